@@ -1,0 +1,51 @@
+"""The errors that are meant for users. Any other exception is a bug of ours."""
+
+from __future__ import annotations
+
+from os import PathLike
+
+
+class StudioError(Exception):
+    """A call or an input that cannot be used: the cause, where it is, and what to do about it."""
+
+    def __init__(
+        self, cause: str, path: str | PathLike[str] | None = None, record: int | None = None, advice: str = ""
+    ) -> None:
+        # Passing every field on lets the error cross from a worker process unchanged.
+        super().__init__(cause, path, record, advice)
+        self.cause = cause
+        self.path = path
+        self.record = record
+        self.advice = advice
+
+    def __str__(self) -> str:
+        place = [str(self.path)] if self.path is not None else []
+        if self.record is not None:
+            place.append(f"record {self.record}")
+        text = f"{', '.join(place)}: {self.cause}" if place else self.cause
+        return f"{text.rstrip('.')}. {self.advice}" if self.advice else text
+
+
+class NotRecordsError(StudioError):
+    """The path exists, but holds no TFRecord."""
+
+
+class DamagedRecordError(StudioError):
+    """A record is cut short or fails its checksum."""
+
+
+class FileChangedError(StudioError):
+    """A file was rewritten, cut or removed after it was opened."""
+
+
+class MediaError(StudioError):
+    """Bytes are not the picture or the array that they should be."""
+
+
+class Cancelled(Exception):
+    """The user stopped the job."""
+
+
+def os_error(error: OSError, path: str | PathLike[str] | None = None) -> StudioError:
+    """Put the system's complaint in our form."""
+    return StudioError(error.strerror or str(error), error.filename or path)

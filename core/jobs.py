@@ -1,0 +1,93 @@
+"""The handle through which long work reports progress and learns that it should stop."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from .errors import Cancelled
+
+UPDATE_INTERVAL = 1 / 20
+
+
+@dataclass(frozen=True)
+class Progress:
+    stage: str = ""
+    done: int = 0
+    total: int | None = None
+    unit: str = "items"
+    seconds: float = 0.0
+
+    @property
+    def rate(self) -> float:
+        return self.done / self.seconds if self.seconds > 0 else 0.0
+
+    @property
+    def seconds_left(self) -> float | None:
+        if self.total is None or not self.rate:
+            return None
+        return max(self.total - self.done, 0) / self.rate
+
+
+@dataclass(frozen=True)
+class Update:
+    """The progress so far, and the partial results since the update before."""
+
+    progress: Progress
+    results: tuple[object, ...] = ()
+
+
+class Job:
+    """`cancel` may be called from any thread; the rest belongs to the thread that does the work."""
+
+    def __init__(self, listener: Callable[[Update], None] | None = None) -> None:
+        self._listener = listener
+        self._stop = threading.Event()
+        self._stage = Progress()
+        self._done = 0
+        self._results: list[object] = []
+        self._started = time.monotonic()
+        self._sent = 0.0
+
+    def cancel(self) -> None:
+        self._stop.set()
+
+    @property
+    def cancelled(self) -> bool:
+        return self._stop.is_set()
+
+    def check(self) -> None:
+        """Raise `Cancelled` when asked to stop."""
+        if self._stop.is_set():
+            raise Cancelled
+
+    def begin(self, stage: str, total: int | None = None, unit: str = "items") -> None:
+        """Start a stage, counting from zero."""
+        self.check()
+        self._stage = Progress(stage, 0, total, unit)
+        self._done = 0
+        self._started = time.monotonic()
+        self.flush()
+
+    def advance(self, amount: int = 1) -> None:
+        """Count work done. Also a point at which the job can be cancelled."""
+        self._done += amount
+        self.check()
+        if time.monotonic() - self._sent >= UPDATE_INTERVAL:
+            self.flush()
+
+    def emit(self, *results: object) -> None:
+        """Hand over partial results. They travel with the next update."""
+        if self._listener is not None:
+            self._results.extend(results)
+        self.advance(0)
+
+    def flush(self) -> None:
+        """Send what is held back. Whoever runs the work calls this once more when it ends."""
+        self._sent = time.monotonic()
+        if self._listener is not None:
+            stage, results, self._results = self._stage, tuple(self._results), []
+            progress = Progress(stage.stage, self._done, stage.total, stage.unit, self._sent - self._started)
+            self._listener(Update(progress, results))

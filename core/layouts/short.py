@@ -1,0 +1,40 @@
+"""The short layouts of tutorials and face datasets: a picture, a class number, and perhaps a size."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from ..records.example import Feature, bytes_feature, int_feature
+from ..sample import Sample
+from .classification import ENCODED
+from .layout import Layout, Probe, image_reading, stored_bytes
+from .reading import Part, Reading, Role
+
+IMAGE_RAW = "image_raw"
+LABEL = "label"
+
+
+def _layout(name: str, summary: str, image: str, label: str, sizes: Mapping[Part, str]) -> Layout:
+    def encode(sample: Sample) -> dict[str, Feature]:
+        picture = sample.images[0]
+        values = {Part.HEIGHT: picture.height, Part.WIDTH: picture.width, Part.CHANNELS: picture.channels}
+        features = {key: int_feature(values[part]) for part, key in sizes.items()}
+        features[image] = bytes_feature(stored_bytes(picture))
+        if sample.labels:
+            features[label] = int_feature([each.id for each in sample.labels if each.id is not None])
+        return features
+
+    def read(probe: Probe) -> list[Reading]:
+        if not probe.has(image, *sizes.values()):
+            return []
+        reason = f"a key of the {name} layout"
+        labels = [Reading(label, Role.LABEL, reason=reason)] if probe.has(label) else []
+        return image_reading(probe, image, sizes, reason) + labels
+
+    return Layout(name, summary, (*sizes.values(), label, image), read, encode)
+
+
+_SIZES = {Part.HEIGHT: "height", Part.WIDTH: "width", Part.CHANNELS: "depth"}
+SIMPLE = _layout("simple", "Image, size and class number, as in TensorFlow's tutorial", IMAGE_RAW, LABEL, _SIZES)
+MINIMAL = _layout("minimal", "Image and class number, as InsightFace reads them", IMAGE_RAW, LABEL, {})
+WEBFACE = _layout("webface", "RGB JPEG and class number, for PyTorch face training", ENCODED, "image/label", {})

@@ -1,0 +1,1 @@
+"""Bytes to pictures, arrays and text, and back."""

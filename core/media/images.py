@@ -1,0 +1,170 @@
+"""Image files to pixels and back. Pixels are height x width x channels, red first, as TensorFlow decodes them."""
+
+from __future__ import annotations
+
+import io
+import re
+import struct
+import warnings
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from ..errors import MediaError
+from ..sample import Array, Picture
+
+MAX_PIXELS = 256_000_000
+Image.MAX_IMAGE_PIXELS = None  # MAX_PIXELS is checked instead, with a message that names it.
+cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+
+_SIGNATURES = re.compile(
+    rb"(?P<jpeg>\xff\xd8\xff)|(?P<png>\x89PNG\r\n\x1a\n)|(?P<gif>GIF8[79]a)|(?P<webp>RIFF....WEBP)"
+    rb"|(?P<bmp>BM.{12}[\x0c\x28\x34\x38\x40\x6c\x7c]\0\0\0)|(?P<tiff>II[*+]\0|MM\0[*+])|(?P<avif>....ftypavi[fs])"
+    rb"|(?P<jpeg2000>\0\0\0\x0cjP  |\xffO\xffQ)|(?P<ppm>P[1-6]\s+(?:#|\d+\s+\d+\s))",
+    re.DOTALL,
+)
+_REDUCED = {2: cv2.IMREAD_REDUCED_GRAYSCALE_2, 4: cv2.IMREAD_REDUCED_GRAYSCALE_4, 8: cv2.IMREAD_REDUCED_GRAYSCALE_8}
+_EXIF_ORIENTATION = 274
+_PILLOW_ERRORS = (OSError, ValueError, SyntaxError, EOFError, TypeError, IndexError, KeyError, struct.error)
+
+
+@dataclass(frozen=True)
+class ImageHeader:
+    format: str
+    width: int
+    height: int
+    channels: int
+    dtype: str
+    mode: str
+    """Pillow's name for the colour mode, such as L, P, RGB or CMYK."""
+    orientation: int
+
+
+def image_format(data: bytes) -> str | None:
+    match = _SIGNATURES.match(data)
+    return match.lastgroup if match else None
+
+
+def read_header(data: bytes) -> ImageHeader:
+    """What an image file says about itself, without decoding it."""
+    name = image_format(data)
+    if name is None:
+        raise MediaError("not an image of a known format" if data else "the image is empty (0 bytes)")
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data)) as image:
+            (width, height), mode = image.size, image.mode
+            channels = {"P": 3, "CMYK": 3}.get(mode, len(image.getbands()))
+            if mode == "P" and name == "png" and "transparency" in image.info:
+                channels = 4
+            deep = data[24] == 16 if name == "png" else mode.startswith("I;16") or _is_deep_tiff(image)
+            orientation = _orientation(image)
+    except _PILLOW_ERRORS as error:
+        raise MediaError(f"the {name.upper()} header is damaged or of an unsupported variant") from error
+    if width * height > MAX_PIXELS:
+        raise MediaError(f"an image of {width} x {height} is past the limit of 256 megapixels")
+    dtype = "uint16" if deep else {"F": "float32", "I": "int32"}.get(mode, "uint8")
+    return ImageHeader(name, width, height, channels, dtype, mode, orientation)
+
+
+def _is_deep_tiff(image: Image.Image) -> bool:
+    return 16 in np.ravel(getattr(image, "tag_v2", {}).get(258, ()))
+
+
+def _orientation(image: Image.Image) -> int:
+    # Asking a PNG for EXIF that its header lacks would decode all of it.
+    if "exif" not in image.info:
+        return 1
+    try:
+        value = image.getexif().get(_EXIF_ORIENTATION)
+    except _PILLOW_ERRORS:
+        return 1
+    return value if isinstance(value, int) and 1 <= value <= 8 else 1
+
+
+def picture_from_bytes(key: str, data: bytes, frame: int | None = None) -> Picture:
+    header = read_header(data)
+    return Picture(
+        key,
+        header.width,
+        header.height,
+        header.channels,
+        header.dtype,
+        encoded=data,
+        format=header.format,
+        orientation=header.orientation,
+        frame=frame,
+    )
+
+
+def picture_from_array(key: str, array: Array, bgr: bool = False, frame: int | None = None) -> Picture:
+    pixels = array[:, :, None] if array.ndim == 2 else array
+    if pixels.ndim != 3 or not pixels.size:
+        raise MediaError(f"an array of shape {array.shape} is not a picture")
+    height, width, channels = pixels.shape
+    return Picture(key, width, height, channels, pixels.dtype.name, array=pixels, bgr=bgr, frame=frame)
+
+
+def pixels_of(picture: Picture, longest_side: int | None = None) -> Array:
+    """With `longest_side`, a JPEG may come back smaller, though not under that size."""
+    if picture.array is not None:
+        return swap_red_and_blue(picture.array) if picture.bgr else picture.array
+    data = picture.encoded or b""
+    if picture.format == "jpeg":
+        spare = max(picture.width, picture.height) // longest_side if longest_side else 1
+        return decode_jpeg(data, gray=picture.channels == 1, reduce=max((n for n in _REDUCED if n <= spare), default=1))
+    pixels = _imdecode(data, cv2.IMREAD_UNCHANGED)
+    # OpenCV widens some grey files to colour, and adds an alpha channel to others.
+    if picture.channels == 2 and pixels.shape[2] == 4:
+        return pixels[:, :, [0, 3]]
+    return swap_red_and_blue(pixels[:, :, : picture.channels])
+
+
+def decode_jpeg(data: bytes, gray: bool = False, reduce: int = 1) -> Array:
+    """`reduce` is 1, 2, 4 or 8. `gray` takes the file's own luma, which differs from converting its colours."""
+    colour = cv2.IMREAD_GRAYSCALE if gray else cv2.IMREAD_COLOR_RGB
+    return _imdecode(data, colour | _REDUCED.get(reduce, 0) | cv2.IMREAD_IGNORE_ORIENTATION)
+
+
+def mask_values(picture: Picture) -> Array:
+    """Height x width of class ids. A palette image gives its indices, not its colours."""
+    if picture.encoded is not None and picture.format != "jpeg":
+        try:
+            with Image.open(io.BytesIO(picture.encoded)) as image:
+                if image.mode in ("P", "1"):
+                    return np.asarray(image).astype(np.uint8)
+        except _PILLOW_ERRORS as error:
+            raise MediaError(f"the {picture.format.upper()} data is damaged or cut short") from error
+    return pixels_of(picture)[:, :, 0]
+
+
+def _imdecode(data: bytes, flags: int) -> Array:
+    try:
+        pixels: Array | None = cv2.imdecode(np.frombuffer(data, np.uint8), flags)
+    except cv2.error:
+        pixels = None
+    if pixels is None:
+        name = (image_format(data) or "image").upper()
+        raise MediaError(f"the {name} data is damaged, cut short or of a variant that cannot be decoded")
+    return pixels[:, :, None] if pixels.ndim == 2 else pixels
+
+
+def swap_red_and_blue(pixels: Array) -> Array:
+    if pixels.shape[2] not in (3, 4):
+        return pixels
+    swapped = pixels.copy()
+    swapped[:, :, 0], swapped[:, :, 2] = pixels[:, :, 2], pixels[:, :, 0]
+    return swapped
+
+
+def encode_image(pixels: Array, format: str, quality: int = 95) -> bytes:
+    """A JPEG or PNG file of 1, 3 or (PNG only) 4 channels."""
+    options = [cv2.IMWRITE_JPEG_QUALITY, quality] if format == "jpeg" else []
+    try:
+        done, data = cv2.imencode(f".{format}", swap_red_and_blue(np.atleast_3d(pixels)), options)
+    except cv2.error:
+        done = False
+    if not done:
+        raise MediaError(f"{pixels.dtype} pixels of shape {pixels.shape} cannot be stored as {format.upper()}")
+    return data.tobytes()

@@ -1,0 +1,1 @@
+"""TFRecord framing, compression, indexes and the Example codec."""

@@ -1,0 +1,155 @@
+"""The Example and SequenceExample codec."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+from google.protobuf.message import DecodeError
+from numpy.typing import ArrayLike
+
+from ..sample import Array
+from .messages import SequenceExampleMessage
+
+
+class Kind(StrEnum):
+    BYTES = "bytes"
+    FLOAT = "float"
+    INT64 = "int64"
+    NONE = "none"
+
+
+class RecordKind(StrEnum):
+    EXAMPLE = "example"
+    SEQUENCE_EXAMPLE = "sequence_example"
+    OTHER = "other"
+
+
+_NO_NUMBERS = np.empty(0, np.float32)
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Feature:
+    """A list of one kind: byte strings in `blobs`, or float32 or int64 values in `numbers`."""
+
+    kind: Kind
+    blobs: Sequence[bytes] = ()
+    numbers: Array = field(default_factory=lambda: _NO_NUMBERS)
+
+    def __len__(self) -> int:
+        return len(self.blobs) if self.kind is Kind.BYTES else len(self.numbers)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Feature)
+            and self.kind is other.kind
+            and list(self.blobs) == list(other.blobs)
+            and self.numbers.tobytes() == other.numbers.tobytes()
+        )
+
+
+MISSING = Feature(Kind.NONE)
+
+
+def bytes_feature(values: bytes | str | Iterable[bytes | str]) -> Feature:
+    """Text is stored as UTF-8. A file name that is not valid text keeps its original bytes."""
+    items = [values] if isinstance(values, bytes | str) else values
+    return Feature(Kind.BYTES, [v.encode("utf-8", "surrogateescape") if isinstance(v, str) else v for v in items])
+
+
+def float_feature(values: ArrayLike) -> Feature:
+    return Feature(Kind.FLOAT, numbers=np.asarray(values, np.float32).ravel())
+
+
+def int_feature(values: ArrayLike) -> Feature:
+    return Feature(Kind.INT64, numbers=np.asarray(values, np.int64).ravel())
+
+
+@dataclass(frozen=True)
+class Example:
+    """A parsed record. One of kind OTHER has no features."""
+
+    features: Mapping[str, Feature] = field(default_factory=dict)
+    lists: Mapping[str, Sequence[Feature]] = field(default_factory=dict)
+    """A SequenceExample's feature lists: one Feature a step."""
+    kind: RecordKind = RecordKind.EXAMPLE
+
+    def steps(self, key: str) -> Sequence[Feature]:
+        """A feature list's steps, or a plain feature as the only step."""
+        return (self.features[key],) if key in self.features else self.lists.get(key, ())
+
+    def kinds(self) -> dict[str, Kind]:
+        """The kind of every key, feature lists included."""
+        found = {
+            key: next((step.kind for step in steps if step.kind is not Kind.NONE), Kind.NONE)
+            for key, steps in self.lists.items()
+        }
+        return found | {key: feature.kind for key, feature in self.features.items()}
+
+
+_OTHER = Example(kind=RecordKind.OTHER)
+
+
+def parse(payload: bytes) -> Example:
+    """Read any payload. Many foreign messages parse as an Example without error, so the structure decides."""
+    try:
+        message = SequenceExampleMessage.FromString(payload)
+        entries, list_entries = message.context.feature, message.feature_lists.feature_list
+        features = {entry.key.decode(): _read(entry.value) for entry in entries}
+        lists = {entry.key.decode(): [_read(step) for step in entry.value.feature] for entry in list_entries}
+    except (DecodeError, UnicodeDecodeError):
+        return _OTHER
+    kind = RecordKind.SEQUENCE_EXAMPLE if message.HasField("feature_lists") else RecordKind.EXAMPLE
+    example = Example(features, lists, kind)
+    # Where an Example has a key, a message that nests one level deeper has tags and lengths, and no value follows.
+    if not all(entry.HasField("value") or entry.key.decode().isprintable() for entry in (*entries, *list_entries)):
+        return _OTHER
+    if any(kind is not Kind.NONE for kind in example.kinds().values()):
+        return example
+    # No value vouches for it, so it must hold nothing else either.
+    size = message.ByteSize()
+    message.DiscardUnknownFields()
+    has_values = any(entry.HasField("value") for entry in (*entries, *list_entries))
+    return example if message.ByteSize() == size and (has_values or not (features or lists)) else _OTHER
+
+
+def _read(message: Any) -> Feature:
+    match message.WhichOneof("kind"):
+        case "bytes_list":
+            return Feature(Kind.BYTES, message.bytes_list.value[:])
+        case "float_list":
+            return Feature(Kind.FLOAT, (), np.array(message.float_list.value, np.float32))
+        case "int64_list":
+            return Feature(Kind.INT64, (), np.array(message.int64_list.value, np.int64))
+    return MISSING
+
+
+def serialize(features: Mapping[str, Feature], lists: Mapping[str, Sequence[Feature]] | None = None) -> bytes:
+    """An Example or, with `lists`, a SequenceExample. Keys are sorted, so equal input gives equal bytes."""
+    message = SequenceExampleMessage()
+    message.context.SetInParent()
+    add = message.context.feature.add
+    for key in sorted(features):
+        _write(features[key], add(key=key.encode()).value)
+    if lists is not None:
+        message.feature_lists.SetInParent()
+        for key in sorted(lists):
+            steps = message.feature_lists.feature_list.add(key=key.encode()).value
+            steps.SetInParent()
+            for step in lists[key]:
+                _write(step, steps.feature.add())
+    payload: bytes = message.SerializeToString()
+    return payload
+
+
+def _write(feature: Feature, message: Any) -> None:
+    if feature.kind is Kind.NONE:
+        # TensorFlow's fast parser wants the value even when it is empty.
+        message.SetInParent()
+        return
+    values = getattr(message, f"{feature.kind}_list")
+    values.SetInParent()
+    values.value.extend(feature.blobs if feature.kind is Kind.BYTES else feature.numbers.tolist())

@@ -1,0 +1,70 @@
+"""A record on disk: length, checksum of the length, payload, checksum of the payload."""
+
+from __future__ import annotations
+
+import struct
+from functools import cache
+
+import numpy as np
+from fastcrc.crc32 import iscsi as crc32c
+
+from ..errors import StudioError
+from ..sample import Array
+
+HEADER = struct.Struct("<QI")
+FOOTER = struct.Struct("<I")
+OVERHEAD = HEADER.size + FOOTER.size
+MAX_RECORD_BYTES = 2**31 - 1
+_MASK_DELTA = 0xA282EAD8
+
+
+def masked_crc(data: bytes | memoryview) -> int:
+    crc: int = crc32c(data)
+    return (((crc >> 15) | (crc << 17)) + _MASK_DELTA) & 0xFFFFFFFF
+
+
+def length_crc(length: int) -> int:
+    return masked_crc(length.to_bytes(8, "little"))
+
+
+def frame(payload: bytes) -> bytes:
+    """The bytes of one record. Records, and whole plain files, can simply be joined."""
+    if len(payload) > MAX_RECORD_BYTES:
+        raise StudioError(f"a record of {len(payload):,} bytes is past the limit of 2 GiB")
+    return b"".join((HEADER.pack(len(payload), length_crc(len(payload))), payload, FOOTER.pack(masked_crc(payload))))
+
+
+def starts_with_header(data: bytes) -> bool:
+    return len(data) >= HEADER.size and masked_crc(data[:8]) == HEADER.unpack_from(data)[1]
+
+
+def checked_payload(framed: bytes) -> bytes | None:
+    """The payload of exactly one record, or None when a checksum or the length is wrong."""
+    if not starts_with_header(framed) or HEADER.unpack_from(framed)[0] != len(framed) - OVERHEAD:
+        return None
+    payload = framed[HEADER.size : -FOOTER.size]
+    return payload if masked_crc(payload) == FOOTER.unpack_from(framed, len(framed) - FOOTER.size)[0] else None
+
+
+def find_header(data: bytes) -> int | None:
+    """The first offset at which a valid header of a record under 4 GiB starts."""
+    count = len(data) - HEADER.size + 1
+    if count <= 0:
+        return None
+    words = np.ndarray((len(data) - 3,), "<u4", data, strides=(1,))
+    # A stored checksum of zero is left out so that a run of zeros costs nothing.
+    starts = np.flatnonzero((words[4 : 4 + count] == 0) & (words[8 : 8 + count] != 0))
+    lengths = words[starts]
+    crc = np.full(len(starts), crc32c(bytes(8)), np.uint32)
+    for place, table in enumerate(_length_tables()):
+        crc ^= table[(lengths >> (8 * place)) & 0xFF]
+    hits = starts[((crc >> 15) | (crc << 17)) + np.uint32(_MASK_DELTA) == words[starts + 8]]
+    return int(hits[0]) if len(hits) else None
+
+
+@cache
+def _length_tables() -> Array:
+    """A CRC is affine, so each byte of a length changes it by an amount that can be looked up."""
+    zero = crc32c(bytes(8))
+    rows = [[crc32c((value << 8 * place).to_bytes(8, "little")) ^ zero for value in range(256)] for place in range(4)]
+    return np.array(rows, np.uint32)

@@ -1,0 +1,73 @@
+"""manifest.json: what a build says about its own dataset, so that nothing has to be guessed."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..errors import StudioError
+from ..files import replacing
+
+MANIFEST_NAME = "manifest.json"
+MANIFEST_VERSION = 1
+_FORMAT = "tfrecord-studio"
+
+
+@dataclass(frozen=True)
+class ManifestShard:
+    file: str
+    """Relative to the manifest, with forward slashes."""
+    records: int | None = None
+
+
+@dataclass(frozen=True)
+class Manifest:
+    finished: bool
+    splits: Mapping[str, tuple[ManifestShard, ...]]
+    layout: str = ""
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    """From the layout's key to the key in the records."""
+    channel_order: str = "rgb"
+    classes: Mapping[int, str] = field(default_factory=dict)
+    readings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """By key in the records, the fields of a `layouts.reading.Reading` that the records do not tell, such as a shape."""
+    fingerprint: str = ""
+    """Stands for the recipe and the source."""
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    document = {"format": _FORMAT, "version": MANIFEST_VERSION, **asdict(manifest)}
+    with replacing(folder / MANIFEST_NAME) as part:
+        part.write_bytes(json.dumps(document, indent=2).encode() + b"\n")
+
+
+def read_manifest(folder: Path) -> Manifest | None:
+    """None when the folder has no manifest of ours; other tools use the same file name."""
+    path = folder / MANIFEST_NAME
+    try:
+        document = json.loads(path.read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return None
+    if not isinstance(document, dict) or document.get("format") != _FORMAT:
+        return None
+    try:
+        if document["version"] > MANIFEST_VERSION:
+            raise StudioError("was written by a newer TFRecord Studio", path, advice="Upgrade to read it.")
+        return Manifest(
+            finished=bool(document["finished"]),
+            splits={
+                name: tuple(ManifestShard(str(shard["file"]), shard["records"]) for shard in shards)
+                for name, shards in document["splits"].items()
+            },
+            layout=str(document["layout"]),
+            renamed={key: str(new) for key, new in document["renamed"].items()},
+            channel_order=str(document["channel_order"]),
+            classes={int(number): str(name) for number, name in document["classes"].items()},
+            readings={key: dict(fields) for key, fields in document["readings"].items()},
+            fingerprint=str(document["fingerprint"]),
+        )
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        raise StudioError(f"is damaged ({type(error).__name__}: {error})", path) from error

@@ -1,0 +1,159 @@
+"""What a record means. Sources yield Samples, layouts store and recover them, views draw them.
+
+Coordinates are in pixels of the picture, with (0, 0) at the top left corner of the top left pixel.
+An annotation names its picture by `image` (a key) and, where that key holds many pictures, by `frame`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, IntEnum
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """Either an image file's bytes (`encoded`) or pixels (`array`, height x width x channels).
+
+    Make one with `media.images.picture_from_bytes` or `picture_from_array`, and get at its pixels with `pixels_of`.
+    """
+
+    key: str
+    width: int
+    height: int
+    channels: int
+    dtype: str
+    encoded: bytes | None = None
+    format: str = "raw"
+    array: Array | None = None
+    bgr: bool = False
+    """`array` holds blue first."""
+    orientation: int = 1
+    """The EXIF orientation, which is reported and never applied."""
+    frame: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Mask:
+    """A picture whose values are class ids or, for one `instance`, zero and non-zero."""
+
+    picture: Picture
+    image: str = ""
+    frame: int | None = None
+    instance: int | None = None
+    class_id: int | None = None
+    label: str = ""
+    class_names: Mapping[int, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Box:
+    xyxy: tuple[float, float, float, float]
+    label: str = ""
+    class_id: int | None = None
+    image: str = ""
+    frame: int | None = None
+    key: str = ""
+    crowd: bool = False
+
+
+class Side(Enum):
+    """The pictured person's own side."""
+
+    LEFT = "left"
+    RIGHT = "right"
+    CENTRE = "centre"
+
+
+@dataclass(frozen=True)
+class Skeleton:
+    name: str
+    joints: tuple[str, ...]
+    bones: tuple[tuple[int, int], ...]
+    sides: tuple[Side, ...]
+
+
+class Visibility(IntEnum):
+    UNLABELLED = 0
+    HIDDEN = 1
+    VISIBLE = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Pose:
+    """One person's joints in a picture."""
+
+    skeleton: Skeleton
+    points: Array
+    """Joints x 2."""
+    visibility: Array
+    """A `Visibility` for each joint."""
+    flags: Array | None = None
+    """The numbers that the record stores for visibility, whose meaning differs between conventions."""
+    image: str = ""
+    frame: int | None = None
+    key: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Pose3D:
+    skeleton: Skeleton
+    points: Array
+    """Joints x 3 in the camera's frame: x right, y down, z forward."""
+    camera: tuple[float, float, float] | None = None
+    """Focal length and principal point, in pixels."""
+    image: str = ""
+    frame: int | None = None
+    key: str = ""
+
+
+@dataclass(frozen=True)
+class Label:
+    id: int | None
+    name: str = ""
+    key: str = ""
+
+    def __str__(self) -> str:
+        return self.name or ("" if self.id is None else str(self.id))
+
+
+@dataclass(frozen=True, eq=False)
+class Sound:
+    key: str
+    samples: Array
+    """Time x channels."""
+    rate: int | None = None
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A feature that could not be read as what it should be."""
+
+    key: str
+    cause: str
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    name: str = ""
+    """Where it came from, usually a file name."""
+    images: tuple[Picture, ...] = ()
+    masks: tuple[Mask, ...] = ()
+    boxes: tuple[Box, ...] = ()
+    poses: tuple[Pose, ...] = ()
+    poses_3d: tuple[Pose3D, ...] = ()
+    labels: tuple[Label, ...] = ()
+    sounds: tuple[Sound, ...] = ()
+    arrays: Mapping[str, Array] = field(default_factory=dict)
+    texts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    problems: tuple[Problem, ...] = ()
+
+
+def belongs_to(annotation: Mask | Box | Pose | Pose3D, picture: Picture) -> bool:
+    """An annotation that names no picture, or no frame, goes with all of them."""
+    return annotation.image in ("", picture.key) and annotation.frame in (None, picture.frame or 0)

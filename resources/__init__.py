@@ -1,0 +1,1 @@
+"""Icons, skeleton tables and templates, read through importlib.resources."""
