@@ -1,0 +1,66 @@
+"""Find the command, run it, and turn its errors into a message and an exit status."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from .. import __version__
+from ..errors import Cancelled, StudioError, os_error
+
+# A command's module has `add_arguments(parser)` and `run(arguments) -> int`. Only the one that is called is imported.
+COMMANDS = {
+    "info": "count the records and list the features",
+    "show": "print one record and what it means",
+}
+UNUSABLE = 2
+INTERRUPTED = 130
+
+
+def names_a_command(arguments: Sequence[str]) -> bool:
+    """Anything else is a list of paths for the window."""
+    if not arguments:
+        return False
+    return arguments[0] in COMMANDS or (arguments[0].startswith("-") and not os.path.exists(arguments[0]))
+
+
+def _parser(chosen: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="tfrecord-studio",
+        usage="%(prog)s [PATH...]\n       %(prog)s COMMAND ...",
+        description="See what is inside TFRecord files, and build them. Without a command, the window opens.",
+    )
+    parser.add_argument("--version", action="version", version=f"TFRecord Studio {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True, prog="tfrecord-studio")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if name == chosen:
+            module = importlib.import_module(f".{name.replace('-', '_')}", __package__)
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def run(arguments: Sequence[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    options = _parser(arguments[0]).parse_args(arguments)
+    try:
+        status: int = options.run(options)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader of a pipe has seen enough. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (StudioError, OSError) as error:
+        print(f"error: {os_error(error) if isinstance(error, OSError) else error}", file=sys.stderr)
+        return UNUSABLE
+    except (KeyboardInterrupt, Cancelled):
+        print("Cancelled.", file=sys.stderr)
+        return INTERRUPTED
+    return status

@@ -1,0 +1,73 @@
+"""What commands share: arguments, the progress bar, and strict JSON."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import math
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from ..jobs import Job, Update
+
+
+def add_paths(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder or a glob")
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON document")
+
+
+def print_json(document: object) -> None:
+    print(json.dumps(_strict(document), allow_nan=False))
+
+
+def _strict(value: object) -> object:
+    """JSON has no NaN or infinity, so they become the strings "NaN", "Infinity" and "-Infinity"."""
+    if isinstance(value, float) and not math.isfinite(value):
+        return json.dumps(value)
+    if isinstance(value, dict):
+        return {key: _strict(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_strict(item) for item in value]
+    return value
+
+
+def warn(message: object) -> None:
+    print(f"warning: {message}", file=sys.stderr)
+
+
+@contextmanager
+def console_job(on_result: Callable[[object], None] | None = None) -> Iterator[Job]:
+    """A Job with a progress bar on standard error, when that is a terminal."""
+    with _progress_bar() as draw:
+
+        def listen(update: Update) -> None:
+            draw(update)
+            if on_result is not None:
+                for result in update.results:
+                    on_result(result)
+
+        job = Job(listen)
+        try:
+            yield job
+        finally:
+            job.flush()
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[Update], None]]:
+    if not sys.stderr.isatty():
+        yield lambda update: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda update: bar.update(
+            task, description=update.progress.stage, completed=update.progress.done, total=update.progress.total
+        )

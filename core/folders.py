@@ -1,0 +1,26 @@
+"""Where the app keeps its own files. TFRECORD_STUDIO_HOME puts all of them in one folder."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+import platformdirs
+
+
+def _folder(name: str, usual: Callable[..., Path]) -> Path:
+    home = os.environ.get("TFRECORD_STUDIO_HOME")
+    return Path(home, name) if home else usual("tfrecord-studio", appauthor=False)
+
+
+def cache_folder() -> Path:
+    return _folder("cache", platformdirs.user_cache_path)
+
+
+def settings_folder() -> Path:
+    return _folder("settings", platformdirs.user_config_path)
+
+
+def log_folder() -> Path:
+    return _folder("log", platformdirs.user_log_path)

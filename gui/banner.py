@@ -1,0 +1,80 @@
+"""A message above the content, in place of a modal dialog."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from enum import Enum
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QSizePolicy, QWidget
+
+from .task import Failure
+from .widgets import button, described, label
+
+
+class Tone(Enum):
+    """The colours are laid thinly over the window's own, so they suit light and dark."""
+
+    NOTE = "#3d8fe0"
+    SUCCESS = "#1fa672"
+    WARNING = "#e69f00"
+    ERROR = "#e0483d"
+
+
+class Banner(QWidget):
+    def __init__(self, closable: bool = True) -> None:
+        super().__init__()
+        self.tone = Tone.NOTE
+        self._action: Callable[[], object] | None = None
+        self.message = label(wrap=True)
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.action_button = button("", self.tr("Do what the message offers"), self._act)
+        self._details = described(QPlainTextEdit(), self.tr("Details"), self.tr("The details of the message"))
+        self._details.setReadOnly(True)
+        self._details.setMaximumHeight(140)
+        self._details_button = button(
+            self.tr("Details"),
+            self.tr("Show or hide the details"),
+            lambda: self._details.setVisible(self._details.isHidden()),
+        )
+        close = button(self.tr("Dismiss"), self.tr("Hide this message"), self.hide)
+        layout = QGridLayout(self)
+        layout.setContentsMargins(14, 6, 8, 6)
+        for column, widget in enumerate((self.message, self.action_button, self._details_button, close)):
+            layout.addWidget(widget, 0, column)
+        layout.addWidget(self._details, 1, 0, 1, 4)
+        layout.setColumnStretch(0, 1)
+        close.setVisible(closable)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.hide()
+
+    def say(
+        self, text: str, tone: Tone = Tone.NOTE, action: tuple[str, Callable[[], object]] | None = None, details: str = ""
+    ) -> None:
+        self.tone = tone
+        self.message.setText(text)
+        self._action = action[1] if action else None
+        self.action_button.setText(action[0] if action else "")
+        self.action_button.setAccessibleName(self.action_button.text())
+        self.action_button.setVisible(action is not None)
+        self._details.setPlainText(details)
+        self._details.hide()
+        self._details_button.setVisible(bool(details))
+        self.show()
+        self.update()
+
+    def show_failure(self, failure: Failure) -> None:
+        self.say(failure.message, Tone.ERROR, details=failure.details)
+
+    def _act(self) -> None:
+        if self._action is not None:
+            self._action()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colour = QColor(self.tone.value)
+        with QPainter(self) as painter:
+            painter.fillRect(0, 0, 4, self.height(), colour)
+            colour.setAlpha(45)
+            painter.fillRect(self.rect(), colour)
