@@ -152,6 +152,8 @@ class Sample:
     arrays: Mapping[str, Array] = field(default_factory=dict)
     texts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     problems: tuple[Problem, ...] = ()
+    stated_size: tuple[int, int] | None = None
+    """Width and height of a picture that cannot be read, so that its annotations can still be drawn."""
 
 
 def belongs_to(annotation: Mask | Box | Pose | Pose3D, picture: Picture) -> bool:

@@ -47,6 +47,8 @@ class Part(StrEnum):
     CLASS_ID = "class_id"
     CLASS_NAME = "class_name"
     JOINT_NAMES = "joint_names"
+    OBJECTS = "objects"
+    """Any feature with one value for each person or object."""
     CROWD = "crowd"
     CAMERA = "camera"
     ORIGIN = "origin"
@@ -60,6 +62,15 @@ class Part(StrEnum):
 class Units(StrEnum):
     PIXELS = "pixels"
     FRACTIONS = "fractions"
+
+
+class Flags(StrEnum):
+    """What the numbers for a joint's visibility mean."""
+
+    BINARY = "binary"
+    """Above 0 is visible."""
+    COCO = "coco"
+    """0 is unlabelled, 1 hidden and 2 visible."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +87,9 @@ class Reading:
     bgr: bool = False
     units: Units = Units.PIXELS
     skeleton: str = ""
+    flags: Flags = Flags.BINARY
+    instances: bool = False
+    """Each value of a mask is one object, and not one frame."""
     image: str = ""
     """The key of the picture that an annotation belongs to."""
     parts: Mapping[Part, str] = field(default_factory=dict)
@@ -83,7 +97,8 @@ class Reading:
     guessed: bool = False
     reason: str = ""
 
-    def keys(self) -> set[str]:
+    @property
+    def all_keys(self) -> set[str]:
         return {self.key, *self.parts.values()}
 
     def renamed(self, names: Mapping[str, str]) -> Reading:
@@ -108,6 +123,8 @@ _FROM_JSON: Mapping[str, Any] = {
     "bgr": bool,
     "units": Units,
     "skeleton": str,
+    "flags": Flags,
+    "instances": bool,
     "image": str,
     "parts": lambda parts: {Part(part): str(key) for part, key in parts.items()},
 }

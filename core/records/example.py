@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -26,6 +27,13 @@ class RecordKind(StrEnum):
     EXAMPLE = "example"
     SEQUENCE_EXAMPLE = "sequence_example"
     OTHER = "other"
+
+    @classmethod
+    def of_most(cls, counts: Counter[RecordKind]) -> RecordKind:
+        """A dataset's kind. A SequenceExample with no lists is an Example on the wire, so one that has them decides."""
+        if counts[cls.OTHER] * 2 > counts.total():
+            return cls.OTHER
+        return cls.SEQUENCE_EXAMPLE if counts[cls.SEQUENCE_EXAMPLE] else cls.EXAMPLE
 
 
 _NO_NUMBERS = np.empty(0, np.float32)

@@ -18,9 +18,12 @@ MAX_RECORD_BYTES = 2**31 - 1
 _MASK_DELTA = 0xA282EAD8
 
 
-def masked_crc(data: bytes | memoryview) -> int:
-    crc: int = crc32c(data)
+def mask(crc: int) -> int:
     return (((crc >> 15) | (crc << 17)) + _MASK_DELTA) & 0xFFFFFFFF
+
+
+def masked_crc(data: bytes | memoryview) -> int:
+    return mask(crc32c(data))
 
 
 def length_crc(length: int) -> int:

@@ -1,0 +1,68 @@
+"""info: how many records, in which files, with which features."""
+
+from __future__ import annotations
+
+import argparse
+
+from ..files import format_bytes
+from ..records.dataset import Dataset
+from ..records.survey import Survey, survey
+from .console import add_json, add_paths, console_job, print_json, warn
+
+_KIND_NAMES = {"example": "Example", "sequence_example": "SequenceExample", "other": "not Examples"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_paths(parser)
+    add_json(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with console_job() as job:
+        dataset = Dataset.open(arguments.paths, job)
+        dataset.index(job)
+        found = survey(dataset, job)
+    for note in dataset.warnings():
+        warn(note)
+    for shard in dataset.shards:
+        for damage in shard.damage:
+            warn(f"{shard.file.path}, record {damage.record}: {damage.cause}")
+    if arguments.json:
+        print_json(_document(dataset, found))
+    else:
+        _print(dataset, found)
+    return 0
+
+
+def _document(dataset: Dataset, found: Survey) -> dict[str, object]:
+    files = [
+        {
+            "path": str(shard.file.path),
+            "records": shard.sound_count,
+            "compression": shard.file.compression,
+            "split": shard.file.split or None,
+            "damage": [{"record": each.record, "offset": each.offset, "message": each.cause} for each in shard.damage],
+        }
+        for shard in dataset.shards
+    ]
+    return {
+        "records": dataset.sound_count,
+        "kind": found.kind,
+        "files": files,
+        "features": {key: {"type": kind, "sequence": key in found.lists} for key, kind in found.features.items()},
+        "records_read": found.records_read,
+    }
+
+
+def _print(dataset: Dataset, found: Survey) -> None:
+    print(f"{dataset.name}: {dataset.sound_count:,} records ({_KIND_NAMES[found.kind]}), {format_bytes(dataset.size)}")
+    print(f"\n{'records':>12}  {'compression':<12}{'split':<12}file")
+    for shard in dataset.shards:
+        file = shard.file
+        name = file.path.relative_to(dataset.root) if file.path.is_relative_to(dataset.root) else file.path
+        print(f"{shard.sound_count:>12,}  {file.compression:<12}{file.split or '-':<12}{name}")
+    if found.features:
+        partial = f" (in the {found.records_read:,} records read)" if found.records_read < dataset.sound_count else ""
+        print(f"\n{'type':>12}  feature{partial}")
+    for key, kind in found.features.items():
+        print(f"{kind:>12}  {key if key.isprintable() else repr(key)}{'  (feature list)' * (key in found.lists)}")

@@ -1,0 +1,128 @@
+"""show: one record, as features and as what they mean."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..layouts.interpreter import Content, Interpreter
+from ..layouts.summary import brief, describe_bytes, json_values
+from ..media.text import as_text
+from ..records.dataset import Dataset, Record
+from ..records.example import Feature, Kind, RecordKind
+from ..sample import Pose, Sample
+from .console import add_json, add_paths, console_job, print_json, warn
+
+_MAX_PRINTED_BYTES = 1024
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_paths(parser)
+    parser.add_argument("--record", type=int, default=0, metavar="N", help="its number, counted from 0 (default: 0)")
+    add_json(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with console_job() as job:
+        dataset = Dataset.open(arguments.paths, job)
+        dataset.index(job, until=arguments.record + 1 if arguments.record >= 0 else None)
+        record = dataset.read(arguments.record)
+        content = Interpreter.of(dataset, job).content(record.payload)
+    for note in dataset.warnings():
+        warn(note)
+    for problem in content.sample.problems:
+        warn(f"{record.file.path}, record {record.number_in_file}: {problem.key}: {problem.cause}")
+    if arguments.json:
+        print_json(_document(record, content))
+    else:
+        _print(record, content)
+    return 0
+
+
+def _document(record: Record, content: Content) -> dict[str, Any]:
+    example = content.example
+    return {
+        "record": record.number,
+        "file": str(record.file.path),
+        "kind": example.kind,
+        "features": {
+            key: _feature(kind, example.steps(key), key in example.lists)
+            for key, kind in sorted(example.kinds().items())
+        },
+        **_meaning(content.sample),
+    }
+
+
+def _feature(kind: Kind, steps: Sequence[Feature], is_list: bool) -> dict[str, object]:
+    if is_list:
+        return {"type": kind, "length": len(steps), "steps": [_values(step) for step in steps]}
+    return {"type": kind, "length": len(steps[0]), "values": _values(steps[0])}
+
+
+def _values(feature: Feature) -> list[object]:
+    """Long binary values are given by their size alone."""
+    if any(len(blob) > _MAX_PRINTED_BYTES and as_text(blob) is None for blob in feature.blobs):
+        return [{"bytes": len(blob)} for blob in feature.blobs]
+    return json_values(feature)
+
+
+def _meaning(sample: Sample) -> dict[str, list[dict[str, Any]]]:
+    return {
+        "images": [
+            {
+                "key": p.key,
+                "width": p.width,
+                "height": p.height,
+                "channels": p.channels,
+                "dtype": p.dtype,
+                "frame": p.frame,
+            }
+            for p in sample.images
+        ],
+        "masks": [{"key": mask.picture.key, "frame": mask.frame} for mask in sample.masks],
+        "boxes": [{"xyxy": box.xyxy, "label": box.label, "frame": box.frame} for box in sample.boxes],
+        "skeletons": [{"name": p.skeleton.name, "points": _points(p), "frame": p.frame} for p in sample.poses],
+        "labels": [{"key": label.key, "id": label.id, "name": label.name} for label in sample.labels],
+        "problems": [{"key": problem.key, "message": problem.cause} for problem in sample.problems],
+    }
+
+
+def _points(pose: Pose) -> list[list[float]]:
+    """The third number is the record's own flag."""
+    flags = np.where(pose.visibility > 0, pose.visibility if pose.flags is None else pose.flags, 0)
+    return [
+        [x, y, int(flag) if flag.is_integer() else flag]
+        for (x, y), flag in zip(pose.points.tolist(), flags.astype(float).tolist(), strict=True)
+    ]
+
+
+def _print(record: Record, content: Content) -> None:
+    example, sample = content.example, content.sample
+    print(
+        f"Record {record.number}: number {record.number_in_file} of {record.file.path}, {len(record.payload):,} bytes"
+    )
+    if example.kind is RecordKind.OTHER:
+        print(f"Not an Example: {describe_bytes(record.payload)}")
+    kinds = example.kinds()
+    width = max(map(len, kinds), default=0)
+    for key, kind in sorted(kinds.items()):
+        steps = example.steps(key)
+        length = f"{len(steps)} steps" if key in example.lists else len(steps[0])
+        print(f"  {key:<{width}}  {kind:<5} {length:>8}  {brief(steps)[:100]}")
+    for key in dict.fromkeys(picture.key for picture in sample.images):
+        first, *more = (picture for picture in sample.images if picture.key == key)
+        frames = f", {len(more) + 1} frames" if more else ""
+        print(f"Image {key}: {first.width} x {first.height} x {first.channels}, {first.dtype}, {first.format}{frames}")
+    for label in sample.labels:
+        print(f"Label {label.key}: {label}")
+    for mask in sample.masks:
+        print(f"Mask {mask.picture.key}: {mask.picture.width} x {mask.picture.height} {mask.label}".rstrip())
+    for box in sample.boxes:
+        print(f"Box {box.label}: {', '.join(f'{value:.1f}' for value in box.xyxy)}")
+    for pose in sample.poses:
+        print(
+            f"Skeleton {pose.skeleton.name}: {np.count_nonzero(pose.visibility)} of {len(pose.points)} joints labelled"
+        )

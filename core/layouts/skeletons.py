@@ -1,0 +1,79 @@
+"""The joint orders that we know by name."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib.resources import files
+
+from ... import resources
+from ..sample import Side, Skeleton
+
+# Where two have the same number of joints, the more common one comes first.
+SKELETON_NAMES = (
+    "coco-17",
+    "mpii-16",
+    "lsp-14",
+    "cocoplus-19",
+    "smpl-24",
+    "h36m-17",
+    "openpose-25",
+    "hmmr-25",
+    "hand-21",
+    "face-68",
+)
+POINTS = "points"
+
+
+def _words(joint: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=^[LR])(?=[A-Z][a-z])", " ", joint)
+    return [{"l": "left", "r": "right"}.get(word, word) for word in re.findall(r"[^\W_]+", spaced.lower())]
+
+
+def side_of(joint: str) -> Side:
+    words = _words(joint)
+    return Side.LEFT if "left" in words else Side.RIGHT if "right" in words else Side.CENTRE
+
+
+def make_skeleton(name: str, joints: Iterable[str], bones: Iterable[Sequence[int]] = ()) -> Skeleton:
+    names = tuple(joints)
+    return Skeleton(name, names, tuple((a, b) for a, b in bones), tuple(side_of(joint) for joint in names))
+
+
+@cache
+def known_skeleton(name: str) -> Skeleton:
+    table = json.loads((files(resources) / "skeletons" / f"{name}.json").read_bytes())
+    return make_skeleton(name, table["joints"], table["bones"])
+
+
+def bare_points(count: int) -> Skeleton:
+    return make_skeleton(POINTS, (f"point {index}" for index in range(count)))
+
+
+def usual_skeleton(count: int) -> Skeleton:
+    """The most common skeleton with that many joints."""
+    known = (known_skeleton(name) for name in SKELETON_NAMES)
+    return next((each for each in known if len(each.joints) == count), None) or bare_points(count)
+
+
+def skeleton_with_joints(joints: Sequence[str]) -> Skeleton:
+    """Joints in a file's own order, joined as in the known skeleton that shares the most names with them."""
+    slots = {tuple(_words(joint)): slot for slot, joint in enumerate(joints)}
+    best: list[tuple[int, int]] = []
+    for known in map(known_skeleton, SKELETON_NAMES):
+        places = [slots.get(tuple(_words(joint)), -1) for joint in known.joints]
+        if places == list(range(len(joints))):
+            return known
+        bones = [(places[a], places[b]) for a, b in known.bones if min(places[a], places[b]) >= 0]
+        best = max(best, bones, key=len)
+    return make_skeleton("named", joints, best)
+
+
+def mirrored_order(skeleton: Skeleton) -> list[int]:
+    """For each joint, the slot of its twin on the other side."""
+    swap = {"left": "right", "right": "left"}
+    slots = {tuple(_words(joint)): slot for slot, joint in enumerate(skeleton.joints)}
+    twins = (tuple(swap.get(word, word) for word in _words(joint)) for joint in skeleton.joints)
+    return [slots.get(twin, slot) for slot, twin in enumerate(twins)]

@@ -1,0 +1,147 @@
+"""Many files as one run of numbered records."""
+
+from __future__ import annotations
+
+import bisect
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .. import cache
+from ..errors import StudioError
+from ..jobs import Job
+from . import gzip_points
+from .listing import Listing, list_files
+from .record_file import Compression, RecordFile
+from .shard import Shard
+from .streams import Streams
+
+_PROBED_FILES = 8
+_PROBED_RECORDS = 24
+_PROBED_BYTES = 32 << 20
+
+
+@dataclass(frozen=True)
+class Record:
+    number: int
+    file: RecordFile
+    number_in_file: int
+    offset: int
+    payload: bytes
+
+
+class Dataset:
+    """It grows while `index` runs, and can be read from other threads meanwhile."""
+
+    def __init__(self, listing: Listing) -> None:
+        self.name = listing.name
+        self.root = listing.root
+        self.manifest = listing.manifest
+        self.skipped = listing.skipped
+        streams = Streams()
+        self.shards = tuple(Shard(file, streams) for file in listing.files)
+        # The first number of each shard that indexing has come to.
+        self._starts = [0]
+
+    @classmethod
+    def open(cls, paths: Sequence[str | Path], job: Job | None = None) -> Dataset:
+        return cls(list_files(paths, job or Job()))
+
+    def __len__(self) -> int:
+        """Record numbers so far. A damaged stretch takes up one."""
+        last = len(self._starts) - 1
+        return self._starts[last] + len(self.shards[last])
+
+    @property
+    def indexed(self) -> bool:
+        return len(self._starts) == len(self.shards) and self.shards[-1].index.complete
+
+    @property
+    def sound_count(self) -> int:
+        """Records that are not known to be damaged."""
+        return sum(shard.sound_count for shard in self.shards[: len(self._starts)])
+
+    @property
+    def size(self) -> int:
+        return sum(shard.file.size for shard in self.shards)
+
+    @property
+    def splits(self) -> list[str]:
+        return list(dict.fromkeys(shard.file.split for shard in self.shards))
+
+    def index(self, job: Job, until: int | None = None) -> None:
+        """Index all the files, or as far as the first `until` records. One thread at a time may call it."""
+        job.begin("Indexing", self.size if until is None else None, "bytes")
+        for position, shard in enumerate(self.shards):
+            if position == len(self._starts):
+                self._starts.append(len(self))
+            shard.scan(job, None if until is None else until - self._starts[position])
+            if until is not None and len(self) >= until:
+                return
+        job.flush()
+        self._save_seek_points(job)
+        cache.prune()
+
+    def _save_seek_points(self, job: Job) -> None:
+        wanted = [
+            shard
+            for shard in self.shards
+            if shard.file.compression is Compression.GZIP
+            and shard.file.size >= gzip_points.MIN_FILE_BYTES
+            and len(shard)
+            and not (shard.index.damage or gzip_points.has_points(shard.file))
+        ]
+        if wanted:
+            job.begin("Saving seek points", sum(shard.index.bounds[-1] for shard in wanted), "bytes")
+        for shard in wanted:
+            gzip_points.save_points(shard.file, shard.index.bounds[-1], job)
+
+    def spans(self) -> Iterator[tuple[Shard, range]]:
+        """Each shard that indexing has come to, with the numbers of its records."""
+        for shard, start in zip(self.shards, self._starts.copy(), strict=False):
+            yield shard, range(start, start + len(shard))
+
+    def locate(self, number: int) -> tuple[Shard, int]:
+        if not 0 <= number < len(self):
+            held = f"its records are numbered 0 to {len(self) - 1}" if len(self) else "it holds no records"
+            raise StudioError(f"there is no record {number}: {held}", self.name)
+        position = bisect.bisect_right(self._starts, number) - 1
+        return self.shards[position], number - self._starts[position]
+
+    def read(self, number: int) -> Record:
+        shard, local = self.locate(number)
+        return Record(number, shard.file, local, shard.index.bounds[local], shard.read(local))
+
+    def probe(self, job: Job) -> list[bytes]:
+        """The first sound records of a few files: always the same ones, and with no need of an index."""
+        filled = [shard for shard in self.shards if shard.file.size]
+        chosen = filled[:: -(-len(filled) // _PROBED_FILES) or 1]
+        payloads = []
+        for shard in chosen:
+            budget = _PROBED_BYTES // len(chosen)
+            for number in range(_PROBED_RECORDS // len(chosen)):
+                shard.scan(job, number + 1)
+                if number >= len(shard) or budget <= 0:
+                    break
+                found = next(shard.payloads(number, number + 1))
+                if isinstance(found, bytes):
+                    payloads.append(found)
+                    budget -= len(found)
+        return payloads
+
+    def changed_files(self) -> list[Path]:
+        return [shard.file.path for shard in self.shards if shard.file.has_changed()]
+
+    def warnings(self) -> list[str]:
+        """What a user should know about the files, damage apart."""
+        notes = [f"Left out {error}" for error in self.skipped]
+        if self.manifest is not None and not self.manifest.finished:
+            notes.insert(
+                0, "This dataset is unfinished: its build is still running, or was stopped and can be resumed."
+            )
+        notes += [
+            f"{shard.file.path}: several zlib streams follow one another, and TensorFlow reads only the first."
+            for shard in self.shards
+            if shard.index.several_streams and shard.file.compression is Compression.ZLIB
+        ]
+        return notes

@@ -1,0 +1,76 @@
+"""Where each record of one file lies."""
+
+from __future__ import annotations
+
+import json
+import zipfile
+from array import array
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+import numpy as np
+
+from .. import cache
+from .record_file import RecordFile
+
+_VERSION = 1
+# Smaller files are indexed again faster than an entry is loaded.
+_MIN_CACHED_BYTES = 1 << 16
+
+
+class Fault(StrEnum):
+    TRUNCATED = "truncated"
+    BAD_CHECKSUM = "bad-checksum"
+
+
+@dataclass(frozen=True)
+class Damage:
+    fault: Fault
+    record: int
+    """Its number in the file."""
+    offset: int
+    """In the uncompressed contents."""
+    cause: str
+
+
+@dataclass
+class Index:
+    """A damaged stretch takes up one record number, so that the records after it keep theirs."""
+
+    bounds: array[int] = field(default_factory=lambda: array("q", [0]))
+    """Record n lies from bounds[n] to bounds[n + 1]."""
+    damage: dict[int, Damage] = field(default_factory=dict)
+    complete: bool = False
+    several_streams: bool = False
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+
+def _path(file: RecordFile) -> Path:
+    return cache.cache_path(".index.npz", _VERSION, *file.identity)
+
+
+def save_index(file: RecordFile, index: Index) -> None:
+    if file.size < _MIN_CACHED_BYTES:
+        return
+    facts = {"damage": [asdict(each) for each in list(index.damage.values())], "several": index.several_streams}
+
+    def write(part: Path) -> None:
+        with part.open("wb") as handle:
+            np.savez(handle, bounds=np.frombuffer(index.bounds, np.int64), facts=np.array(json.dumps(facts)))
+
+    cache.store(_path(file), write)
+
+
+def load_index(file: RecordFile) -> Index | None:
+    if file.size < _MIN_CACHED_BYTES or not cache.find(path := _path(file)):
+        return None
+    try:
+        with path.open("rb") as handle, np.load(handle, allow_pickle=False) as saved:
+            bounds, facts = array("q", saved["bounds"].tobytes()), json.loads(str(saved["facts"]))
+        damage = [Damage(**{**each, "fault": Fault(each["fault"])}) for each in facts["damage"]]
+        return Index(bounds, {each.record: each for each in damage}, True, facts["several"])
+    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+        return None

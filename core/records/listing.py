@@ -1,0 +1,145 @@
+"""From files, folders and globs to the shards of one dataset, each with its split."""
+
+from __future__ import annotations
+
+import glob
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..errors import NotRecordsError, StudioError, os_error
+from ..files import natural_key
+from ..jobs import Job
+from .identify import identify
+from .manifest import MANIFEST_NAME, Manifest, read_manifest
+from .record_file import RecordFile
+
+_RECORD_NAME = re.compile(r"(\.(tfrecords?|tfrec|tfr|records?)|[-_]\d+-of-\d+)(\.(gz|gzip|z|zz|zlib))?$", re.IGNORECASE)
+# A tree can hold a million of these, so they are passed over unopened.
+_NEVER_RECORDS = re.compile(
+    r"\.(jpe?g|png|bmp|gif|webp|tiff?|mp4|avi|wav|mat|npy|xml|txt|json|py|part)$", re.IGNORECASE
+)
+_SPLIT = re.compile(r"(?<![a-z])(trainval|train(?:ing)?|validation|validate|valid|val|test(?:ing)?|eval|dev)(?![a-z])")
+_SPLIT_ORDER = ("tr", "va", "de", "ev", "te")
+_REMOTE_ADVICE = {
+    "gs": "Mount the bucket with gcsfuse, or copy the files with `gcloud storage cp`.",
+    "s3": "Mount the bucket with mount-s3, or copy the files with `aws s3 cp`.",
+}
+
+
+@dataclass(frozen=True)
+class Listing:
+    name: str
+    root: Path
+    """The deepest folder that holds all the files."""
+    files: tuple[RecordFile, ...]
+    skipped: tuple[StudioError, ...]
+    """Files that were named, or are named like records, and cannot be read as such."""
+    manifest: Manifest | None
+
+
+def list_files(paths: Sequence[str | Path], job: Job) -> Listing:
+    job.begin("Looking for records", unit="files")
+    files: dict[str, RecordFile] = {}
+    skipped: list[StudioError] = []
+    for path, expected in _candidates(paths, skipped, job):
+        try:
+            file = identify(path, expected)
+            files.setdefault(os.path.realpath(path), file)
+        except (StudioError, OSError) as error:
+            if expected or not isinstance(error, NotRecordsError):
+                skipped.append(os_error(error, path) if isinstance(error, OSError) else error)
+    if not files:
+        raise skipped[0] if skipped else _nothing_found(paths)
+    root = _common_folder([file.path.parent for file in files.values()])
+    manifest, splits = _manifest_of(list(files.values()), root)
+    named = [replace(file, split=splits.get(file.path) or _split_of(file.path, root)) for file in files.values()]
+    if len(paths) == 1:
+        named.sort(key=lambda file: (_split_rank(file.split), file.split, natural_key(str(file.path))))
+    return Listing(_name(paths, root, len(named)), root, tuple(named), tuple(skipped), manifest)
+
+
+def _nothing_found(paths: Sequence[str | Path]) -> StudioError:
+    place = ", ".join(str(path) for path in paths)
+    manifest = read_manifest(Path(paths[0])) if paths else None
+    if manifest is not None and not manifest.finished:
+        return StudioError("this dataset is unfinished, and has no shard yet", place, advice="Resume its build.")
+    return NotRecordsError("no TFRecord file was found here", place)
+
+
+def _candidates(paths: Sequence[str | Path], skipped: list[StudioError], job: Job) -> Iterator[tuple[Path, bool]]:
+    for given in map(str, paths):
+        remote = re.match(r"([a-z][a-z0-9]+):/", given, re.IGNORECASE)
+        if remote and not os.path.exists(given):
+            advice = _REMOTE_ADVICE.get(remote[1].lower(), "Mount it as a folder, or copy the files to this machine.")
+            raise StudioError("only local files can be opened", given, advice=advice)
+        name = given if os.path.exists(given) else os.path.expanduser(given)
+        literal = os.path.exists(name)
+        matches = [name] if literal else sorted(glob.glob(name, recursive=True), key=natural_key)
+        if not matches:
+            raise StudioError("no file matches" if glob.escape(name) != name else "no such file or folder", given)
+        for match in (Path(os.path.abspath(match)) for match in matches):
+            if match.is_dir():
+                yield from _walk(match, set(), skipped, job)
+            elif not match.is_file():
+                if literal:
+                    raise StudioError("not a regular file", given, advice="Save the data to a file first.")
+            # A shell expands `folder/*` to everything in it, label files included.
+            elif (literal and len(paths) == 1) or not _NEVER_RECORDS.search(match.name):
+                yield match, literal or bool(_RECORD_NAME.search(match.name))
+
+
+def _walk(folder: Path, seen: set[str], skipped: list[StudioError], job: Job) -> Iterator[tuple[Path, bool]]:
+    if (real := os.path.realpath(folder)) in seen:
+        return
+    seen.add(real)
+    try:
+        with os.scandir(folder) as listing:
+            names = [entry.name for entry in listing if entry.name[0] != "." and not _NEVER_RECORDS.search(entry.name)]
+    except OSError as error:
+        skipped.append(os_error(error, folder))
+        return
+    for name in sorted(names, key=natural_key):
+        job.advance()
+        path, expected = folder / name, bool(_RECORD_NAME.search(name))
+        if path.is_dir():
+            yield from _walk(path, seen, skipped, job)
+        elif path.is_file() or (expected and not path.exists()):
+            yield path, expected
+
+
+def _common_folder(folders: Sequence[Path]) -> Path:
+    try:
+        return Path(os.path.commonpath(folders))
+    except ValueError:  # They are on different drives.
+        return folders[0]
+
+
+def _manifest_of(files: Sequence[RecordFile], root: Path) -> tuple[Manifest | None, dict[Path, str]]:
+    """A manifest counts only for the files that it lists."""
+    for folder in (root, root.parent):
+        if os.path.isfile(folder / MANIFEST_NAME) and (manifest := read_manifest(folder)):
+            splits = {folder / shard.file: split for split, shards in manifest.splits.items() for shard in shards}
+            if any(file.path in splits for file in files):
+                return manifest, splits
+    return None, {}
+
+
+def _split_of(path: Path, root: Path) -> str:
+    """The last such word in the file's name, or else in the nearest folder's."""
+    for name in (path.name, *(parent.name for parent in path.parents if parent.is_relative_to(root))):
+        if words := _SPLIT.findall(name.lower()):
+            return str(words[-1])
+    return ""
+
+
+def _split_rank(split: str) -> int:
+    return _SPLIT_ORDER.index(split[:2]) if split[:2] in _SPLIT_ORDER else len(_SPLIT_ORDER)
+
+
+def _name(paths: Sequence[str | Path], root: Path, count: int) -> str:
+    if len(paths) == 1 and os.path.exists(paths[0]):
+        return Path(os.path.abspath(paths[0])).name or str(paths[0])
+    return f"{root.name} ({count} {'file' if count == 1 else 'files'})"

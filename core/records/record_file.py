@@ -1,0 +1,70 @@
+"""A file as it was when it was opened."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from ..errors import FileChangedError, os_error
+
+
+class Compression(StrEnum):
+    NONE = "none"
+    GZIP = "gzip"
+    ZLIB = "zlib"
+
+
+@dataclass(frozen=True)
+class RecordFile:
+    """It keeps no handle, so any number can be open and other programs are free to replace the file.
+
+    It is read in blocks and never mapped: reading a mapped file that was cut kills the process.
+    """
+
+    path: Path
+    size: int
+    modified_ns: int
+    compression: Compression = Compression.NONE
+    split: str = ""
+
+    @classmethod
+    def at(cls, path: Path) -> RecordFile:
+        status = path.stat()
+        return cls(path, status.st_size, status.st_mtime_ns)
+
+    @property
+    def identity(self) -> tuple[str, int, int]:
+        """What cached facts about the file are keyed by."""
+        return os.path.realpath(self.path), self.size, self.modified_ns
+
+    def has_changed(self) -> bool:
+        try:
+            return self._differs(os.stat(self.path))
+        except OSError:
+            return True
+
+    def _differs(self, status: os.stat_result) -> bool:
+        return (status.st_size, status.st_mtime_ns) != (self.size, self.modified_ns)
+
+    def changed_error(self) -> FileChangedError:
+        return FileChangedError("the file was changed or removed after it was opened", self.path, advice="Reload it.")
+
+    def read(self, offset: int, size: int) -> bytes:
+        """Bytes as they lie on disk; fewer at the end of the file."""
+        try:
+            with open(self.path, "rb") as handle:
+                handle.seek(min(offset, self.size))
+                data = handle.read(max(min(size, self.size - offset), 0))
+                changed = self._differs(os.fstat(handle.fileno()))
+        except FileNotFoundError:
+            changed = True
+        except OSError as error:
+            raise os_error(error, self.path) from error
+        if changed:
+            raise self.changed_error()
+        return data
+
+    def reaches(self, offset: int) -> bool:
+        return offset <= self.size

@@ -1,0 +1,132 @@
+"""Walk a file's headers, checking each length's checksum, and find the way on after damage."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from fastcrc.crc32 import iscsi as crc32c
+
+from .framing import FOOTER, HEADER, MAX_RECORD_BYTES, OVERHEAD, find_header, length_crc, mask
+from .index import Damage, Fault, Index
+from .inflate import Ending, Inflater
+from .record_file import RecordFile
+
+# Small enough that the interpreter's lock is released every millisecond or so.
+BLOCK_BYTES = 1 << 19
+# Past this size of record, reading only the headers beats reading everything.
+_SKIP_BYTES = 1 << 16
+_MAX_KNOWN_LENGTHS = 1 << 16
+
+
+def payload_damage(record: int, offset: int) -> Damage:
+    return Damage(Fault.BAD_CHECKSUM, record, offset, f"the data of the record at byte {offset:,} fails its checksum")
+
+
+class Scanner:
+    """Extends an index a block at a time. `check` is called in loops that can be long."""
+
+    def __init__(self, stream: RecordFile | Inflater, index: Index, check: Callable[[], None]) -> None:
+        self._stream = stream
+        self._index = index
+        self._check = check
+        self._length_crcs: dict[int, int] = {}
+        self._block_bytes = BLOCK_BYTES
+
+    def step(self) -> None:
+        bounds, known, unpack = self._index.bounds, self._length_crcs, HEADER.unpack_from
+        start = bounds[-1]
+        block = self._stream.read(start, self._block_bytes)
+        if len(known) > _MAX_KNOWN_LENGTHS:
+            known.clear()
+        ends, at, last, length = [], 0, len(block) - HEADER.size, 0
+        while at <= last:
+            length, crc = unpack(block, at)
+            if known.get(length) != crc:
+                if length > MAX_RECORD_BYTES or length_crc(length) != crc:
+                    break
+                known[length] = crc
+            at += length + OVERHEAD
+            ends.append(start + at)
+        if at > len(block) and not self._stream.reaches(ends[-1]):
+            ends.pop()
+        if ends:
+            bounds.extend(ends)
+            self._block_bytes = HEADER.size if length > _SKIP_BYTES else BLOCK_BYTES
+        elif block:
+            self._recover(start, block[: HEADER.size])
+        else:
+            self._finish()
+
+    def _recover(self, start: int, header: bytes) -> None:
+        if self._shorten_previous(start):
+            return
+        fault, cause = Fault.TRUNCATED, f"the file ends inside the header of the record at byte {start:,}"
+        if len(header) == HEADER.size:
+            length, crc = HEADER.unpack(header)
+            if length_crc(length) != crc:
+                fault, cause = Fault.BAD_CHECKSUM, f"the length of the record at byte {start:,} fails its checksum"
+            elif length > MAX_RECORD_BYTES:
+                cause = f"the record at byte {start:,} claims {length:,} bytes, past the limit of 2 GiB"
+            else:
+                cause = f"the record at byte {start:,} is cut short: the file ends inside its {length:,} bytes"
+        end, found = self._next_header(start + 1)
+        ending = None if found else self._ending()
+        if ending is not None and ending is not Ending.SOUND:
+            fault = Fault.BAD_CHECKSUM if ending is Ending.DAMAGED else fault
+            cause = f"{cause}; {ending.value}"
+        self._add_damage(fault, cause, end)
+        if not found:
+            self._complete()
+
+    def _shorten_previous(self, start: int) -> bool:
+        """When bytes were lost inside the record before, its stated length runs into sound records."""
+        index, number = self._index, len(self._index) - 1
+        if number < 0 or self._is_sound(index.bounds[number], start):
+            return False
+        previous = index.bounds[number]
+        index.damage.setdefault(number, payload_damage(number, previous))
+        end, found = self._next_header(previous + 1, before=start)
+        if found:
+            index.bounds[-1] = end
+        return found
+
+    def _is_sound(self, start: int, end: int) -> bool:
+        crc = 0
+        for offset in range(start + HEADER.size, end - FOOTER.size, BLOCK_BYTES):
+            self._check()
+            crc = crc32c(self._stream.read(offset, min(BLOCK_BYTES, end - FOOTER.size - offset)), crc)
+        return end - start >= OVERHEAD and self._stream.read(end - FOOTER.size, FOOTER.size) == FOOTER.pack(mask(crc))
+
+    def _next_header(self, offset: int, before: int | None = None) -> tuple[int, bool]:
+        """The next valid header's offset, or else the end of the contents."""
+        size = 1 << 12
+        while before is None or offset < before:
+            self._check()
+            block = self._stream.read(offset, size)
+            found = find_header(block)
+            if found is not None:
+                return offset + found, before is None or offset + found < before
+            if len(block) < size:
+                return offset + len(block), False
+            offset += size - HEADER.size + 1
+            size = min(size * 4, BLOCK_BYTES)
+        return offset, False
+
+    def _ending(self) -> Ending | None:
+        return self._stream.ending if isinstance(self._stream, Inflater) else None
+
+    def _finish(self) -> None:
+        ending, end = self._ending(), self._index.bounds[-1]
+        if ending is not None and ending is not Ending.SOUND:
+            fault = Fault.TRUNCATED if ending is Ending.CUT else Fault.BAD_CHECKSUM
+            self._add_damage(fault, f"after {end:,} bytes of records, {ending.value}", end)
+        self._complete()
+
+    def _complete(self) -> None:
+        self._index.several_streams = isinstance(self._stream, Inflater) and self._stream.has_further_members
+        self._index.complete = True
+
+    def _add_damage(self, fault: Fault, cause: str, end: int) -> None:
+        number = len(self._index)
+        self._index.damage[number] = Damage(fault, number, self._index.bounds[-1], cause)
+        self._index.bounds.append(end)
