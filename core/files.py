@@ -41,10 +41,9 @@ def read_text(path: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def natural_key(name: str) -> tuple[list[str | int], str]:
+def natural_key(name: str) -> tuple[str, str]:
     """A sort key that puts shard-2 before shard-10."""
-    parts = re.split(r"([0-9]+)", name.casefold())
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(24), name.casefold()), name
 
 
 def format_bytes(count: float) -> str:
