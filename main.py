@@ -2,22 +2,43 @@
 
 from __future__ import annotations
 
+import importlib.util
 import multiprocessing
+import os
+import runpy
 import sys
 
 
 def main() -> int:
     multiprocessing.freeze_support()
-    from tfrecord_studio.core.cli.commands import names_a_command, run
+    from tfrecord_studio.core.cli.commands import UNUSABLE, names_a_command, run
 
     arguments = sys.argv[1:]
     if names_a_command(arguments):
         return run(arguments)
+
+    from tfrecord_studio.core.errors import StudioError
+    from tfrecord_studio.core.launcher.libraries import require_display, require_qt_libraries, uses_x11
+
+    try:
+        require_display()
+        require_qt_libraries(uses_x11(), install=False)
+    except StudioError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return UNUSABLE
 
     from tfrecord_studio.gui.application import run_window
 
     return run_window(arguments)
 
 
+def _is_installed() -> bool:
+    """Whether this Python's `tfrecord_studio` is this very folder, and not absent or some other copy."""
+    spec = importlib.util.find_spec("tfrecord_studio") and importlib.util.find_spec("tfrecord_studio.main")
+    return bool(spec and spec.origin and os.path.samefile(spec.origin, __file__))
+
+
 if __name__ == "__main__":
-    sys.exit(main())
+    if getattr(sys, "frozen", False) or _is_installed():
+        sys.exit(main())
+    runpy.run_module("scripts.start", run_name="__main__")
