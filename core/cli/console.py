@@ -8,8 +8,14 @@ import math
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..jobs import Job, Update
+
+if TYPE_CHECKING:
+    from ..layouts.interpreter import Interpreter
+    from ..records.dataset import Dataset
 
 
 def add_paths(parser: argparse.ArgumentParser) -> None:
@@ -18,6 +24,23 @@ def add_paths(parser: argparse.ArgumentParser) -> None:
 
 def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON document")
+
+
+def add_overrides(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--overrides",
+        type=Path,
+        metavar="FILE",
+        help="how to read features, as saved from the Meaning panel (default: what the window remembers)",
+    )
+
+
+def interpreter_for(arguments: argparse.Namespace, dataset: Dataset, job: Job) -> Interpreter:
+    """For a command that called `add_overrides`."""
+    from ..layouts.interpreter import Interpreter
+    from ..layouts.overrides import read_overrides
+
+    return Interpreter.of(dataset, job, read_overrides(arguments.overrides) if arguments.overrides else None)
 
 
 def print_json(document: object) -> None:

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from ..layouts.interpreter import Content, Interpreter
+from ..layouts.interpreter import Content
 from ..layouts.summary import brief, describe_bytes, json_values
 from ..media.text import as_text
 from ..records.dataset import Dataset, Record
 from ..records.example import Feature, Kind, RecordKind
 from ..sample import Pose, Sample
-from .console import add_json, add_paths, console_job, print_json, warn
+from .console import add_json, add_overrides, add_paths, console_job, interpreter_for, print_json, warn
 
 _MAX_PRINTED_BYTES = 1024
 
@@ -22,6 +22,7 @@ _MAX_PRINTED_BYTES = 1024
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_paths(parser)
     parser.add_argument("--record", type=int, default=0, metavar="N", help="its number, counted from 0 (default: 0)")
+    add_overrides(parser)
     add_json(parser)
 
 
@@ -30,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
         dataset = Dataset.open(arguments.paths, job)
         dataset.index(job, until=arguments.record + 1 if arguments.record >= 0 else None)
         record = dataset.read(arguments.record)
-        content = Interpreter.of(dataset, job).content(record.payload)
+        content = interpreter_for(arguments, dataset, job).content(record.payload)
     for note in dataset.warnings():
         warn(note)
     for problem in content.sample.problems:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,6 +15,7 @@ from ..sample import Sample
 from .decode import to_sample
 from .guess import guess_readings
 from .layout import Probe
+from .overrides import Overrides, remembered
 from .reading import Reading, Role, Storage, with_fields
 from .table import LAYOUTS
 
@@ -33,7 +35,10 @@ class Content:
 class Interpreter:
     """Safe to share between threads, and small enough to send to a worker process."""
 
-    def __init__(self, examples: Sequence[Example], manifest: Manifest | None = None) -> None:
+    def __init__(
+        self, examples: Sequence[Example], manifest: Manifest | None = None, overrides: Overrides | None = None
+    ) -> None:
+        self.overrides = overrides or {}
         self._manifest = manifest
         probe = Probe(examples)
         self.kind = RecordKind.of_most(Counter(example.kind for example in examples))
@@ -42,8 +47,15 @@ class Interpreter:
         self._variants: dict[frozenset[str], tuple[Reading, ...]] = {}
 
     @classmethod
-    def of(cls, dataset: Dataset, job: Job | None = None) -> Interpreter:
-        return cls([parse(payload) for payload in dataset.probe(job or Job())], dataset.manifest)
+    def of(cls, dataset: Dataset, job: Job | None = None, overrides: Overrides | None = None) -> Interpreter:
+        """Without `overrides`, those remembered for the dataset apply."""
+        examples = [parse(payload) for payload in dataset.probe(job or Job())]
+        return cls(examples, dataset.manifest, remembered(dataset) if overrides is None else overrides)
+
+    @property
+    def fingerprint(self) -> str:
+        """The same in every process, until a reading, an override or a class name changes."""
+        return hashlib.sha256(repr((self.readings, self.overrides)).encode()).hexdigest()[:32]
 
     def content(self, payload: bytes) -> Content:
         example = parse(payload)
@@ -74,7 +86,10 @@ class Interpreter:
         if manifest is not None:
             found = _with_manifest(found, manifest)
         taken = {key for reading in found.values() for key in reading.all_keys}
-        return (*found.values(), *guess_readings(probe, taken))
+        return tuple(
+            with_fields(each, self.overrides.get(each.key, {}))
+            for each in (*found.values(), *guess_readings(probe, taken))
+        )
 
 
 def _with_keys(probe: Probe, names: Mapping[str, str]) -> Probe:
