@@ -1,7 +1,4 @@
-"""The checkout's private environment, made from the pin files with nothing but the standard library.
-
-This file must parse on an old Python, so that it can say that the Python is too old.
-"""
+"""The checkout's private environment, made from the pin files with nothing but the standard library."""
 
 from __future__ import annotations
 
@@ -22,7 +19,6 @@ from core.files import replacing
 from core.launcher.libraries import Package, how_to_install, try_to_install
 
 ROOT = Path(__file__).resolve().parents[1]
-OLDEST_PYTHON = (3, 11)
 # These have no build for some Pythons and platforms. The text says what is lost without them.
 OPTIONAL = {
     "tensorflow": 'TensorFlow could not be installed. Everything but "Check with TensorFlow" works without it.',
@@ -52,8 +48,6 @@ class Environment:
 
     def prepare(self, required: Sequence[str], optional: Sequence[str] = ()) -> None:
         """Install these pin files and the checkout itself. An optional one that fails is not tried at each start."""
-        if sys.version_info < OLDEST_PYTHON:
-            raise StudioError(f"TFRecord Studio needs Python 3.11 or later, and this is {sys.version.split()[0]}")
         wanted = {name: self._fingerprint(name) for name in (*required, *optional, "project")}
 
         def pending(done: dict[str, str]) -> list[str]:

@@ -3,21 +3,12 @@
 from __future__ import annotations
 
 import os
-import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 
 from .environment import ROOT, Environment, run_script, say
-
-
-def copy_package(folder: Path) -> None:
-    """Lay the source out as the wheel does, for tools that cannot follow an editable install."""
-    package = folder / "tfrecord_studio"
-    for name in ("core", "gui", "resources"):
-        shutil.copytree(ROOT / name, package / name, ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copy2(ROOT / "main.py", package)
-    (package / "__init__.py").touch()
+from .source import copy_package
 
 
 def lint() -> int:

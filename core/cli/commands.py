@@ -16,6 +16,8 @@ from ..errors import Cancelled, StudioError, os_error
 COMMANDS = {
     "info": "count the records and list the features",
     "show": "print one record and what it means",
+    "install-launcher": "add the app to the desktop's menu, and open record files with it",
+    "uninstall-launcher": "remove the menu entry and the file associations",
 }
 UNUSABLE = 2
 INTERRUPTED = 130

@@ -1,0 +1,35 @@
+"""A real X server, for tests that start the app as a process."""
+
+import contextlib
+import os
+import shutil
+import subprocess
+
+import pytest
+
+
+def needs(*programs):
+    missing = [program for program in programs if not shutil.which(program)]
+    if missing:
+        pytest.skip(f"not installed: {', '.join(missing)}")
+
+
+@contextlib.contextmanager
+def x_server():
+    """Yield the variables that put a process on a new screen."""
+    needs("Xvfb", "xdotool")
+    command = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1280x720x24"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            yield {**os.environ, "DISPLAY": f":{int(server.stdout.readline())}", "QT_QPA_PLATFORM": "xcb"}
+        finally:
+            server.terminate()
+
+
+def xdotool(variables, *arguments):
+    return subprocess.check_output(["xdotool", *arguments], env=variables, text=True, timeout=60).strip()
+
+
+def window_process(variables, title):
+    """Wait for a window whose title matches, and give the id of its process."""
+    return int(xdotool(variables, "search", "--sync", "--onlyvisible", "--name", title, "getwindowpid"))
