@@ -1,0 +1,70 @@
+"""HMR's crop round one person: scale until the joints span a set height, then cut a margin round their centre."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from ..sample import Array
+
+# Past this many times the crop's area, scaling the whole picture first is a waste of time and memory.
+_WHOLE_PICTURE_LIMIT = 16
+_LARGEST_SCALE = 10_000
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class PersonCrop:
+    """Pairs are (x, y)."""
+
+    scale: float
+    factors: Array
+    """The scale along each axis once the scaled size is rounded down."""
+    scaled_size: tuple[int, int]
+    origin: tuple[int, int]
+    """Where the crop starts in the scaled picture."""
+    size: tuple[int, int]
+    centre: tuple[int, int]
+    """Of the person, in the crop."""
+
+    def move(self, points: Array) -> Array:
+        moved: Array = points * self.factors - self.origin
+        return moved
+
+    def move_camera(self, camera: tuple[float, float, float]) -> tuple[float, float, float]:
+        x, y = self.move(np.array(camera[1:])).tolist()
+        return camera[0] * self.scale, x, y
+
+    def cut(self, pixels: Array) -> Array:
+        (left, top), (width, height) = self.origin, self.size
+        if self.scaled_size[0] * self.scaled_size[1] <= _WHOLE_PICTURE_LIMIT * width * height:
+            return cv2.resize(pixels, self.scaled_size)[top : top + height, left : left + width]
+        # The same sampling as resize: pixel centres lie at halves.
+        back = np.column_stack([np.diag(1 / self.factors), (np.array(self.origin) + 0.5) / self.factors - 0.5])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(pixels, back, self.size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+def inside(points: Array, size: tuple[int, int]) -> Array:
+    """Which of ... x 2 points lie in a picture of this width and height."""
+    x, y = points[..., 0], points[..., 1]
+    within: Array = (x >= 0) & (y >= 0) & (x < size[0]) & (y < size[1])
+    return within
+
+
+def crop_person(points: Array, size: tuple[int, int], height: float, margin: int) -> PersonCrop | None:
+    """The crop for these visible joints. None when they span nothing, or nothing of the picture would be left."""
+    if not len(points):
+        return None
+    low, high = points.min(axis=0), points.max(axis=0)
+    diagonal = float(np.hypot(*(high - low)))
+    if not diagonal * _LARGEST_SCALE > height:
+        return None
+    scale = height / diagonal
+    scaled = int(size[0] * scale), int(size[1] * scale)
+    factors = np.array([scaled[0] / size[0], scaled[1] / size[1]])
+    x, y = (round(value) for value in ((low + high) / 2 * factors).tolist())
+    left, top = max(x - margin, 0), max(y - margin, 0)
+    cut = min(x + margin, scaled[0]) - left, min(y + margin, scaled[1]) - top
+    return PersonCrop(scale, factors, scaled, (left, top), cut, (x - left, y - top)) if min(cut) > 0 else None
