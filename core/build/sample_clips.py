@@ -24,7 +24,7 @@ _CAMERA_HEIGHT = 0.95
 
 @dataclass(frozen=True)
 class Scene:
-    """A walk along an arc. Angles are radians: a heading of 0 faces the camera, and a positive one the picture's right."""
+    """A walk along an arc. In radians, a heading of 0 faces the camera, and a positive one the picture's right."""
 
     start: float = 0.0
     """Metres to the right of the picture's centre."""
@@ -77,7 +77,7 @@ def _act(scene: Scene, frames: int) -> tuple[Array, Array, Array]:
     rotations[:, 0] = UPRIGHT @ to_matrices(np.outer(np.pi / 2 - heading, (0, 0, 1))) @ UPRIGHT
     pose[:, 0] = to_axis_angles(to_matrices(np.array([0, 0, -scene.zrot])) @ UPRIGHT.T @ rotations[:, 0])
     turns, places = chain(rotations, np.broadcast_to(figure.REST, (frames, 24, 3)))
-    pelvis = np.cumsum(step * rotations[:, 0, :, 2], axis=0) + (0, -figure.PELVIS_HEIGHT, -scene.start)
+    pelvis = np.cumsum(step * rotations[:, 0, :, 2], axis=0) - (0, figure.PELVIS_HEIGHT, scene.start)
     pelvis[:, 1] += 0.03 * np.sin(phase) ** 2
     return pose.reshape(frames, 72), turns, places + pelvis[:, None]
 

@@ -1,0 +1,46 @@
+import numpy as np
+import pytest
+
+from support.data import photo
+from support.videos import erase_frame, number_in, write_video
+from tfrecord_studio.core.errors import StudioError
+from tfrecord_studio.core.media.video import AFTER_DAMAGE, UNDECODABLE, read_frames
+
+
+def seen(path, *wanted):
+    return {frame.number: frame.problem or number_in(frame.bgr) for frame in read_frames(path, *wanted)}
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "视频 100%d.MP4", "a.mkv", "a.avi"])
+def test_wanted_frames_come_with_their_numbers(tmp_path, name):
+    assert seen(write_video(tmp_path / name, 10), lambda number: number % 4 == 1) == {1: 1, 5: 5, 9: 9}
+
+
+@pytest.mark.parametrize("lost", [0, 3, 7])
+def test_a_lost_frame_does_not_shift_the_rest(tmp_path, lost):
+    path = write_video(tmp_path / "a.avi", 8, "MJPG")
+    erase_frame(path, lost)
+    assert seen(path) == {number: UNDECODABLE if number == lost else number for number in range(8)}
+
+
+def test_frames_that_lean_on_a_lost_one_are_withheld_until_the_next_key_frame(tmp_path):
+    # A picture that only drifts keeps the encoder from making every frame a key frame.
+    path = write_video(tmp_path / "a.mp4", [np.roll(photo(), number, axis=1) for number in range(20)])
+    erase_frame(path, 5)
+    problems = [frame.problem for frame in read_frames(path)]
+    assert problems == [""] * 5 + [UNDECODABLE] + [AFTER_DAMAGE] * 6 + [""] * 8
+
+
+def test_a_file_cut_short_lists_its_missing_frames(tmp_path):
+    path = write_video(tmp_path / "a.avi", 20, "MJPG")
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 2 // 3])
+    found = seen(path)
+    assert (list(found), found[1], found[19]) == (list(range(20)), 1, UNDECODABLE)
+
+
+@pytest.mark.parametrize(("data", "cause"), [(b"", "empty"), (b"no video" * 99, "damaged"), (None, "No such file")])
+def test_an_unreadable_file_is_named(tmp_path, data, cause):
+    if data is not None:
+        (tmp_path / "a.mp4").write_bytes(data)
+    with pytest.raises(StudioError, match=rf"a\.mp4: .*{cause}"):
+        seen(tmp_path / "a.mp4")

@@ -1,0 +1,37 @@
+"""Small videos whose frames carry their own number."""
+
+import cv2
+import numpy as np
+
+
+def numbered_frame(number, size=(64, 48)):
+    """The grey level is ten times the number, and a strip of grain keeps each frame's bytes apart."""
+    frame = np.full((size[1], size[0], 3), 10 * number, np.uint8)
+    frame[:8] = np.random.default_rng(number).integers(0, 255, (8, size[0], 1))
+    return frame
+
+
+def number_in(pixels):
+    return round(float(np.median(pixels)) / 10)
+
+
+def write_video(path, frames, codec="mp4v"):
+    """`frames` is a count of numbered frames, or BGR pictures."""
+    frames = [numbered_frame(number) for number in range(frames)] if isinstance(frames, int) else frames
+    path.parent.mkdir(parents=True, exist_ok=True)
+    plain = path.with_name(f"writing{path.suffix.lower()}")
+    writer = cv2.VideoWriter(str(plain), cv2.VideoWriter.fourcc(*codec), 30, frames[0].shape[1::-1])
+    for frame in frames:
+        writer.write(frame)
+    writer.release()
+    return plain.replace(path)
+
+
+def erase_frame(path, number):
+    """Overwrite one frame's bytes with zeros."""
+    capture = cv2.VideoCapture(str(path), cv2.CAP_FFMPEG, [cv2.CAP_PROP_FORMAT, -1])
+    packet = [capture.read()[1].tobytes() for _ in range(number + 1)][-1]
+    capture.release()
+    data = path.read_bytes()
+    assert data.count(packet) == 1
+    path.write_bytes(data.replace(packet, bytes(len(packet))))
