@@ -2,9 +2,12 @@
 rem Double-click to start TFRecord Studio. The first start sets it up, and this window shows the progress.
 setlocal
 title TFRecord Studio
-for %%P in ("py -3" "python" "python3") do (
-    call %%~P -c "import sys; sys.exit(sys.version_info < (3, 11))" >nul 2>&1 && set "STUDIO_PYTHON=%%~P" && goto start
-)
+set "STUDIO_PYTHON=py"
+call py -c "import sys; sys.exit(sys.version_info < (3, 11))" >nul 2>&1
+if not errorlevel 1 goto start
+set "STUDIO_PYTHON=python"
+call python -c "import sys; sys.exit(sys.version_info < (3, 11))" >nul 2>&1
+if not errorlevel 1 goto start
 echo error: TFRecord Studio needs Python 3.11 or later. Install it from python.org.
 pause
 exit /b 2
