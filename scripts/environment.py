@@ -112,6 +112,8 @@ class Environment:
         # With the caller's PYTHONPATH, pip would take packages outside the environment for its own.
         variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
         variables.update(PIP_DISABLE_PIP_VERSION_CHECK="1", PIP_USER="0", PYTHONSAFEPATH="1")
+        # On Windows, pip fails to print a path that the code page cannot spell.
+        variables["PYTHONUTF8"] = "1"
         output = subprocess.DEVNULL if quiet else 2
         return not subprocess.call(
             command, stdin=subprocess.DEVNULL, stdout=output, stderr=output, env=variables, pass_fds=self._held
