@@ -51,7 +51,11 @@ class Banner(QWidget):
         self.hide()
 
     def say(
-        self, text: str, tone: Tone = Tone.NOTE, action: tuple[str, Callable[[], object]] | None = None, details: str = ""
+        self,
+        text: str,
+        tone: Tone = Tone.NOTE,
+        action: tuple[str, Callable[[], object]] | None = None,
+        details: str = "",
     ) -> None:
         self.tone = tone
         self.message.setText(text)

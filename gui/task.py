@@ -69,6 +69,7 @@ class Task(QObject):
         super().__init__(parent)
         self._current: _Thread | None = None
         self._threads: list[_Thread] = []
+        self._next: Callable[[Job], object] | None = None
 
     @property
     def running(self) -> bool:
@@ -82,6 +83,13 @@ class Task(QObject):
         thread.finished.connect(self._on_finished)
         thread.start()
 
+    def start_next(self, work: Callable[[Job], object]) -> None:
+        """Start when the present run has ended, in place of any work that was waiting: a burst costs one thread."""
+        if self._current is None:
+            self.start(work)
+        else:
+            self._next = work
+
     def cancel(self) -> None:
         """Ask the work to stop; `cancelled` follows when it has."""
         if self._current is not None:
@@ -89,7 +97,7 @@ class Task(QObject):
 
     def abandon(self) -> None:
         self.cancel()
-        self._current = None
+        self._current = self._next = None
 
     def stop(self) -> None:
         """Abandon the work and wait until it has ended."""
@@ -112,6 +120,8 @@ class Task(QObject):
         if thread is not self._current:
             return
         self._current = None
+        if self._next is not None:
+            self.start(self._next)
         if isinstance(outcome, Cancelled):
             self.cancelled.emit()
         elif isinstance(outcome, Failure):

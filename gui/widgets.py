@@ -6,9 +6,9 @@ import html
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
 
 W = TypeVar("W", bound=QWidget)
 
@@ -43,4 +43,88 @@ def label(text: str = "", *, wrap: bool = False, muted: bool = False, scale: flo
 def button(text: str, tip: str, on_click: Callable[[], object]) -> QPushButton:
     widget = described(QPushButton(text), text.replace("&", ""), tip)
     widget.clicked.connect(lambda: on_click())
+    return widget
+
+
+def action(
+    parent: QWidget, text: str, tip: str, on_trigger: Callable[[], object], *keys: str | QKeySequence.StandardKey
+) -> QAction:
+    """An action whose keys work while `parent` is on screen."""
+    made = QAction(text, parent)
+    made.setShortcuts([QKeySequence(key) for key in keys])
+    shortcut = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    made.setToolTip(f"{tip} ({shortcut})" if shortcut else tip)
+    made.setWhatsThis(tip)
+    made.triggered.connect(lambda: on_trigger())
+    parent.addAction(made)
+    return made
+
+
+def tool_button(default: QAction) -> QToolButton:
+    widget = QToolButton()
+    widget.setDefaultAction(default)
+    widget.setAutoRaise(True)
+    widget.setAccessibleName(default.whatsThis())
+    return widget
+
+
+def row(*items: QWidget | QLayout | None, spacing: int = 6) -> QHBoxLayout:
+    """Widgets side by side. None is a gap that stretches."""
+    layout = QHBoxLayout()
+    _fill(layout, items, spacing)
+    return layout
+
+
+def column(parent: QWidget, *items: QWidget | QLayout | None, margin: int = 0, spacing: int = 4) -> QVBoxLayout:
+    layout = QVBoxLayout(parent)
+    _fill(layout, items, spacing)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    return layout
+
+
+def _fill(layout: QHBoxLayout | QVBoxLayout, items: tuple[QWidget | QLayout | None, ...], spacing: int) -> None:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QWidget):
+            layout.addWidget(item)
+        else:
+            layout.addLayout(item)
+
+
+class ShrinkingLabel(QLabel):
+    """One line of plain text that gives way when space is short."""
+
+    def __init__(self, muted: bool = False) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        if muted:
+            self.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+
+    def setText(self, text: str) -> None:
+        super().setText(" ".join(text.splitlines()))
+        self.setToolTip(plain_tip(text) if text else "")
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(24, self.fontMetrics().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, self.width() + 1)
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), int(self.alignment()), text)
+
+
+class _ArrowKeeper(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        is_arrow = isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right)
+        if is_arrow and event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()
+        return False
+
+
+def keeping_arrows(widget: W) -> W:
+    """Left and Right step through records, except in a control that has the focus and needs them itself."""
+    widget.installEventFilter(_ArrowKeeper(widget))
     return widget

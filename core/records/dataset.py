@@ -129,8 +129,10 @@ class Dataset:
                     budget -= len(found)
         return payloads
 
-    def changed_files(self) -> list[Path]:
-        return [shard.file.path for shard in self.shards if shard.file.has_changed()]
+    def check_unchanged(self) -> None:
+        for shard in self.shards:
+            if shard.file.has_changed():
+                raise shard.file.changed_error()
 
     def warnings(self) -> list[str]:
         """What a user should know about the files, damage apart."""

@@ -1,0 +1,90 @@
+"""Load what the rows on screen need, off the window's thread, and forget what has scrolled away."""
+
+from __future__ import annotations
+
+import logging
+from collections import OrderedDict
+from collections.abc import Callable, Iterable
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from ...core.errors import StudioError
+from ...core.jobs import Job, Update
+from ...core.layouts.interpreter import Content
+from ..session import Session
+from ..task import Task
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+
+class RowLoader(QObject, Generic[T]):
+    """`make` turns a record, or the reason why it cannot be read, into an entry. It runs on another thread."""
+
+    loaded = Signal()
+
+    def __init__(self, parent: QObject, session: Session, make: Callable[[Content | str], T], capacity: int) -> None:
+        super().__init__(parent)
+        self._session = session
+        self._make = make
+        self._capacity = capacity
+        self._entries: OrderedDict[int, tuple[int, T]] = OrderedDict()
+        self._edition = 0
+        self._asked: set[int] = set()
+        self._task = Task(self)
+        self._task.updated.connect(self._on_update)
+        session.interpreter_changed.connect(self.refresh)
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def get(self, number: int) -> T | None:
+        """An outdated entry is given until its successor arrives, so that nothing flickers."""
+        return self._entries[number][1] if number in self._entries else None
+
+    def reconfigure(self, make: Callable[[Content | str], T], capacity: int) -> None:
+        self._make, self._capacity = make, capacity
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._edition += 1
+        self._asked = set()
+        self.loaded.emit()
+
+    def want(self, numbers: Iterable[int]) -> None:
+        wanted = [int(number) for number in numbers]
+        for number in self._entries.keys() & wanted:
+            self._entries.move_to_end(number)
+        while len(self._entries) > max(self._capacity, len(wanted)):
+            self._entries.popitem(last=False)
+        missing = [number for number in wanted if self._entries.get(number, (None,))[0] != self._edition]
+        if not missing or (self._task.running and self._asked.issuperset(missing)):
+            return
+        self._asked = set(missing)
+        dataset, interpreter, make, edition = (
+            self._session.dataset,
+            self._session.interpreter,
+            self._make,
+            self._edition,
+        )
+
+        def load(job: Job) -> None:
+            for number in missing:
+                try:
+                    entry = make(interpreter.content(dataset.read(number).payload))
+                except StudioError as error:
+                    entry = make(error.cause)
+                except Exception as error:
+                    # One odd record must not leave all the others blank.
+                    log.exception("Record %d of %s", number, dataset.name)
+                    entry = make(f"{type(error).__name__}: {error}")
+                job.emit((number, (edition, entry)))
+
+        self._task.cancel()
+        self._task.start_next(load)
+
+    def _on_update(self, update: Update) -> None:
+        if update.results:
+            self._entries.update(update.results)  # type: ignore[arg-type]
+            self.loaded.emit()

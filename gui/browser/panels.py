@@ -1,0 +1,45 @@
+"""The panels of an open dataset. Each is a widget class that takes the Session, imported when it is first shown."""
+
+from __future__ import annotations
+
+import importlib
+from dataclasses import dataclass
+
+from PySide6.QtCore import QT_TRANSLATE_NOOP, QCoreApplication  # noqa: F401
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from ..session import Session
+from ..widgets import column
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: object
+    """Marked with QT_TRANSLATE_NOOP("Panel", ...)."""
+    module: str
+    """Relative to the gui package, such as "insights.health"."""
+    widget: str
+
+
+# Beside Browse.
+TABS: tuple[Panel, ...] = ()
+# Beside Features, to the right of the picture.
+SIDE_PANELS: tuple[Panel, ...] = ()
+# In the sidebar that the Filter button opens.
+FILTER_PANELS: tuple[Panel, ...] = ()
+
+
+class LazyPanel(QWidget):
+    def __init__(self, panel: Panel, session: Session) -> None:
+        super().__init__()
+        self.title = QCoreApplication.translate("Panel", str(panel.title))
+        self.widget: QWidget | None = None
+        self._panel, self._session = panel, session
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.widget is None:
+            module = importlib.import_module(f"..{self._panel.module}", __package__)
+            self.widget = widget = getattr(module, self._panel.widget)(self._session)
+            column(self, widget)
+            widget.show()

@@ -1,0 +1,35 @@
+"""File dialogs that start where the user last was for the same purpose."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from .settings import last_folder, set_last_folder
+
+
+def ask_files(parent: QWidget, title: str, purpose: str, filters: str = "") -> list[Path]:
+    names, _ = QFileDialog.getOpenFileNames(parent, title, str(last_folder(purpose)), filters)
+    if names:
+        set_last_folder(purpose, Path(names[0]).parent)
+    return [Path(name) for name in names]
+
+
+def ask_file(parent: QWidget, title: str, purpose: str, filters: str = "") -> Path | None:
+    return _chosen(purpose, QFileDialog.getOpenFileName(parent, title, str(last_folder(purpose)), filters)[0])
+
+
+def ask_folder(parent: QWidget, title: str, purpose: str) -> Path | None:
+    return _chosen(purpose, QFileDialog.getExistingDirectory(parent, title, str(last_folder(purpose))))
+
+
+def ask_save_path(parent: QWidget, title: str, purpose: str, name: str, filters: str = "") -> Path | None:
+    return _chosen(purpose, QFileDialog.getSaveFileName(parent, title, str(last_folder(purpose) / name), filters)[0])
+
+
+def _chosen(purpose: str, name: str) -> Path | None:
+    if not name:
+        return None
+    set_last_folder(purpose, Path(name).parent)
+    return Path(name)

@@ -1,0 +1,38 @@
+"""Ending Qt objects on purpose, and on the window's own thread."""
+
+from __future__ import annotations
+
+import gc
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QGraphicsView, QWidget
+
+from .task import stop_all
+
+
+def dispose(widget: QWidget) -> None:
+    """Plots that are left to Python's collector, or to the interpreter's exit, can crash the process."""
+    for timer in widget.findChildren(QTimer):
+        timer.stop()
+    stop_all(widget)
+    widget.hide()
+    for view in widget.findChildren(QGraphicsView):
+        if not getattr(view, "closed", False):
+            view.close()
+    widget.deleteLater()
+
+
+class Collector(QObject):
+    """Python collects cycles on whichever thread happens to allocate, and Qt objects must not die on another."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        gc.disable()
+        timer = QTimer(self)
+        timer.timeout.connect(self._collect)
+        timer.start(250)
+
+    def _collect(self) -> None:
+        due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
+        if due[0]:
+            gc.collect(2 if due[1] and due[2] else 1 if due[1] else 0)

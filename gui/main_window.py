@@ -1,0 +1,171 @@
+"""The window: it creates the screens and connects them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QWidget
+
+from ..core.errors import NotRecordsError
+from .banner import Banner, Tone
+from .lifetime import dispose
+from .menus import Menus
+from .opener import Records, Source, examine, make_sample
+from .settings import add_recent, recall, remember
+from .start_screen import StartScreen
+from .task import Failure, Task, stop_all
+from .widgets import column
+
+if TYPE_CHECKING:
+    from .browser.browser import Browser
+    from .wizard.wizard import Wizard
+
+APP_NAME = "TFRecord Studio"
+_SLOW_OPENING_MS = 400
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.browser: Browser | None = None
+        self.wizard: Wizard | None = None
+        self.banner = Banner()
+        self.menus = Menus(self)
+        self.start_screen = StartScreen(self.menus.starters)
+        self.start_screen.recent_chosen.connect(self.open_paths)
+        self.screens = QStackedWidget()
+        self.screens.addWidget(self.start_screen)
+        centre = QWidget()
+        column(centre, self.banner, self.screens, spacing=0)
+        self.setCentralWidget(centre)
+        self._asked: list[str] = []
+        self._resume_at: int | None = None
+        self._opening = Task(self)
+        self._opening.succeeded.connect(self._on_examined)
+        self._opening.failed.connect(self._on_open_failure)
+        self._opening.cancelled.connect(self.banner.hide)
+        self._slow = QTimer(self, singleShot=True, interval=_SLOW_OPENING_MS)
+        self._slow.timeout.connect(self._say_opening)
+        self.setAcceptDrops(True)
+        self.resize(1280, 760)
+        self.restoreGeometry(QByteArray.fromBase64(recall("geometry", "").encode()))
+        self._show_home()
+
+    def open_paths(self, paths: Sequence[str | Path]) -> None:
+        """Whatever is on show stays until the new dataset has opened."""
+        asked = self._asked = [str(path) for path in paths]
+        self._resume_at = None
+        self._opening.start(lambda job: examine(asked, job))
+        self._slow.start()
+
+    def reload(self) -> None:
+        if self.browser is not None:
+            self.open_paths(self.browser.session.paths)
+            self._resume_at = self.browser.session.current
+
+    def try_sample(self) -> None:
+        self._opening.start(make_sample)
+        self.banner.say(self.tr("Making the sample clips…"), action=(self.tr("Cancel"), self._opening.cancel))
+
+    def close_dataset(self) -> None:
+        self._replace_browser(None)
+        self._show_home()
+
+    def show_wizard(self, source: Path | None = None) -> None:
+        if self.wizard is None:
+            from .wizard.wizard import Wizard
+
+            self.wizard = Wizard()
+            self.wizard.open_requested.connect(self._open_path)
+            self.wizard.closed.connect(self._show_home)
+            self.screens.addWidget(self.wizard)
+        self.banner.hide()
+        if self.wizard.building:
+            self.banner.say(self.tr("A build is running. Wait for it, or cancel it, to start another."))
+        else:
+            self.wizard.start(source)
+        self._show(self.wizard, self.tr("New dataset"))
+
+    def show_failure(self, failure: Failure) -> None:
+        self.banner.show_failure(failure)
+
+    def _open_path(self, path: Path) -> None:
+        self.open_paths([path])
+
+    def _say_opening(self) -> None:
+        if self._opening.running:
+            text = self.tr("Opening {0}…").format(", ".join(self._asked[:3]))
+            self.banner.say(text, action=(self.tr("Cancel"), self._opening.cancel))
+
+    def _on_examined(self, found: Records | Source) -> None:
+        self.banner.hide()
+        if isinstance(found, Source):
+            self.show_wizard(found.path)
+            return
+        from .browser.browser import Browser
+        from .session import Session
+
+        session = Session(found.paths, found.dataset, found.interpreter)
+        session.open_requested.connect(self._open_path)
+        browser = Browser(session, self._resume_at)
+        browser.reload_requested.connect(self.reload)
+        self._replace_browser(browser)
+        self._show_home()
+        session.start()
+        add_recent(found.paths)
+        if self.wizard is not None and self.wizard.building:
+            self.banner.say(self.tr("Your build goes on."), action=(self.tr("Show it"), self._return_to_build))
+
+    def _return_to_build(self) -> None:
+        if self.wizard is not None:
+            self.banner.hide()
+            self._show(self.wizard, self.tr("New dataset"))
+
+    def _on_open_failure(self, failure: Failure) -> None:
+        path = Path(self._asked[0]) if len(self._asked) == 1 else None
+        if isinstance(failure.error, NotRecordsError) and path is not None and path.is_dir():
+            self.banner.say(failure.message, Tone.ERROR, (self.tr("Convert it…"), lambda: self.show_wizard(path)))
+        else:
+            self.show_failure(failure)
+
+    def _replace_browser(self, browser: Browser | None) -> None:
+        old, self.browser = self.browser, browser
+        if old is not None:
+            self.screens.removeWidget(old)
+            dispose(old)
+        if browser is not None:
+            self.screens.addWidget(browser)
+
+    def _show_home(self) -> None:
+        self._show(self.browser or self.start_screen, self.browser.session.dataset.name if self.browser else "")
+
+    def _show(self, screen: QWidget, name: str) -> None:
+        self.screens.setCurrentWidget(screen)
+        screen.setFocus()
+        # Qt takes [*] in a title for its mark of unsaved changes.
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')} — {APP_NAME}" if name else APP_NAME)
+        for each in self.menus.dataset_actions:
+            each.setEnabled(screen is self.browser)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls():
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.open_paths([url.toLocalFile() or url.toString() for url in event.mimeData().urls()])
+        event.acceptProposedAction()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.wizard is not None and self.wizard.building and not self._may_stop_build():
+            event.ignore()
+            return
+        remember("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
+        stop_all(self)
+
+    def _may_stop_build(self) -> bool:
+        text = self.tr("A build is running. Stop it and quit? Finished shards are kept, and it can be resumed.")
+        return QMessageBox.question(self, APP_NAME, text) == QMessageBox.StandardButton.Yes

@@ -1,0 +1,53 @@
+"""Find out, off the window's thread, what the user has dropped."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..core.errors import NotRecordsError
+from ..core.jobs import Job
+
+if TYPE_CHECKING:
+    from ..core.layouts.interpreter import Interpreter
+    from ..core.records.dataset import Dataset
+
+
+@dataclass(frozen=True)
+class Records:
+    paths: list[str]
+    dataset: Dataset
+    interpreter: Interpreter
+
+
+@dataclass(frozen=True)
+class Source:
+    """Something that the wizard can convert."""
+
+    path: Path
+
+
+def examine(paths: Sequence[str], job: Job) -> Records | Source:
+    # NumPy and OpenCV load here, while the window is already on screen.
+    from ..core.layouts.interpreter import Interpreter
+    from ..core.records.dataset import Dataset
+
+    try:
+        dataset = Dataset.open(paths, job)
+    except NotRecordsError:
+        from ..core.build.detect import recognise
+
+        if len(paths) == 1 and os.path.exists(paths[0]) and recognise(Path(paths[0])):
+            return Source(Path(os.path.abspath(paths[0])))
+        raise
+    return Records([os.path.abspath(os.path.expanduser(path)) for path in paths], dataset, Interpreter.of(dataset, job))
+
+
+def make_sample(job: Job) -> Source:
+    from ..core.build.sample_clips import make_sample
+    from ..core.folders import cache_folder
+
+    return Source(make_sample(cache_folder() / "sample", job))

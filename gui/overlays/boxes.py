@@ -1,0 +1,65 @@
+"""Boxes with their class names."""
+
+from __future__ import annotations
+
+import math
+
+from PySide6.QtCore import QT_TRANSLATE_NOOP, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QTransform
+
+from ...core.sample import Box
+from .colours import WRONG, class_colour
+from .overlay import Overlay, Style, outlined, place
+from .scene import Scene
+
+_MAX_NAMED = 100
+
+
+def _drawable(scene: Scene) -> list[Box]:
+    return [box for box in scene.boxes if all(map(math.isfinite, box.xyxy))]
+
+
+def _is_odd(box: Box, scene: Scene) -> bool:
+    x0, y0, x1, y1 = box.xyxy
+    return x0 >= x1 or y0 >= y1 or min(x0, y0) < 0 or x1 > scene.picture.width or y1 > scene.picture.height
+
+
+def _paint(painter: QPainter, transform: QTransform, scene: Scene, style: Style) -> None:
+    boxes = _drawable(scene)
+    for box in boxes:
+        x0, y0, x1, y1 = box.xyxy
+        rectangle = QRectF(place(transform, x0, y0), place(transform, x1, y1)).normalized()
+        guilty = box.key in style.highlighted_keys and _is_odd(box, scene)
+        colour = WRONG if guilty else class_colour(box.class_id, box.label)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for pen in outlined(colour, 4 if guilty else 1.2 if style.small else 2, dashed=box.crowd):
+            painter.setPen(pen)
+            painter.drawRect(rectangle)
+        if box.label and not style.small and len(boxes) <= _MAX_NAMED:
+            _paint_name(painter, rectangle, box.label, colour)
+
+
+def _paint_name(painter: QPainter, rectangle: QRectF, name: str, colour: QColor) -> None:
+    metrics = painter.fontMetrics()
+    text = metrics.elidedText(" ".join(name.split()), Qt.TextElideMode.ElideRight, 240)
+    tag = QRectF(rectangle.left() - 1, rectangle.top() - metrics.height(), metrics.horizontalAdvance(text) + 8, 0)
+    tag.setHeight(metrics.height())
+    if tag.top() < 0:
+        tag.moveTop(rectangle.top())
+    painter.fillRect(tag, colour)
+    painter.setPen(Qt.GlobalColor.black)
+    painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def _describe(scene: Scene, point: QPointF, reach: float) -> list[str]:
+    def on_edge(box: Box) -> bool:
+        area = QRectF(QPointF(*box.xyxy[:2]), QPointF(*box.xyxy[2:])).normalized()
+        inner = area.adjusted(reach, reach, -reach, -reach)
+        return area.adjusted(-reach, -reach, reach, reach).contains(point) and not (
+            inner.isValid() and inner.contains(point)
+        )
+
+    return ["{} ({:.1f}, {:.1f}) – ({:.1f}, {:.1f})".format(b.label, *b.xyxy) for b in _drawable(scene) if on_edge(b)]
+
+
+BOXES = Overlay(str(QT_TRANSLATE_NOOP("Overlay", "Boxes")), lambda scene: bool(scene.boxes), _paint, _describe)

@@ -1,0 +1,208 @@
+"""A record's pictures side by side, with one zoom between them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QTransform
+
+from ..overlays.overlay import Style
+from ..overlays.scene import Scene
+from ..overlays.table import DEFAULT_STYLE, overlays_on, paint_overlays
+from ..plotting import pg
+from .thumbnail import BLANK
+
+_REACH = 9
+# From this zoom on, pixels are drawn as squares.
+_CRISP_ZOOM = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    scene: Scene
+    image: QImage | None
+
+
+class _SceneItem(pg.GraphicsObject):  # type: ignore[misc]
+    """Covers its whole view box, because overlays may lie outside the picture."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.frame: Frame | None = None
+        self.title = ""
+        self.look = DEFAULT_STYLE
+        self._area = QRectF()
+
+    def boundingRect(self) -> QRectF:
+        return self._area
+
+    def viewTransformChanged(self) -> None:
+        super().viewTransformChanged()
+        self.prepareGeometryChange()
+        self._area = self.viewRect() or QRectF()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        if self.frame is None:
+            return
+        scene, transform = self.frame.scene, painter.worldTransform()
+        whole = QRectF(0, 0, scene.picture.width, scene.picture.height)
+        painter.save()
+        painter.fillRect(whole, BLANK)
+        if self.frame.image is not None:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, transform.m11() < _CRISP_ZOOM)
+            # Qt steps through a source in fixed point, which drifts over a long way at a high zoom.
+            part = QRectF(whole.intersected(self._area).toAlignedRect())
+            if not part.isEmpty():
+                painter.drawImage(part, self.frame.image, part)
+        painter.setWorldTransform(QTransform())
+        paint_overlays(painter, transform, scene, self.look)
+        if self.title:
+            self._paint_title(painter, transform.mapRect(self._area))
+        painter.restore()
+
+    def _paint_title(self, painter: QPainter, area: QRectF) -> None:
+        metrics = painter.fontMetrics()
+        text = metrics.elidedText(self.title, Qt.TextElideMode.ElideLeft, int(area.width()) - 8)
+        tag = QRectF(area.left(), area.top(), metrics.horizontalAdvance(text) + 8, metrics.height() + 2)
+        palette = self.getViewWidget().palette()
+        painter.fillRect(tag, palette.window())
+        painter.setPen(palette.windowText().color())
+        painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
+
+
+class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
+    pointed = Signal(str, str)
+    """The pixel under the cursor, and the annotations there."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.frames: Sequence[Frame] = ()
+        self._boxes: list[Any] = []
+        self._items: list[_SceneItem] = []
+        self._look = DEFAULT_STYLE
+        self._columns = 0
+        self._zoomed = False
+        self.ci.setContentsMargins(0, 0, 0, 0)
+        self.ci.setSpacing(4)
+        self.setMinimumSize(160, 120)
+
+    def show_frames(self, frames: Sequence[Frame]) -> None:
+        """The zoom is kept from one record to the next while the pictures' sizes stay the same."""
+        same_sizes = [_size(frame) for frame in frames] == [_size(frame) for frame in self.frames]
+        self.frames = frames
+        self._arrange()
+        for item, frame in zip(self._items, frames, strict=False):
+            item.frame, item.title = frame, frame.scene.picture.key if len(frames) > 1 else ""
+            item.update()
+        if not (same_sizes and self._zoomed):
+            self.fit()
+
+    def set_look(self, style: Style) -> None:
+        self._look = style
+        for item in self._items:
+            item.look = style
+            item.update()
+
+    def fit(self) -> None:
+        """Show all of each picture, and the annotations that lie a little way outside it."""
+        self._zoomed = False
+        for box, frame in zip(self._boxes, self.frames, strict=False):
+            box.setRange(_extent(frame.scene), padding=0.02)
+
+    def zoom(self, factor: float) -> None:
+        if self.frames:
+            self._boxes[0].scaleBy((1 / factor, 1 / factor))
+            self._follow(self._boxes[0])
+
+    def point_of(self, x: float, y: float, index: int = 0) -> QPointF:
+        """Where a place in a picture is in this widget."""
+        point: QPointF = self.viewportTransform().map(self._boxes[index].mapViewToScene(QPointF(x, y)))
+        return point
+
+    def _arrange(self) -> None:
+        count = len(self.frames)
+        width, height = _size(self.frames[0]) if count else (1, 1)
+        columns = max(
+            range(1, count + 1),
+            key=lambda n: min(self.width() / n / width, self.height() / math.ceil(count / n) / height),
+            default=0,
+        )
+        if (count, columns) == (len(self.ci.items), self._columns):
+            return
+        self._columns = columns
+        self.ci.clear()
+        while len(self._boxes) < count:
+            self._add_box()
+        for index in range(count):
+            self.ci.addItem(self._boxes[index], index // columns, index % columns)
+        self.ci.layout.activate()
+
+    def _add_box(self) -> None:
+        box, item = pg.ViewBox(lockAspect=True, invertY=True, enableMenu=False), _SceneItem()
+        item.look = self._look
+        box.disableAutoRange()
+        box.setLimits(minXRange=1, minYRange=1, maxXRange=1e7, maxYRange=1e7)
+        box.addItem(item, ignoreBounds=True)
+        box.sigRangeChangedManually.connect(lambda *_: self._follow(box))
+        self._boxes.append(box)
+        self._items.append(item)
+
+    def _follow(self, leader: Any) -> None:
+        """The others show the same share of their pictures, which need not be of one size."""
+        self._zoomed = True
+        width, height = _size(self.frames[self._boxes.index(leader)])
+        for box, frame in zip(self._boxes, self.frames, strict=False):
+            if box is not leader:
+                scale = QTransform.fromScale(_size(frame)[0] / width, _size(frame)[1] / height)
+                box.setRange(scale.mapRect(leader.viewRect()), padding=0)
+
+    def resizeEvent(self, event: object) -> None:
+        super().resizeEvent(event)
+        # pyqtgraph calls this from its own constructor too.
+        if getattr(self, "frames", None) and not self.closed:
+            self._arrange()
+            if not self._zoomed:
+                self.fit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.fit()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self.pointed.emit("", "")
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        place = self.viewportTransform().inverted()[0].map(event.position())
+        for box, frame in zip(self._boxes, self.frames, strict=False):
+            if box.sceneBoundingRect().contains(place):
+                point, reach, scene = box.mapSceneToView(place), _REACH * box.viewPixelSize()[0], frame.scene
+                notes = [text for each in overlays_on(scene, self._look) for text in each.describe(scene, point, reach)]
+                self.pointed.emit(_pixel_text(scene, point), "\n".join(reversed(notes[-6:])))
+
+
+def _size(frame: Frame) -> tuple[int, int]:
+    return frame.scene.picture.width, frame.scene.picture.height
+
+
+def _extent(scene: Scene) -> QRectF:
+    width, height = scene.picture.width, scene.picture.height
+    points = [(0.0, 0.0), (width, height), *(corner for box in scene.boxes for corner in (box.xyxy[:2], box.xyxy[2:]))]
+    points += [(x, y) for pose in scene.poses for x, y in pose.points[pose.visibility > 0].tolist()]
+    xs, ys = zip(*((x, y) for x, y in points if -width <= x <= 2 * width and -height <= y <= 2 * height), strict=True)
+    return QRectF(QPointF(min(xs), min(ys)), QPointF(max(xs), max(ys)))
+
+
+def _pixel_text(scene: Scene, point: QPointF) -> str:
+    x, y = math.floor(point.x()), math.floor(point.y())
+    text = f"x {x}, y {y}"
+    if scene.pixels is None or not (0 <= y < scene.pixels.shape[0] and 0 <= x < scene.pixels.shape[1]):
+        return text
+    return f"{text}: {', '.join(str(value) for value in scene.pixels[y, x, :8])}"

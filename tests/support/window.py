@@ -1,0 +1,63 @@
+"""Use the window as a person does."""
+
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QCheckBox, QRadioButton
+
+from tfrecord_studio.gui.task import Task
+
+PATIENCE = 60_000
+
+
+def drop(window, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl(path) if "://" in str(path) else QUrl.fromLocalFile(str(path)) for path in paths])
+    how = QPoint(300, 300), Qt.CopyAction, data, Qt.LeftButton, Qt.NoModifier
+    QApplication.sendEvent(window, QDragEnterEvent(*how))
+    QApplication.sendEvent(window, QDropEvent(*how))
+
+
+def settle(qtbot, root):
+    """Wait until no work below `root` is running, and what it led to is painted."""
+    for _ in range(2):
+        qtbot.wait(1)
+        qtbot.waitUntil(lambda: not any(task.running for task in root.findChildren(Task)), timeout=PATIENCE)
+
+
+def open_dataset(qtbot, window, *paths):
+    before = window.browser
+    drop(window, *paths)
+    settle(qtbot, window)
+    assert window.browser is not before, window.banner.message.text()
+    return window.browser.session
+
+
+def click(qtbot, widget):
+    assert widget.isVisible() and widget.isEnabled()
+    # Only the box and its text answer, and the widget may be much wider.
+    place = QPoint(8, widget.height() // 2) if isinstance(widget, QCheckBox | QRadioButton) else widget.rect().center()
+    qtbot.mouseClick(widget, Qt.LeftButton, pos=place)
+
+
+def press(qtbot, window, keys):
+    QTest.keySequence(QApplication.focusWidget() or window, QKeySequence(keys))
+    settle(qtbot, window)
+
+
+def click_tab(qtbot, bar, title):
+    index = [bar.tabText(each) for each in range(bar.count())].index(title)
+    qtbot.mouseClick(bar, Qt.LeftButton, pos=bar.tabRect(index).center())
+
+
+def open_tab(qtbot, window, title):
+    """A tab of the browser, or a side panel."""
+    for tabs in (window.browser.tabs, window.browser.browse.pane.side):
+        if title in [tabs.tabText(each) for each in range(tabs.count())]:
+            click_tab(qtbot, tabs.tabBar(), title)
+            return (
+                getattr(tabs.currentWidget(), "widget", None)
+                if title not in ("Browse", "Features")
+                else tabs.currentWidget()
+            )
+    raise AssertionError(f"there is no tab {title!r}")
