@@ -16,6 +16,7 @@ from ..errors import Cancelled, StudioError, os_error
 COMMANDS = {
     "info": "count the records and list the features",
     "show": "print one record and what it means",
+    "build": "make a dataset from images or another source",
     "install-launcher": "add the app to the desktop's menu, and open record files with it",
     "uninstall-launcher": "remove the menu entry and the file associations",
 }

@@ -168,3 +168,8 @@ def encode_image(pixels: Array, format: str, quality: int = 95) -> bytes:
     if not done:
         raise MediaError(f"{pixels.dtype} pixels of shape {pixels.shape} cannot be stored as {format.upper()}")
     return data.tobytes()
+
+
+def decode_gray(data: bytes) -> Array:
+    """Any image file straight to 8-bit grey, as `cv2.imread(path, 0)` gives it but for the EXIF orientation."""
+    return _imdecode(data, cv2.IMREAD_GRAYSCALE | cv2.IMREAD_IGNORE_ORIENTATION)

@@ -1,0 +1,146 @@
+"""What the sources of video share: lists of clips, a clip's likely length, and a bad frame's row."""
+
+from __future__ import annotations
+
+import csv
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from ..errors import StudioError
+from ..files import read_text
+from ..jobs import Job
+from ..media.video import VIDEO_SUFFIXES, VideoHeader, read_video_header
+from ..sample import Sample
+from ..shards.plan import Reject
+from .options import Form, Option, Section
+
+PER_CLIP = Option(
+    "per_clip",
+    "One file a clip",
+    "Write each clip to a file of its own with its frames in order, in place of shuffled shards",
+    Form.FLAG,
+    False,
+    section=Section.FILES,
+)
+LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".lst", ".list")
+SPLIT_NAME = re.compile(r"train(ing)?|val(id(ation)?)?|test(ing)?|eval|dev", re.IGNORECASE)
+_SPLIT_LIST = re.compile(rf"(?:.*[_ .-])?({SPLIT_NAME.pattern})(?:[_ -]?(?:list|set|videos|clips)\d*)?", re.IGNORECASE)
+_SUFFIX = "|".join(map(re.escape, VIDEO_SUFFIXES))
+_SPACED = re.compile(rf"""(.*?(?:{_SUFFIX}))["']?(?:\s+(.*))?""", re.IGNORECASE)
+_HEADERS_READ = 500
+_LIST_PROBE_BYTES = 8192
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A line of a list."""
+
+    video: Path
+    rest: tuple[str, ...]
+    """Its other cells."""
+    split: str
+    list_file: Path
+    line: int
+
+    def reject(self, reason: str) -> Reject:
+        return Reject(str(self.list_file), f"line {self.line}", reason)
+
+
+def split_of_list(path: Path) -> str:
+    match = _SPLIT_LIST.fullmatch(path.stem)
+    return match[1].lower() if match else ""
+
+
+def is_clip_list(path: Path) -> bool:
+    if path.suffix.lower() not in LIST_SUFFIXES or path.name.startswith(".") or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        # Without its zero bytes, UTF-16 shows a suffix as plainly as any other encoding.
+        start = file.read(_LIST_PROBE_BYTES).replace(b"\0", b"")
+    return bool(re.search(rf"(?:{_SUFFIX})\b".encode(), start, re.IGNORECASE))
+
+
+def lists_in(source: Path) -> list[Path]:
+    """The source itself if it is a list, or else the lists named after splits that lie directly in it."""
+    if not source.is_dir():
+        return [source] if is_clip_list(source) else []
+    return [path for path in sorted(source.iterdir()) if split_of_list(path) and is_clip_list(path)]
+
+
+def _cells(line: str) -> list[str]:
+    """The video and then the other cells, or nothing when the line names no video."""
+    if line[0] + line[-1] in ("()", "[]") or line.endswith("'),"):
+        line = line.rstrip(",")[1:-1]
+    for delimiter in "\t,;|":
+        with suppress(csv.Error):
+            row = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+            cells = [cell for cell in (each.strip().strip("'") for each in row) if cell]
+            video = next((cell for cell in cells if cell.lower().endswith(VIDEO_SUFFIXES)), None)
+            if video is not None and len(row) > 1:
+                cells.remove(video)
+                return [video, *cells]
+    match = _SPACED.fullmatch(line)
+    return [cell.strip("\"'") for cell in match.groups() if cell] if match else []
+
+
+def locate(written: str, folder: Path) -> Path:
+    """Where a listed file is. A list made on another machine still works if it lies above the clips."""
+    written = written.replace("\\", "/")
+    direct, parts = folder / os.path.expanduser(written), PurePosixPath(written).parts
+    # A tail keeps the run, since clip names repeat between runs.
+    start = next((at for at, part in enumerate(parts[:-1]) if re.fullmatch(r"run\d+", part)), len(parts) - 1)
+    tails = (folder.joinpath(*parts[at:]) for at in range(1, min(start, len(parts) - 2) + 1))
+    return Path(os.path.abspath(direct if os.path.exists(direct) else next(filter(os.path.exists, tails), direct)))
+
+
+def read_lists(paths: Sequence[Path], job: Job) -> Iterator[Listed | Reject]:
+    """Lines before the first clip are a title or a header. Any later line without a video is a Reject."""
+    for path in paths:
+        first_lines: dict[Path, int] = {}
+        for number, text in enumerate(read_text(path).split("\n"), 1):
+            job.advance()
+            line = text.strip()
+            if not line.strip(',;|\t" \x1a') or line.startswith("#"):
+                continue
+            if cells := _cells(line):
+                listed = Listed(locate(cells[0], path.parent), tuple(cells[1:]), split_of_list(path), path, number)
+                first = first_lines.setdefault(listed.video, number)
+                yield listed if first == number else listed.reject(f"{cells[0]} is on line {first} already")
+            elif first_lines:
+                yield Reject(str(path), f"line {number}", "the line names no video")
+
+
+def relative_name(path: Path, root: Path) -> str:
+    """With forward slashes. A file outside `root` keeps its whole path."""
+    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+
+
+def own_split(split: str, whole_source: bool, options: Mapping[str, Any]) -> str:
+    """A source that is one split keeps its name, unless the user asks to divide it."""
+    return "" if whole_source and options["split"] else split
+
+
+def likely_headers(videos: Sequence[Path], job: Job) -> list[VideoHeader]:
+    """For progress and the number of shards. Of very many clips only some are opened, and stand for the rest."""
+    job.begin("Measuring clips", min(len(videos), _HEADERS_READ), "clips")
+    found = {}
+    for video in videos[:: -(-len(videos) // _HEADERS_READ) or 1]:
+        with suppress(StudioError):
+            found[video] = read_video_header(video)
+        job.advance()
+    known = sorted(found.values(), key=lambda header: header.frames)
+    usual = known[len(known) // 2] if known else VideoHeader(1, 1, 1)
+    return [found.get(video, usual) for video in videos]
+
+
+def bad_frame(video: Path, number: int, reason: str, shown: Sample | None) -> Reject:
+    return Reject(str(video), f"frame {number}", reason, sample=shown)
+
+
+def unreadable(root: Path, name: str, error: OSError) -> Reject:
+    return Reject(str(root / name), name, error.strerror or str(error))

@@ -1,0 +1,76 @@
+"""What a source is. A new one is a module in sources/ and a line in sources/table.py."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from ..jobs import Job
+from ..records.example import Feature
+from ..sample import Sample
+from ..shards.plan import Item, Reject
+from .options import COMMON_OPTIONS, Option
+
+Encoder: TypeAlias = Callable[[Sample], dict[str, Feature]]
+Reader: TypeAlias = Callable[[Item], Iterable[Sample | Reject | bytes]]
+"""Runs in a worker, so it must be picklable and small: what belongs to one item travels in `Item.data`.
+
+Annotations are in the picture's stored pixels, and follow it when it is turned or resized. Bytes are a finished
+payload, written as they are. A StudioError or OSError ends the item with one Reject, and the build goes on.
+"""
+
+
+@dataclass(frozen=True)
+class Inventory:
+    """What a source holds."""
+
+    items: Sequence[Item]
+    """In an order that does not depend on the file system."""
+    read: Reader
+    stamp: str
+    """Changes when any input does; see `stamp_of`."""
+    classes: Mapping[int, str] = field(default_factory=dict)
+    rejects: Sequence[Reject] = ()
+    warnings: Sequence[str] = ()
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """Further small files for the output folder, such as a label map."""
+    readings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """For the manifest, by key before renaming."""
+    encode: Encoder | None = None
+    """In place of a layout, for a source whose keys the user chooses."""
+
+
+@dataclass(frozen=True)
+class Source:
+    kind: str
+    title: str
+    looks_for: str
+    """Completes "It looks for ..."."""
+    recognise: Callable[[Path], bool]
+    """Must be quick on a huge tree."""
+    scan: Callable[[Path, Mapping[str, Any], Job], Inventory]
+    """Takes the path and every option's value by name."""
+    own_options: tuple[Option, ...] = ()
+    """Without PICTURE_OPTIONS, pictures are stored as they are read. One named as a common option replaces it."""
+
+    @property
+    def options(self) -> dict[str, Option]:
+        own = {option.name: option for option in self.own_options}
+        return own | {option.name: own.get(option.name, option) for option in COMMON_OPTIONS}
+
+
+def stamp_of(paths: Iterable[str | Path]) -> str:
+    """Stands for these files' names, sizes and times."""
+    digest = hashlib.sha256()
+    for path in paths:
+        try:
+            status = os.stat(path)
+            facts = status.st_size, status.st_mtime_ns
+        except OSError:
+            facts = -1, -1
+        digest.update(ascii((str(path), facts)).encode())
+    return digest.hexdigest()

@@ -1,0 +1,73 @@
+"""List a source's files in an order that does not depend on the file system."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from ..files import natural_key
+from ..jobs import Job
+
+IMAGE_NAME = re.compile(r"\.(jpe?g|jpe|jfif|png|bmp|gif|webp|tiff?|avif|hei[cf]|jp2|p[bgpn]m)$", re.IGNORECASE)
+_CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "@eadir"}
+
+
+def _is_data(name: str) -> bool:
+    return name[0] != "." and name.lower() not in _CLUTTER
+
+
+def walk(root: Path, job: Job, unreadable: Callable[[str, OSError], object]) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """Each file, with its name relative to `root` in forward slashes. Links are followed, but not in circles."""
+
+    def below(folder: str, prefix: str, above: frozenset[str]) -> Iterator[tuple[str, os.DirEntry[str]]]:
+        if (real := os.path.realpath(folder)) in above:
+            return
+        try:
+            with os.scandir(folder) as listing:
+                entries = [entry for entry in listing if _is_data(entry.name)]
+        except OSError as error:
+            if not prefix:
+                raise
+            unreadable(prefix, error)
+            return
+
+        def order(entry: os.DirEntry[str]) -> Any:
+            job.advance()
+            return natural_key(entry.name)
+
+        for entry in sorted(entries, key=order):
+            job.check()
+            if _is_folder(entry):
+                yield from below(entry.path, f"{prefix}{entry.name}/", above | {real})
+            else:
+                yield prefix + entry.name, entry
+
+    return below(str(root), "", frozenset())
+
+
+def glimpse(root: Path, depth: int = 5, each_folder: int = 200, most: int = 5000) -> Iterator[Path]:
+    """Some of the files under `root`, found in a moment however many there are. For recognising a source."""
+    pending = [(root, 0)]
+    while pending and most > 0:
+        folder, level = pending.pop()
+        try:
+            with os.scandir(folder) as listing:
+                entries = [entry for _, entry in zip(range(each_folder), listing, strict=False) if _is_data(entry.name)]
+        except OSError:
+            continue
+        most -= len(entries) + 1
+        for entry in entries:
+            if not _is_folder(entry):
+                yield Path(entry.path)
+            elif level < depth:
+                pending.append((Path(entry.path), level + 1))
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:
+        return False

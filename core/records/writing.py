@@ -1,0 +1,42 @@
+"""Write framed records, compressed or not, and the text index that goes beside a plain file."""
+
+from __future__ import annotations
+
+import os
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from .record_file import Compression
+
+INDEX_SUFFIX = ".tfindex"
+_WINDOW_BITS = {Compression.GZIP: 31, Compression.ZLIB: 15}
+
+
+@contextmanager
+def appending(path: Path, compression: Compression) -> Iterator[Callable[[bytes], object]]:
+    """Yield a function that adds bytes to the file. They are on the disk when the block ends.
+
+    zlib's own gzip header has no name and no time, so equal records give equal files.
+    """
+    with open(path, "ab", buffering=1 << 20) as file:
+        if compression is Compression.NONE:
+            yield file.write
+        else:
+            deflate = zlib.compressobj(wbits=_WINDOW_BITS[compression])
+            yield lambda data: file.write(deflate.compress(data))
+            file.write(deflate.flush())
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def write_index(path: Path, lengths: Iterable[int]) -> None:
+    """Each record's offset and framed length, as the `tfrecord` package and DALI read them."""
+    offset = 0
+    with open(path, "w", encoding="ascii", newline="\n") as file:
+        for length in lengths:
+            file.write(f"{offset} {length}\n")
+            offset += length
+        file.flush()
+        os.fsync(file.fileno())

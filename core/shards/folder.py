@@ -1,0 +1,135 @@
+"""The output folder: what it holds already, its lock, and swapping a new dataset for the old."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from enum import Enum, auto
+from pathlib import Path
+
+from ..errors import StudioError
+from ..records.manifest import MANIFEST_NAME, Manifest, read_manifest, write_manifest
+from ..records.writing import INDEX_SUFFIX
+from .plan import Plan
+from .receipts import REJECTED_NAME
+
+WORK = ".unfinished"
+STAGE = ".replacement"
+CLASS_NAMES = "labels.txt"
+_LOCK = ".lock"
+
+
+class Holds(Enum):
+    NOTHING = auto()
+    """Nothing that is in the way."""
+    UNFINISHED = auto()
+    """This plan, stopped part of the way."""
+    FINISHED = auto()
+    """This plan's whole dataset."""
+    CHANGED = auto()
+    """An unfinished dataset of another recipe or source."""
+    OTHER = auto()
+    """Another dataset, or files with the names that we would write."""
+
+
+def index_name(shard_file: str) -> str:
+    return Path(shard_file).stem + INDEX_SUFFIX
+
+
+def manifest_in(folder: Path) -> Manifest | None:
+    """A damaged manifest is merely a file in the way."""
+    try:
+        return read_manifest(folder)
+    except StudioError:
+        return None
+
+
+def is_staged(plan: Plan, folder: Path) -> bool:
+    staged = manifest_in(folder / STAGE)
+    return staged is not None and staged.fingerprint == plan.manifest.fingerprint
+
+
+def holds(plan: Plan, folder: Path) -> Holds:
+    if is_staged(plan, folder):
+        return Holds.UNFINISHED
+    if manifest := manifest_in(folder):
+        if manifest.fingerprint != plan.manifest.fingerprint:
+            return Holds.OTHER if manifest.finished else Holds.CHANGED
+        whole = manifest.finished and all((folder / name).is_file() for name in _written_names(manifest, index=False))
+        return Holds.FINISHED if whole else Holds.UNFINISHED
+    shards = [name for shard in plan.shards for name in (shard.file, index_name(shard.file))]
+    different = [name for name, data in plan.files.items() if not has_content(folder / name, data)]
+    taken = any(os.path.lexists(folder / name) for name in (MANIFEST_NAME, REJECTED_NAME, *shards, *different))
+    return Holds.OTHER if taken else Holds.NOTHING
+
+
+def has_content(path: Path, data: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+
+
+def free_space(folder: Path) -> int | None:
+    for place in (folder, *folder.parents):
+        with suppress(OSError):
+            return shutil.disk_usage(place).free
+    return None
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """The system lets go of the lock when a process dies, so a killed build leaves none in the way."""
+    from filelock import FileLock, Timeout
+
+    if folder.exists() and not folder.is_dir():
+        raise StudioError("is a file, and the output must be a folder", folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / _LOCK, timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        advice = "Wait for it, or choose another folder."
+        raise StudioError("another build is writing to this folder", folder, advice=advice) from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            (folder / _LOCK).unlink()
+        lock.release()
+
+
+def swap_in(folder: Path) -> None:
+    """Move the staged dataset up. Run again after an interruption, it carries on."""
+    stage, old = folder / STAGE, manifest_in(folder)
+    new = manifest_in(stage)
+    if new is None:
+        raise StudioError("the new dataset has lost its manifest", stage, advice="Build it again.")
+    if old is None or old.finished or old.fingerprint != new.fingerprint:
+        if old is not None:
+            write_manifest(folder, replace(old, finished=False, fingerprint=""))
+            _remove(folder, [*_written_names(old), *([CLASS_NAMES] if old.classes else [])])
+        write_manifest(folder, replace(new, finished=False))
+    shutil.rmtree(folder / WORK, ignore_errors=True)
+    for path in sorted(stage.iterdir(), key=lambda path: path.name == MANIFEST_NAME):
+        if path.is_file():
+            os.replace(path, folder / path.name)
+    shutil.rmtree(stage)
+
+
+def discard(folder: Path, manifest: Manifest) -> None:
+    _remove(folder, [*_written_names(manifest), MANIFEST_NAME])
+    shutil.rmtree(folder / WORK, ignore_errors=True)
+
+
+def _written_names(manifest: Manifest, index: bool = True) -> list[str]:
+    shards = [shard.file for split in manifest.splits.values() for shard in split]
+    return [*shards, *(map(index_name, shards) if index else ()), REJECTED_NAME]
+
+
+def _remove(folder: Path, names: list[str]) -> None:
+    # The names come from a manifest, which anyone can edit, so they are matched and never joined to a path.
+    doomed = set(names)
+    for path in list(folder.iterdir()):
+        if path.name in doomed:
+            path.unlink()

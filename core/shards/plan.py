@@ -1,0 +1,164 @@
+"""What is to be written. Everything here follows from the items and the seed, never from the workers."""
+
+from __future__ import annotations
+
+import random
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeAlias
+
+from ..errors import StudioError
+from ..jobs import Job
+from ..records.manifest import Manifest
+from ..records.record_file import Compression
+from ..sample import Sample
+
+DEFAULT_SPLIT = "train"
+SHARD_BYTES = 200_000_000
+_SUFFIX = re.compile(r"\.(tfrecords?|tfrec|records?)(\.(gz|zz))?$", re.IGNORECASE)
+
+
+class Item(NamedTuple):
+    """A file, a clip or a run of records, which gives any number of records and rejects.
+
+    It is a tuple because there can be millions, and they are all pickled on their way to the workers.
+    """
+
+    name: str
+    """Unique within the source."""
+    size: int = 0
+    """About how many bytes it will take up."""
+    split: str = ""
+    """Set when the source decides."""
+    group: str = ""
+    """Items of one group stay in one split."""
+    label: int | None = None
+    records: int = 1
+    """About how many records it gives."""
+    data: Any = None
+    """Whatever else its reader needs."""
+
+
+@dataclass(frozen=True)
+class Reject:
+    """A row of rejected.csv."""
+
+    source: str
+    """The file."""
+    item: str
+    """What in it: a name, a frame number, a row."""
+    reason: str
+    kept: bool = False
+    """The record was written all the same, and `reason` says what was done about it."""
+    origin: str = ""
+    """The name of the Item that gave it, which the runner fills in."""
+    sample: Sample | None = field(default=None, compare=False)
+    """What to show of it. It does not leave the worker: the item is read again when someone asks."""
+
+
+class Tally(str):
+    """Something that was done to a record, to be counted in the result."""
+
+
+Output: TypeAlias = bytes | Reject | Tally
+Producer: TypeAlias = Callable[[Item], Iterable[Output]]
+"""Gives an item's payloads and rejects. It must be picklable, and give the same for the same item."""
+
+
+@dataclass(frozen=True)
+class ShardPlan:
+    file: str
+    split: str
+    items: Sequence[Item]
+    mix_seed: str | None = None
+    """When set, the records are shuffled within the shard: for items that give many."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    shards: Sequence[ShardPlan]
+    produce: Producer
+    manifest: Manifest
+    """The runner fills in `splits` and `finished`. Only a run with the same `fingerprint` is resumed."""
+    compression: Compression = Compression.NONE
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """Small files to put beside the shards, by name."""
+    rejects: Sequence[Reject] = ()
+    """Those found while listing."""
+
+    @property
+    def records(self) -> int:
+        return sum(item.records for shard in self.shards for item in shard.items)
+
+
+def split_items(
+    items: Sequence[Item], shares: Mapping[str, float], seed: int, job: Job, stratify: bool = False
+) -> dict[str, list[Item]]:
+    """Share out the items that have no split of their own. Each split keeps the order of `items`."""
+    names = list(shares) or [DEFAULT_SPLIT]
+    drawn = _draw([item for item in items if not item.split], shares, seed, stratify, job) if len(names) > 1 else {}
+    splits: dict[str, list[Item]] = {name: [] for name in names}
+    for item in items:
+        splits.setdefault(item.split or drawn.get(item.group or item.name, names[0]), []).append(item)
+    return {name: members for name, members in splits.items() if members}
+
+
+def _draw(items: Sequence[Item], shares: Mapping[str, float], seed: int, stratify: bool, job: Job) -> dict[str, str]:
+    sizes = Counter(item.group or item.name for item in items)
+    groups = list(sizes)
+    random.Random(f"split {seed}").shuffle(groups)
+    if stratify:
+        labels = {item.group or item.name: item.label for item in items}
+        groups.sort(key=lambda group: (labels[group] is None, labels[group] or 0))
+    # Each group goes to the split that is owed most, so any run of groups is shared out in proportion.
+    owed, drawn = dict.fromkeys(shares, 0.0), {}
+    for group in groups:
+        job.check()
+        for name, share in shares.items():
+            owed[name] += share * sizes[group]
+        drawn[group] = chosen = max(owed, key=owed.__getitem__)
+        owed[chosen] -= sizes[group]
+    used = Counter(drawn.values())
+    for name in shares:
+        if not used[name] and (spare := next((group for group in groups if used[drawn[group]] > 1), None)):
+            used.subtract([drawn[spare]])
+            drawn[spare], used[name] = name, 1
+    return drawn
+
+
+def deal(
+    splits: Mapping[str, Sequence[Item]],
+    seed: int | None,
+    count: int | None = None,
+    one_file: str = "",
+    mix: bool = False,
+) -> list[ShardPlan]:
+    """Shuffle each split, unless `seed` is None, and cut it into `count` shards or as many as its size asks for."""
+    shards = []
+    for split, members in splits.items():
+        items = list(members)
+        if seed is not None:
+            random.Random(f"order {seed} {split}").shuffle(items)
+        wanted = 1 if one_file else count or -(-sum(item.size for item in items) // SHARD_BYTES)
+        total = max(min(wanted, len(items)), 1)
+        for number in range(total):
+            file = f"{safe_name(split)}-{number:05d}-of-{total:05d}.tfrecord"
+            if one_file:
+                file = _single_name(one_file, safe_name(split) if len(splits) > 1 else "")
+            part = items[len(items) * number // total : len(items) * (number + 1) // total]
+            shards.append(ShardPlan(file, split, part, f"{seed} {file}" if mix and seed is not None else None))
+    if len({shard.file.casefold() for shard in shards}) < len(shards):
+        raise StudioError(f"the splits {', '.join(splits)} would share a file name", advice="Rename one of them.")
+    return shards
+
+
+def safe_name(text: str) -> str:
+    """A file name that every system accepts, and that stays in its folder."""
+    return re.sub(r"[^\w.-]", "_", text).strip(".") or "_"
+
+
+def _single_name(name: str, split: str) -> str:
+    suffix = match[0] if (match := _SUFFIX.search(name)) else ""
+    return f"{name.removesuffix(suffix)}{'_' if split else ''}{split}{suffix or '.tfrecord'}"

@@ -1,0 +1,206 @@
+"""Carry out a plan. A shard takes its name only when it is whole, so resuming is skipping those that have theirs."""
+
+from __future__ import annotations
+
+import errno
+import os
+import shutil
+import uuid
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import partial
+from pathlib import Path
+
+from ..errors import StudioError, os_error
+from ..files import replacing
+from ..jobs import Job
+from ..records.manifest import Manifest, ManifestShard, write_manifest
+from ..workers import Executor
+from .folder import STAGE, WORK, Holds, discard, has_content, holds, index_name, is_staged, locked, manifest_in, swap_in
+from .plan import Item, Plan, Reject
+from .receipts import Receipt, read_receipt, read_rejected, write_receipt, write_rejected
+from .tasks import Joined, Piece, join_pieces, write_piece
+
+_PIECE_BYTES = 32 << 20
+_PIECE_RECORDS = range(16, 4096)
+_PIECES_WANTED = 256
+
+
+class Existing(Enum):
+    """What to do when the folder holds output already."""
+
+    REFUSE = auto()
+    RESUME = auto()
+    OVERWRITE = auto()
+
+
+@dataclass(frozen=True)
+class Result:
+    folder: Path
+    files: Sequence[Path]
+    splits: Mapping[str, int]
+    rejects: Sequence[Reject]
+    tallies: Mapping[str, int]
+
+    @property
+    def written(self) -> int:
+        return sum(self.splits.values())
+
+    @property
+    def rejected(self) -> int:
+        return sum(not reject.kept for reject in self.rejects)
+
+
+def write_dataset(
+    plan: Plan, folder: Path, executor: Executor, job: Job, existing: Existing = Existing.REFUSE
+) -> Result:
+    """Emits each Reject as it is found, and closes the executor."""
+    try:
+        with closing(executor), locked(folder):
+            place = _place(plan, folder, existing)
+            tallies: Mapping[str, int] = {}
+            rejects = None
+            # A staged dataset that is finished was stopped in the swap, and some of its files may have moved up.
+            done = manifest_in(place)
+            if not (done and done.finished and (place != folder or holds(plan, folder) is Holds.FINISHED)):
+                rejects, tallies = _Run(plan, place, executor, job).write()
+            shutil.rmtree(place / WORK, ignore_errors=True)
+            if place != folder:
+                swap_in(folder)
+            shards = (manifest_in(folder) or plan.manifest).splits
+            splits = {split: sum(shard.records or 0 for shard in each) for split, each in shards.items()}
+            files = [folder / shard.file for shard in plan.shards]
+            return Result(folder, files, splits, read_rejected(folder) if rejects is None else rejects, tallies)
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise StudioError("the disk is full", folder, advice="Make room, then resume the build.") from error
+        raise os_error(error, folder) from error
+
+
+def _place(plan: Plan, folder: Path, existing: Existing) -> Path:
+    """The folder itself, or the stage within it."""
+    found = holds(plan, folder)
+    if found is Holds.NOTHING:
+        return folder
+    if existing is Existing.OVERWRITE:
+        if (folder / STAGE).exists():
+            shutil.rmtree(folder / STAGE)
+        return folder / STAGE
+    if existing is Existing.RESUME:
+        if found in (Holds.UNFINISHED, Holds.FINISHED):
+            return folder / STAGE if is_staged(plan, folder) else folder
+        cause = "cannot be resumed: the recipe or the source has changed since it was written"
+        raise StudioError(cause, folder, advice="Use --overwrite to start afresh.")
+    if found is Holds.UNFINISHED:
+        raise StudioError("holds an unfinished build", folder, advice="Use --resume, or --overwrite to start afresh.")
+    raise StudioError("holds output already", folder, advice="Choose another folder, or use --overwrite to replace it.")
+
+
+class _Run:
+    def __init__(self, plan: Plan, folder: Path, executor: Executor, job: Job) -> None:
+        self._plan, self._folder, self._executor, self._job = plan, folder, executor, job
+        # A name of its own keeps out any straggler of a run before.
+        self._scratch = folder / WORK / uuid.uuid4().hex
+        self._receipts = {n: receipt for n in range(len(plan.shards)) if (receipt := self._finished(n))}
+        self._missing = [number for number in range(len(plan.shards)) if number not in self._receipts]
+        self._pieces: dict[int, list[Piece]] = {}
+        self._piece_counts: dict[int, int] = {}
+
+    def write(self) -> tuple[list[Reject], Counter[str]]:
+        plan, folder = self._plan, self._folder
+        for leftover in (folder / WORK).glob("*/"):
+            shutil.rmtree(leftover, ignore_errors=True)
+        self._scratch.mkdir(parents=True)
+        write_manifest(folder, self._manifest(finished=False))
+        added = [name for name, data in plan.files.items() if not has_content(folder / name, data)]
+        for name in added:
+            with replacing(folder / name) as part:
+                part.write_bytes(plan.files[name])
+        try:
+            self._write_shards()
+        finally:
+            self._executor.close()
+            shutil.rmtree(self._scratch, ignore_errors=True)
+        receipts = [self._receipts[number] for number in range(len(plan.shards))]
+        rejects = [*plan.rejects, *(reject for receipt in receipts for reject in receipt.rejects)]
+        if rejects and not any(receipt.records for receipt in receipts):
+            discard(folder, self._manifest(finished=False))
+            for name in added:
+                (folder / name).unlink()
+            cause = f"no record could be written: all {len(rejects):,} items are bad"
+            raise StudioError(cause, advice=f"The first is {rejects[0].source}: {rejects[0].reason}")
+        write_rejected(folder, rejects)
+        write_manifest(folder, self._manifest(finished=True))
+        return rejects, sum((Counter(receipt.tallies) for receipt in receipts), Counter[str]())
+
+    def _write_shards(self) -> None:
+        plan, job, executor = self._plan, self._job, self._executor
+        total = sum(item.records for number in self._missing for item in plan.shards[number].items)
+        job.begin("Writing", total, "records")
+        job.emit(*plan.rejects, *(reject for receipt in self._receipts.values() for reject in receipt.rejects))
+        pieces = self._piece_tasks(min(max(total // _PIECES_WANTED, _PIECE_RECORDS.start), _PIECE_RECORDS.stop))
+        joins: deque[Callable[[Job], object]] = deque()
+        while len(self._receipts) < len(plan.shards):
+            while executor.has_room and (task := joins.popleft() if joins else next(pieces, None)):
+                executor.submit(task)
+            result = executor.next_result(job)
+            if isinstance(result, Joined):
+                self._finish(result)
+                continue
+            ready = self._pieces.setdefault(result.shard, [])
+            ready.append(result)
+            if len(ready) == self._piece_counts[result.shard]:
+                ready.sort(key=lambda piece: piece.number)
+                joins.append(partial(join_pieces, ready, plan.compression, plan.shards[result.shard].mix_seed))
+
+    def _piece_tasks(self, records: int) -> Iterator[Callable[[Job], object]]:
+        for shard in self._missing:
+            batches = _batches(self._plan.shards[shard].items, records)
+            self._piece_counts[shard] = len(batches)
+            for number, items in enumerate(batches):
+                piece = Piece(shard, number, self._scratch / f"{shard}-{number}.part")
+                yield partial(write_piece, piece, self._plan.produce, items)
+
+    def _finish(self, joined: Joined) -> None:
+        pieces, file = self._pieces.pop(joined.shard), self._plan.shards[joined.shard].file
+        receipt = Receipt(
+            self._plan.manifest.fingerprint,
+            sum(len(piece.lengths) for piece in pieces),
+            joined.path.stat().st_size,
+            [reject for piece in pieces for reject in piece.rejects],
+            dict(sum((piece.tallies for piece in pieces), Counter[str]())),
+        )
+        if joined.index is not None:
+            os.replace(joined.index, self._folder / index_name(file))
+        write_receipt(self._receipt_path(joined.shard), receipt)
+        os.replace(joined.path, self._folder / file)
+        self._receipts[joined.shard] = receipt
+
+    def _receipt_path(self, shard: int) -> Path:
+        return self._folder / WORK / f"{shard}.json"
+
+    def _finished(self, shard: int) -> Receipt | None:
+        receipt, path = read_receipt(self._receipt_path(shard)), self._folder / self._plan.shards[shard].file
+        if receipt is None or receipt.fingerprint != self._plan.manifest.fingerprint:
+            return None
+        return receipt if path.is_file() and path.stat().st_size == receipt.size else None
+
+    def _manifest(self, finished: bool) -> Manifest:
+        splits: dict[str, list[ManifestShard]] = {}
+        for number, shard in enumerate(self._plan.shards):
+            records = self._receipts[number].records if finished else None
+            splits.setdefault(shard.split, []).append(ManifestShard(shard.file, records))
+        return replace(self._plan.manifest, finished=finished, splits={name: tuple(s) for name, s in splits.items()})
+
+
+def _batches(items: Sequence[Item], most_records: int) -> list[Sequence[Item]]:
+    batches, start, records, size = [], 0, 0, 0
+    for position, item in enumerate(items):
+        if records >= most_records or size >= _PIECE_BYTES:
+            batches.append(items[start:position])
+            start, records, size = position, 0, 0
+        records, size = records + item.records, size + item.size
+    return [*batches, items[start:]]

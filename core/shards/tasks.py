@@ -1,0 +1,103 @@
+"""What workers do: write a piece of a shard, and join a shard's pieces."""
+
+from __future__ import annotations
+
+import os
+import random
+from array import array
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
+from pathlib import Path
+
+from ..jobs import Job
+from ..records.framing import frame
+from ..records.record_file import Compression
+from ..records.writing import INDEX_SUFFIX, appending, write_index
+from .plan import Item, Producer, Reject
+
+_BLOCK = 1 << 20
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A plain TFRecord file with the records of some of a shard's items."""
+
+    shard: int
+    number: int
+    path: Path
+    lengths: array[int] = field(default_factory=lambda: array("Q"))
+    rejects: list[Reject] = field(default_factory=list)
+    tallies: Counter[str] = field(default_factory=Counter)
+
+
+@dataclass(frozen=True)
+class Joined:
+    shard: int
+    path: Path
+    index: Path | None
+
+
+def write_piece(piece: Piece, produce: Producer, items: Sequence[Item], job: Job) -> Piece:
+    with open(piece.path, "wb", buffering=_BLOCK) as file:
+        for item in items:
+            expected = item.records
+            for output in produce(item):
+                if isinstance(output, bytes):
+                    piece.lengths.append(file.write(frame(output)))
+                    if expected > 1:
+                        expected -= 1
+                        job.advance()
+                elif isinstance(output, Reject):
+                    piece.rejects.append(replace(output, origin=item.name, sample=None))
+                    job.emit(piece.rejects[-1])
+                else:
+                    piece.tallies[str(output)] += 1
+            job.advance(expected)
+    return piece
+
+
+def join_pieces(pieces: Sequence[Piece], compression: Compression, mix_seed: str | None, job: Job) -> Joined:
+    path = pieces[0].path.with_name(f"{pieces[0].shard}.part")
+    lengths: Sequence[int] = array("Q", (length for piece in pieces for length in piece.lengths))
+    if mix_seed is None:
+        plain = compression is Compression.NONE
+        if plain:
+            os.replace(pieces[0].path, path)
+        with appending(path, compression) as write:
+            _drain(pieces[1:] if plain else pieces, write, job)
+    else:
+        spool = path.with_name(f"{pieces[0].shard}.spool.part")
+        with open(spool, "wb") as file:
+            _drain(pieces, file.write, job)
+        order = list(range(len(lengths)))
+        random.Random(mix_seed).shuffle(order)
+        with appending(path, compression) as write:
+            for record in _in_order(spool, lengths, order):
+                job.check()
+                write(record)
+        spool.unlink()
+        lengths = [lengths[number] for number in order]
+    if compression is not Compression.NONE:
+        return Joined(pieces[0].shard, path, None)
+    index = path.with_name(f"{pieces[0].shard}{INDEX_SUFFIX}.part")
+    write_index(index, lengths)
+    return Joined(pieces[0].shard, path, index)
+
+
+def _drain(pieces: Sequence[Piece], write: Callable[[bytes], object], job: Job) -> None:
+    for piece in pieces:
+        with open(piece.path, "rb") as file:
+            while block := file.read(_BLOCK):
+                job.check()
+                write(block)
+        piece.path.unlink()
+
+
+def _in_order(spool: Path, lengths: Sequence[int], order: Sequence[int]) -> Iterator[bytes]:
+    offsets = array("Q", accumulate(lengths, initial=0))
+    with open(spool, "rb") as file:
+        for number in order:
+            file.seek(offsets[number])
+            yield file.read(lengths[number])

@@ -1,0 +1,196 @@
+"""Run tasks in spawned processes, which end when we do."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import threading
+import traceback
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
+from typing import Any, Protocol, TypeVar
+
+from .errors import StudioError
+from .jobs import UPDATE_INTERVAL, Job, Update
+
+R = TypeVar("R")
+
+
+class Executor(Protocol):
+    """Somewhere to run tasks. A task is a picklable callable that takes a Job, such as a partial of a function."""
+
+    @property
+    def has_room(self) -> bool:
+        """Whether another task may be submitted now."""
+
+    def submit(self, task: Callable[[Job], object]) -> None: ...
+
+    def next_result(self, job: Job) -> Any:
+        """Wait for any task to end, passing what tasks advance and emit on to `job`. Raises what the task raised."""
+
+    def close(self) -> None:
+        """Stop all tasks. Once this returns, none of them writes any more."""
+
+
+def run_all(executor: Executor, tasks: Iterable[Callable[[Job], R]], job: Job) -> Iterator[R]:
+    """The results in the order in which they come. Tasks are drawn only as there is room for them."""
+    running = 0
+    for task in tasks:
+        while not executor.has_room:
+            running -= 1
+            yield executor.next_result(job)
+        executor.submit(task)
+        running += 1
+    for _ in range(running):
+        yield executor.next_result(job)
+
+
+def usable_cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    # Windows can wait for 63 handles at once.
+    return min(len(affinity(0)) if affinity else os.cpu_count() or 1, 60)
+
+
+class InProcess:
+    """For work so small that starting a process would take longer."""
+
+    def __init__(self) -> None:
+        self._tasks: deque[Callable[[Job], object]] = deque()
+
+    @property
+    def has_room(self) -> bool:
+        return not self._tasks
+
+    def submit(self, task: Callable[[Job], object]) -> None:
+        self._tasks.append(task)
+
+    def next_result(self, job: Job) -> Any:
+        return self._tasks.popleft()(job)
+
+    def close(self) -> None:
+        self._tasks.clear()
+
+
+@dataclass(frozen=True)
+class _Advanced:
+    amount: int
+    results: tuple[object, ...]
+
+
+@dataclass(frozen=True)
+class _Ended:
+    result: object = None
+    error: Exception | None = None
+
+
+class Workers:
+    """Processes on this machine, started as they are needed. Use it in `contextlib.closing`."""
+
+    def __init__(self, count: int | None = None) -> None:
+        self._count = count or usable_cores()
+        self._processes: dict[Any, BaseProcess] = {}
+        self._idle: list[Any] = []
+        # Sending to a process that is still starting would block, so its first task waits here until it asks.
+        self._first_tasks: dict[Any, Callable[[Job], object]] = {}
+
+    @property
+    def has_room(self) -> bool:
+        return bool(self._idle) or len(self._processes) < self._count
+
+    def submit(self, task: Callable[[Job], object]) -> None:
+        if self._idle:
+            self._send(self._idle.pop(), task)
+            return
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        process.start()
+        theirs.close()
+        self._processes[ours], self._first_tasks[ours] = process, task
+
+    def next_result(self, job: Job) -> Any:
+        while True:
+            job.advance(0)
+            ready: list[Any] = wait(list(self._processes), UPDATE_INTERVAL)
+            for pipe in ready:
+                try:
+                    message = pipe.recv()
+                except (EOFError, OSError):
+                    raise self._death(pipe) from None
+                if isinstance(message, _Advanced):
+                    job.emit(*message.results)
+                    job.advance(message.amount)
+                elif isinstance(message, _Ended):
+                    self._idle.append(pipe)
+                    if message.error is not None:
+                        raise message.error
+                    return message.result
+                else:
+                    self._send(pipe, self._first_tasks.pop(pipe))
+
+    def close(self) -> None:
+        for process in self._processes.values():
+            process.kill()
+        for pipe, process in self._processes.items():
+            process.join()
+            process.close()
+            pipe.close()
+        self._processes, self._idle, self._first_tasks = {}, [], {}
+
+    def _send(self, pipe: Any, task: Callable[[Job], object]) -> None:
+        try:
+            pipe.send(task)
+        except OSError:
+            raise self._death(pipe) from None
+
+    def _death(self, pipe: Any) -> StudioError:
+        process = self._processes[pipe]
+        process.join(1)
+        code = process.exitcode
+        how = f"signal {-code}" if code is not None and code < 0 else f"exit status {code}"
+        return StudioError(f"a worker process died ({how})", advice="If memory ran out, try again with fewer workers.")
+
+
+def _serve(pipe: Any) -> None:
+    # Ctrl+C reaches the whole process group, and the parent decides what it means.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    # There is already a worker for each core. These are read when the first task imports its libraries.
+    for name in ("OPENCV_FOR_THREADS_NUM", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ[name] = "1"
+    try:
+        pipe.send("ready")
+        while True:
+            pipe.send(_perform(pipe.recv(), pipe))
+    except (EOFError, ConnectionError):
+        return
+
+
+def _perform(task: Callable[[Job], object], pipe: Any) -> _Ended:
+    reported = 0
+
+    def forward(update: Update) -> None:
+        nonlocal reported
+        pipe.send(_Advanced(max(update.progress.done - reported, 0), update.results))
+        reported = update.progress.done
+
+    job = Job(forward)
+    try:
+        result = task(job)
+    except (StudioError, OSError) as error:
+        return _Ended(error=error)
+    except Exception:
+        # Not every exception survives pickling, and no traceback does.
+        return _Ended(error=RuntimeError(f"a worker failed:\n{traceback.format_exc()}"))
+    job.flush()
+    return _Ended(result)
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
