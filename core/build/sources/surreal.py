@@ -162,7 +162,10 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         warnings.append(_NO_MODEL)
     models = {gender: _model(path, stamp_of([path])) for gender, path in files.items()}
     rules, headers = PersonRules.of(options), clips.likely_headers([clip.video for clip in found], job)
-    names, weight = _names(found, source if source.is_dir() else source.parent), (2 * rules.margin) ** 2 * _BYTES_A_PIXEL
+    names, weight = (
+        _names(found, source if source.is_dir() else source.parent),
+        (2 * rules.margin) ** 2 * _BYTES_A_PIXEL,
+    )
     items = [
         Item(name, int(header.frames * weight), clip.split, records=max(header.frames, 1), data=(clip.video, clip.info))
         for name, clip, header in zip(names, found, headers, strict=True)

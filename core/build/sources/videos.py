@@ -97,7 +97,9 @@ def _listed_clips(
         found.append(_Clip(line.video, split, "".join(labels), clips.locate(joints, place) if joints else None))
     # A list without labels is a split that nobody labelled. A line without one among others is a slip.
     labelled = {line.list_file for line, clip in zip(lines, found, strict=True) if clip.class_name}
-    slips = {line for line, clip in zip(lines, found, strict=True) if line.list_file in labelled and not clip.class_name}
+    slips = {
+        line for line, clip in zip(lines, found, strict=True) if line.list_file in labelled and not clip.class_name
+    }
     rejects += [line.reject(f"{line.video.name} has no class") for line in lines if line in slips]
     return [clip for line, clip in zip(lines, found, strict=True) if line not in slips]
 
@@ -142,7 +144,9 @@ def _joint_warnings(found: Sequence[_Clip], skeleton: Skeleton, options: Mapping
     warnings, count = [], len(skeleton.joints)
     others = [name for name in SKELETON_NAMES if name != skeleton.name and len(known_skeleton(name).joints) == count]
     if others and options["skeleton"] == _AUTOMATIC:
-        warnings.append(f"The {count} joints are read as {skeleton.name}. If they are {others[0]}, choose that skeleton.")
+        warnings.append(
+            f"The {count} joints are read as {skeleton.name}. If they are {others[0]}, choose that skeleton."
+        )
     if bare := [clip.video.name for clip in found if clip.joints is None]:
         warnings.append(f"Clips without a .npy ({len(bare):,}, such as {bare[0]}) are stored whole, joints unlabelled.")
     if options["layout"] not in _LAYOUTS_WITH_JOINTS:
@@ -156,7 +160,8 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     if not found:
         raise StudioError("no video was found here", source, advice=f"It must hold {VIDEOS.looks_for}.")
     found = [
-        replace(clip, joints=(clip.joints or _joints_beside(clip.video)) if options["joints"] else None) for clip in found
+        replace(clip, joints=(clip.joints or _joints_beside(clip.video)) if options["joints"] else None)
+        for clip in found
     ]
     joint_files = [clip.joints for clip in found if clip.joints]
     skeleton = _skeleton(joint_files, options["skeleton"], job) if joint_files else None
@@ -218,7 +223,9 @@ class _Reader:
                 yield clips.bad_frame(clip.video, number, error.cause, whole)
         for number in range(following, 0 if joints is None else len(joints), self.every):
             shown = Sample(poses=self._poses(joints, number, size), stated_size=size)
-            yield clips.bad_frame(clip.video, number, "the frame counts disagree: the video ends before its joints", shown)
+            yield clips.bad_frame(
+                clip.video, number, "the frame counts disagree: the video ends before its joints", shown
+            )
 
     def _poses(self, joints: Array | None, number: int, size: tuple[int, int]) -> tuple[Pose, ...]:
         if self.skeleton is None or (joints is not None and number >= len(joints)):

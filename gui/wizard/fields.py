@@ -1,0 +1,81 @@
+"""The control for each form of option."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from PySide6.QtCore import QCoreApplication, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QHBoxLayout, QLineEdit, QWidget
+
+from ...core.build.options import Form, Option
+from ..widgets import button, described
+
+_SUGGESTIONS = {
+    Form.SIZE: ("28x28", "112x112", "224x224", "256x256", "512x512"),
+    Form.SHARES: ("train=0.9,test=0.1", "train=0.8,test=0.2", "train=0.8,val=0.1,test=0.1"),
+    Form.FILE_NAME: ("dataset.tfrecord",),
+}
+
+
+def translated(text: str) -> str:
+    """Words that core declares, where there is no Qt."""
+    return QCoreApplication.translate("Build", text)
+
+
+class Field(QWidget):
+    """Its value is as a person typed it. The recipe checks it."""
+
+    changed = Signal()
+
+    def __init__(self, option: Option) -> None:
+        super().__init__()
+        self.option = option
+        self.control = described(self._control(), translated(option.label), translated(option.help))
+        self.setFocusProxy(self.control)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.control, 1)
+        if option.form is Form.PATH:
+            layout.addWidget(button(self.tr("Choose…"), self.tr("Choose a folder"), self._choose))
+        self.set_value(option.default)
+
+    def _control(self) -> QCheckBox | QComboBox | QLineEdit:
+        option = self.option
+        if option.form is Form.FLAG:
+            box = QCheckBox(translated(option.label))
+            box.toggled.connect(self.changed)
+            return box
+        line = QLineEdit()
+        line.setPlaceholderText(translated(option.unset))
+        if option.form is not Form.CHOICE and option.form not in _SUGGESTIONS:
+            line.textChanged.connect(self.changed)
+            return line
+        combo = QComboBox()
+        if option.form is Form.CHOICE:
+            combo.addItems(option.choices if option.default else ("", *option.choices))
+        else:
+            combo.addItems(("", *_SUGGESTIONS[option.form]))
+            combo.setLineEdit(line)
+            combo.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+            combo.setCompleter(None)  # type: ignore[arg-type]
+        combo.currentTextChanged.connect(self.changed)
+        return combo
+
+    def value(self) -> bool | str:
+        if isinstance(self.control, QCheckBox):
+            return self.control.isChecked()
+        return (self.control.currentText() if isinstance(self.control, QComboBox) else self.control.text()).strip()
+
+    def set_value(self, value: Any) -> None:
+        if isinstance(self.control, QCheckBox):
+            self.control.setChecked(bool(value))
+        elif isinstance(self.control, QComboBox):
+            self.control.setCurrentText(self.option.text(value))
+        else:
+            self.control.setText(self.option.text(value))
+
+    def _choose(self) -> None:
+        start = str(self.value()) or os.path.expanduser("~")
+        if folder := QFileDialog.getExistingDirectory(self, translated(self.option.label), start):
+            self.set_value(folder)

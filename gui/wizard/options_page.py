@@ -1,0 +1,97 @@
+"""Step 2: a form made from the source's declared options, and where the output goes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QFormLayout, QFrame, QGroupBox, QHBoxLayout, QScrollArea, QSpinBox, QVBoxLayout, QWidget
+
+from ...core.build.options import Form, Option, Section
+from ...core.build.source import Source
+from ...core.layouts.table import LAYOUTS
+from ...core.workers import usable_cores
+from ..widgets import described, label
+from .fields import Field, translated
+
+_OUTPUT = Option("output", "Output folder", "The folder that the dataset is written to", Form.PATH)
+
+
+class OptionsPage(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.fields: dict[str, Field] = {}
+        self.kind = ""
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFrameShape(QFrame.Shape.NoFrame)
+        self.output_field = Field(_OUTPUT)
+        self.setFocusProxy(self.output_field)
+        self.workers = described(QSpinBox(), self.tr("Workers"), self.tr("How many processes convert at once"))
+        self.workers.setRange(1, max(usable_cores(), 8))
+        self.workers.setValue(usable_cores())
+        row = QHBoxLayout()
+        row.addWidget(label(self.tr("Output folder")))
+        row.addWidget(self.output_field, 1)
+        row.addSpacing(16)
+        row.addWidget(label(self.tr("Workers")))
+        row.addWidget(self.workers)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(label(self.tr("How should it be written?"), scale=1.3))
+        layout.addLayout(row)
+        layout.addWidget(self._scroll, 1)
+
+    @property
+    def output(self) -> Path | None:
+        text = str(self.output_field.value()).strip('"')
+        return Path(os.path.abspath(os.path.expanduser(text))) if text else None
+
+    def values(self) -> dict[str, object]:
+        return {name: field.value() for name, field in self.fields.items()}
+
+    def set_values(self, values: Mapping[str, Any]) -> None:
+        for name, value in values.items():
+            self.fields[name].set_value(value)
+
+    def show_source(self, source: Source) -> None:
+        """Start again from the source's defaults."""
+        self.kind = source.kind
+        self.fields = {name: Field(option) for name, option in source.options.items()}
+        self._layout_note = label(wrap=True, muted=True)
+        titles = {
+            Section.SOURCE: translated(source.title),
+            Section.RECORDS: self.tr("Records"),
+            Section.PICTURES: self.tr("Images"),
+            Section.FILES: self.tr("Splits and files"),
+        }
+        form = QWidget()
+        row = QHBoxLayout(form)
+        row.setContentsMargins(0, 8, 0, 0)
+        for sections in ((Section.SOURCE, Section.RECORDS), (Section.PICTURES,), (Section.FILES,)):
+            groups = {each: [f for f in self.fields.values() if f.option.section is each] for each in sections}
+            if any(groups.values()):
+                column = QVBoxLayout()
+                row.addLayout(column, 1)
+                for section, fields in groups.items():
+                    if fields:
+                        column.addWidget(self._group(titles[section], fields))
+        self._scroll.setWidget(form)
+        self._refresh()
+
+    def _group(self, title: str, fields: list[Field]) -> QGroupBox:
+        group = QGroupBox(title)
+        rows = QFormLayout(group)
+        rows.setVerticalSpacing(10)
+        rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        for field in fields:
+            rows.addRow("" if field.option.form is Form.FLAG else translated(field.option.label), field)
+            field.changed.connect(self._refresh)
+            if field.option.name == "layout":
+                rows.addRow(self._layout_note)
+        return group
+
+    def _refresh(self) -> None:
+        if layout := LAYOUTS.get(str(self.values().get("layout"))):
+            self._layout_note.setText("\n".join((translated(layout.summary), "", *layout.keys)))

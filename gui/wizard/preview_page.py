@@ -1,0 +1,182 @@
+"""Step 3: records that were really encoded, and what the whole will come to."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QHeaderView,
+    QListWidget,
+    QListWidgetItem,
+    QTabWidget,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ...core.build.planner import plan_build, plan_for
+from ...core.build.preview import Mixture, Preview, preview
+from ...core.build.recipe import Recipe
+from ...core.files import format_bytes
+from ...core.jobs import Job
+from ...core.shards.folder import Holds, free_space, holds
+from ..banner import Banner, Tone
+from ..views.record_pane import RecordPane
+from ..views.thumbnail import render_thumbnail
+from ..widgets import described, label, plain_tip
+from .bad_items import BadItems
+
+_THUMBNAIL = 72
+_MOST_CLASSES = 2000
+
+
+@dataclass(frozen=True)
+class Outlook:
+    preview: Preview
+    thumbnails: Sequence[QImage]
+    folder: Path
+    holds: Holds
+    free: int | None
+
+
+def look_ahead(recipe: Recipe, folder: Path, job: Job) -> Outlook:
+    seen = preview(plan_build(recipe, job), job)
+    thumbnails = []
+    for content in seen.contents:
+        job.check()
+        thumbnails.append(render_thumbnail(content.sample, _THUMBNAIL))
+    return Outlook(seen, thumbnails, folder, holds(plan_for(seen.build, folder), folder), free_space(folder))
+
+
+class PreviewPage(QWidget):
+    cure_chosen = Signal(object)
+    """Options to change."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.outlook: Outlook | None = None
+        self.summary = label(scale=1.3, wrap=True)
+        self.notes: list[Banner] = []
+        self._notes = QVBoxLayout()
+        self._notes.setSpacing(3)
+        self.strip = described(QListWidget(), self.tr("Sample records"), self.tr("Records as they will be written"))
+        self.strip.setViewMode(QListWidget.ViewMode.IconMode)
+        self.strip.setMovement(QListWidget.Movement.Static)
+        self.strip.setIconSize(QSize(_THUMBNAIL, _THUMBNAIL))
+        self.strip.setGridSize(QSize(_THUMBNAIL + 8, _THUMBNAIL + 8))
+        self.strip.setFixedWidth(2 * (_THUMBNAIL + 8) + 26)
+        self.strip.currentRowChanged.connect(self._show_record)
+        self.pane = RecordPane()
+        records = QWidget()
+        row = QHBoxLayout(records)
+        row.setContentsMargins(4, 4, 4, 4)
+        row.addWidget(self.strip)
+        row.addWidget(self.pane, 1)
+        self.counts = described(QTreeWidget(), self.tr("Counts"), self.tr("Records by class and split"))
+        self.counts.setRootIsDecorated(False)
+        self.counts.setAlternatingRowColors(True)
+        self.bad_items = BadItems()
+        self.tabs = described(QTabWidget(), self.tr("Preview"), self.tr("What the dataset will hold"))
+        self.tabs.addTab(records, self.tr("Records"))
+        self.tabs.addTab(self.counts, self.tr("Classes and splits"))
+        self.tabs.addTab(self.bad_items, "")
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.summary)
+        layout.addLayout(self._notes)
+        layout.addWidget(self.tabs, 1)
+
+    def show_waiting(self, text: str) -> None:
+        self.outlook = None
+        self.summary.setText(text)
+        for note in self.notes:
+            note.hide()
+            note.deleteLater()
+        self.notes = []
+        self.strip.clear()
+        self.counts.clear()
+        self.tabs.setCurrentIndex(0)
+        self.tabs.setTabVisible(2, False)
+        self.pane.show_message(text)
+
+    def show_outlook(self, outlook: Outlook) -> None:
+        self.show_waiting(self.tr("None of the items that were tried gave a record."))
+        self.outlook, seen = outlook, outlook.preview
+        plan = seen.build.plan
+        parts = [
+            self.tr("Records: {0:,}").format(plan.records),
+            self.tr("Classes: {0:,}").format(len(plan.manifest.classes)) if plan.manifest.classes else "",
+            self.tr("Files: {0:,}").format(len(plan.shards)),
+            self.tr("About {0}").format(format_bytes(seen.size)),
+            "" if outlook.free is None else self.tr("{0} free").format(format_bytes(outlook.free)),
+        ]
+        self.summary.setText("  ·  ".join(filter(None, parts)))
+        self._add_notes(outlook)
+        for content, thumbnail in zip(seen.contents, outlook.thumbnails, strict=True):
+            item = QListWidgetItem(QPixmap.fromImage(thumbnail), "", self.strip)
+            item.setToolTip(plain_tip(content.sample.name))
+            item.setData(Qt.ItemDataRole.AccessibleTextRole, content.sample.name)
+        self.strip.setCurrentRow(0)
+        self._show_counts(seen)
+        self.bad_items.reset(seen.build, seen.rejects)
+        self.tabs.setTabVisible(2, bool(seen.rejects))
+        self.tabs.setTabText(2, self.tr("Bad items so far ({0:,})").format(len(seen.rejects)))
+
+    def _add_notes(self, outlook: Outlook) -> None:
+        states = {
+            Holds.UNFINISHED: self.tr("{0} holds this build, unfinished. Resume writes only what is missing."),
+            Holds.FINISHED: self.tr("{0} holds this very dataset already."),
+            Holds.CHANGED: self.tr("{0} holds an unfinished build, but its recipe or source differs from this one."),
+            Holds.OTHER: self.tr("{0} holds other output. It is replaced only once the new dataset is whole."),
+        }
+        if outlook.holds in states:
+            tone = Tone.NOTE if outlook.holds is Holds.UNFINISHED else Tone.WARNING
+            self._note().say(states[outlook.holds].format(outlook.folder), tone)
+        if outlook.free is not None and outlook.preview.size > outlook.free:
+            self._note().say(self.tr("The dataset may not fit in the free space."), Tone.ERROR)
+        for mixture in outlook.preview.mixtures:
+            text, offer = self._wording(mixture)
+            self._note().say(text, Tone.WARNING, (offer, partial(self.cure_chosen.emit, mixture.cure)))
+        if outlook.preview.build.warnings:
+            self._note().say(" ".join(outlook.preview.build.warnings))
+
+    def _wording(self, mixture: Mixture) -> tuple[str, str]:
+        counts = ", ".join(f"{name} ({count})" for name, count in mixture.counts[:4]) + "…" * (len(mixture.counts) > 4)
+        text, offer = {
+            "formats": (self.tr("The images tried differ in format: {0}"), self.tr("Store all as {0}")),
+            "channels": (self.tr("The images tried differ in channels: {0}"), self.tr("Make all colour")),
+            "sizes": (self.tr("The images tried differ in size: {0}"), self.tr("Resize all to {0}")),
+        }[mixture.what]
+        return text.format(counts), offer.format(mixture.cure.get("size") or mixture.counts[0][0])
+
+    def _note(self) -> Banner:
+        self.notes.append(Banner())
+        self._notes.addWidget(self.notes[-1])
+        return self.notes[-1]
+
+    def _show_counts(self, seen: Preview) -> None:
+        classes, splits = seen.build.plan.manifest.classes, seen.counts
+        self.counts.setColumnCount(2 + len(splits))
+        self.counts.setHeaderLabels([self.tr("Class"), self.tr("Label"), *splits])
+        QTreeWidgetItem(self.counts, [self.tr("All"), "", *(f"{each.total():,}" for each in splits.values())])
+        labels = sorted({number for each in splits.values() for number in each if number is not None})
+        for number in labels[:_MOST_CLASSES]:
+            cells = [classes.get(number, ""), str(number), *(f"{each[number]:,}" for each in splits.values())]
+            QTreeWidgetItem(self.counts, cells)
+        if len(labels) > _MOST_CLASSES:
+            QTreeWidgetItem(self.counts, [self.tr("{0:,} more classes").format(len(labels) - _MOST_CLASSES)])
+        if labels and any(each[None] for each in splits.values()):
+            QTreeWidgetItem(self.counts, [self.tr("No class"), "", *(f"{each[None]:,}" for each in splits.values())])
+        self.counts.header().setMinimumSectionSize(100)
+        self.counts.header().resizeSections(QHeaderView.ResizeMode.ResizeToContents)
+
+    def _show_record(self, row: int) -> None:
+        if self.outlook is not None and row >= 0:
+            self.pane.show_content(self.outlook.preview.contents[row])
