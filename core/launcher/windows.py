@@ -116,7 +116,8 @@ def _announce() -> None:
 def _call(interface: ctypes.c_void_p, method: int, *arguments: object) -> None:
     """Call a COM method. A failure is raised as OSError."""
     table = ctypes.cast(interface, ctypes.POINTER(ctypes.POINTER(ctypes.c_void_p))).contents
-    ctypes.WINFUNCTYPE(ctypes.HRESULT, ctypes.c_void_p)(table[method])(interface, *arguments)
+    kinds = [ctypes.c_int if isinstance(argument, int) else ctypes.c_void_p for argument in (interface, *arguments)]
+    ctypes.WINFUNCTYPE(ctypes.HRESULT, *kinds)(table[method])(interface, *arguments)
 
 
 def _save_shortcut(path: Path, command: Sequence[str], icon: Path) -> None:
