@@ -16,6 +16,8 @@ from ..errors import Cancelled, StudioError, os_error
 COMMANDS = {
     "info": "count the records and list the features",
     "show": "print one record and what it means",
+    "stats": "describe each feature, the classes and the images",
+    "check": "find damage and mistakes, each with its file and record",
     "build": "make a dataset from images or another source",
     "install-launcher": "add the app to the desktop's menu, and open record files with it",
     "uninstall-launcher": "remove the menu entry and the file associations",

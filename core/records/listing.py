@@ -40,10 +40,11 @@ class Listing:
     manifest: Manifest | None
 
 
-def list_files(paths: Sequence[str | Path], job: Job) -> Listing:
+def list_files(paths: Sequence[str | Path], job: Job, skipped: list[StudioError] | None = None) -> Listing:
+    """A list given as `skipped` learns of every file that was refused, even when that leaves no dataset."""
     job.begin("Looking for records", unit="files")
     files: dict[str, RecordFile] = {}
-    skipped: list[StudioError] = []
+    skipped = [] if skipped is None else skipped
     for path, expected in _candidates(paths, skipped, job):
         try:
             file = identify(path, expected)

@@ -1,0 +1,91 @@
+"""Pictures that cannot be decoded, or are not what their record says."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...errors import MediaError
+from ...layouts.reading import Part, Reading, Role, Storage
+from ...media.images import read_header
+from ...media.text import lenient_text
+from ...sample import Picture
+from ..findings import Code
+from .flaw import Flaw, Subject
+
+_FORMATS = {"jpg": "jpeg", "tif": "tiff"} | {
+    name: name for name in ("jpeg", "png", "gif", "bmp", "webp", "tiff", "raw")
+}
+_TURNS = {
+    2: "mirrored",
+    3: "upside down",
+    4: "mirrored top to bottom",
+    5: "mirrored and turned",
+    6: "turned to the right",
+    7: "mirrored and turned",
+    8: "turned to the left",
+}
+
+
+def unreadable(subject: Subject) -> Iterator[Flaw]:
+    for reading in subject.readings(Role.IMAGE, Role.MASK):
+        is_file = reading.storage is Storage.ENCODED
+        misfit = Code.SIZE_MISMATCH if reading.role is Role.IMAGE else Code.MASK_MISMATCH
+        is_empty = not any(len(step.numbers) or any(step.blobs) for step in subject.example.steps(reading.key))
+        if is_empty and reading.role is Role.MASK:
+            continue
+        for problem in subject.sample.problems:
+            if problem.key == reading.key:
+                code = Code.BAD_IMAGE if is_file or is_empty else misfit
+                yield Flaw(code, reading.key, problem.cause, reading.guessed and (is_empty or not is_file))
+        for picture in subject.pictures(reading):
+            if isinstance(error := subject.pixels[picture], MediaError):
+                yield Flaw(Code.BAD_IMAGE, reading.key, _in_frame(picture, error.cause))
+
+
+def image_files(subject: Subject) -> Iterator[Flaw]:
+    for reading in subject.readings(Role.IMAGE):
+        files = [picture for picture in subject.pictures(reading) if picture.encoded is not None]
+        for picture in files:
+            yield from _stated_size(subject, reading, picture)
+            yield from _stated_format(subject, reading, picture)
+            if picture.orientation in _TURNS:
+                message = (
+                    f"EXIF orientation {picture.orientation} tells viewers to show it {_TURNS[picture.orientation]}"
+                )
+                yield Flaw(Code.EXIF_ROTATION, reading.key, _in_frame(picture, message))
+            if picture.format in ("jpeg", "tiff") and read_header(picture.encoded or b"").mode == "CMYK":
+                message = f"the {picture.format.upper()} is in CMYK, whose colours differ from decoder to decoder"
+                yield Flaw(Code.ODD_COLOUR_MODE, reading.key, _in_frame(picture, message))
+
+
+def _in_frame(picture: Picture, message: str) -> str:
+    return message if picture.frame is None else f"frame {picture.frame}: {message}"
+
+
+def _stated(subject: Subject, reading: Reading, part: Part, picture: Picture) -> bytes | float | None:
+    """A record states one value for all of its frames, or one for each."""
+    steps = subject.example.steps(reading.parts[part]) if part in reading.parts else ()
+    values: list[bytes | float] = [value for step in steps for value in step.blobs or step.numbers.tolist()]
+    index = picture.frame or 0 if len(values) > 1 else 0
+    return values[index] if index < len(values) else None
+
+
+def _stated_size(subject: Subject, reading: Reading, picture: Picture) -> Iterator[Flaw]:
+    actual = {Part.WIDTH: picture.width, Part.HEIGHT: picture.height}
+    given = {part: _stated(subject, reading, part, picture) for part in actual}
+    # Writers that do not know the size put 0 or -1.
+    stated = {part: size for part, size in given.items() if isinstance(size, int | float) and size > 0}
+    if wrong := [part for part, size in stated.items() if size != actual[part]]:
+        says = " and ".join(f"{part} {size:g}" for part, size in stated.items())
+        swapped = (given[Part.HEIGHT], given[Part.WIDTH]) == (picture.width, picture.height)
+        message = f"the record says {says}, but the image is {picture.width} wide and {picture.height} high"
+        message += ": they are swapped" * swapped
+        yield Flaw(Code.SIZE_MISMATCH, reading.parts[wrong[0]], _in_frame(picture, message), reading.guessed)
+
+
+def _stated_format(subject: Subject, reading: Reading, picture: Picture) -> Iterator[Flaw]:
+    value = _stated(subject, reading, Part.FORMAT, picture)
+    text = lenient_text(value) if isinstance(value, bytes) else ""
+    if _FORMATS.get(text.lower().removeprefix("image/").strip(". "), picture.format) != picture.format:
+        message = f"the record says {text!r}, but the image is a {picture.format.upper()}"
+        yield Flaw(Code.FORMAT_MISMATCH, reading.parts[Part.FORMAT], _in_frame(picture, message), reading.guessed)

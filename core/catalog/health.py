@@ -1,0 +1,97 @@
+"""The health check: the files, then the table, then every record decoded."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from ..jobs import Job
+from ..layouts.interpreter import Interpreter
+from ..layouts.reading import Role, Storage
+from ..records.dataset import Dataset
+from .checks.table import PICTURE_CHECKS, TABLE_CHECKS
+from .chunks import note_damage, plan_chunks
+from .findings import Code, Finding, Findings, Health
+from .inspection import SCHEMA, inspect_chunk
+from .parts import TablePart, part_path
+from .passes import Pace, run_chunks
+from .rows import MAX_FEATURES
+from .scan import scan
+from .sql import Connection, each_row
+from .table import Catalog, read_parts
+from .verify import file_findings, verify
+
+_CHUNK_BYTES = 8 << 20
+_CHUNK_RECORDS = 4096
+_WORKER_BYTES = 24 << 20
+_WORKER_RECORDS = 4096
+# A fault that a larger share of the records has under a guessed meaning is taken to be the guess's.
+_BELIEVABLE_SHARE = 0.25
+_INSPECTED = (Role.IMAGE, Role.MASK, Role.BOXES, Role.JOINTS, Role.JOINTS_3D)
+
+
+def check_health(dataset: Dataset, interpreter: Interpreter, job: Job) -> Health:
+    """Emits what `scan` does, and now and then the Health so far."""
+    return check_catalog(scan(dataset, interpreter, job), job)
+
+
+def check_catalog(catalog: Catalog, job: Job) -> Health:
+    dataset, interpreter = catalog.dataset, catalog.interpreter
+    job.begin("Comparing records")
+    with catalog.connect(job) as database:
+        from_table = Findings(finding for check in TABLE_CHECKS for finding in check(catalog, database))
+    parts: list[TablePart] = []
+
+    def offer() -> None:
+        job.emit(_health(catalog, from_table, parts, job, complete=False))
+
+    pace = Pace()
+    pace.offer(offer)
+    if not _has_more_to_see(catalog):
+        verify(dataset, job)
+        return _health(catalog, from_table, parts, job, complete=True)
+    job.begin("Decoding images", len(dataset), "records")
+    chunks, fingerprint = plan_chunks(dataset, _CHUNK_BYTES, _CHUNK_RECORDS, 1024), interpreter.fingerprint
+    calls = [(chunk, interpreter, part_path("health", chunk, fingerprint)) for chunk in chunks]
+    for _, (part, damaged) in run_chunks(inspect_chunk, calls, job, _WORKER_BYTES, _WORKER_RECORDS):
+        parts.append(part)
+        note_damage(dataset, damaged)
+        if len(parts) < len(chunks):
+            pace.offer(offer)
+    job.begin("Comparing images")
+    return _health(catalog, from_table, parts, job, complete=True)
+
+
+def _has_more_to_see(catalog: Catalog) -> bool:
+    return any(map(catalog.has, ("width", "boxes", "people"))) or any(
+        each.role in _INSPECTED or (each.role is Role.ARRAY and each.storage is not Storage.PLAIN)
+        for each in catalog.interpreter.readings
+    )
+
+
+def _health(catalog: Catalog, from_table: Findings, parts: Sequence[TablePart], job: Job, complete: bool) -> Health:
+    notes = [f"Only the {MAX_FEATURES:,} commonest features were compared."] * catalog.crowded
+    known = chain(file_findings(catalog.dataset), from_table)
+    if not parts:
+        return Health(catalog.dataset.sound_count, Findings(known), tuple(notes), complete)
+    with catalog.connect(job, also=parts) as database:
+        database.register("inspected", read_parts(parts, SCHEMA))
+        database.execute("CREATE VIEW pictures AS SELECT * EXCLUDE flaws FROM inspected WHERE pixels IS NOT NULL")
+        compared = (finding for check in PICTURE_CHECKS if complete for finding in check(catalog, database))
+        findings = Findings(chain(known, _flaws(database, notes), compared))
+    return Health(catalog.dataset.sound_count, findings, tuple(notes), complete)
+
+
+def _flaws(database: Connection, notes: list[str]) -> Iterator[Finding]:
+    database.execute("CREATE VIEW flaws AS SELECT record, unnest(flaws, recursive := true) FROM inspected")
+    limit = f"greatest(1, {_BELIEVABLE_SHARE} * (SELECT count(*) FROM inspected))"
+    query = f"SELECT code, key, count(*) FROM flaws WHERE doubtful GROUP BY ALL HAVING count(*) > {limit} ORDER BY ALL"
+    doubted = {(code, key): count for code, key, count in each_row(database, query)}
+    notes += [
+        f"The meaning of {key!r} is a guess, under which {count:,} records would have {code}. The guess is the "
+        "likelier fault, so they are not reported. Set the feature's meaning to have it checked."
+        for (code, key), count in doubted.items()
+    ]
+    for number, code, key, message, doubtful in each_row(database, "SELECT * FROM flaws"):
+        if not (doubtful and (code, key) in doubted):
+            yield Finding(Code(code), message + " (the feature's meaning is a guess)" * doubtful, number, key)

@@ -1,0 +1,75 @@
+"""What a pass found in one chunk, as a Parquet file in the cache that never changes."""
+
+from __future__ import annotations
+
+import atexit
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache as once
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from .. import __version__, cache
+from ..errors import StudioError
+from ..files import replacing
+from .chunks import Chunk
+
+# Raise it when a column or a rule of the health check changes.
+_VERSION = 1
+_FACTS = b"facts"
+
+
+@dataclass(frozen=True)
+class TablePart:
+    path: Path
+    schema: pa.Schema
+    facts: Mapping[str, Any]
+    """Whatever else the pass has to say, as JSON."""
+
+
+def part_path(name: str, chunk: Chunk, fingerprint: str) -> Path:
+    path = cache.cache_path(f".{name}.parquet", __version__, _VERSION, chunk.identity, fingerprint)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return _stand_in() / path.name
+    return path if os.access(path.parent, os.W_OK) else _stand_in() / path.name
+
+
+@once
+def _stand_in() -> Path:
+    """For a cache folder that cannot be written."""
+    folder = tempfile.mkdtemp(prefix="tfrecord-studio-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
+
+
+def write_part(path: Path, table: pa.Table, facts: Mapping[str, Any]) -> TablePart:
+    text = json.dumps(facts)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as part, part.open("wb") as handle:
+            pq.write_table(
+                table.replace_schema_metadata({_FACTS: text}), handle, write_statistics=False, row_group_size=1 << 16
+            )
+    except OSError as error:
+        raise StudioError(f"the scan cannot be saved: {error.strerror or error}", path.parent) from error
+    return TablePart(path, table.schema, json.loads(text))
+
+
+def find_part(path: Path) -> TablePart | None:
+    if not cache.find(path):
+        return None
+    try:
+        with path.open("rb") as handle:
+            schema = pq.read_schema(handle)
+        return TablePart(path, schema.remove_metadata(), json.loads(schema.metadata[_FACTS]))
+    except (OSError, ValueError, KeyError, TypeError):
+        return None

@@ -1,0 +1,57 @@
+"""A worker's share of the scan: one chunk into rows of the table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import astuple
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from ..layouts.interpreter import Interpreter
+from ..layouts.reading import Role
+from .chunks import Chunk, read_blocks
+from .features import Stored, feature_arrays
+from .meanings import block_readings, meaning_arrays
+from .parts import TablePart, write_part
+from .wire import read_columns
+
+MAX_FEATURES = 2000
+_BLOCK_BYTES = 16 << 20
+_OPAQUE = (Role.IMAGE, Role.MASK, Role.AUDIO, Role.ARRAY)
+
+
+def scan_chunk(chunk: Chunk, interpreter: Interpreter, path: Path, check: Callable[[], None]) -> TablePart:
+    features: dict[str, Stored] = {}
+    joints: dict[str, None] = {}
+    damaged: list[int] = []
+    tables, crowded = [], False
+    firsts, positions = np.array([(piece.first, piece.position) for piece in chunk.pieces]).T
+    for block in filter(len, read_blocks(chunk, _BLOCK_BYTES, damaged)):
+        check()
+        parsed = read_columns(block, MAX_FEATURES)
+        crowded |= parsed.crowded
+        readings = block_readings(block, parsed, interpreter)
+        opaque = {reading.key for reading in readings if reading.role in _OPAQUE}
+        arrays = {
+            "record": block.numbers,
+            "file": positions[firsts.searchsorted(block.numbers, side="right") - 1],
+            "bytes": block.ends - block.starts,
+            "is_foreign": parsed.foreign,
+            **meaning_arrays(block, parsed, readings, joints, check),
+        }
+        for column in parsed.columns:
+            stored, columns = feature_arrays(column, parsed.data, len(block), column.key in opaque)
+            features[stored.id] = features[stored.id].merged(stored) if stored.id in features else stored
+            arrays |= columns
+        tables.append(pa.table(arrays))
+    table = pa.concat_tables(tables, promote_options="default") if tables else pa.table({"record": np.empty(0, int)})
+    facts = {
+        "records": len(table),
+        "features": [astuple(stored) for stored in features.values()],
+        "joints": list(joints),
+        "damaged": damaged,
+        "crowded": crowded,
+    }
+    return write_part(path, table, facts)

@@ -1,0 +1,44 @@
+"""The first pass: features and image headers into the table."""
+
+from __future__ import annotations
+
+from ..jobs import Job
+from ..layouts.interpreter import Interpreter
+from ..records.dataset import Dataset
+from .chunks import note_damage, plan_chunks
+from .meanings import has_short_cuts
+from .parts import TablePart, find_part, part_path
+from .passes import Pace, run_chunks
+from .rows import scan_chunk
+from .table import Catalog
+
+_CHUNK_BYTES = 64 << 20
+_CHUNK_RECORDS = 1 << 16
+_WORKER_BYTES = 96 << 20
+# About this many records are scanned in the time that one takes whose meaning has to be worked out in full.
+_SLOWDOWN = 16
+
+
+def scan(dataset: Dataset, interpreter: Interpreter, job: Job) -> Catalog:
+    """Reads only what is not in the cache. Now and then it emits a Catalog of the records so far."""
+    if not dataset.indexed:
+        dataset.index(job)
+    job.begin("Scanning", len(dataset), "records")
+    records = _CHUNK_RECORDS if has_short_cuts(interpreter.readings) else _CHUNK_RECORDS // _SLOWDOWN
+    chunks, fingerprint = plan_chunks(dataset, _CHUNK_BYTES, records), interpreter.fingerprint
+    paths = {chunk: part_path("rows", chunk, fingerprint) for chunk in chunks}
+    parts = {chunk: part for chunk, path in paths.items() if (part := find_part(path))}
+    job.advance(sum(map(len, parts)))
+    missing = [chunk for chunk in chunks if chunk not in parts]
+
+    def so_far() -> list[TablePart]:
+        return [parts[chunk] for chunk in chunks if chunk in parts]
+
+    pace = Pace()
+    calls = [(chunk, interpreter, paths[chunk]) for chunk in missing]
+    for chunk, part in run_chunks(scan_chunk, calls, job, _WORKER_BYTES, records):
+        parts[chunk] = part
+        if len(parts) < len(chunks):
+            pace.offer(lambda: job.emit(Catalog(dataset, interpreter, so_far(), complete=False)))
+    note_damage(dataset, (number for part in parts.values() for number in part.facts["damaged"]))
+    return Catalog(dataset, interpreter, so_far())

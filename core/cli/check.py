@@ -1,0 +1,85 @@
+"""check: what is wrong with a dataset, in which file and record."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from ..catalog.checks.files import not_records
+from ..catalog.findings import Findings, Health, Severity, place_of, summary
+from ..catalog.verify import file_findings, verify
+from ..errors import NotRecordsError, StudioError
+from ..jobs import Job
+from ..records.dataset import Dataset
+from ..records.listing import list_files
+from .console import add_json, add_overrides, add_paths, console_job, interpreter_for, print_json, warn
+
+FOUND_ERRORS = 1
+_SHOWN = 10
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_paths(parser)
+    parser.add_argument("--quick", action="store_true", help="only the files, their framing and their checksums")
+    parser.add_argument("--report", type=Path, metavar="FILE", help="also save the findings as one HTML page")
+    add_overrides(parser)
+    add_json(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with console_job() as job:
+        dataset, health = _check(arguments, job)
+        if arguments.report:
+            from ..catalog.report import save_report
+
+            interpreter = None if dataset is None else interpreter_for(arguments, dataset, job)
+            save_report(arguments.report, health, dataset, interpreter, job)
+    for note in (*health.notes, *(() if dataset is None else dataset.warnings())):
+        warn(note)
+    if arguments.json:
+        print_json({"records": health.records, "findings": _documents(health.findings, dataset)})
+    else:
+        _print(health, dataset)
+    return FOUND_ERRORS if health.findings.count(Severity.ERROR) else 0
+
+
+def _check(arguments: argparse.Namespace, job: Job) -> tuple[Dataset | None, Health]:
+    refused: list[StudioError] = []
+    try:
+        dataset = Dataset(list_files(arguments.paths, job, refused))
+    except NotRecordsError:
+        if not refused:
+            raise
+        return None, Health(0, Findings(map(not_records, refused)))
+    if arguments.quick:
+        verify(dataset, job)
+        return dataset, Health(dataset.sound_count, Findings(file_findings(dataset)))
+    from ..catalog.health import check_health
+
+    return dataset, check_health(dataset, interpreter_for(arguments, dataset, job), job)
+
+
+def _documents(findings: Findings, dataset: Dataset | None) -> list[dict[str, object]]:
+    return [
+        {
+            "code": finding.code,
+            "severity": finding.code.severity,
+            **dict(zip(("file", "record"), place_of(finding, dataset), strict=True)),
+            "message": finding.text,
+            "key": finding.key or None,
+            "fix": finding.code.fix,
+        }
+        for finding in findings
+    ]
+
+
+def _print(health: Health, dataset: Dataset | None) -> None:
+    for code, span in health.findings.groups().items():
+        print(f"{code.severity} {code}: {code.heading} ({len(span):,})")
+        for finding in (health.findings[index] for index in span[:_SHOWN]):
+            file, record = place_of(finding, dataset)
+            print(f"  {file}{'' if record is None else f', record {record}'}: {finding.text}")
+        if len(span) > _SHOWN:
+            print(f"  and {len(span) - _SHOWN:,} more; --json lists them all")
+        print(f"  Fix: {code.fix}\n")
+    print(f"{health.records:,} readable records, {summary(health.findings)}.")
