@@ -32,7 +32,7 @@ class Picture:
     format: str = "raw"
     array: Array | None = None
     bgr: bool = False
-    """`array` holds blue first."""
+    """`array` holds blue first, or the file was written with red and blue exchanged."""
     orientation: int = 1
     """The EXIF orientation, which is reported and never applied."""
     frame: int | None = None

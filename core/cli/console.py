@@ -40,7 +40,14 @@ def interpreter_for(arguments: argparse.Namespace, dataset: Dataset, job: Job) -
     from ..layouts.interpreter import Interpreter
     from ..layouts.overrides import read_overrides
 
-    return Interpreter.of(dataset, job, read_overrides(arguments.overrides) if arguments.overrides else None)
+    interpreter = Interpreter.of(dataset, job, read_overrides(arguments.overrides) if arguments.overrides else None)
+    for failure in interpreter.failures:
+        if arguments.overrides:
+            raise failure
+        warn(f"a remembered override is left out: {failure}")
+    for key in sorted(set(interpreter.overrides) - {reading.key for reading in interpreter.readings}):
+        warn(f"the overrides name the feature {key!r}, which the first records do not have")
+    return interpreter
 
 
 def print_json(document: object) -> None:

@@ -5,13 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from ..errors import MediaError
+from ..media.sound import from_wav
 from ..media.text import lenient_text
 from ..records.example import Example
-from ..sample import Box, Label, Mask, Picture, Pose, Pose3D, Problem, Sample
-from .decode_annotations import Size, Step, boxes_of, labels_of, poses_3d_of, poses_of, steps_of
-from .decode_pixels import pictures_of, stated
-from .reading import Part, Reading, Role
+from ..sample import Array, Box, Label, Mask, Picture, Pose, Pose3D, Problem, Sample, Sound
+from .decode_annotations import Step, boxes_of, frames_of_steps, poses_3d_of, poses_of, steps_of
+from .decode_pixels import Size, pictures_of
+from .decode_values import blobs_of, stated, whole_array
+from .reading import Part, Reading, Role, Storage
 
 
 @dataclass
@@ -23,6 +27,8 @@ class _Parts:
     poses: list[Pose] = field(default_factory=list)
     poses_3d: list[Pose3D] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
+    sounds: list[Sound] = field(default_factory=list)
+    arrays: dict[str, Array] = field(default_factory=dict)
     texts: dict[str, tuple[str, ...]] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     stated_size: Size | None = None
@@ -30,11 +36,15 @@ class _Parts:
     def size_of(self, key: str) -> Size | None:
         return next(((each.width, each.height) for each in self.images if key in ("", each.key)), self.stated_size)
 
+    def steps(self, example: Example, reading: Reading) -> list[Step]:
+        frames = sum(each.key == reading.image for each in self.images) if reading.per_frame else 0
+        return steps_of(example, reading, frames)
+
 
 def to_sample(example: Example, readings: Sequence[Reading]) -> Sample:
     found = _Parts()
     # Annotations need the sizes of the pictures.
-    for reading in sorted(readings, key=lambda each: each.role is not Role.IMAGE):
+    for reading in sorted(readings, key=lambda each: (each.role is not Role.IMAGE, bool(each.image))):
         if reading.role is Role.VALUE or not example.steps(reading.key):
             continue
         try:
@@ -52,6 +62,8 @@ def to_sample(example: Example, readings: Sequence[Reading]) -> Sample:
         poses=tuple(found.poses),
         poses_3d=tuple(found.poses_3d),
         labels=tuple(found.labels),
+        sounds=tuple(found.sounds),
+        arrays=found.arrays,
         texts=found.texts,
         problems=tuple(found.problems),
         stated_size=found.stated_size,
@@ -59,36 +71,61 @@ def to_sample(example: Example, readings: Sequence[Reading]) -> Sample:
 
 
 def _apply(example: Example, reading: Reading, found: _Parts) -> None:
-    steps, size = steps_of(example, reading), found.size_of(reading.image)
+    size = found.size_of(reading.image)
     match reading.role:
         case Role.IMAGE:
-            found.images += pictures_of(example, reading)
+            found.images += pictures_of(example, reading, size if reading.image else None)
         case Role.MASK:
-            found.masks += _masks(example, reading)
+            found.masks += _masks(example, reading, size)
         case Role.BOXES:
-            found.boxes += [box for step in steps for box in boxes_of(step, size)]
+            found.boxes += [box for step in found.steps(example, reading) for box in boxes_of(step, size)]
         case Role.JOINTS:
-            found.poses += [pose for step in steps for pose in poses_of(step, size)]
+            found.poses += [pose for step in found.steps(example, reading) for pose in poses_of(step, size)]
         case Role.JOINTS_3D:
-            found.poses_3d += [pose for step in steps for pose in poses_3d_of(step)]
+            found.poses_3d += [pose for step in found.steps(example, reading) for pose in poses_3d_of(step)]
         case Role.LABEL:
-            found.labels += [label for step in steps for label in labels_of(step)]
+            found.labels += [label for step in found.steps(example, reading) for label in step.own_labels()]
         case Role.NAME:
             found.name = next(iter(_texts(example, reading)), "")
         case Role.TEXT:
             found.texts[reading.key] = _texts(example, reading)
+        case Role.AUDIO:
+            found.sounds += _sounds(example, reading)
+        case Role.ARRAY:
+            if (array := whole_array(example, reading)) is not None:
+                found.arrays[reading.key] = array
 
 
 def _texts(example: Example, reading: Reading) -> tuple[str, ...]:
-    return tuple(lenient_text(blob) for step in example.steps(reading.key) for blob in step.blobs)
+    numbers = (str(number) for step in example.steps(reading.key) for number in step.numbers)
+    return (*map(lenient_text, blobs_of(example, reading)), *numbers)
 
 
-def _masks(example: Example, reading: Reading) -> list[Mask]:
-    pictures = pictures_of(example, reading)
+def _masks(example: Example, reading: Reading, size: Size | None) -> list[Mask]:
+    pictures = pictures_of(example, reading, size)
     if not reading.instances:
-        return [Mask(each, reading.image, each.frame, class_names=reading.class_names) for each in pictures]
-    labels = [Step(example, reading, None).label(index) for index in range(len(pictures))]
+        frames = frames_of_steps(example, reading) if Part.TIMES in reading.parts else ()
+        numbers = frames if len(frames) == len(pictures) else [each.frame for each in pictures]
+        return [
+            Mask(picture, reading.image, frame, class_names=reading.class_names)
+            for picture, frame in zip(pictures, numbers, strict=True)
+        ]
+    labels = Step(example, reading, None).labels(len(pictures))
     return [
         Mask(picture, reading.image, instance=index, class_id=label.id, label=str(label))
         for index, (picture, label) in enumerate(zip(pictures, labels, strict=True))
     ]
+
+
+def _sounds(example: Example, reading: Reading) -> list[Sound]:
+    if reading.storage is Storage.ENCODED:
+        return [Sound(reading.key, *from_wav(blob)) for blob in blobs_of(example, reading)]
+    array = whole_array(example, reading)
+    if array is None or not array.size:
+        return []
+    # Anything but a short axis of channels is time, such as the steps of a sequence.
+    array = np.squeeze(array)
+    samples = array.reshape(-1, 1)
+    if array.ndim == 2 and min(array.shape) <= 8 and reading.key not in example.lists:
+        samples = array if array.shape[1] <= 8 else array.T
+    return [Sound(reading.key, samples, reading.rate or stated(example, reading, Part.RATE))]

@@ -2,60 +2,102 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..errors import MediaError
+from ..media.arrays import is_tensor
 from ..media.text import lenient_text
 from ..records.example import MISSING, Example, Feature, Kind
 from ..sample import Array, Box, Label, Pose, Pose3D, Skeleton, Visibility
-from .reading import Flags, Part, Reading, Units
-from .skeletons import SKELETON_NAMES, known_skeleton, skeleton_with_joints, usual_skeleton
+from .decode_pixels import Size
+from .decode_values import stated, values_of
+from .reading import Flags, Part, Reading, Storage, Units, Wrapping
+from .skeletons import POINTS, SKELETON_NAMES, bare_points, known_skeleton, skeleton_with_joints, usual_skeleton
 
-Size = tuple[int, int]
+_BINARY = (Storage.RAW, Storage.TENSOR, Storage.NPY)
 
 
 @dataclass(frozen=True)
 class Step:
-    """A reading's features in a plain record, or at one step of a sequence."""
+    """A reading's features in a plain record, at one step of a sequence, or one frame's share of plain features."""
 
     example: Example
     reading: Reading
     frame: int | None
+    step: int = 0
+    shares: int = 1
 
     def feature(self, part: Part | None = None) -> Feature:
         key = self.reading.key if part is None else self.reading.parts.get(part, "")
         steps = self.example.steps(key) if key else ()
-        index = (self.frame or 0) if key in self.example.lists else 0
+        index = self.step if key in self.example.lists else 0
         return steps[index] if index < len(steps) else MISSING
 
     def numbers(self, part: Part | None = None) -> Array:
-        return self.feature(part).numbers.astype(np.float64)
+        return self._stored(part).astype(np.float64)
 
-    def label(self, index: int, part: Part | None = Part.CLASS_ID) -> Label:
-        """The class of one object. A name in the record wins over one from elsewhere."""
-        ids, names = self.feature(part).numbers, self.feature(Part.CLASS_NAME).blobs
-        number = int(ids[index]) if index < len(ids) and np.isfinite(ids[index]) else None
-        name = lenient_text(names[index]) if index < len(names) else ""
-        if not name and number is not None:
-            name = self.reading.class_names.get(number, "")
-        return Label(number, name, self.reading.key)
+    def _stored(self, part: Part | None) -> Array:
+        feature, reading = self.feature(part), self.reading
+        numbers = feature.numbers
+        if feature.blobs:
+            if part is not None and is_tensor(feature.blobs[0]):
+                reading = replace(reading, storage=Storage.TENSOR, wrapping=Wrapping.NONE)
+            if reading.storage in _BINARY:
+                numbers = np.concatenate([each.real.ravel() for each in values_of(feature, reading)])
+        if self.shares == 1:
+            return numbers
+        if len(numbers) % self.shares:
+            raise MediaError(f"{len(numbers)} values cannot be shared among {self.shares} frames")
+        return np.asarray(numbers.reshape(self.shares, -1)[self.step])
+
+    def labels(self, count: int, ids: Array | None = None) -> list[Label]:
+        """The classes of that many objects. A name in the record wins over one from elsewhere."""
+        numbers = (self._stored(Part.CLASS_ID) if ids is None else ids).tolist()
+        names = self.feature(Part.CLASS_NAME).blobs
+        names = names[self.step * count :] if self.shares > 1 else names
+        labels = []
+        for index in range(count):
+            number = int(numbers[index]) if index < len(numbers) and math.isfinite(numbers[index]) else None
+            name = lenient_text(names[index]) if index < len(names) else ""
+            if not name and number is not None:
+                name = self.reading.class_names.get(number, "")
+            labels.append(Label(number, name, self.reading.key))
+        return labels
+
+    def own_labels(self) -> list[Label]:
+        feature = self.feature()
+        if feature.kind is Kind.BYTES and self.reading.storage not in _BINARY:
+            return [Label(None, lenient_text(blob), self.reading.key) for blob in feature.blobs]
+        ids = np.flatnonzero(self._stored(None)) if self.reading.one_hot else self._stored(None)
+        return self.labels(len(ids), ids)
 
 
-def steps_of(example: Example, reading: Reading) -> Iterator[Step]:
-    if reading.key in example.features:
-        yield Step(example, reading, None)
-    else:
-        yield from (Step(example, reading, frame) for frame in range(len(example.steps(reading.key))))
+def steps_of(example: Example, reading: Reading, frames: int = 0) -> list[Step]:
+    """`frames` is how many the reading's picture has."""
+    if reading.key not in example.features:
+        return [Step(example, reading, frame, step) for step, frame in enumerate(frames_of_steps(example, reading))]
+    shares = (stated(example, reading, Part.FRAMES) or frames) if reading.per_frame else 0
+    if shares < 2 or not len(example.features[reading.key]):
+        return [Step(example, reading, None)]
+    Step(example, reading, 0, 0, shares).numbers()  # Refuses a count that the values cannot bear out.
+    return [Step(example, reading, frame, frame, shares) for frame in range(shares)]
 
 
-def labels_of(step: Step) -> list[Label]:
-    feature = step.feature()
-    if feature.kind is Kind.BYTES:
-        return [Label(None, lenient_text(blob), step.reading.key) for blob in feature.blobs]
-    return [step.label(index, None) for index in range(len(feature))]
+def frames_of_steps(example: Example, reading: Reading) -> Sequence[int]:
+    """The frame that each step of a feature list goes with: the nearest in time, where times are given."""
+    count = len(example.steps(reading.key))
+    own, frames = (
+        np.array([step.numbers[0] for step in example.steps(reading.parts.get(part, "")) if len(step.numbers)])
+        for part in (Part.TIMES, Part.FRAME_TIMES)
+    )
+    if len(own) != count or not len(frames):
+        return range(count)
+    nearest: list[int] = np.searchsorted((frames[1:] + frames[:-1]) / 2, own).tolist()
+    return nearest
 
 
 def _scale(reading: Reading, size: Size | None) -> Size:
@@ -66,37 +108,64 @@ def _scale(reading: Reading, size: Size | None) -> Size:
     return size
 
 
+def corners_of(table: Array, columns: Sequence[str]) -> Array:
+    """Rows of xmin, ymin, xmax and ymax, from rows in any order."""
+    named = dict(zip(columns, table.T, strict=True))
+    if "cx" in named:
+        named["xmin"], named["ymin"] = named["cx"] - named["width"] / 2, named["cy"] - named["height"] / 2
+    if "width" in named:
+        named["xmax"], named["ymax"] = named["xmin"] + named["width"], named["ymin"] + named["height"]
+    return np.stack([named[name] for name in ("xmin", "ymin", "xmax", "ymax")], axis=1)
+
+
+def _table(step: Step, parts: Sequence[Part]) -> tuple[Array, tuple[str, ...]]:
+    """A row for each box or joint, and the names of its columns."""
+    reading, columns = step.reading, step.reading.columns
+    if parts[0] in reading.parts:
+        columns = tuple(name for name in columns if name not in ("class", "visible"))
+        lists = [step.numbers(part) for part in (None, *parts)]
+        if len({len(each) for each in lists}) > 1:
+            counts = ", ".join(str(len(each)) for each in lists)
+            raise MediaError(f"{', '.join(columns[:-1])} and {columns[-1]} differ in length ({counts})")
+        return np.stack(lists, axis=1), columns
+    values = step.numbers()
+    if len(values) % len(columns):
+        raise MediaError(f"{len(values)} values are not runs of {', '.join(columns)}")
+    return values.reshape(len(columns), -1).T if reading.planar else values.reshape(-1, len(columns)), columns
+
+
 def boxes_of(step: Step, size: Size | None) -> list[Box]:
     reading = step.reading
-    columns = [step.numbers(part) for part in (None, Part.YMIN, Part.XMAX, Part.YMAX)]
-    if len({len(column) for column in columns}) > 1:
-        counts = ", ".join(str(len(column)) for column in columns)
-        raise MediaError(f"xmin, ymin, xmax and ymax differ in length ({counts})")
-    if not len(columns[0]):
+    table, columns = _table(step, (Part.YMIN, Part.XMAX, Part.YMAX))
+    if not len(table):
         return []
-    corners = np.stack(columns, axis=1) * np.tile(_scale(reading, size), 2)
+    with np.errstate(invalid="ignore"):
+        corners = corners_of(table, columns) * (_scale(reading, size) * 2)
+    labels = step.labels(len(table), table[:, columns.index("class")] if "class" in columns else None)
     crowd = step.numbers(Part.CROWD)
     boxes = []
-    for index, (x0, y0, x1, y1) in enumerate(corners.tolist()):
-        label, is_crowd = step.label(index), index < len(crowd) and bool(crowd[index])
+    for index, ((x0, y0, x1, y1), label) in enumerate(zip(corners.tolist(), labels, strict=True)):
+        is_crowd = index < len(crowd) and bool(crowd[index])
         boxes.append(Box((x0, y0, x1, y1), str(label), label.id, reading.image, step.frame, reading.key, is_crowd))
     return boxes
 
 
 def poses_of(step: Step, size: Size | None) -> list[Pose]:
     reading = step.reading
-    x, y, flags = step.numbers(), step.numbers(Part.Y), step.numbers(Part.VISIBILITY)
-    if len(x) != len(y) or len(flags) not in (0, len(x)):
-        raise MediaError(f"there are {len(x)} x, {len(y)} y and {len(flags)} visibility values")
+    table, columns = _table(step, (Part.Y,))
+    x, y = table[:, columns.index("x")], table[:, columns.index("y")]
+    flags = table[:, 2] if "visible" in columns else step.numbers(Part.VISIBILITY)
+    if len(flags) not in (0, len(x)):
+        raise MediaError(f"there are {len(x)} joints and {len(flags)} visibility values")
     if not len(x):
         return []
     rows = np.stack([x, y, flags if len(flags) else np.full(len(x), 2 if reading.flags is Flags.COCO else 1)], axis=1)
     if not len(flags):
-        rows[~np.isfinite(x + y) | ((x == 0) & (y == 0)), 2] = 0
-    face = step.numbers(Part.FACE)
-    if len(face) % 3:
-        raise MediaError(f"{len(face)} values are not an x, a y and a flag for each face point")
-    rows = np.concatenate([rows, face.reshape(3, -1).T])
+        rows[~(np.isfinite(x) & np.isfinite(y)) | ((x == y) & ((x == 0) | (x == -1))), 2] = 0
+    for more in (step.numbers(Part.FACE), step.numbers(Part.TOES)):
+        if len(more) % 3:
+            raise MediaError(f"{len(more)} values are not an x, a y and a flag for each further point")
+        rows = np.concatenate([rows, more.reshape(3, -1).T])
     rows[:, :2] *= _scale(reading, size)
     skeleton = _skeleton(step, len(rows))
     return [
@@ -106,12 +175,16 @@ def poses_of(step: Step, size: Size | None) -> list[Pose]:
 
 
 def _skeleton(step: Step, total: int) -> Skeleton:
-    if step.reading.skeleton in SKELETON_NAMES:
-        named = known_skeleton(step.reading.skeleton)
-        if total % len(named.joints) == 0:
-            return named
+    reading = step.reading
+    named = reading.own_skeleton or (known_skeleton(reading.skeleton) if reading.skeleton in SKELETON_NAMES else None)
+    if named and total % len(named.joints) == 0:
+        return named
+    if named and reading.overridden:
+        raise MediaError(f"{total} joints do not fit the skeleton {named.name}, which has {len(named.joints)}")
     people = len(step.feature(Part.OBJECTS))
     count = total // people if people and total % people == 0 else total
+    if reading.skeleton == POINTS:
+        return bare_points(count)
     names = [lenient_text(blob) for blob in step.feature(Part.JOINT_NAMES).blobs]
     if names and total % len(set(names)) == 0 and len(names) in (total, len(set(names))):
         return skeleton_with_joints(names[: len(set(names))])

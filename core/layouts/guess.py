@@ -1,47 +1,182 @@
-"""Readings for the keys that no convention explains."""
+"""Readings for the keys that no convention explains: by content first, and by name second."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
-from ..errors import MediaError
-from ..media.images import image_format
-from ..media.text import as_text
+import numpy as np
+
+from ..media.sound import sounds_like_audio
 from ..records.example import Kind
-from .decode_pixels import pictures_of
-from .layout import Probe
+from . import names
+from .coordinates import Numbers, Scene
+from .guess_boxes import guess_boxes
+from .guess_joints import guess_joints
+from .guess_masks import guess_masks
+from .guess_pictures import guess_picture, with_stated_shape
+from .guess_storage import guess_storage
+from .probe import Probe
 from .reading import Part, Reading, Role, Storage
 
-_SIZE_NAMES = {
-    Part.HEIGHT: re.compile(r"(^|[/_])(height|rows|h)$", re.IGNORECASE),
-    Part.WIDTH: re.compile(r"(^|[/_])(width|cols|w)$", re.IGNORECASE),
-    Part.CHANNELS: re.compile(r"(^|[/_])(depth|channels?|c)$", re.IGNORECASE),
-}
-_LABEL_NAME = re.compile(r"(^|[/_])(labels?|class|target|category)(_id)?$", re.IGNORECASE)
+_NAME = re.compile(r"(^|[/_])(file_?name|image_?name|img_?name|image_?id|example/id)$|^(name|id)$", re.IGNORECASE)
+_RATE = re.compile(r"(sampl(e|ing)[_ ]?(rate|freq\w*)|(^|[/_])(sr|rate|fs))$", re.IGNORECASE)
+_MOST_LABELS = 64
+_LONGEST_CLASS_NAME = 100
+_MAX_LISTS = 200
 
 
-def guess_readings(probe: Probe, taken: Collection[str]) -> list[Reading]:
-    kinds = probe.kinds()
-    integers = [key for key, kind in kinds.items() if kind is Kind.INT64]
-    sizes = {part: key for part, name in _SIZE_NAMES.items() for key in reversed(integers) if name.search(key)}
-    return [_guess(probe, key, kind, sizes) for key, kind in kinds.items() if key not in taken]
+def guess_readings(
+    probe: Probe, keys: Collection[str], settled: Sequence[Reading] = (), declared: Mapping[str, Reading] | None = None
+) -> list[Reading]:
+    """One reading for each of `keys` that does not become part of another's.
+
+    `declared` are readings from a file beside the data, which say how values are stored but not all that they mean.
+    """
+    declared = declared or {}
+    found = {key: declared.get(key) or guess_storage(probe, key) for key in probe.kinds() if key in keys}
+    for key, reading in found.items():
+        if reading.role is Role.ARRAY:
+            reading = with_stated_shape(probe, reading)
+            reading = _audio(probe, reading, named=True) or guess_picture(probe, reading) or reading
+        elif reading.role is Role.TEXT and key not in declared:
+            reading = guess_picture(probe, reading) or reading
+        found[key] = reading
+    found |= guess_masks(probe, settled, found)
+    pictures = [each for each in (*settled, *found.values()) if each.role is Role.IMAGE]
+    if pictures:
+        _find_annotations(probe, Scene(probe, pictures), found, _parts([*settled, *found.values()]))
+    taken = _parts(list(found.values()))
+    found = {key: reading for key, reading in found.items() if key not in taken}
+    for key, reading in found.items():
+        if reading.role is Role.ARRAY:
+            reading = _audio(probe, reading, named=False) or reading
+        found[key] = (reading.role in (Role.VALUE, Role.ARRAY, Role.TEXT) and _label(probe, reading)) or reading
+    _name_labels(probe, found)
+    if not any(each.role is Role.NAME for each in settled):
+        _find_name(probe, found)
+    return list(found.values())
 
 
-def _guess(probe: Probe, key: str, kind: Kind, sizes: dict[Part, str]) -> Reading:
-    if kind is Kind.INT64 and _LABEL_NAME.search(key):
-        return Reading(key, Role.LABEL, guessed=True, reason="integers under a name that says class")
-    blobs = [blob for blob in probe.blobs(key) if blob]
-    if any(image_format(blob) for blob in blobs):
-        return Reading(key, Role.IMAGE, Storage.ENCODED, reason="the bytes are image files")
-    if blobs and all(as_text(blob) is not None for blob in blobs):
-        return Reading(key, Role.TEXT, reason="the bytes are UTF-8 text")
-    if blobs and Part.HEIGHT in sizes and Part.WIDTH in sizes:
-        raw = Reading(key, Role.IMAGE, Storage.RAW, parts=sizes, guessed=True, reason="its length fits the stated size")
-        try:
-            pictures_of(next(example for example in probe.examples if example.steps(key)), raw)
-        except MediaError:
-            pass
-        else:
-            return raw
-    return Reading(key, Role.VALUE)
+def _parts(readings: Sequence[Reading]) -> set[str]:
+    return {key for reading in readings for key in reading.parts.values()}
+
+
+def _find_annotations(probe: Probe, scene: Scene, found: dict[str, Reading], taken: set[str]) -> None:
+    numeric = [
+        reading
+        for key, reading in found.items()
+        if reading.role in (Role.ARRAY, Role.VALUE)
+        and key not in taken
+        and (probe.kinds()[key] is not Kind.BYTES or reading.storage is not Storage.PLAIN)
+    ]
+    lists = {each.key: numbers for each in numeric[:_MAX_LISTS] if (numbers := Numbers.of(probe, each))}
+    with np.errstate(all="ignore"):
+        boxes = [_with_objects(probe, scene, each, lists[each.key], found) for each in guess_boxes(scene, lists)]
+        used = {key for each in boxes for key in each.all_keys}
+        joints = list(guess_joints(scene, {key: each for key, each in lists.items() if key not in used}))
+    found |= {each.key: each for each in (*boxes, *joints)}
+
+
+def _with_objects(probe: Probe, scene: Scene, boxes: Reading, numbers: Numbers, found: dict[str, Reading]) -> Reading:
+    """Give boxes the features that have a class for each of them, or else one box to each frame."""
+    counts = [length // (1 if boxes.parts else len(boxes.columns)) for length in numbers.lengths]
+    parts = dict(boxes.parts)
+    varied = len(set(counts)) > 1
+    others = [key for key, each in found.items() if key not in boxes.all_keys and each.role is not Role.IMAGE]
+    for key in names.by_nearness(boxes.key, others)[:_MAX_LISTS]:
+        reading = found[key]
+        if not (_says_label(key) or (varied and names.says(key, {"name", "names", "text", "type"}))):
+            continue
+        if reading.role is Role.TEXT and reading.storage is Storage.PLAIN:
+            lengths = [len(step) for each in probe.examples for step in each.steps(key)[:8] or [()]]
+            if lengths == counts:
+                parts.setdefault(Part.CLASS_NAME, key)
+        elif reading.role is not Role.MASK and reading.storage in (Storage.PLAIN, Storage.TENSOR):
+            classes = Numbers.of(probe, reading)
+            if classes and classes.lengths == counts and not np.any(np.concatenate(classes.runs) % 1):
+                parts.setdefault(Part.CLASS_ID, key)
+    frames = scene.frames(scene.owner(boxes.key), numbers)
+    per_frame = len(counts) == len(probe.examples) and frames.max() > 1 and not np.any(counts % frames)
+    return replace(boxes, parts=parts, per_frame=bool(per_frame))
+
+
+def _audio(probe: Probe, reading: Reading, named: bool) -> Reading | None:
+    key = reading.key
+    if names.says(key, names.NOT_WAVEFORM) or named != names.says(key, names.AUDIO):
+        return None
+    arrays = [array for _, array in Probe(probe.examples[:6]).values(reading, each=1)]
+    if not arrays or arrays[0].dtype.kind not in "if" or any(sorted((1, *each.shape))[-2] > 8 for each in arrays):
+        return None
+    rates = names.by_nearness(
+        key, (each for each, kind in probe.kinds().items() if kind is not Kind.BYTES and _RATE.search(each))
+    )
+    if named and max(array.size for array in arrays) >= 1000:
+        reason = "a long run of numbers under a name that says audio"
+    elif sum(map(sounds_like_audio, arrays)) > len(arrays) / 2 and (rates or arrays[0].size >= 8000):
+        reason = "a long run of numbers that swing about zero, as sound does"
+    else:
+        return None
+    parts = {**reading.parts, **({Part.RATE: rates[0]} if rates else {})}
+    return replace(reading, role=Role.AUDIO, parts=parts, guessed=True, reason=reason)
+
+
+def _says_label(key: str) -> bool:
+    return names.says(key, names.LABEL) and not names.says(key, names.NOT_LABEL)
+
+
+def _label(probe: Probe, reading: Reading) -> Reading | None:
+    key = reading.key
+    if not (_says_label(key) or key.lower() == "y") or reading.shape or reading.parts:
+        return None
+    if reading.role is Role.TEXT:
+        blobs = probe.blobs(key)
+        # The targets of a language task are sentences.
+        short = all(len(blob) <= _LONGEST_CLASS_NAME and blob.count(b" ") < 6 for blob in blobs)
+        if short and reading.storage is Storage.PLAIN and max(probe.counts(key)) <= _MOST_LABELS and key.lower() != "y":
+            return replace(reading, role=Role.LABEL, guessed=True, reason="short text under a name that says class")
+        return None
+    if probe.kinds()[key] is Kind.BYTES and reading.storage is Storage.PLAIN:
+        return None
+    arrays = [array.ravel() for _, array in probe.values(reading)]
+    if not arrays or any(
+        array.dtype.kind == "c" or not np.array_equal(array, np.floor(array + 0.0)) for array in arrays
+    ):
+        return None
+    lengths = {len(array) for array in arrays}
+    if len(lengths) == 1 and min(lengths) > 1 and all(np.isin(array, (0, 1)).all() for array in arrays):
+        if all(array.sum() == 1 for array in arrays) or (min(lengths) <= _MOST_LABELS and len(arrays) > 1):
+            reason = "a 0 or a 1 for each class, under a name that says class"
+            return replace(reading, role=Role.LABEL, one_hot=True, guessed=True, reason=reason)
+        return None
+    # The targets of a language task are also long runs of token numbers.
+    if max(lengths) > (_MOST_LABELS // 2 if len(lengths) > 1 and not names.says(key, {"target", "targets"}) else 8):
+        return None
+    return replace(reading, role=Role.LABEL, guessed=True, reason="whole numbers under a name that says class")
+
+
+def _name_labels(probe: Probe, found: dict[str, Reading]) -> None:
+    """Text that has one value for each class number is its name."""
+    labels = [each for each in found.values() if each.role is Role.LABEL and not each.one_hot]
+    texts = [each.key for each in labels if each.storage is Storage.PLAIN and probe.kinds()[each.key] is Kind.BYTES]
+    for reading in labels:
+        if probe.kinds()[reading.key] is not Kind.INT64:
+            continue
+        numbers = [number for each in probe.features(reading.key) for number in each.numbers.tolist()]
+        for key in names.by_nearness(reading.key, (each for each in texts if each in found)):
+            if probe.counts(key) != probe.counts(reading.key):
+                continue
+            pairs = set(zip(numbers, probe.blobs(key), strict=False))
+            if len(pairs) == len(set(numbers)) == len(set(probe.blobs(key))):
+                found[reading.key] = replace(reading, parts={Part.CLASS_NAME: key})
+                del found[key]
+                break
+
+
+def _find_name(probe: Probe, found: dict[str, Reading]) -> None:
+    keys = [key for key, each in found.items() if each.role is Role.TEXT and _NAME.search(key)]
+    for key in sorted(keys, key=lambda each: "name" not in each.lower()):
+        if max(probe.counts(key)) == 1:
+            found[key] = replace(found[key], role=Role.NAME, guessed=True, reason="text under a key that says name")
+            return

@@ -2,41 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 
-from ..media.images import image_format
-from ..records.example import Example, Feature, Kind
+from ..records.example import Feature, Kind
 from ..sample import Picture, Sample
-from .reading import Part, Reading, Role, Storage
-
-
-@dataclass(frozen=True)
-class Probe:
-    """A few records from which a dataset's meaning is worked out."""
-
-    examples: Sequence[Example]
-
-    def kinds(self) -> dict[str, Kind]:
-        found: dict[str, Kind] = {}
-        for example in self.examples:
-            for key, kind in example.kinds().items():
-                if found.get(key, Kind.NONE) is Kind.NONE:
-                    found[key] = kind
-        return dict(sorted(found.items()))
-
-    def has(self, *keys: str) -> bool:
-        return all(any(example.steps(key) for example in self.examples) for key in keys)
-
-    def features(self, key: str) -> list[Feature]:
-        """Every step of every record that holds a value."""
-        return [step for example in self.examples for step in example.steps(key) if len(step)]
-
-    def blobs(self, key: str) -> list[bytes]:
-        return [blob for feature in self.features(key) for blob in feature.blobs]
-
-    def present(self, parts: Mapping[Part, str]) -> dict[Part, str]:
-        return {part: key for part, key in parts.items() if self.has(key)}
+from .guess_pictures import stated_picture
+from .guess_storage import guess_storage, some_blobs
+from .probe import Probe as Probe
+from .reading import Part, Reading, Role, Storage, Wrapping
 
 
 @dataclass(frozen=True)
@@ -60,11 +34,22 @@ def stored_bytes(picture: Picture) -> bytes:
 
 def image_reading(probe: Probe, key: str, parts: Mapping[Part, str], reason: str) -> list[Reading]:
     """The reading of a picture that a convention puts under `key`, unless it is raw and nothing gives its size."""
-    found, blobs = probe.present(parts), [blob for blob in probe.blobs(key) if blob]
     if probe.kinds().get(key) is not Kind.BYTES:
         return []
-    if not blobs or any(image_format(blob) for blob in blobs):
+    found = probe.present(parts)
+    if not some_blobs(probe, key):
         return [Reading(key, Role.IMAGE, Storage.ENCODED, parts=found, reason=reason)]
-    if Part.HEIGHT in found and Part.WIDTH in found:
-        return [Reading(key, Role.IMAGE, Storage.RAW, parts=found, reason=reason)]
-    return []
+    stored = guess_storage(probe, key)
+    if stored.role is Role.IMAGE:
+        return [replace(stored, parts=found, reason=reason)]
+    picture = stated_picture(probe, stored, found)
+    if picture is None:
+        return []
+    if picture.storage is not Storage.RAW:
+        return [replace(picture, reason=f"{reason}; {stored.reason}")]
+    # The convention gives the size, but not the type.
+    usual = picture.dtype in ("", "uint8") and not picture.channels_first and picture.wrapping is Wrapping.NONE
+    found_as = f"{picture.dtype}{', channels first' * picture.channels_first}"
+    return [
+        replace(picture, guessed=not usual, reason=reason if usual else f"{reason}; its bytes look like {found_as}")
+    ]

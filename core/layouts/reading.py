@@ -71,6 +71,8 @@ class Part(StrEnum):
     VISIBILITY = "visibility"
     FACE = "face"
     """More joints: all their x, then all their y, then all their flags."""
+    TOES = "toes"
+    """Yet more, stored in the same way."""
     CLASS_ID = "class_id"
     CLASS_NAME = "class_name"
     JOINT_NAMES = "joint_names"
@@ -91,6 +93,8 @@ class Part(StrEnum):
     TIMES = "times"
     """When each step of an annotation was made, where that is not at every frame."""
     FRAME_TIMES = "frame_times"
+    FRAMES = "frames"
+    """How many there are, for `per_frame`."""
 
 
 class Units(StrEnum):
@@ -159,7 +163,7 @@ class Reading:
     shape: tuple[int, ...] = ()
     """Of one value, in stored order; one size may be -1. A picture has 2 or 3 sizes, or 4 with frames first. When
     empty, it is in the part SHAPE, or in HEIGHT, WIDTH and CHANNELS, or in the value itself (ENCODED, TENSOR, NPY),
-    or the values are flat."""
+    or a flat picture has the height and width of `image`, or the values are flat."""
     channels_first: bool = False
     """Pixels are stored channels x height x width."""
     bgr: bool = False
@@ -178,6 +182,8 @@ class Reading:
     flags: Flags = Flags.BINARY
     instances: bool = False
     """Each value of a mask is one object, and not one frame."""
+    one_hot: bool = False
+    """A label has a number for each class, and those that are not 0 apply."""
     image: str = ""
     """The key of the picture that an annotation belongs to. When empty, it belongs to all."""
     rate: int = 0
@@ -266,6 +272,7 @@ _FROM_JSON: Mapping[str, Callable[[Any], Any]] = {
     "skeleton_file": _TEXT,
     "flags": _one_of(*Flags),
     "instances": _FLAG,
+    "one_hot": _FLAG,
     "image": _TEXT,
     "rate": _NUMBER,
     "parts": lambda parts: {Part(part): _TEXT(key) for part, key in parts.items()},

@@ -7,8 +7,11 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 
 from ... import resources
+from ..errors import StudioError
+from ..files import read_text
 from ..sample import Side, Skeleton
 
 # Where two have the same number of joints, the more common one comes first.
@@ -46,6 +49,26 @@ def make_skeleton(name: str, joints: Iterable[str], bones: Iterable[Sequence[int
 def known_skeleton(name: str) -> Skeleton:
     table = json.loads((files(resources) / "skeletons" / f"{name}.json").read_bytes())
     return make_skeleton(name, table["joints"], table["bones"])
+
+
+def read_skeleton(path: Path) -> Skeleton:
+    """JSON with `joints` and `bones`, or COCO's `keypoints` and `skeleton`, whose joints count from 1."""
+    try:
+        table = json.loads(read_text(path))
+        table = next((each for each in table.get("categories", ()) if each.get("keypoints")), table)
+        coco = "joints" not in table
+        joints, bones = table["keypoints" if coco else "joints"], table.get("skeleton" if coco else "bones", [])
+        first = int(coco and not any(0 in bone for bone in bones))
+        pairs = [[joints.index(end) if isinstance(end, str) else end - first for end in bone] for bone in bones]
+        if not (joints and isinstance(joints, list) and all(isinstance(joint, str) for joint in joints)):
+            raise ValueError("its joints are not a list of names")
+        if wrong := [pair for pair in pairs if not all(type(end) is int and 0 <= end < len(joints) for end in pair)]:
+            raise ValueError(f"the bone {wrong[0]} does not join two of its {len(joints)} joints")
+        return make_skeleton(path.stem, joints, pairs)
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        cause = "it names no joints" if isinstance(error, KeyError | AttributeError) else error
+        advice = 'It should look like {"joints": ["head", "tail"], "bones": [[0, 1]]}.'
+        raise StudioError(f"is not a skeleton: {cause}", path, advice=advice) from error
 
 
 def bare_points(count: int) -> Skeleton:

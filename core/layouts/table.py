@@ -3,16 +3,26 @@
 from __future__ import annotations
 
 from .classification import CLASSIFICATION
+from .deeplab import DEEPLAB
 from .detection import DETECTION
+from .frames import FRAMES
+from .hmmr import HMMR
 from .hmr import HMR
 from .layout import Layout
+from .media_sequence import MEDIA_SEQUENCE
+from .pairs import PAIRS
 from .short import MINIMAL, SIMPLE, WEBFACE
 
 LAYOUTS: dict[str, Layout] = {
     layout.name: layout
     for layout in (
+        MEDIA_SEQUENCE,
+        HMMR,
         HMR,
+        FRAMES,
         DETECTION,
+        DEEPLAB,
+        PAIRS,
         CLASSIFICATION,
         SIMPLE,
         MINIMAL,

@@ -6,7 +6,7 @@ import io
 import re
 import struct
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -110,7 +110,11 @@ def pixels_of(picture: Picture, longest_side: int | None = None) -> Array:
     """With `longest_side`, a JPEG may come back smaller, though not under that size."""
     if picture.array is not None:
         return swap_red_and_blue(picture.array) if picture.bgr else picture.array
+    if picture.bgr:
+        return swap_red_and_blue(pixels_of(replace(picture, bgr=False), longest_side))
     data = picture.encoded or b""
+    if picture.format == "png" and picture.dtype == "float32":  # TensorFlow Datasets keeps a float in four channels.
+        return swap_red_and_blue(_imdecode(data, cv2.IMREAD_UNCHANGED)).view(np.float32)
     if picture.format == "jpeg":
         spare = max(picture.width, picture.height) // longest_side if longest_side else 1
         return decode_jpeg(data, gray=picture.channels == 1, reduce=max((n for n in _REDUCED if n <= spare), default=1))
@@ -153,6 +157,8 @@ def _imdecode(data: bytes, flags: int) -> Array:
 def swap_red_and_blue(pixels: Array) -> Array:
     if pixels.shape[2] not in (3, 4):
         return pixels
+    if pixels.dtype == np.uint8 and pixels.size:
+        return cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB if pixels.shape[2] == 3 else cv2.COLOR_BGRA2RGBA)
     swapped = pixels.copy()
     swapped[:, :, 0], swapped[:, :, 2] = pixels[:, :, 2], pixels[:, :, 0]
     return swapped

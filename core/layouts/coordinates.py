@@ -1,0 +1,95 @@
+"""What the guessers of boxes and joints share: lists of numbers, and the pictures that they may point into."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..errors import MediaError
+from ..sample import Array
+from . import names
+from .decode_values import values_of
+from .guess_masks import pictures_in
+from .probe import Probe
+from .reading import Reading, Units
+
+_MAX_VALUES = 20_000
+_STEPS = 8
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """A feature's numbers in every probed record, or in the first steps of each."""
+
+    reading: Reading
+    runs: Sequence[Array]
+    records: Sequence[int]
+    """The record of each run."""
+    last_axis: int | None
+    """Its size, where the feature has a shape."""
+
+    @property
+    def lengths(self) -> list[int]:
+        return [len(run) for run in self.runs]
+
+    @classmethod
+    def of(cls, probe: Probe, reading: Reading) -> Numbers | None:
+        runs, records, shape = [], [], reading.shape
+        for index, example in enumerate(probe.examples):
+            for step in example.steps(reading.key)[:_STEPS] or [None]:
+                try:
+                    arrays = values_of(step, reading) if step else []
+                except MediaError:
+                    return None
+                if sum(each.size for each in arrays) > _MAX_VALUES or any(each.dtype.kind == "c" for each in arrays):
+                    return None
+                shape = shape or next((each.shape for each in arrays if each.ndim > 1), ())
+                with np.errstate(invalid="ignore"):
+                    runs.append(np.concatenate([np.empty(0), *(each.ravel() for each in arrays)]))
+                records.append(index)
+        if not any(map(len, runs)):
+            return None
+        return cls(replace(reading, shape=()), runs, records, shape[-1] if len(shape) > 1 else None)
+
+
+class Scene:
+    """The pictures of the probed records."""
+
+    def __init__(self, probe: Probe, pictures: Sequence[Reading]) -> None:
+        self._probe = probe
+        self._pictures = {each.key: each for each in pictures}
+        self._measured: dict[str, Array] = {}
+
+    def owner(self, key: str) -> Reading:
+        nearest = names.by_nearness(key, self._pictures)
+        shared = [each for each in nearest if set(names.words(each)) & set(names.words(key))]
+        main = [each for each in nearest if names.says(each, names.PICTURE - {"depth"})]
+        return self._pictures[(shared or main or nearest)[0]]
+
+    def sizes(self, owner: Reading, numbers: Numbers) -> Array:
+        """The picture's width and height for each run."""
+        return self._measure(owner)[numbers.records, :2]
+
+    def frames(self, owner: Reading, numbers: Numbers) -> Array:
+        """How many frames the picture has, for each run."""
+        return self._measure(owner)[numbers.records, 2]
+
+    def spans(self, numbers: Numbers, units: Units) -> bool:
+        """Whether the numbers reach well into the picture. Class ids and angles fit inside it too, but in a corner."""
+        sizes = self.sizes(self.owner(numbers.reading.key), numbers)
+        largest = np.nanmax(np.concatenate(numbers.runs))
+        return bool(largest > 0.25 * (1 if units is Units.FRACTIONS else max(np.median(sizes.min(axis=1)), 32)))
+
+    def _measure(self, owner: Reading) -> Array:
+        if owner.key not in self._measured:
+            found = [pictures_in(example, owner) for example in self._probe.examples]
+            rows = [(each[0].width, each[0].height, len(each)) if each else (1 << 20, 1 << 20, 1) for each in found]
+            self._measured[owner.key] = np.array(rows)
+        return self._measured[owner.key]
+
+
+def units_of(coordinates: Array) -> Units:
+    known = coordinates[np.isfinite(coordinates)]
+    return Units.FRACTIONS if len(known) and np.quantile(known, 0.98) <= 1.5 else Units.PIXELS

@@ -1,0 +1,23 @@
+"""DeepLab: a picture and a PNG whose values are class ids."""
+
+from __future__ import annotations
+
+from .classification import ENCODED, IMAGE_KEYS, read_image_keys
+from .layout import Layout, Probe
+from .reading import Part, Reading, Role, Storage
+
+MASK = "image/segmentation/class/encoded"
+MASK_FORMAT = "image/segmentation/class/format"
+_REASON = "a key of the DeepLab convention"
+
+
+def _read(probe: Probe) -> list[Reading]:
+    # DeepLab2 keeps raw int32 under the same key, which is left to the guesser.
+    if not probe.has_images(MASK):
+        return []
+    parts = probe.present({Part.FORMAT: MASK_FORMAT})
+    mask = Reading(MASK, Role.MASK, Storage.ENCODED, image=ENCODED, parts=parts, reason=_REASON)
+    return [*read_image_keys(probe, _REASON), mask]
+
+
+DEEPLAB = Layout("deeplab", "Image and class mask, as DeepLab reads them", (*IMAGE_KEYS, MASK, MASK_FORMAT), _read)

@@ -1,0 +1,135 @@
+"""Boxes under keys that no convention explains."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from ..sample import Array
+from . import names
+from .coordinates import Numbers, Scene, units_of
+from .decode_annotations import corners_of
+from .reading import BOX_COLUMNS, Order, Part, Reading, Role, Units
+
+_SPELLINGS = {
+    Order.XYXY: (
+        "xmin ymin xmax ymax",
+        "xmins ymins xmaxs ymaxs",
+        "xmins ymins xmaxes ymaxes",
+        "minx miny maxx maxy",
+        "x1 y1 x2 y2",
+        "x0 y0 x1 y1",
+        "left top right bottom",
+        "xtl ytl xbr ybr",
+        "xstart ystart xend yend",
+    ),
+    Order.CXCYWH: tuple(
+        f"{centre} {size}"
+        for centre in ("cx cy", "xc yc", "xcenter ycenter", "centerx centery", "xcentre ycentre")
+        for size in ("w h", "width height")
+    ),
+    Order.XYWH: tuple(
+        f"{corner} {size}" for corner in ("xmin ymin", "left top", "x y") for size in ("w h", "width height")
+    ),
+}
+_BY_UNITS = {
+    Units.PIXELS: (Order.XYXY, Order.XYWH, Order.YXYX, Order.CXCYWH, Order.XXYY, Order.XYXY_CLASS, Order.CLASS_CXCYWH),
+    # TensorFlow's own functions take fractions with y first.
+    Units.FRACTIONS: (
+        Order.YXYX,
+        Order.XYXY,
+        Order.CXCYWH,
+        Order.XYWH,
+        Order.XXYY,
+        Order.CLASS_CXCYWH,
+        Order.XYXY_CLASS,
+    ),
+}
+_NAMED_ORDERS = {
+    "coco": Order.XYWH,
+    "yolo": Order.CXCYWH,
+    "voc": Order.XYXY,
+    **{each.value: each for each in BOX_COLUMNS},
+}
+_FEWEST_UNNAMED = 6
+
+
+def guess_boxes(scene: Scene, lists: Mapping[str, Numbers]) -> Iterator[Reading]:
+    used: set[str] = set()
+    for order, keys in _quartets(lists):
+        columns = [lists[key] for key in keys]
+        if used.isdisjoint(keys) and all(each.lengths == columns[0].lengths for each in columns):
+            rows = [np.stack(each, axis=1) for each in zip(*(column.runs for column in columns), strict=True)]
+            parts = dict(zip((Part.YMIN, Part.XMAX, Part.YMAX), keys[1:], strict=True))
+            reading = replace(columns[0].reading, role=Role.BOXES, order=order, parts=parts)
+            found = _scored(scene, reading, columns[0], rows)
+            if found and (found[0] > 0.5 or order is Order.XYXY):
+                used.update(keys)
+                yield replace(found[1], reason=f"four lists named like the sides of boxes, in {found[1].units}")
+    for key, numbers in lists.items():
+        if key not in used and (flat := _flat(scene, numbers)):
+            yield flat
+
+
+def _quartets(lists: Mapping[str, Numbers]) -> Iterator[tuple[Order, list[str]]]:
+    """Keys that are the same but for the name of a side."""
+    squeezed = {re.sub(r"[\W_]", "", key.lower()): key for key in lists}
+    for order, spellings in _SPELLINGS.items():
+        for sides in map(str.split, spellings):
+            for name in squeezed:
+                before, found, after = name.rpartition(sides[0])
+                if found and all(before + side + after in squeezed for side in sides):
+                    yield order, [squeezed[before + side + after] for side in sides]
+
+
+def _flat(scene: Scene, numbers: Numbers) -> Reading | None:
+    key = numbers.reading.key
+    named = names.says(key, names.BOXES) or any(word in BOX_COLUMNS for word in names.words(key))
+    if not named and names.says(key, names.VECTOR | names.JOINTS | names.SHAPE | names.LABEL - {"target", "targets"}):
+        return None
+    stated = [_NAMED_ORDERS[word] for word in names.words(key) if word in _NAMED_ORDERS]
+    ranked = []
+    for order, columns in BOX_COLUMNS.items():
+        if any(length % len(columns) for length in numbers.lengths) or numbers.last_axis not in (None, len(columns)):
+            continue
+        rows = [run.reshape(-1, len(columns)) for run in numbers.runs]
+        if found := _scored(scene, replace(numbers.reading, role=Role.BOXES, order=order), numbers, rows):
+            share, reading = found
+            place = -1 if order in stated else _BY_UNITS[reading.units].index(order)
+            ranked.append((share - 0.01 * place, share, reading, np.concatenate(rows)))
+    if not ranked:
+        return None
+    _, share, reading, table = max(ranked, key=lambda each: each[0])
+    reason = f"as {reading.order} in {reading.units}, {share:.0%} of them are boxes inside the picture"
+    if named:
+        return replace(reading, reason=f"its name says boxes; {reason}") if share >= 0.5 else None
+    # Any small numbers fit as a corner and a size, unless their count also changes in fours.
+    ordered = reading.order in (Order.XYXY, Order.YXYX) or len(set(numbers.lengths) - {0}) > 2
+    # Rising numbers, such as times, are in order too.
+    rising = np.all(np.diff(table, axis=1) >= 0)
+    distinct = min(len(np.unique(column)) for column in table.T[:4])
+    sure = share > 0.97 and ordered and not rising and distinct >= _FEWEST_UNNAMED - 2 and len(table) >= _FEWEST_UNNAMED
+    return replace(reading, reason=reason) if sure and scene.spans(numbers, reading.units) else None
+
+
+def _scored(scene: Scene, reading: Reading, numbers: Numbers, rows: list[Array]) -> tuple[float, Reading] | None:
+    """The share of rows that are boxes inside their picture."""
+    owner = scene.owner(reading.key)
+    sizes = np.repeat(scene.sizes(owner, numbers), [len(each) for each in rows], axis=0)
+    table = np.concatenate(rows)
+    # Rows that are all 0 or all -1 pad the list to a fixed length.
+    real = (table != table[:, :1]).any(axis=1) & np.isfinite(table).all(axis=1)
+    if not real.any():
+        return None
+    table, sizes = table[real], sizes[real]
+    if "class" in reading.columns:
+        classes = table[:, reading.columns.index("class")]
+        if np.any(classes != np.round(classes)):
+            return None
+    units = units_of(table[:, [name != "class" for name in reading.columns]])
+    corners = corners_of(table, reading.columns) / (np.tile(sizes, 2) if units is Units.PIXELS else 1)
+    sound = (corners[:, :2] < corners[:, 2:]).all(axis=1) & ((corners > -0.02) & (corners < 1.02)).all(axis=1)
+    return float(sound.mean()), replace(reading, units=units, image=owner.key, guessed=True)

@@ -1,0 +1,136 @@
+"""Which pictures and arrays are masks of another picture."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..errors import MediaError
+from ..media.dtypes import likely_dtypes
+from ..media.images import mask_values, pixels_of, read_header
+from ..media.likeness import Run, looks_like_classes
+from ..records.example import Example
+from ..sample import Picture
+from . import names
+from .decode_pixels import Size, pictures_of
+from .probe import Probe
+from .reading import Part, Reading, Role, Storage
+
+_RECORDS = 4
+_DECODED_PIXELS = 2_000_000
+
+
+def pictures_in(example: Example, reading: Reading, owner: Size | None = None) -> list[Picture]:
+    try:
+        return pictures_of(example, reading, owner)
+    except MediaError:
+        return []
+
+
+def _size(example: Example, reading: Reading) -> Size | None:
+    return next(((each.width, each.height) for each in pictures_in(example, reading)), None)
+
+
+def guess_masks(probe: Probe, settled: Sequence[Reading], found: Mapping[str, Reading]) -> dict[str, Reading]:
+    """New readings for those of `found` that are masks, or that only another picture gives a size to."""
+    pictures = [each for each in (*settled, *found.values()) if each.role is Role.IMAGE]
+    if not pictures:
+        return {}
+    several = len(pictures) > 1
+    masks = {each.key for each in pictures if several and each.key in found and _holds_classes(probe, each)}
+    if len(masks) == len(pictures):
+        masks = {key for key in masks if names.says(key, names.MASK) and not names.says(key, names.PICTURE)}
+    owners = {each.key: each for each in pictures if each.key not in masks}
+    changed = {}
+    for key, reading in found.items():
+        if key in masks or reading.role in (Role.ARRAY, Role.TEXT):
+            nearest = [owners[each] for each in names.by_nearness(key, owners)[:6]]
+            attach = _as_mask if key in masks else _sized_by
+            if attached := next(filter(None, (attach(probe, reading, owner) for owner in nearest)), None):
+                changed[key] = attached
+            elif key in masks and nearest and names.says(key, names.SURE_MASK):
+                changed[key] = _mask(probe, reading, nearest[0])
+    return changed
+
+
+def _holds_classes(probe: Probe, reading: Reading, owner: Reading | None = None) -> bool:
+    varied, seen = False, 0
+    for example in [each for each in probe.examples if each.steps(reading.key)][:_RECORDS]:
+        for picture in pictures_in(example, reading, _size(example, owner) if owner else None)[:1]:
+            try:
+                if picture.format == "jpeg" or picture.channels not in (1, 3):
+                    return False
+                if picture.channels == 3 and not (picture.encoded and read_header(picture.encoded).mode == "P"):
+                    pixels = pixels_of(picture)[::4]
+                    if not np.array_equal(pixels[:, :, :2], pixels[:, :, 1:]):
+                        return False
+                values = mask_values(picture)
+            except MediaError:
+                continue
+            few = names.says(reading.key, names.SURE_MASK) and values.dtype.kind in "iu" and values.max() < 32
+            if not (few or looks_like_classes(values)):
+                return False
+            varied, seen = varied or values.min() < values.max(), seen + values.size
+        if varied and seen > _DECODED_PIXELS:
+            break
+    return varied or (seen > 0 and names.says(reading.key, names.MASK))
+
+
+def _as_mask(probe: Probe, reading: Reading, owner: Reading) -> Reading | None:
+    """A mask's patches say less about its shape than the picture does."""
+    if reading.shape and (sized := _sized_by(probe, replace(reading, shape=(), channels_first=False), owner)):
+        return sized
+    examples = [each for each in probe.examples if pictures_in(each, reading)][:_RECORDS]
+    return (
+        _mask(probe, reading, owner) if all(_size(each, reading) == _size(each, owner) for each in examples) else None
+    )
+
+
+def _mask(probe: Probe, reading: Reading, owner: Reading) -> Reading:
+    counts = [
+        (len(pictures_in(each, reading, _size(each, owner))), len(pictures_in(each, owner)))
+        for each in probe.examples[:8]
+    ]
+    instances = all(frames <= 1 for _, frames in counts) and any(masks > 1 for masks, _ in counts)
+    reason = f"a few whole numbers in patches, beside the picture {owner.key}"
+    return replace(reading, role=Role.MASK, image=owner.key, instances=instances, guessed=True, reason=reason)
+
+
+def _sized_by(probe: Probe, reading: Reading, owner: Reading) -> Reading | None:
+    """A mask or a depth map with one value for each of the owner's pixels."""
+    if (
+        reading.shape
+        or reading.storage is Storage.ENCODED
+        or (reading.role is Role.TEXT
+        and reading.storage is Storage.TENSOR)
+    ):
+        return None
+    examples = [each for each in probe.examples if each.steps(reading.key)][:_RECORDS]
+    if reading.role is Role.TEXT:
+        if min((len(blob) for blob in Probe(examples).blobs(reading.key)), default=0) < 64:
+            return None
+        reading = replace(reading, storage=Storage.RAW)
+    raw = reading.storage is Storage.RAW
+    values = Probe(examples).values(replace(reading, dtype="") if raw else reading, each=1)
+    if not values or values[0][1].size < 64:
+        return None
+    sizes = [_size(example, owner) or (0, 0) for example, _ in values]
+    ratios = Counter(array.size / max(w * h, 1) for (_, array), (w, h) in zip(values, sizes, strict=True))
+    dtypes = likely_dtypes([array.data for _, array in values]) if raw else []
+    dtype = next((name for name in dtypes if np.dtype(name).itemsize in ratios), "")
+    if len(ratios) > 1 or not (dtype if raw else 1 in ratios):
+        return None
+    sized = replace(reading, role=Role.IMAGE, dtype=dtype or reading.dtype, image=owner.key, guessed=True)
+    if values[0][1].ndim < 2:
+        plane = {part: key for part, key in owner.parts.items() if part in (Part.HEIGHT, Part.WIDTH)}
+        same = len({_size(example, owner) for example in probe.examples} - {None}) == 1
+        sized = replace(sized, parts=plane, shape=(sizes[0][1], sizes[0][0], 1) if same and not plane else ())
+    if _holds_classes(probe, sized, owner):
+        return _mask(probe, sized, owner)
+    pixels = [each.array for each in pictures_in(values[0][0], sized, sizes[0])[:1] if each.array is not None]
+    if pixels and Run(pixels).roughness(*pixels[0].shape).worst < 0.8:
+        return replace(sized, reason=f"it has a value for each pixel of {owner.key}, and looks like a picture")
+    return None

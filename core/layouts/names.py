@@ -1,0 +1,60 @@
+"""What a key's name hints at. Content comes first; these settle what it leaves open."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+
+
+def _set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+PICTURE = _set(
+    "image images img imgs im picture pic photo pixels pixel frame frames rgb bgr rgba gray grey thumbnail patch"
+    " crop face depth camera cam video tile"
+)
+MASK = _set(
+    "mask masks msk seg segs segm segmentation segmentations semantic label labels lbl annotation anno gt truth"
+    " target instance instances panoptic parsing trimap class classes y"
+)
+SURE_MASK = _set("mask masks msk seg segs segm segmentation segmentations semantic panoptic trimap")
+VECTOR = _set(
+    "embedding embeddings embed emb embs vector vectors vec logits probs probabilities scores latent descriptor"
+    " descriptors ids tokens token weights mean action actions state states attention hist histogram"
+)
+BOXES = _set("box boxes bbox bboxes bb bbs bndbox rect rects rectangle rectangles roi rois")
+JOINTS = _set(
+    "keypoint keypoints kpt kpts kp kps joint joints landmark landmarks lmk lmks ldmk pose poses skeleton point"
+    " points pts pt coords coordinates"
+)
+VISIBILITY = _set("v vis visible visibility visibilities valid flags conf confidence score scores")
+AUDIO = _set("audio wave waveform wav pcm sound speech voice")
+NOT_WAVEFORM = VECTOR | _set("feature features feat feats mel mfcc spec spectrogram fbank codes length len")
+LABEL = _set("label labels class classes cls target targets category categories lbl digit identity")
+NOT_LABEL = _set(
+    "num n count weight weights mask length len shape size height width score scores confidence offset"
+    " timestamp time format path file filename start end"
+)
+HEIGHT = _set("height h rows row nrows ysize ny")
+WIDTH = _set("width w cols col columns ncols xsize nx")
+CHANNELS = _set("channels channel depth c ch chans nchannels bands nbands d")
+SHAPE = _set("shape dims dim dimensions size sizes resolution")
+
+
+@lru_cache(maxsize=16384)
+def words(key: str) -> tuple[str, ...]:
+    """`image/boxXMin_2` is image, box, x, min and 2."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", key)
+    return tuple(re.findall(r"[^\W\d_]+|\d+", spaced.lower()))
+
+
+def says(key: str, hints: Collection[str]) -> bool:
+    return any(word in hints for word in words(key))
+
+
+def by_nearness(key: str, others: Iterable[str]) -> list[str]:
+    """Those that share the most words with `key`, and have the fewest of their own, first."""
+    own = set(words(key))
+    return sorted(others, key=lambda other: (-len(own & set(words(other))), len(set(words(other)) - own), other))
