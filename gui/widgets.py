@@ -11,6 +11,7 @@ from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEven
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
 
 W = TypeVar("W", bound=QWidget)
+_MOVING_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
 
 
 def plain_tip(text: str) -> str:
@@ -118,13 +119,13 @@ class ShrinkingLabel(QLabel):
 
 class _ArrowKeeper(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        is_arrow = isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right)
+        is_arrow = isinstance(event, QKeyEvent) and event.key() in _MOVING_KEYS
         if is_arrow and event.type() == QEvent.Type.ShortcutOverride:
             event.accept()
         return False
 
 
 def keeping_arrows(widget: W) -> W:
-    """Left and Right step through records, except in a control that has the focus and needs them itself."""
+    """Left, Right, Home and End step through records, except in a control that has the focus and needs them itself."""
     widget.installEventFilter(_ArrowKeeper(widget))
     return widget

@@ -72,14 +72,14 @@ class BrowseTab(QSplitter):
         self.modes.setCurrentIndex(_GRID if pictorial or interpreter.kind is RecordKind.OTHER else _TABLE)
 
     def _on_mode(self, mode: int) -> None:
-        self.overview.setCurrentIndex(mode)
         self.size_slider.setVisible(mode == _GRID)
-        self.setFocusProxy(self.grid if mode == _GRID else self.table)
         sizes: list[int] = recall(f"browse sizes/{mode}", [])
         if len(sizes) != 4 or not all(isinstance(size, int) for size in sizes):
-            sizes = [400, 860, 560, 300] if mode == _GRID else [560, 700, 400, 300]
+            sizes = [400, 860, 560, 300] if mode == _GRID else [640, 620, 320, 300]
         self.setSizes(sizes[:2])
         self.pane.setSizes(sizes[2:])
+        self.overview.setCurrentIndex(mode)
+        self.setFocusProxy(self.grid if mode == _GRID else self.table)
 
     def _remember_sizes(self) -> None:
         remember(f"browse sizes/{self.modes.currentIndex()}", self.sizes() + self.pane.sizes())

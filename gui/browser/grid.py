@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 
 from ..overlays.overlay import Style
@@ -99,7 +99,13 @@ class Grid(QAbstractScrollArea):
         return next((position for position in self.visible_positions() if self.cell(position).contains(point)), None)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._measure()
+        if self._session.position in self.visible_positions():
+            self._show_current()
+        else:
+            self._measure()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_current()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         session, positions = self._session, self.visible_positions()

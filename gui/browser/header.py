@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections import Counter
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QProgressBar, QWidget
 
 from ...core.files import format_bytes
 from ...core.records.example import RecordKind
 from ..session import Session
-from ..widgets import ShrinkingLabel, button, described, row
+from ..widgets import ShrinkingLabel, button, described, keeping_arrows, row
 
 
 class Header(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.split = described(QComboBox(), self.tr("Split"), self.tr("Show one split, or all"))
+        self.split = keeping_arrows(described(QComboBox(), self.tr("Split"), self.tr("Show one split, or all")))
+        self.split.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.split.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self._splits = session.dataset.splits
         self.split.addItems([self.tr("All splits"), *self._splits])

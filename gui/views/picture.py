@@ -16,7 +16,7 @@ from ...core.sample import Sample
 from ..banner import Banner, Tone
 from ..dialogs import ask_save_path
 from ..overlays.scene import make_scene, tracks_of
-from ..overlays.table import overlays_on
+from ..overlays.table import OVERLAYS
 from ..task import Failure, Task
 from ..widgets import ShrinkingLabel, action, column, described, plain_tip, row, tool_button
 from .canvas import Canvas, Frame
@@ -107,7 +107,7 @@ class PictureView(RecordView):
         scenes = [frame.scene for frame in prepared.frames]
         self.canvas.show_frames(prepared.frames)
         self.layers.offer(scenes)
-        self._show_legend()
+        self.legend.show_entries([entry for scene in scenes for each in OVERLAYS for entry in each.legend(scene)])
         self._facts = ""
         if scenes and scenes[0].pixels is not None:
             self.tones.offer(scenes[0].pixels, prepared.automatic_levels)
@@ -125,12 +125,7 @@ class PictureView(RecordView):
 
     def _on_layers(self) -> None:
         self.point_out(self._keys)
-        self._show_legend()
         self.look_changed.emit(self.layers.look())
-
-    def _show_legend(self) -> None:
-        scenes, style = [frame.scene for frame in self.canvas.frames], self.layers.look()
-        self.legend.show_entries([entry for s in scenes for each in overlays_on(s, style) for entry in each.legend(s)])
 
     def _on_pointed(self, pixel: str, notes: str) -> None:
         self.readout.setText("   ".join(filter(None, (pixel, notes.replace("\n", "; ")))) or self._facts)

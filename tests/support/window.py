@@ -1,6 +1,6 @@
 """Use the window as a person does."""
 
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QRadioButton
@@ -13,7 +13,7 @@ PATIENCE = 60_000
 def drop(window, *paths):
     data = QMimeData()
     data.setUrls([QUrl(path) if "://" in str(path) else QUrl.fromLocalFile(str(path)) for path in paths])
-    how = QPoint(300, 300), Qt.CopyAction, data, Qt.LeftButton, Qt.NoModifier
+    how = QPointF(300, 300), Qt.CopyAction, data, Qt.LeftButton, Qt.NoModifier
     QApplication.sendEvent(window, QDragEnterEvent(*how))
     QApplication.sendEvent(window, QDropEvent(*how))
 
