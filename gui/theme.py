@@ -44,6 +44,21 @@ def choose_theme(theme: Theme) -> None:
     apply_theme()
 
 
+def _style_sheet(palette: QPalette) -> str:
+    """Fusion draws its outlines darker than the window, so in the dark its tabs and empty check boxes vanish."""
+    text, muted = palette.text().color().name(), palette.placeholderText().color().name()
+    return f"""
+        QTabBar::tab {{ padding: 5px 10px; color: {muted}; border: none; border-bottom: 2px solid transparent; }}
+        QTabBar::tab:hover {{ color: {text}; }}
+        QTabBar::tab:selected {{ color: {text}; border-bottom-color: {palette.highlight().color().name()}; }}
+        QTabBar::tab:focus {{ background: {palette.alternateBase().color().name()}; }}
+        QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked, QAbstractItemView::indicator:unchecked {{
+            width: 12px; height: 12px; border: 1px solid {muted}; background: {palette.base().color().name()};
+        }}
+        QRadioButton::indicator:unchecked {{ border-radius: 7px; }}
+    """
+
+
 def apply_theme() -> None:
     theme = chosen_theme()
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
@@ -55,6 +70,8 @@ def apply_theme() -> None:
     for role in (_Role.WindowText, _Role.Text, _Role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(_DISABLED_TEXT[dark]))
     QApplication.setPalette(palette)
+    if isinstance(app := QApplication.instance(), QApplication):
+        app.setStyleSheet(_style_sheet(palette))
     # Importing pyqtgraph only to tell it about colours would slow every start.
     if "pyqtgraph" in sys.modules:
         from .plotting import follow_palette

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from ..errors import MediaError
 from ..files import format_bytes
 from ..media.images import image_format, read_header
+from ..media.proto_tree import parse_tree
 from ..media.text import as_text
 from ..records.example import Feature, Kind
 
@@ -28,6 +29,12 @@ def describe_bytes(blob: bytes) -> str:
     if text is None:
         return f"{len(blob):,} bytes: {blob[:12].hex(' ')}{' …' * (len(blob) > 12)}"
     return text[:_BRIEF_CHARACTERS] or '""'
+
+
+def outline(payload: bytes, limit: int) -> list[str]:
+    """The first fields of a record that is not an Example."""
+    nodes = parse_tree(payload) or ()
+    return [f"{node.number}: {' '.join(node.summary.split())}" for node in nodes[:limit]] or [describe_bytes(payload)]
 
 
 def brief(steps: Sequence[Feature]) -> str:

@@ -75,7 +75,7 @@ class BrowseTab(QSplitter):
         self.size_slider.setVisible(mode == _GRID)
         sizes: list[int] = recall(f"browse sizes/{mode}", [])
         if len(sizes) != 4 or not all(isinstance(size, int) for size in sizes):
-            sizes = [400, 860, 560, 300] if mode == _GRID else [640, 620, 320, 300]
+            sizes = [400, 860, 560, 300] if mode == _GRID else [560, 700, 420, 280]
         self.setSizes(sizes[:2])
         self.pane.setSizes(sizes[2:])
         self.overview.setCurrentIndex(mode)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from ...core.layouts.interpreter import Content
-from ...core.layouts.summary import brief, describe_bytes
+from ...core.layouts.summary import brief, outline
 from ..banner import Tone
 from ..session import Session
 from ..widgets import plain_tip
@@ -26,7 +26,7 @@ def _make_row(content: Content | str) -> Row:
         return content
     example = content.example
     return {key: brief(example.steps(key)) for key in sorted(example.kinds())[:_MAX_COLUMNS]} or {
-        "": describe_bytes(content.payload)
+        "": ", ".join(outline(content.payload, 12))
     }
 
 

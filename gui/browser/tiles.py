@@ -9,7 +9,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPalette
 
 from ...core.layouts.interpreter import Content
-from ...core.layouts.summary import brief, describe_bytes
+from ...core.layouts.summary import brief, outline
 from ..banner import Tone
 from ..overlays.overlay import Style
 from ..views.thumbnail import render_scenes, thumbnail_scenes
@@ -42,7 +42,7 @@ def make_tile(content: Content | str, size: int, style: Style) -> Tile:
     if scenes:
         return Tile(render_scenes(scenes, size, style), caption, problem=problem)
     lines = [f"{key}: {brief(example.steps(key))[:60]}" for key in sorted(example.kinds())[:_TEXT_LINES]]
-    return Tile(None, caption, problem or "\n".join(lines) or describe_bytes(content.payload), problem)
+    return Tile(None, caption, problem or "\n".join(lines or outline(content.payload, _TEXT_LINES)), problem)
 
 
 def paint_tile(painter: QPainter, cell: QRect, tile: Tile | None, title: str, current: bool, palette: QPalette) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QCoreApplication, Qt, Signal
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QTabWidget, QWidget
 
 from ...core.layouts.interpreter import Content
-from ...core.records.example import Example
+from ...core.records.example import Example, RecordKind
 from ...core.sample import Sample
 from ..banner import Banner, Tone
 from ..widgets import ShrinkingLabel, column, described, keeping_arrows, label, row
@@ -65,7 +65,7 @@ class RecordPane(QSplitter):
         labels = ", ".join(str(each) for each in sample.labels[:8])
         self.caption.setText("  ·  ".join(filter(None, (labels, sample.name))))
         self.features.show_content(content)
-        self.side.show()
+        self.side.setVisible(content.example.kind is not RecordKind.OTHER)
         if highlighted_key:
             self.features.choose(highlighted_key)
         self.banner.hide()
