@@ -157,4 +157,5 @@ def draw_stage(size: tuple[int, int], tint: Colour, floor: float, camera: Camera
     near = np.clip((19 - depth) / 11, 0, 1)
     glow = 1.05 - 0.3 * np.hypot(columns / size[0], (rows - 25) / size[1] * 1.5)
     light = glow * (1 - near * (0.17 + 0.06 * tiles))
-    return np.clip(light[:, :, None] * tint, 0, 255).astype(np.uint8)
+    stage: Array = np.clip(light[:, :, None] * tint, 0, 255)
+    return stage.astype(np.uint8)

@@ -74,7 +74,8 @@ class _Chumpy(StandIn):
 
 class _Selection(_Chumpy):
     def dense(self) -> Array:
-        return _dense(self.state["a"]).ravel()[self.state["idxs"]].reshape(self.state.get("preferred_shape") or -1)
+        chosen: Array = _dense(self.state["a"]).ravel()[self.state["idxs"]]
+        return chosen.reshape(self.state.get("preferred_shape") or -1)
 
 
 class _SparseColumns(_Chumpy):

@@ -100,7 +100,11 @@ def locate(written: str, folder: Path) -> Path:
 
 def read_lists(paths: Sequence[Path], job: Job) -> Iterator[Listed | Reject]:
     """Lines before the first clip are a title or a header. Any later line without a video is a Reject."""
+    by_split: dict[str, Path] = {}
     for path in paths:
+        if (other := by_split.setdefault(split_of_list(path), path)) != path:
+            cause = f"{other.name} and {path.name} both list the {split_of_list(path)} split"
+            raise StudioError(cause, path.parent, advice="Choose one list as the source.")
         first_lines: dict[Path, int] = {}
         for number, text in enumerate(read_text(path).split("\n"), 1):
             job.advance()

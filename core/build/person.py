@@ -55,7 +55,7 @@ def visible_points(pose: Pose, rules: PersonRules, when: str = "") -> Array:
 
 
 def crop_sample(sample: Sample, rules: PersonRules) -> Sample:
-    """For one upright picture with one pose. The joints and the camera follow, and HMR's notes of the crop are added."""
+    """For one upright picture with one pose. The joints and the camera follow, and the crop's notes are added."""
     (picture,), (pose,) = sample.images, sample.poses
     crop = crop_person(visible_points(pose, rules), (picture.width, picture.height), rules.height, rules.margin)
     if crop is None:

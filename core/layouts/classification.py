@@ -36,7 +36,7 @@ def read_image_keys(probe: Probe, reason: str) -> list[Reading]:
     return image_reading(probe, ENCODED, parts, reason) + name
 
 
-def _encode(sample: Sample) -> dict[str, Feature]:
+def encode_picture_and_class(sample: Sample) -> dict[str, Feature]:
     features = encode_image_keys(sample)
     if sample.labels:
         features[LABEL] = int_feature([label.id for label in sample.labels if label.id is not None])
@@ -52,5 +52,9 @@ def _read(probe: Probe) -> list[Reading]:
 
 
 CLASSIFICATION = Layout(
-    "classification", "Image, size, file name and class, as in ImageNet", (*IMAGE_KEYS, LABEL, TEXT), _read, _encode
+    "classification",
+    "Image, size, file name and class, as in ImageNet",
+    (*IMAGE_KEYS, LABEL, TEXT),
+    _read,
+    encode_picture_and_class,
 )

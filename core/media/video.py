@@ -35,6 +35,14 @@ class Frame:
     """Why there are no pixels."""
 
 
+@dataclass(frozen=True)
+class VideoHeader:
+    width: int
+    height: int
+    frames: int
+    """An estimate in some containers."""
+
+
 def is_video_name(name: str) -> bool:
     return name.lower().endswith(VIDEO_SUFFIXES) and not name.startswith(".")
 
@@ -136,7 +144,7 @@ def _retrieve(capture: cv2.VideoCapture, number: int) -> Frame:
     return Frame(number, pixels) if done else Frame(number, None, UNDECODABLE)
 
 
-def stated_frame_count(path: Path) -> int:
-    """What the header says, which is an estimate in some containers."""
+def read_video_header(path: Path) -> VideoHeader:
     with _capture(path, cv2.CAP_PROP_N_THREADS, 1) as capture:
-        return max(int(capture.get(cv2.CAP_PROP_FRAME_COUNT)), 0)
+        facts = (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT, cv2.CAP_PROP_FRAME_COUNT)
+        return VideoHeader(*(max(int(capture.get(fact)), 0) for fact in facts))

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 from typing import Any, NamedTuple, TypeAlias
 
 from ..errors import StudioError
@@ -151,6 +152,23 @@ def deal(
             shards.append(ShardPlan(file, split, part, f"{seed} {file}" if mix and seed is not None else None))
     if len({shard.file.casefold() for shard in shards}) < len(shards):
         raise StudioError(f"the splits {', '.join(splits)} would share a file name", advice="Rename one of them.")
+    return shards
+
+
+def deal_one_each(splits: Mapping[str, Sequence[Item]]) -> list[ShardPlan]:
+    """A file for each item, named after it: train/run0/01/01_c1.mp4 goes to train-run0_01_c1.tfrecord."""
+    shards, taken = [], set()
+    for split, members in splits.items():
+        for item in members:
+            *folders, stem = PurePosixPath(item.name).with_suffix("").parts
+            telling = [name for name in folders if name not in (split, "/") and not stem.startswith(name)]
+            # The end tells most, and at four bytes a letter this much still fits a file name.
+            name = wanted = f"{safe_name(split)}-{safe_name('_'.join([*telling, stem])[-50:])}"
+            copy = 1
+            while name.casefold() in taken:
+                name = f"{wanted}-{(copy := copy + 1)}"
+            taken.add(name.casefold())
+            shards.append(ShardPlan(f"{name}.tfrecord", split, [item]))
     return shards
 
 

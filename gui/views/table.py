@@ -16,6 +16,10 @@ def _picture_fit(content: Content) -> Fit:
     return Fit.BEST if sample.images or sample.masks or sample.boxes or sample.poses else Fit.NONE
 
 
+def _pose_3d_fit(content: Content) -> Fit:
+    return Fit.GOOD if content.sample.poses_3d else Fit.NONE
+
+
 def _tree_fit(content: Content) -> Fit:
     return Fit.GOOD if content.example.kind is RecordKind.OTHER else Fit.NONE
 
@@ -44,6 +48,7 @@ def _hex_fit(content: Content) -> Fit:
 
 VIEWS = (
     View(str(QT_TRANSLATE_NOOP("View", "Picture")), _picture_fit, "picture", "PictureView"),
+    View(str(QT_TRANSLATE_NOOP("View", "3D")), _pose_3d_fit, "pose_3d", "Pose3DView"),
     View(str(QT_TRANSLATE_NOOP("View", "Tree")), _tree_fit, "tree", "TreeView"),
     View(str(QT_TRANSLATE_NOOP("View", "Text")), _text_fit, "text", "TextView"),
     View(str(QT_TRANSLATE_NOOP("View", "Plot")), _plot_fit, "plot", "PlotView"),

@@ -56,8 +56,8 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         raise StudioError("no image was found here", root, advice=f"It must hold {IMAGES.looks_for}.")
 
     folders = list(dict.fromkeys(name.rpartition("/")[0] for name, _ in found))
-    places = _places(folders)
-    numbers = _number_classes({name for _, name in places.values() if name})
+    places = places_of(folders)
+    numbers = number_classes({name for _, name in places.values() if name})
     items = []
     for name, size in found:
         job.check()
@@ -78,7 +78,7 @@ def _starts_like_an_image(path: str) -> bool:
         return image_format(file.read(32)) is not None
 
 
-def _places(folders: Sequence[str]) -> dict[str, tuple[str, str]]:
+def places_of(folders: Sequence[str]) -> dict[str, tuple[str, str]]:
     """The split and the class of each folder that holds images, but for one beside class folders."""
     paths = {folder: folder.split("/") for folder in folders if folder}
     tops = {parts[0] for parts in paths.values()}
@@ -98,7 +98,7 @@ def _places(folders: Sequence[str]) -> dict[str, tuple[str, str]]:
     }
 
 
-def _number_classes(names: Iterable[str]) -> dict[str, int]:
+def number_classes(names: Iterable[str]) -> dict[str, int]:
     ordered = sorted(names)
     if all(re.fullmatch(r"-?[0-9]{1,18}", name) for name in ordered) and len(set(map(int, ordered))) == len(ordered):
         return {name: int(name) for name in ordered}

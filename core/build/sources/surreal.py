@@ -243,9 +243,8 @@ def _read(
     clip = _Annotated.of(item.name, info, pictured_body(info, mirror, size, models.get(gender)), size)
     count = 0
     for frame in chain(ahead, frames):
-        flipped = mirror is Mirror.FLIP and frame.bgr is not None
-        whole = clip.sample(frame.number, cv2.flip(frame.bgr, 1) if flipped else frame.bgr)
-        count = frame.number + 1
+        bgr = cv2.flip(frame.bgr, 1) if mirror is Mirror.FLIP and frame.bgr is not None else frame.bgr
+        whole, count = clip.sample(frame.number, bgr), frame.number + 1
         if fault := clip.fault(frame):
             yield clips.bad_frame(video, frame.number, fault, whole)
             continue

@@ -1,0 +1,40 @@
+import pytest
+
+from tfrecord_studio.core.build.clips import lists_in, read_lists
+from tfrecord_studio.core.errors import StudioError
+from tfrecord_studio.core.jobs import Job
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "my clips/猫 1.MP4 high jump",
+        "my clips\\猫 1.MP4,high jump,",
+        "my clips/猫 1.MP4\thigh jump",
+        '"my clips/猫 1.MP4"; "high jump"',
+        '"my clips/猫 1.MP4" "high jump"',
+        "('my clips/猫 1.MP4', 'high jump'),",
+        "high jump | ./my clips/猫 1.MP4",
+    ],
+)
+def test_a_list_reads_the_same_however_it_is_saved(tmp_path, line, encoding):
+    (tmp_path / "Val.txt").write_text(f"Clips of 2020\r\nvideo,label\r\n\r\n{line}\r\n,,\r\n", encoding, newline="")
+    (found,) = read_lists(lists_in(tmp_path), Job())
+    assert (found.video, found.rest, found.split) == (tmp_path / "my clips/猫 1.MP4", ("high jump",), "val")
+
+
+def test_repeats_and_lines_without_a_video_are_listed(tmp_path):
+    (tmp_path / "all.csv").write_text("a.mp4,1\n# a note\nb.mp,2\na.mp4,3\n")
+    _, *rejects = read_lists([tmp_path / "all.csv"], Job())
+    assert [(each.item, each.reason) for each in rejects] == [
+        ("line 3", "the line names no video"),
+        ("line 4", "a.mp4 is on line 1 already"),
+    ]
+
+
+def test_two_folds_of_one_split_are_not_merged(tmp_path):
+    for name in ("trainlist01.txt", "trainlist02.txt"):
+        (tmp_path / name).write_text("a.avi 1\n")
+    with pytest.raises(StudioError, match="both list the train split"):
+        list(read_lists(lists_in(tmp_path), Job()))
