@@ -16,6 +16,7 @@ from ..media.resize import jpeg_reduction, move_points, resize, resize_ids, upri
 from ..sample import Array, Box, Mask, Picture, Pose, Sample, belongs_to
 
 _QUALITY = 95
+_PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
 _ASKED = "as the options ask"
 
 
@@ -64,6 +65,9 @@ def conform_picture(picture: Picture, target: Target) -> tuple[Picture, str]:
     oddity = jpeg_oddity(data) if data is not None and picture.format == "jpeg" else ""
     if data is not None and picture.format not in ("jpeg", "png"):
         oddity = "neither JPEG nor PNG"
+    elif data is not None and picture.format == "png" and data.rfind(_PNG_END) < 0:
+        # OpenCV forgives this, and TensorFlow does not.
+        oddity = "a PNG with a damaged end"
     reason = oddity or ("EXIF rotation" if picture.orientation != 1 else "")
     if data is not None and not reason and _fits(picture, target):
         # Only decoding proves the bytes sound. At an eighth of the size, all of a JPEG is still read.
@@ -76,9 +80,9 @@ def conform_picture(picture: Picture, target: Target) -> tuple[Picture, str]:
     pixels = upright(_decode(picture, target, plain=not oddity), picture.orientation)
     if pixels.dtype != np.uint8 and (encoding != "png" or target.channels or pixels.dtype != np.uint16):
         pixels = _eight_bits(pixels)
-    held = pixels.shape[2]
-    usual = {2: 1, 4: 3}.get(held, held) if encoding == "jpeg" else 4 if held == 2 else held
-    pixels = _with_channels(pixels, target.channels or usual)
+    held: int = pixels.shape[2]
+    storable = {2: 1, 4: 3} if encoding == "jpeg" else {2: 4}
+    pixels = _with_channels(pixels, target.channels or storable.get(held, held))
     if target.size:
         pixels = resize(pixels, target.size, target.interpolation)
     if encoding == "raw":

@@ -16,6 +16,7 @@ from ..errors import StudioError
 from ..jobs import Job
 from ..layouts.interpreter import Content, Interpreter
 from ..media.images import pixels_of
+from ..media.jpeg import END_OF_IMAGE
 from ..records.example import parse
 from ..records.framing import OVERHEAD
 from ..records.record_file import Compression
@@ -28,6 +29,7 @@ _MOST_ITEMS = 300
 _LEAST_ITEMS = 6
 _RECORDS_AN_ITEM = 8
 _SECONDS = 1.5
+_CHANNELS = {1: "grey", 2: "grey with alpha", 3: "RGB", 4: "RGBA"}
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,7 @@ def _look(picture: Picture) -> tuple[str, int, tuple[int, int]]:
 
 def _mixtures(looks: Counter[tuple[str, int, tuple[int, int]]]) -> list[Mixture]:
     formats = Counter(look[0].upper() for look in looks.elements())
-    channels = Counter(str(look[1]) for look in looks.elements())
+    channels = Counter(_CHANNELS.get(look[1], str(look[1])) for look in looks.elements())
     sizes = Counter("{}x{}".format(*look[2]) for look in looks.elements())
     found = []
     if len(formats) > 1:
@@ -119,7 +121,13 @@ def rejected_sample(build: Build, reject: Reject, job: Job) -> Sample | None:
         job.check()
         if isinstance(output, Reject) and (output.item, output.reason) == (reject.item, reject.reason):
             with suppress(StudioError):
-                for picture in output.sample.images if output.sample else ():
-                    pixels_of(picture)
-                return output.sample
+                return output.sample and replace(output.sample, images=tuple(map(_showable, output.sample.images)))
     return None
+
+
+def _showable(picture: Picture) -> Picture:
+    """With an end marker, a JPEG that was cut shows as far as it goes."""
+    if picture.encoded and picture.format == "jpeg" and not picture.encoded.endswith(END_OF_IMAGE):
+        picture = replace(picture, encoded=picture.encoded + END_OF_IMAGE)
+    pixels_of(picture)
+    return picture

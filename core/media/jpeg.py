@@ -2,30 +2,36 @@
 
 from __future__ import annotations
 
+import re
+
 from ..errors import MediaError
 
+END_OF_IMAGE = b"\xff\xd9"
+_MARKER = re.compile(rb"\xff[^\x00\x01\xd0-\xd7\xff]")
 _FRAME_MARKERS = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 _ORDINARY_FRAMES = (0xC0, 0xC1, 0xC2)
 _START_OF_SCAN = 0xDA
+_BETWEEN_SCANS = frozenset((0xC4, 0xCC, 0xDA, 0xDB, 0xDC, 0xDD, 0xFE, *range(0xE0, 0xF0)))
 
 
 def jpeg_oddity(data: bytes) -> str:
-    """Why a trainer would fail on this JPEG or misread it, if it would. One that is cut short is an error."""
-    position, oddity = 2, ""
-    while 0 <= (position := data.find(b"\xff", position)) < len(data) - 9:
+    """Why a trainer would fail on this JPEG or misread it, if it would. One that is cut or broken is an error.
+
+    OpenCV stops reading once it has all the rows. TensorFlow reads on to the end marker, and can fail there.
+    """
+    position, oddity, scanning = 2, "", False
+    while match := _MARKER.search(data, position):
+        position = match.start()
         marker = data[position + 1]
-        if marker in (0x00, 0x01, 0xFF) or 0xD0 <= marker <= 0xD8:
-            position += 1
-            continue
-        if marker == _START_OF_SCAN:
-            # The search starts here because a thumbnail in the header has an end marker of its own.
-            if data.rfind(b"\xff\xd9", position) < 0:
-                break
+        if scanning and match[0] == END_OF_IMAGE:
             return oddity
-        if marker in _FRAME_MARKERS:
+        if scanning and marker not in _BETWEEN_SCANS:
+            raise MediaError(f"the JPEG data is damaged at byte {position:,}")
+        if marker in _FRAME_MARKERS and position + 9 < len(data):
             if marker not in _ORDINARY_FRAMES or data[position + 4] != 8:
                 oddity = "a rare kind of JPEG"
             elif data[position + 9] == 4:
                 oddity = "CMYK"
+        scanning = scanning or marker == _START_OF_SCAN
         position += 2 + int.from_bytes(data[position + 2 : position + 4])
     raise MediaError("the JPEG data is cut short")

@@ -66,6 +66,7 @@ class BadItems(QSplitter):
         self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.table.selectionModel().currentRowChanged.connect(self._read)
         self.pane = RecordPane()
+        self.pane.side.hide()
         self.addWidget(self.table)
         self.addWidget(self.pane)
         self.setChildrenCollapsible(False)

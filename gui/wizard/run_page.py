@@ -104,7 +104,10 @@ class RunPage(QWidget):
         if len(self.bad_items.rejects) != len(result.rejects):
             self.bad_items.reset(build, result.rejects)
         self.bad_items.setVisible(bool(result.rejects))
-        listed = self.tr("Left out: {0:,}. Listed in rejected.csv: {1:,}.").format(result.rejected, len(result.rejects))
+        kept = len(result.rejects) - result.rejected
+        listed = self.tr("Left out: {0:,}").format(result.rejected)
+        if kept:
+            listed = self.tr("Left out: {0:,}. Kept with a note: {1:,}").format(result.rejected, kept)
         self._bad_heading.setText(listed if result.rejects else self.tr("No item was left out."))
 
     def _count_bad_items(self) -> None:

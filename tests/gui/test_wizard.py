@@ -1,0 +1,98 @@
+import multiprocessing
+
+import pytest
+from PySide6.QtCore import Qt
+
+from support.data import image_file, photo
+from tfrecord_studio.core.records.manifest import read_manifest
+from tfrecord_studio.gui.banner import Tone
+from tfrecord_studio.gui.wizard.wizard import Step
+
+WAIT = 60_000
+
+
+@pytest.fixture
+def wizard(window, qtbot, tmp_path):
+    """On the options step, with a source of two sizes and one bad file."""
+    for number in range(8):
+        path = tmp_path / "pets" / ("cat", "狗")[number % 2] / f"{number}.jpg"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(image_file(photo(64 if number else 32, seed=number)))
+    (path.parent / "half.jpg").write_bytes(path.read_bytes()[:-100])
+    window.show_wizard(tmp_path / "pets")
+    go_on(qtbot, window.wizard)
+    return window.wizard
+
+
+def click(qtbot, button):
+    qtbot.waitUntil(lambda: button.isVisible() and button.isEnabled(), timeout=WAIT)
+    qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
+
+
+def go_on(qtbot, wizard):
+    click(qtbot, wizard.next_button)
+
+
+def look(qtbot, wizard):
+    go_on(qtbot, wizard)
+    qtbot.waitUntil(lambda: wizard.preview_page.outlook is not None, timeout=WAIT)
+
+
+def finish(qtbot, wizard):
+    qtbot.waitUntil(lambda: wizard.step is Step.RESULT, timeout=WAIT)
+    return wizard.run_page.result
+
+
+def test_a_folder_converts_by_clicks_and_tensorflow_agrees(wizard, qtbot, tmp_path):
+    look(qtbot, wizard)
+    page = wizard.preview_page
+    assert page.strip.count() == 8
+    assert [page.counts.topLevelItem(2).text(column) for column in range(3)] == ["狗", "1", "5"]
+    assert "differ in size" in page.notes[0].message.text()
+    click(qtbot, page.notes[0].action_button)
+    qtbot.waitUntil(lambda: page.outlook is not None, timeout=WAIT)
+    assert not page.notes
+    go_on(qtbot, wizard)
+    assert finish(qtbot, wizard).written == 8
+    assert "--size 64x48" in wizard.run_page.command.text()
+    bad = wizard.run_page.bad_items
+    cell = bad.table.visualRect(bad.table.model().index(0, 0))
+    qtbot.mouseClick(bad.table.viewport(), Qt.MouseButton.LeftButton, pos=cell.center())
+    qtbot.waitUntil(lambda: bad.pane.content is not None and bad.pane.content.sample.name == "狗/half.jpg")
+    click(qtbot, wizard.run_page.check_button)
+    qtbot.waitUntil(lambda: wizard.run_page.verdict.tone is not Tone.NOTE, timeout=WAIT)
+    assert "Records read: 8. Images decoded: 8." in wizard.run_page.verdict.message.text()
+    go_on(qtbot, wizard)
+    qtbot.waitUntil(lambda: "pets-tfrecords" in wizard.window().windowTitle(), timeout=WAIT)
+
+
+def test_a_cancelled_build_is_offered_for_resuming_and_replaced_only_on_request(wizard, qtbot, tmp_path):
+    out = tmp_path / "pets-tfrecords"
+    look(qtbot, wizard)
+    go_on(qtbot, wizard)
+    click(qtbot, wizard.cancel_button)
+    qtbot.waitUntil(lambda: not wizard.building, timeout=WAIT)
+    assert not multiprocessing.active_children() and not read_manifest(out).finished
+    click(qtbot, wizard.back_button)
+    look(qtbot, wizard)
+    assert wizard.next_button.accessibleName() == "Resume"
+    go_on(qtbot, wizard)
+    assert finish(qtbot, wizard).written == 8
+    click(qtbot, wizard.back_button)
+    qtbot.keyClicks(wizard.options_page.fields["shards"].control, "2")
+    look(qtbot, wizard)
+    assert not wizard.next_button.isEnabled()
+    click(qtbot, wizard.replace_button)
+    assert finish(qtbot, wizard).files == sorted(out.glob("*.tfrecord"))
+
+
+def test_a_wrong_option_is_named_and_a_recipe_comes_back(wizard, qtbot, tmp_path):
+    qtbot.keyClicks(wizard.options_page.fields["size"].control, "12x")
+    go_on(qtbot, wizard)
+    assert wizard.step is Step.OPTIONS and "size cannot be" in wizard.banner.message.text()
+    qtbot.keyClicks(wizard.options_page.fields["size"].control, "34")
+    chosen = wizard.options_page.values(), wizard.options_page.output
+    wizard.save_recipe(tmp_path / "saved.toml")
+    wizard.start(tmp_path / "saved.toml")
+    assert (wizard.options_page.values(), wizard.options_page.output) == chosen
+    assert chosen[0]["size"] == "12x34"
