@@ -2,13 +2,24 @@
 
 from __future__ import annotations
 
-from .classification import ENCODED, IMAGE_KEYS, read_image_keys
-from .layout import Layout, Probe
+from ..records.example import Feature, bytes_feature, int_feature
+from ..sample import Sample
+from .classification import CHANNELS, ENCODED, IMAGE_KEYS, encode_image_keys, read_image_keys
+from .layout import Layout, Probe, stored_bytes
 from .reading import Part, Reading, Role, Storage
 
 MASK = "image/segmentation/class/encoded"
 MASK_FORMAT = "image/segmentation/class/format"
 _REASON = "a key of the DeepLab convention"
+
+
+def _encode(sample: Sample) -> dict[str, Feature]:
+    mask = sample.masks[0].picture
+    return encode_image_keys(sample) | {
+        CHANNELS: int_feature(sample.images[0].channels),
+        MASK: bytes_feature(stored_bytes(mask)),
+        MASK_FORMAT: bytes_feature(mask.format),
+    }
 
 
 def _read(probe: Probe) -> list[Reading]:
@@ -20,4 +31,6 @@ def _read(probe: Probe) -> list[Reading]:
     return [*read_image_keys(probe, _REASON), mask]
 
 
-DEEPLAB = Layout("deeplab", "Image and class mask, as DeepLab reads them", (*IMAGE_KEYS, MASK, MASK_FORMAT), _read)
+DEEPLAB = Layout(
+    "deeplab", "Image and class mask, as DeepLab reads them", (*IMAGE_KEYS, CHANNELS, MASK, MASK_FORMAT), _read, _encode
+)

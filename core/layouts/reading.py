@@ -13,6 +13,7 @@ from typing import Any
 
 from ..errors import StudioError
 from ..sample import Skeleton
+from .skeletons import make_skeleton
 
 DTYPES = (
     *("uint8", "int8", "uint16", "int16", "uint32", "int32", "uint64", "int64"),
@@ -195,6 +196,10 @@ class Reading:
     """Where `class_names` came from."""
     first_class: int = 0
     """The number of the first name in a `class_file` that gives no numbers."""
+    bare_classes: bool = False
+    """`class_file` is such a file."""
+    conventional: bool = False
+    """It comes from a convention of key names, a manifest or a features.json."""
     guessed: bool = False
     overridden: bool = False
     """The user set some of these fields."""
@@ -255,6 +260,14 @@ def _shape(sizes: Any) -> tuple[int, ...]:
     return tuple(sizes)
 
 
+def _own_skeleton(table: Any) -> Skeleton:
+    skeleton = make_skeleton(_TEXT(table.get("name")), map(_TEXT, table.get("joints")), table.get("bones"))
+    ends = (_NUMBER(end) for bone in skeleton.bones for end in bone)
+    if not skeleton.joints or not all(0 <= end < len(skeleton.joints) for end in ends):
+        raise ValueError("it needs joints, and bones that join them")
+    return skeleton
+
+
 _FLAG, _TEXT, _NUMBER = _exactly(bool, "true or false"), _exactly(str, "text"), _exactly(int, "a whole number")
 _FROM_JSON: Mapping[str, Callable[[Any], Any]] = {
     "role": _one_of(*Role),
@@ -270,6 +283,7 @@ _FROM_JSON: Mapping[str, Callable[[Any], Any]] = {
     "units": _one_of(*Units),
     "skeleton": _TEXT,
     "skeleton_file": _TEXT,
+    "own_skeleton": _own_skeleton,
     "flags": _one_of(*Flags),
     "instances": _FLAG,
     "one_hot": _FLAG,

@@ -1,0 +1,120 @@
+"""From a source's annotated images to its Inventory: class numbers, the label map, splits and strata."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from google.protobuf import text_encoding
+
+from ..files import natural_key
+from ..jobs import Job
+from ..layouts import detection
+from ..sample import Skeleton
+from ..shards.plan import Item, Reject
+from .finder import IMAGES_FOLDER, ImageFinder
+from .objects import Entry, ObjectReader
+from .options import Form, Option, Section
+from .source import Inventory, stamp_of
+from .tidy import TIDY_OPTIONS, Rules
+
+LABEL_MAP_NAME = "label_map.pbtxt"
+UNLISTED = "unlisted"
+# fmt: off
+OWN_SPLITS = Option(
+    "own_splits", "Use the source's splits", "The source's own splits are kept, unless this is switched off",
+    Form.FLAG, True, section=Section.FILES,
+)
+MASKS = Option(
+    "masks", "Write instance masks", "Outlines are written as one mask an object, unless this is switched off",
+    Form.FLAG, True,
+)
+# fmt: on
+ANNOTATION_OPTIONS = (IMAGES_FOLDER, *TIDY_OPTIONS, OWN_SPLITS)
+
+
+@dataclass
+class Annotations:
+    """What a source gathers while it scans."""
+
+    finder: ImageFinder
+    entries: list[Entry] = field(default_factory=list)
+    rejects: list[Reject] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)
+    """Every file that was read, so that a change to one is noticed."""
+    numbers: dict[str, int] = field(default_factory=dict)
+    """Classes whose numbers the source settles, from 1. The others follow them in order of name."""
+    skeleton: Skeleton | None = None
+
+
+def inventory_of(found: Annotations, options: Mapping[str, Any], job: Job) -> Inventory:
+    """In the detection layout."""
+    entries, warnings = found.entries, [*found.warnings, *found.finder.warnings()]
+    images_with = Counter(name for entry in entries for name in {thing.name for thing in entry.things})
+    numbers = dict(found.numbers)
+    unnumbered = sorted(images_with.keys() - numbers.keys(), key=natural_key)
+    numbers |= {name: number for number, name in enumerate(unnumbered, max(numbers.values(), default=0) + 1)}
+    outlined = Counter(bool(thing.outline) for entry in entries for thing in entry.things)
+    masks = bool(options.get(MASKS.name) and outlined[True])
+    if masks and outlined[False]:
+        warnings.append(
+            f"{outlined[False]:,} of {outlined.total():,} objects have no outline, so their masks are empty."
+        )
+    splits = settled_splits([entry.split for entry in entries], options, warnings)
+    items, taken = [], Counter[str]()
+    job.begin("Planning")
+    for entry, split in zip(entries, splits, strict=True):
+        job.check()
+        relative = entry.image.relative
+        taken[relative] += 1
+        name = relative if taken[relative] == 1 else f"{relative} ({taken[relative]})"
+        # An image is shared out with its rarest class, which is the one most easily missed by a split.
+        rarest = min((thing.name for thing in entry.things), key=lambda each: (images_with[each], each), default=None)
+        label = None if rarest is None else numbers[rarest]
+        items.append(Item(name, size_of(entry.image.path), split, relative, label, data=entry))
+    classes = dict(sorted((number, name) for name, number in numbers.items()))
+    readings = {}
+    if skeleton := found.skeleton:
+        table = {"name": skeleton.name, "joints": list(skeleton.joints), "bones": list(map(list, skeleton.bones))}
+        readings[detection.KEYPOINT_X] = {"own_skeleton": table}
+    return Inventory(
+        items,
+        ObjectReader(numbers, Rules.of(options), skeleton, masks),
+        stamp_of([*found.files, *(entry.image.path for entry in entries)]),
+        classes,
+        found.rejects,
+        warnings,
+        {LABEL_MAP_NAME: label_map(classes, skeleton.joints if skeleton else ())},
+        readings,
+    )
+
+
+def settled_splits(splits: Sequence[str], options: Mapping[str, Any], warnings: list[str]) -> Sequence[str]:
+    """A source that is one split can be split again. Among several, what is in none is kept out of them all."""
+    named = set(splits) - {""}
+    if not named or not options.get(OWN_SPLITS.name, True) or (len(named) == 1 and options.get("split")):
+        return [""] * len(splits)
+    if count := splits.count(""):
+        warnings.append(f"The split {UNLISTED} holds the images that are in none of the source's splits: {count:,}.")
+    return [split or UNLISTED for split in splits]
+
+
+def size_of(path: str) -> int:
+    try:
+        return os.path.getsize(path)
+    except OSError:
+        return 0  # Reading it will put the cause on the bad list.
+
+
+def label_map(classes: Mapping[int, str], joints: Iterable[str] = ()) -> bytes:
+    def quoted(text: str) -> str:
+        return f'"{text_encoding.CEscape(text.encode(errors="replace").decode(), as_utf8=True)}"'
+
+    points = "".join(f"  keypoints {{\n    id: {slot}\n    label: {quoted(j)}\n  }}\n" for slot, j in enumerate(joints))
+    items = (f"item {{\n  id: {number}\n  name: {quoted(name)}\n{points}}}\n" for number, name in classes.items())
+    return "".join(items).encode()

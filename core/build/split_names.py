@@ -1,0 +1,26 @@
+"""The split that the name of a folder or a file speaks of."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+_WORD = re.compile(
+    r"(?<![a-z])(?:mini)?(?:trainval|train(?:ing)?|val(?:id(?:ation)?)?|test(?:ing)?|eval)(?=set|data|[^a-z]|$)"
+    r"|训练|验证|测试"
+)
+_USUAL = {"training": "train", "valid": "val", "validation": "val", "testing": "test"}
+_USUAL |= {"训练": "train", "验证": "val", "测试": "test"}
+
+
+def split_in(names: Sequence[str]) -> str:
+    """By the last name that speaks of exactly one: instances_val2017 gives val, and train_test_data nothing."""
+    for name in reversed(names):
+        if len(words := set(_WORD.findall(re.sub(r"(?<=[a-z])(?=[A-Z])(?<!rain)", " ", name).lower()))) == 1:
+            return str(words.pop())
+    return ""
+
+
+def usual_name(split: str) -> str:
+    """One spelling for valid, val and validation, so that they compare equal."""
+    return _USUAL.get(split, split)
