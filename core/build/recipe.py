@@ -33,6 +33,7 @@ class Recipe:
 
 
 def make_recipe(kind: str, source: str | Path, options: Mapping[str, object] | None = None) -> Recipe:
+    kind = kind.lower()
     if kind not in SOURCES:
         raise StudioError(f"there is no kind of source called {kind!r}", advice=f"Choose from {', '.join(SOURCES)}.")
     declared, given = SOURCES[kind].options, options or {}

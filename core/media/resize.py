@@ -37,7 +37,8 @@ def resize_ids(ids: Array, size: tuple[int, int]) -> Array:
     """Each new pixel takes the id under its centre, so a mask stays on its picture."""
     rows = ((np.arange(size[1]) + 0.5) * ids.shape[0] / size[1]).astype(np.intp)
     columns = ((np.arange(size[0]) + 0.5) * ids.shape[1] / size[0]).astype(np.intp)
-    return np.take(ids[rows], columns, axis=1)
+    resized: Array = ids[rows][:, columns]
+    return resized
 
 
 def upright(pixels: Array, orientation: int) -> Array:
