@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -91,10 +92,14 @@ def plan_chunks(dataset: Dataset, size: int, records: int, usual_chunks: int = _
     return [*chunks, Chunk(tuple(pieces))] if pieces else chunks
 
 
-@cache
-def _streams() -> Streams:
-    """Shared by a process's chunks, so that each takes up a compressed file where the last one left it."""
-    return Streams()
+class _PerThread(threading.local):
+    """A thread's chunks share decoders, so that each takes up a compressed file where the last one left it."""
+
+    def __init__(self) -> None:
+        self.streams = Streams()
+
+
+_own = _PerThread()
 
 
 def read_blocks(chunk: Chunk, size: int, damaged: list[int]) -> Iterator[Block]:
@@ -126,7 +131,7 @@ def _runs(piece: Piece, size: int) -> Iterator[tuple[int, int]]:
 def _verified(piece: Piece, start: int, stop: int, damaged: list[int]) -> Block:
     base = int(piece.bounds[start])
     bounds = piece.bounds[start : stop + 1] - base
-    data = _streams().read(piece.file, base, int(bounds[-1])).ljust(bounds[-1], b"\0")
+    data = _own.streams.read(piece.file, base, int(bounds[-1])).ljust(bounds[-1], b"\0")
     heads, starts, ends = bounds[:-1], bounds[:-1] + HEADER.size, bounds[1:] - FOOTER.size
     payloads = map(memoryview(data).__getitem__, map(slice, starts.tolist(), ends.tolist()))
     crcs = np.fromiter(map(crc32c, payloads), np.uint32, len(starts))

@@ -23,8 +23,6 @@ from .verify import file_findings, verify
 
 _CHUNK_BYTES = 8 << 20
 _CHUNK_RECORDS = 4096
-_WORKER_BYTES = 24 << 20
-_WORKER_RECORDS = 4096
 # A fault that a larger share of the records has under a guessed meaning is taken to be the guess's.
 _BELIEVABLE_SHARE = 0.25
 _INSPECTED = (Role.IMAGE, Role.MASK, Role.BOXES, Role.JOINTS, Role.JOINTS_3D)
@@ -53,7 +51,7 @@ def check_catalog(catalog: Catalog, job: Job) -> Health:
     job.begin("Decoding images", len(dataset), "records")
     chunks, fingerprint = plan_chunks(dataset, _CHUNK_BYTES, _CHUNK_RECORDS, 1024), interpreter.fingerprint
     calls = [(chunk, interpreter, part_path("health", chunk, fingerprint)) for chunk in chunks]
-    for _, (part, damaged) in run_chunks(inspect_chunk, calls, job, _WORKER_BYTES, _WORKER_RECORDS):
+    for _, (part, damaged) in run_chunks(inspect_chunk, calls, job, record_by_record=True):
         parts.append(part)
         note_damage(dataset, damaged)
         if len(parts) < len(chunks):

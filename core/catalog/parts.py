@@ -56,9 +56,8 @@ def write_part(path: Path, table: pa.Table, facts: Mapping[str, Any]) -> TablePa
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as part, part.open("wb") as handle:
-            pq.write_table(
-                table.replace_schema_metadata({_FACTS: text}), handle, write_statistics=False, row_group_size=1 << 16
-            )
+            described = table.replace_schema_metadata({_FACTS: text})
+            pq.write_table(described, handle, row_group_size=1 << 16, use_dictionary=False, write_statistics=False)
     except OSError as error:
         raise StudioError(f"the scan cannot be saved: {error.strerror or error}", path.parent) from error
     return TablePart(path, table.schema, json.loads(text))

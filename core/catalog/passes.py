@@ -1,38 +1,68 @@
-"""Run a function over chunks, here or in workers, and hand out partial results at a bearable pace."""
+"""Run a function over chunks, in threads or in processes, and hand out partial results at a bearable pace."""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from functools import partial
 from typing import Any, TypeVar
 
-from ..jobs import Job
-from ..workers import InProcess, Workers, run_all
+from ..jobs import UPDATE_INTERVAL, Job
+from ..workers import Workers, run_all, usable_cores
 from .chunks import Chunk
 
 R = TypeVar("R")
+_SMALL_BYTES = 24 << 20
+_SMALL_RECORDS = 4096
+_BLOCK_SPEED_UP = 256
+_MAX_THREADS = 4
 
 
 def run_chunks(
-    function: Callable[..., R], calls: Sequence[tuple[Any, ...]], job: Job, size: int, records: int
+    function: Callable[..., R], calls: Sequence[tuple[Any, ...]], job: Job, record_by_record: bool = False
 ) -> Iterator[tuple[Chunk, R]]:
     """Each call's first argument is its chunk, and a function to call often is added as the last.
 
-    Workers are started for more than `size` bytes or so many records; less is done before they would be up.
+    Work on whole blocks is reading and NumPy, which threads can share, and a process takes a second to start. Work
+    that goes `record_by_record` holds the interpreter's lock, so all but a little of it is given to processes.
     """
     chunks: list[Chunk] = [call[0] for call in calls]
-    is_large = sum(chunk.size for chunk in chunks) > size or sum(map(len, chunks)) > records
-    tasks = (partial(_perform, function, place, call) for place, call in enumerate(calls))
-    with closing(Workers() if is_large else InProcess()) as executor:
-        for place, result in run_all(executor, tasks, job):
+    size, records = sum(chunk.size for chunk in chunks), sum(map(len, chunks))
+    tasks = [partial(_perform, function, place, call) for place, call in enumerate(calls)]
+    scale = 1 if record_by_record else _BLOCK_SPEED_UP
+    if size > _SMALL_BYTES * scale or records > _SMALL_RECORDS * scale:
+        results = _in_processes(tasks, job)
+    else:
+        results = _in_threads(tasks, job, 1 if record_by_record else min(usable_cores(), _MAX_THREADS))
+    with closing(results):
+        for place, result in results:
             job.advance(len(chunks[place]))
             yield chunks[place], result
 
 
 def _perform(function: Callable[..., R], place: int, call: tuple[Any, ...], job: Job) -> tuple[int, R]:
     return place, function(*call, job.check)
+
+
+def _in_processes(tasks: Sequence[Callable[[Job], R]], job: Job) -> Generator[R]:
+    with closing(Workers()) as workers:
+        yield from run_all(workers, tasks, job)
+
+
+def _in_threads(tasks: Sequence[Callable[[Job], R]], job: Job, count: int) -> Generator[R]:
+    own = Job()
+    with ThreadPoolExecutor(count) as pool:
+        futures = [pool.submit(task, own) for task in tasks]
+        try:
+            for future in futures:
+                while not wait([future], UPDATE_INTERVAL).done:
+                    job.advance(0)
+                yield future.result()
+        finally:
+            own.cancel()
+            pool.shutdown(cancel_futures=True)
 
 
 class Pace:

@@ -14,9 +14,7 @@ from .table import Catalog
 
 _CHUNK_BYTES = 64 << 20
 _CHUNK_RECORDS = 1 << 16
-_WORKER_BYTES = 96 << 20
-# About this many records are scanned in the time that one takes whose meaning has to be worked out in full.
-_SLOWDOWN = 16
+_SLOW_CHUNK_RECORDS = 2048
 
 
 def scan(dataset: Dataset, interpreter: Interpreter, job: Job) -> Catalog:
@@ -24,7 +22,8 @@ def scan(dataset: Dataset, interpreter: Interpreter, job: Job) -> Catalog:
     if not dataset.indexed:
         dataset.index(job)
     job.begin("Scanning", len(dataset), "records")
-    records = _CHUNK_RECORDS if has_short_cuts(interpreter.readings) else _CHUNK_RECORDS // _SLOWDOWN
+    slow = not has_short_cuts(interpreter.readings)
+    records = _SLOW_CHUNK_RECORDS if slow else _CHUNK_RECORDS
     chunks, fingerprint = plan_chunks(dataset, _CHUNK_BYTES, records), interpreter.fingerprint
     paths = {chunk: part_path("rows", chunk, fingerprint) for chunk in chunks}
     parts = {chunk: part for chunk, path in paths.items() if (part := find_part(path))}
@@ -36,7 +35,7 @@ def scan(dataset: Dataset, interpreter: Interpreter, job: Job) -> Catalog:
 
     pace = Pace()
     calls = [(chunk, interpreter, paths[chunk]) for chunk in missing]
-    for chunk, part in run_chunks(scan_chunk, calls, job, _WORKER_BYTES, records):
+    for chunk, part in run_chunks(scan_chunk, calls, job, slow):
         parts[chunk] = part
         if len(parts) < len(chunks):
             pace.offer(lambda: job.emit(Catalog(dataset, interpreter, so_far(), complete=False)))

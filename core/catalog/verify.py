@@ -13,8 +13,6 @@ from .passes import run_chunks
 
 _CHUNK_BYTES = 32 << 20
 _CHUNK_RECORDS = 1 << 16
-_WORKER_BYTES = 2 << 30
-_WORKER_RECORDS = 2_000_000
 
 
 def verify(dataset: Dataset, job: Job) -> None:
@@ -23,7 +21,7 @@ def verify(dataset: Dataset, job: Job) -> None:
         dataset.index(job)
     job.begin("Verifying checksums", len(dataset), "records")
     calls = [(chunk,) for chunk in plan_chunks(dataset, _CHUNK_BYTES, _CHUNK_RECORDS)]
-    for _, damaged in run_chunks(damaged_in, calls, job, _WORKER_BYTES, _WORKER_RECORDS):
+    for _, damaged in run_chunks(damaged_in, calls, job):
         note_damage(dataset, damaged)
 
 

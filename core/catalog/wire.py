@@ -106,7 +106,7 @@ class _Walk:
         entries = self._entries = self._inside(groups, _FIRST)
         in_lists = groups.tag[entries.parent] == _SECOND
         halves = self._inside(entries, _SECOND)
-        keys, values = halves[halves.tag == _FIRST], halves[halves.tag == _SECOND]
+        keys, values = (halves[np.flatnonzero(halves.tag == tag)] for tag in (_FIRST, _SECOND))
         for half in (keys, values):
             self.odd[entries.record[np.bincount(half.parent, minlength=len(entries)) != 1]] = True
         self._name(keys, in_lists)
