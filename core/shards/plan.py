@@ -75,6 +75,8 @@ class ShardPlan:
     items: Sequence[Item]
     mix_seed: str | None = None
     """When set, the records are shuffled within the shard: for items that give many."""
+    keep_empty: bool = True
+    """A numbered shard stays even without records, or the set would look incomplete."""
 
 
 @dataclass(frozen=True)
@@ -168,7 +170,7 @@ def deal_one_each(splits: Mapping[str, Sequence[Item]]) -> list[ShardPlan]:
             while name.casefold() in taken:
                 name = f"{wanted}-{(copy := copy + 1)}"
             taken.add(name.casefold())
-            shards.append(ShardPlan(f"{name}.tfrecord", split, [item]))
+            shards.append(ShardPlan(f"{name}.tfrecord", split, [item], keep_empty=False))
     return shards
 
 

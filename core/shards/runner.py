@@ -72,7 +72,8 @@ def write_dataset(
                 swap_in(folder)
             shards = (manifest_in(folder) or plan.manifest).splits
             splits = {split: sum(shard.records or 0 for shard in each) for split, each in shards.items()}
-            files = [folder / shard.file for shard in plan.shards]
+            kept = {shard.file for each in shards.values() for shard in each}
+            files = [folder / shard.file for shard in plan.shards if shard.keep_empty or shard.file in kept]
             return Result(folder, files, splits, read_rejected(folder) if rejects is None else rejects, tallies)
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
@@ -132,6 +133,10 @@ class _Run:
                 (folder / name).unlink()
             cause = f"no record could be written: all {len(rejects):,} items are bad"
             raise StudioError(cause, advice=f"The first is {rejects[0].source}: {rejects[0].reason}")
+        for shard, receipt in zip(plan.shards, receipts, strict=True):
+            if not (receipt.records or shard.keep_empty):
+                (folder / shard.file).unlink()
+                (folder / index_name(shard.file)).unlink(missing_ok=True)
         write_rejected(folder, rejects)
         write_manifest(folder, self._manifest(finished=True))
         return rejects, sum((Counter(receipt.tallies) for receipt in receipts), Counter[str]())
@@ -192,7 +197,8 @@ class _Run:
         splits: dict[str, list[ManifestShard]] = {}
         for number, shard in enumerate(self._plan.shards):
             records = self._receipts[number].records if finished else None
-            splits.setdefault(shard.split, []).append(ManifestShard(shard.file, records))
+            if records != 0 or shard.keep_empty:
+                splits.setdefault(shard.split, []).append(ManifestShard(shard.file, records))
         return replace(self._plan.manifest, finished=finished, splits={name: tuple(s) for name, s in splits.items()})
 
 

@@ -75,7 +75,7 @@ class SkeletonCanvas(QWidget):
         y, z = y * np.cos(self._tilt) - z * np.sin(self._tilt), y * np.sin(self._tilt) + z * np.cos(self._tilt)
         nearness = _EYE_DISTANCE / (_EYE_DISTANCE + z)
         scale = 0.33 * min(self.width(), self.height()) * self._zoom * nearness
-        return np.stack([self.width() / 2 + x * scale, self.height() * 0.47 + y * scale, nearness], axis=1)
+        return np.stack([self.width() / 2 + x * scale, self.height() * 0.44 + y * scale, nearness], axis=1)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -95,15 +95,15 @@ class SkeletonCanvas(QWidget):
             painter.drawLine(QPointF(x0, y0), QPointF(x1, y1))
 
     def _paint_floor(self, painter: QPainter) -> None:
-        lines = np.array([[(step, self._floor, -1), (step, self._floor, 1)] for step in np.linspace(-1, 1, 9)])
+        lines = np.array([[(at, self._floor, -0.8), (at, self._floor, 0.8)] for at in np.linspace(-0.8, 0.8, 9)])
         self._paint_lines(painter, np.concatenate([lines, lines[:, :, ::-1]]), 0.16, 1)
         for pose in self._poses:
             shadow = (pose.points - self._centre) / self._radius
             shadow[:, 1] = self._floor
             self._paint_lines(painter, shadow[np.array(pose.skeleton.bones, int)], 0.13, 5)
-        arrow = np.array([(0, -1), (0, -1.3), (-0.07, -1.2), (0, -1.3), (0.07, -1.2), (0, -1.3)])
+        arrow = np.array([(0, -0.8), (0, -1), (-0.05, -0.92), (0, -1), (0.05, -0.92), (0, -1)])
         self._paint_lines(painter, np.insert(arrow, 1, self._floor, axis=1), 0.55, 1.5)
-        x, y, _ = self._on_screen(np.array([[0, self._floor, -1.3]]))[0].tolist()
+        x, y, _ = self._on_screen(np.array([[0, self._floor, -1]]))[0].tolist()
         painter.drawText(QPointF(x + 10, y + self.fontMetrics().ascent()), self.tr("to the camera"))
 
     def _paint_pose(self, painter: QPainter, pose: Pose3D) -> None:

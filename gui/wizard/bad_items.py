@@ -60,7 +60,9 @@ class BadItems(QSplitter):
         self.table.setTabKeyNavigation(False)
         self.table.setWordWrap(False)
         self.table.setShowGrid(False)
-        self.table.setColumnWidth(0, 220)
+        self.table.setColumnWidth(0, 290)
+        # A name's end, such as a frame's number, tells as much as its start.
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.verticalHeader().hide()
         self.table.horizontalHeader().setStretchLastSection(True)
         self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)

@@ -49,7 +49,7 @@ MIRROR = Option(
 )
 SMPL = Option(
     "smpl", "SMPL models", "The folder with your own SMPL models (.pkl or .npz), which give the five face points",
-    Form.PATH, unset="None: face points are hidden",
+    Form.PATH, unset="No face points",
 )
 # fmt: on
 

@@ -252,7 +252,9 @@ def test_splits_come_from_folders_and_frames_are_shuffled(build, source, tree):
 
 
 def test_per_clip_writes_a_file_a_clip_in_frame_order(build, tree):
-    records, _, files = build("--per-clip")
+    tree[0].with_name("broken.mp4").touch()
+    records, rows, files = build("--per-clip")
+    assert (len(rows), sorted(files[0].parent.glob("*.tfrecord"))) == (1, files)
     assert [path.name.removesuffix(".tfrecord") for path in files] == [
         "train-run0_01_01_c0001",
         "train-run1_01_01_c0001",
