@@ -1,0 +1,37 @@
+"""Print the benchmarks' tables as Markdown."""
+
+import argparse
+import os
+import platform
+import tempfile
+from pathlib import Path
+
+from . import ratios
+
+
+def print_table(heading, rows):
+    print(f"\n| {' | '.join(heading)} |\n|{'---|' * len(heading)}")
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
+
+
+def main():
+    jobs = list(dict.fromkeys(contest.job for contest in ratios.CONTESTS))
+    parser = argparse.ArgumentParser(prog="python3 -m scripts.benchmark", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"only these: {', '.join(jobs)}")
+    parser.add_argument("--repeats", type=int, default=3, help="rounds of each comparison (default: 3)")
+    usual = Path(tempfile.gettempdir(), "tfrecord-studio-benchmarks")
+    parser.add_argument("--data", type=Path, default=usual, help="where the data is made and kept")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - set(jobs):
+        parser.error(f"there is no benchmark called {', '.join(unknown)}")
+    folder = arguments.data.resolve()
+    folder.mkdir(parents=True, exist_ok=True)
+    os.environ["TFRECORD_STUDIO_HOME"] = str(folder / "home")
+    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    contests = [each for each in ratios.CONTESTS if each.job in (arguments.names or jobs)]
+    print_table(ratios.HEADING, (ratios.run_contest(each, folder, arguments.repeats) for each in contests))
+
+
+if __name__ == "__main__":
+    main()
