@@ -9,6 +9,7 @@ from enum import StrEnum
 from itertools import pairwise
 
 from ..records.example import Kind
+from .conditions import any_fits
 from .sql import Connection, literal, one_row, typed
 from .statistics import FeatureStatistics, number_text
 from .table import Catalog
@@ -67,21 +68,14 @@ class _Source:
 
     @classmethod
     def of(cls, catalog: Catalog, name: str, is_list: bool = False) -> _Source:
-        return cls(catalog.columns[name], typed(name), is_list)
+        return cls(catalog.columns[name], name, is_list)
 
     def values(self, beside: str = "") -> str:
         return f"(SELECT {f'unnest({self.sql})' if self.is_list else self.sql} AS x{beside} FROM rows)"
 
     def equals(self, value: str | float) -> str:
-        return f"list_contains({self.name}, {literal(value)})" if self.is_list else f"{self.name} = {literal(value)}"
-
-    def fits(self, test: str) -> str:
-        """`{0}` in the test stands for a value."""
-        return (
-            f"len(list_filter({self.name}, lambda x: {test.format('x')})) > 0"
-            if self.is_list
-            else test.format(self.name)
-        )
+        name = typed(self.name)
+        return f"list_contains({name}, {literal(value)})" if self.is_list else f"{name} = {literal(value)}"
 
 
 def overview_charts(catalog: Catalog, database: Connection) -> list[Chart]:
@@ -154,7 +148,7 @@ def _histogram(database: Connection, topic: Topic, source: _Source) -> Chart:
     bars = []
     for start, end in pairwise(edges):
         label = f"{number_text(start)} … {number_text(end - 1 if whole else end)}"
-        condition = source.fits(f"{{0}} >= {literal(start)} AND {{0}} < {literal(end)}")
+        condition = any_fits(source.name, source.is_list, f">= {literal(start)}", f"< {literal(end)}")
         bars.append(Bar(label, (counts.get(-start, 0),), condition, (start, end)))
     return Chart(topic, tuple(bars))
 

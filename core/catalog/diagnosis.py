@@ -29,6 +29,7 @@ class Mismatch:
 
 @dataclass(frozen=True)
 class Diagnosis:
+    records: int
     mismatches: tuple[Mismatch, ...]
     corrected: str
     """A spec for the same keys that fits the records."""
@@ -48,7 +49,7 @@ def diagnose(catalog: Catalog, spec: Sequence[Wanted], job: Job) -> Diagnosis:
                 if len(records) or not condition:
                     mismatches.append(Mismatch(wanted.key, cause, records))
         corrected = _corrected(catalog, database, spec)
-    return Diagnosis(tuple(mismatches), corrected)
+    return Diagnosis(catalog.records, tuple(mismatches), corrected)
 
 
 def _nearest(catalog: Catalog, key: str) -> FeatureColumn | None:

@@ -56,6 +56,15 @@ class Code(StrEnum):
 
 
 CODES = tuple(Code)
+# These are about whole files, or about records that cannot be read and so have no row in the table.
+WITHOUT_ROWS = (
+    Code.TRUNCATED,
+    Code.BAD_CHECKSUM,
+    Code.NOT_TFRECORD,
+    Code.EMPTY_FILE,
+    Code.MISSING_SHARD,
+    Code.UNSHUFFLED,
+)
 _WORDS = {
     Code.TRUNCATED: (
         "File cut short",
@@ -221,3 +230,15 @@ def summary(findings: Findings) -> str:
     return " and ".join(
         f"{count or 'no':{',' * bool(count)}} {name}{'s' * (count != 1)}" for name, count in counts.items()
     )
+
+
+def listing(findings: Findings, dataset: Dataset | None, limit: int) -> Iterator[str]:
+    """Lines of plain text, with the first few findings of each code."""
+    for code, span in findings.groups().items():
+        yield f"{code.severity} {code}: {code.heading} ({len(span):,})"
+        for finding in (findings[index] for index in span[:limit]):
+            file, record = place_of(finding, dataset)
+            yield f"  {file}{'' if record is None else f', record {record}'}: {finding.text}"
+        if len(span) > limit:
+            yield f"  and {len(span) - limit:,} more"
+        yield f"  Fix: {code.fix}\n"

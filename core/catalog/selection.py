@@ -122,5 +122,6 @@ def _unknown_name(name: str, catalog: Catalog, condition: str) -> StudioError:
         advice = f"Did you mean {' or '.join(map(typed, close[:3]))}?" if close else ""
         if re.search(rf"""(=|<>|(?i:like))\s*"?{re.escape(name)}""", condition):
             advice = f"Text goes in single quotes: {literal(name)}."
-        advice = advice or f"The columns are {', '.join(catalog.names()[:30])}{', …' * (len(catalog.names()) > 30)}."
+        names = [typed(each) for each in catalog.plain_names() if "#" not in each[1:]]
+        advice = advice or f"The columns are {', '.join(names[:20])}{', …' * (len(names) > 20)}."
     return StudioError(f"there is no column called {typed(name)}", advice=advice)

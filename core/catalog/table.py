@@ -20,7 +20,7 @@ from ..sample import Array
 from .features import MAX_LIST, Stored
 from .parts import TablePart
 from .rows import MAX_FEATURES
-from .sql import Connection, connection, literal, typed
+from .sql import Connection, connection, literal
 
 _ALWAYS = pa.schema({"record": pa.int64(), "file": pa.int64(), "bytes": pa.int64(), "is_foreign": pa.bool_()})
 # Name: the stored column that it needs, and how it follows from that.
@@ -137,10 +137,11 @@ class Catalog:
         """The name of a derived column. A feature of the same name comes first."""
         return f"#{name}" if name in self._taken else name
 
-    def names(self) -> list[str]:
-        """Each column once, as it is typed."""
-        names = [name for name in self.columns if not (name[0] == "#" and name[1:] == self.derived(name[1:]))]
-        return [typed(name) for name in sorted(names, key=lambda name: ("#" in name[1:], name.lower()))]
+    def plain_names(self) -> list[str]:
+        """Each column once: the derived ones, then the features, then what is known about each feature."""
+        derived = [self.derived(name[1:]) for name in self.columns if name[0] == "#"]
+        values = [feature.name for feature in self.features.values() if feature.has_values]
+        return list(dict.fromkeys([*sorted(derived), *values, *(name for name in self.columns if name[0] != "#")]))
 
     @contextmanager
     def connect(self, job: Job, chosen: Array | None = None, also: Sequence[TablePart] = ()) -> Iterator[Connection]:

@@ -6,7 +6,7 @@ import argparse
 from pathlib import Path
 
 from ..catalog.checks.files import not_records
-from ..catalog.findings import Findings, Health, Severity, place_of, summary
+from ..catalog.findings import Findings, Health, Severity, listing, place_of, summary
 from ..catalog.verify import file_findings, verify
 from ..errors import NotRecordsError, StudioError
 from ..jobs import Job
@@ -39,7 +39,9 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print_json({"records": health.records, "findings": _documents(health.findings, dataset)})
     else:
-        _print(health, dataset)
+        for line in listing(health.findings, dataset, _SHOWN):
+            print(line)
+        print(f"{health.records:,} readable records, {summary(health.findings)}.")
     return FOUND_ERRORS if health.findings.count(Severity.ERROR) else 0
 
 
@@ -71,15 +73,3 @@ def _documents(findings: Findings, dataset: Dataset | None) -> list[dict[str, ob
         }
         for finding in findings
     ]
-
-
-def _print(health: Health, dataset: Dataset | None) -> None:
-    for code, span in health.findings.groups().items():
-        print(f"{code.severity} {code}: {code.heading} ({len(span):,})")
-        for finding in (health.findings[index] for index in span[:_SHOWN]):
-            file, record = place_of(finding, dataset)
-            print(f"  {file}{'' if record is None else f', record {record}'}: {finding.text}")
-        if len(span) > _SHOWN:
-            print(f"  and {len(span) - _SHOWN:,} more; --json lists them all")
-        print(f"  Fix: {code.fix}\n")
-    print(f"{health.records:,} readable records, {summary(health.findings)}.")

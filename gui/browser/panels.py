@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 from dataclasses import dataclass
 
-from PySide6.QtCore import QT_TRANSLATE_NOOP, QCoreApplication  # noqa: F401
+from PySide6.QtCore import QT_TRANSLATE_NOOP, QCoreApplication
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -23,11 +23,17 @@ class Panel:
 
 
 # Beside Browse.
-TABS: tuple[Panel, ...] = ()
+TABS: tuple[Panel, ...] = (
+    Panel(QT_TRANSLATE_NOOP("Panel", "Statistics"), "insights.statistics_tab", "StatisticsTab"),
+    Panel(QT_TRANSLATE_NOOP("Panel", "Health"), "insights.health_tab", "HealthTab"),
+    Panel(QT_TRANSLATE_NOOP("Panel", "Parser"), "insights.parser_tab", "ParserTab"),
+)
 # Beside Features, to the right of the picture.
-SIDE_PANELS: tuple[Panel, ...] = ()
+SIDE_PANELS: tuple[Panel, ...] = (Panel(QT_TRANSLATE_NOOP("Panel", "Meaning"), "readings.panel", "MeaningPanel"),)
 # In the sidebar that the Filter button opens.
-FILTER_PANELS: tuple[Panel, ...] = ()
+FILTER_PANELS: tuple[Panel, ...] = (
+    Panel(QT_TRANSLATE_NOOP("Panel", "Filter"), "insights.filter_panel", "FilterPanel"),
+)
 
 
 class LazyPanel(QWidget):

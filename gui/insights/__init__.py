@@ -1,0 +1,1 @@
+"""The whole dataset at a glance: statistics, filters and the health check."""

@@ -1,0 +1,185 @@
+"""One chart, whose bars answer the mouse and the keyboard."""
+
+from __future__ import annotations
+
+import html
+from itertools import cycle
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPalette, QWheelEvent
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
+
+from ...core.catalog.charts import Bar, Chart
+from ..plotting import pg
+from ..widgets import ShrinkingLabel, column, described, keeping_arrows, label, row
+
+# Okabe and Ito's colours, which colour-blind people can tell apart.
+_COLOURS = ("#2f7fe0", "#e69f00", "#999999", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442")
+_PLOT_HEIGHT = 170
+_LABEL_WIDTH = 150
+_STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
+
+
+class BarPlot(pg.PlotWidget):  # type: ignore[misc]
+    """Bars of numbers stand on an axis; bars of names lie, so that the names can be read."""
+
+    pointed = Signal(object)
+    """The `Bar` under the mouse or the keyboard's cursor, or None."""
+    chosen = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__(enableMenu=False)
+        self.bars: tuple[Bar, ...] = ()
+        self._spans = np.empty((0, 2))
+        self._lying, self._top = False, 1.0
+        self._current: int | None = None
+        self._shade = pg.BarGraphItem(x0=[0], x1=[0], y0=[0], y1=[0], pen=(0, 0, 0, 0), brush=(128, 128, 128, 60))
+        self.hideButtons()
+        self.setMouseEnabled(False, False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for side in ("left", "bottom"):
+            self.getAxis(side).setStyle(maxTickLevel=0, tickLength=3)
+            self.getAxis(side).enableAutoSIPrefix(False)
+
+    def show_chart(self, chart: Chart) -> None:
+        self.clear()
+        self.bars, self._current = chart.bars, None
+        self._lying = lying = all(bar.span is None for bar in chart.bars)
+        spans = [bar.span or (place - 0.5, place + 0.5) for place, bar in enumerate(chart.bars)]
+        # So far from zero, a float cannot tell the bars of an int64 apart, and they are simply put side by side.
+        shifted = bool(spans) and abs(spans[0][0]) > 1e12
+        self._spans = np.array([(n, n + 1) for n in range(len(spans))] if shifted else spans, float).reshape(-1, 2)
+        counts = np.array([bar.counts for bar in chart.bars], float).reshape(-1, len(chart.series))
+        totals = counts.sum(axis=1)
+        self._top = max(totals.max(initial=0), 1) * 1.05
+        # A count of one among millions is often the one that is wanted, so it stays in sight.
+        counts *= np.maximum(1, self._top / 80 / np.maximum(totals, 1))[:, None]
+        gap = np.diff(self._spans).ravel() * (0.14 if lying else 0.06)
+        self.addItem(self._shade)
+        for index, (base, top) in enumerate(zip((counts.cumsum(1) - counts).T, counts.cumsum(1).T, strict=True)):
+            corners = self._corners(self._spans[:, 0] + gap, self._spans[:, 1] - gap, base, top)
+            if len(counts):
+                self.addItem(pg.BarGraphItem(**corners, pen=(0, 0, 0, 0), brush=_COLOURS[index % len(_COLOURS)]))
+        self._point_at(None)
+        self._lay_out_axes(chart, shifted)
+
+    def _corners(self, low: object, high: object, base: object, top: object) -> dict[str, object]:
+        names = ("y0", "y1", "x0", "x1") if self._lying else ("x0", "x1", "y0", "y1")
+        return dict(zip(names, (low, high, base, top), strict=True))
+
+    def _lay_out_axes(self, chart: Chart, shifted: bool) -> None:
+        metrics, middles = self.fontMetrics(), self._spans.mean(axis=1).tolist()
+        places, counts = (self.getAxis(side) for side in (("left", "bottom") if self._lying else ("bottom", "left")))
+        step = next(n * 10**power for power in range(19) for n in (1, 2, 5) if n * 10**power * 5 >= self._top)
+        counts.setTicks([[(value, f"{value:,}") for value in range(0, int(self._top) + 1, step)]])
+        names = [" ".join(bar.label.split()) or '""' for bar in chart.bars]
+        low, high = (self._spans[0, 0], self._spans[-1, 1]) if chart.bars else (0, 1)
+        if self._lying:
+            names = [metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, _LABEL_WIDTH) for name in names]
+            places.setTicks([list(zip(middles, names, strict=True))])
+            self.getAxis("left").setWidth(max(map(metrics.horizontalAdvance, names), default=0) + 14)
+            self.setFixedHeight(len(names) * (metrics.height() + 2) + 34)
+            self.setRange(xRange=(0, self._top), yRange=(low, high), padding=0.005)
+        else:
+            single = all(" … " not in name for name in names)
+            marks = list(zip(middles if single else self._spans[:, 0], (n.split(" … ")[0] for n in names), strict=True))
+            room = 340 // (max(metrics.horizontalAdvance(text) for _, text in marks) + 12) or 1
+            places.setTicks([marks[:: -(-len(marks) // room)]] if single or shifted else None)
+            self.getAxis("left").setWidth(metrics.horizontalAdvance(f"{int(self._top):,}") + 14)
+            self.setFixedHeight(_PLOT_HEIGHT)
+            spare = (high - low) * 2 * (len(names) == 1)
+            self.setRange(xRange=(low - spare, high + spare), yRange=(0, self._top), padding=0.01)
+        self.getViewBox().invertY(self._lying)
+
+    def _index_at(self, event: QMouseEvent) -> int | None:
+        point = self.getViewBox().mapSceneToView(self.mapToScene(event.position().toPoint()))
+        place = point.y() if self._lying else point.x()
+        inside = np.flatnonzero((self._spans[:, 0] <= place) & (place < self._spans[:, 1]))
+        return int(inside[0]) if len(inside) else None
+
+    def centre_of(self, index: int) -> QPointF:
+        place, height = self._spans[index].mean(), self._top / 2
+        point = QPointF(height, place) if self._lying else QPointF(place, height)
+        return QPointF(self.mapFromScene(self.getViewBox().mapViewToScene(point)))
+
+    def _point_at(self, index: int | None) -> None:
+        self._current = index
+        self._shade.setVisible(index is not None)
+        if index is not None:
+            self._shade.setOpts(**self._corners(self._spans[[index], 0], self._spans[[index], 1], [0], [self._top]))
+        self.setCursor(Qt.CursorShape.ArrowCursor if index is None else Qt.CursorShape.PointingHandCursor)
+        self.pointed.emit(None if index is None else self.bars[index])
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if (index := self._index_at(event)) != self._current:
+            self._point_at(index)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (index := self._index_at(event)) is not None:
+            self.chosen.emit(self.bars[index])
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._point_at(0 if self.bars else None)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._point_at(None)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.bars and event.key() in _STEPS:
+            self._point_at(((self._current or 0) + _STEPS[Qt.Key(event.key())]) % len(self.bars))
+        elif self._current is not None and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self.chosen.emit(self.bars[self._current])
+        else:
+            event.ignore()
+
+
+class ChartCard(QFrame):
+    chosen = Signal(object)
+    """The `Bar`."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setFrameShape(QFrame.Shape.StyledPanel)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setAutoFillBackground(True)
+        self._series: tuple[str, ...] = ()
+        self._note = ""
+        self.title, self.caption, self._legend = label(scale=1.02), ShrinkingLabel(muted=True), QLabel()
+        self._legend.setTextFormat(Qt.TextFormat.RichText)
+        self._legend.setWordWrap(True)
+        self.plot = keeping_arrows(BarPlot())
+        self.plot.pointed.connect(self._describe)
+        self.plot.chosen.connect(self.chosen)
+        column(self, row(self.title, None, self.caption), self.plot, self._legend, margin=8)
+
+    def show_chart(self, chart: Chart, title: str, series: tuple[str, ...]) -> None:
+        self._series, shown = series, len(chart.bars)
+        self._note = self.tr("the {0:,} commonest of {1:,}").format(shown, shown + chart.left_out) * bool(
+            chart.left_out
+        )
+        self.title.setText(title)
+        described(self.plot, title, self.tr("Click a bar, or use the arrow keys and Enter, to see its records"))
+        self.plot.show_chart(chart)
+        swatches = (
+            f"<nobr><span style='color:{colour}'>■</span> {html.escape(name[:40])}</nobr>"
+            for name, colour in zip(series, cycle(_COLOURS))
+        )
+        self._legend.setText(" &nbsp; ".join(swatches))
+        self._legend.setVisible(len(series) > 1)
+
+    def _describe(self, bar: Bar | None) -> None:
+        if bar is None:
+            self.caption.setText(self._note)
+            return
+        parts = [f"{name} {count:,}" for name, count in zip(self._series, bar.counts, strict=True) if count]
+        self.caption.setText(f"{bar.label[:80]}:  {', '.join(parts) if len(self._series) > 1 else f'{bar.count:,}'}")

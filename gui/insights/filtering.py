@@ -1,0 +1,115 @@
+"""The conditions and the order that panels have chosen, kept applied to the session."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
+
+from ...core.catalog.selection import Query, select, uses
+from ...core.sample import Array
+from ..session import Session
+from ..task import Failure, Task
+from .state import Insights
+
+# Where a rule comes from. Each source holds one at a time, and any other text is a source too.
+CLASSES, FINDING, MARKS, TYPED = "classes", "finding", "marks", "typed"
+
+
+@dataclass(frozen=True)
+class Rule:
+    label: str
+    condition: str
+
+
+class Filtering(QObject):
+    """Records are on show when they meet every rule."""
+
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.rules: dict[str, Rule] = {}
+        self.sort, self.descending = "", False
+        self.error = ""
+        self._session, self._insights = session, session.shared(Insights)
+        self._applied: Array | None = None
+        self._task = Task(self)
+        self._task.succeeded.connect(self._show)
+        self._task.failed.connect(self._on_failure)
+        self._insights.catalog_changed.connect(self._apply)
+        self._insights.health_changed.connect(self._on_health)
+        session.marks_changed.connect(self._on_marks)
+        session.rows_changed.connect(self._on_rows)
+
+    @property
+    def condition(self) -> str:
+        conditions = [rule.condition for rule in self.rules.values()]
+        # A typed condition may end in a comment.
+        bracketed = (f"({each}\n)" if "--" in each else f"({each})" for each in conditions)
+        return conditions[0] if len(conditions) == 1 else " AND ".join(bracketed)
+
+    def set_rule(self, source: str, rule: Rule | None) -> None:
+        if rule is None:
+            self.rules.pop(source, None)
+        else:
+            self.rules[source] = rule
+        self._on_edit()
+
+    def set_order(self, column: str, descending: bool) -> None:
+        self.sort, self.descending = column, descending
+        self._on_edit()
+
+    def _on_edit(self) -> None:
+        self.error = ""
+        if self.rules or self.sort:
+            self._apply()
+        else:
+            self._task.abandon()
+            self._show(None)
+        self.changed.emit()
+
+    def _query(self) -> Query:
+        return Query(self.condition, self.sort, self.descending)
+
+    def _uses(self, *derived: str) -> bool:
+        return self._insights.catalog is not None and uses(self._insights.catalog, self._query(), *derived)
+
+    def _apply(self) -> None:
+        catalog, query = self._insights.catalog, self._query()
+        if catalog is None or not (self.rules or self.sort):
+            self._task.abandon()
+            return
+        if self._uses("finding", "findings"):
+            self._insights.want_health()
+        findings, marked = self._insights.findings, list(self._session.marked)
+        self._task.start(lambda job: select(catalog, query, job, findings, marked))
+
+    def _show(self, numbers: Array | None) -> None:
+        labels = [" ".join(rule.label.split()) for rule in self.rules.values()]
+        if self.sort:
+            labels.append(self.tr("sorted by {0}").format(self.sort))
+        if not self._insights.scanned:
+            labels.append(self.tr("among the records scanned so far"))
+        self._applied, self.error = numbers, ""
+        self._session.set_filter(numbers, "  ·  ".join(labels))
+        self.changed.emit()
+
+    def _on_failure(self, failure: Failure) -> None:
+        if not self._insights.recover_from(failure):
+            self.error = failure.message[:1].upper() + failure.message[1:]
+            self.changed.emit()
+
+    def _on_health(self) -> None:
+        if self._uses("finding", "findings"):
+            self._apply()
+
+    def _on_marks(self) -> None:
+        if self._uses("marked"):
+            self._apply()
+
+    def _on_rows(self) -> None:
+        if self._session.filter is not self._applied:  # Someone else has replaced the filter, or taken it away.
+            self._task.abandon()
+            self.rules, self.sort, self.error, self._applied = {}, "", "", self._session.filter
+            self.changed.emit()

@@ -1,0 +1,51 @@
+"""The findings of one code as rows, made only as they are scrolled to."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+
+from ...core.catalog.findings import Finding, Findings, place_of
+from ...core.records.dataset import Dataset
+from ..widgets import plain_tip
+
+_Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+
+
+class FindingsModel(QAbstractTableModel):
+    def __init__(self, dataset: Dataset, parent: QObject) -> None:
+        super().__init__(parent)
+        self._dataset = dataset
+        self._findings, self._span = Findings(), range(0)
+
+    def show(self, findings: Findings, span: range) -> None:
+        self.beginResetModel()
+        self._findings, self._span = findings, span
+        self.endResetModel()
+
+    def finding(self, row: int) -> Finding:
+        return self._findings[self._span[row]]
+
+    def rowCount(self, parent: _Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self._span)
+
+    def columnCount(self, parent: _Index = _ROOT) -> int:
+        return 0 if parent.isValid() else 3
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        if orientation is Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole:
+            return (self.tr("File"), self.tr("Record"), self.tr("Cause"))[section]
+        return None
+
+    def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
+            return None
+        finding = self.finding(index.row())
+        file, record = place_of(finding, self._dataset)
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return plain_tip(finding.text if index.column() == 2 else file)
+        path, root = Path(file), self._dataset.root
+        name = str(path.relative_to(root)) if path.is_relative_to(root) else file
+        return (name, "" if record is None else f"{record:,}", finding.text)[index.column()]

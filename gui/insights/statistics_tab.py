@@ -1,0 +1,248 @@
+"""The Statistics tab: charts of the whole dataset, and a table of its features. Both follow the filter."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QScrollArea,
+    QSplitter,
+    QStackedWidget,
+    QTabBar,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ...core.catalog.charts import Bar, Chart, Topic, feature_chart, length_chart, overview_charts
+from ...core.catalog.statistics import FeatureStatistics, Statistics, number_text, statistics_of
+from ...core.catalog.table import Catalog
+from ...core.files import format_bytes
+from ...core.jobs import Job
+from ...core.records.example import Kind
+from ...core.sample import Array
+from ..banner import Banner
+from ..session import Session
+from ..task import Failure, Task
+from ..widgets import ShrinkingLabel, column, described, keeping_arrows, plain_tip, row
+from .bar_chart import ChartCard
+from .filtering import CLASSES, Filtering, Rule
+from .progress_strip import ProgressStrip
+from .state import Insights
+
+_OVERVIEW, _FEATURES = range(2)
+_KEY = Qt.ItemDataRole.UserRole
+
+
+class ChartBoard(QScrollArea):
+    """Cards in columns. Each is made once and used again, since plots are slow to make and risky to destroy."""
+
+    chosen = Signal(object, object)
+    """The rule's source, and the `Rule`."""
+
+    def __init__(self, name: str, columns: int) -> None:
+        super().__init__()
+        self.cards: dict[Topic, ChartCard] = {}
+        self._key = ""
+        self._body = QWidget()
+        across = QHBoxLayout(self._body)
+        across.setContentsMargins(0, 0, 0, 0)
+        self._columns = [QVBoxLayout() for _ in range(columns)]
+        for each in self._columns:
+            each.addStretch(1)
+            across.addLayout(each, 1)
+        self.setAccessibleName(name)
+        self.setWidget(self._body)
+        self.setWidgetResizable(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def show_charts(self, charts: list[Chart], key: str = "") -> None:
+        self._key, heights = key, [0] * len(self._columns)
+        for topic, card in self.cards.items():
+            card.setVisible(any(chart.topic is topic and chart.bars for chart in charts))
+            for each in self._columns:
+                each.removeWidget(card)
+        for chart in (each for each in charts if each.bars):
+            if chart.topic not in self.cards:
+                self.cards[chart.topic] = ChartCard(self._body)
+                self.cards[chart.topic].chosen.connect(partial(self._choose, chart.topic))
+            card = self.cards[chart.topic]
+            card.show_chart(chart, self._title(chart.topic), self._series(chart))
+            shortest = heights.index(min(heights))
+            heights[shortest] += card.plot.minimumHeight() + 50
+            self._columns[shortest].insertWidget(self._columns[shortest].count() - 1, card)
+            card.show()
+
+    def _choose(self, topic: Topic, bar: Bar) -> None:
+        source = CLASSES if topic is Topic.CLASSES else f"{topic} {self._key}"
+        name = self._key if topic is Topic.VALUES else f"{self._key} {self._title(topic).lower()}".strip()
+        self.chosen.emit(source, Rule(f"{name}: {bar.label[:80]}", bar.condition))
+
+    def _series(self, chart: Chart) -> tuple[str, ...]:
+        if chart.topic is Topic.JOINTS:
+            return self.tr("visible"), self.tr("hidden"), self.tr("unlabelled")
+        return tuple(name or self.tr("no split") for name in chart.series)
+
+    def _title(self, topic: Topic) -> str:
+        return {
+            Topic.CLASSES: self.tr("Class"),
+            Topic.CLASS_BY_POSITION: self.tr("Class by position in the files"),
+            Topic.IMAGE_SIZES: self.tr("Image size"),
+            Topic.WIDTHS: self.tr("Image width"),
+            Topic.HEIGHTS: self.tr("Image height"),
+            Topic.FORMATS: self.tr("Image format"),
+            Topic.BOXES: self.tr("Boxes in a record"),
+            Topic.BOX_SIZES: self.tr("Box size (√area in pixels)"),
+            Topic.JOINTS: self.tr("Visible joints"),
+            Topic.RECORD_BYTES: self.tr("Bytes in a record"),
+            Topic.VALUES: self.tr("Values"),
+            Topic.MEANS: self.tr("Mean in each record"),
+            Topic.LENGTHS: self.tr("Number of values"),
+            Topic.BYTES: self.tr("Bytes"),
+        }[topic]
+
+
+@dataclass(frozen=True)
+class _Counted:
+    catalog: Catalog
+    chosen: Array | None
+    statistics: Statistics
+    charts: list[Chart]
+
+
+class StatisticsTab(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._insights = session, session.shared(Insights)
+        self._counted: _Counted | None = None
+        self._outdated = True
+        self.modes = keeping_arrows(
+            described(QTabBar(), self.tr("Statistics"), self.tr("Of the dataset, or by feature"))
+        )
+        self.modes.setDrawBase(False)
+        self.modes.addTab(self.tr("Overview"))
+        self.modes.addTab(self.tr("Features"))
+        self.summary, self.banner = ShrinkingLabel(muted=True), Banner()
+        self.overview, self.detail = ChartBoard(self.tr("Overview"), 2), ChartBoard(self.tr("The feature's charts"), 1)
+        self.table = described(QTreeWidget(), self.tr("Features"), self.tr("Choose a feature to see its charts"))
+        self.table.setRootIsDecorated(False)
+        self.table.setUniformRowHeights(True)
+        self.table.setAlternatingRowColors(True)
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        counts = self.tr("Feature"), self.tr("Type"), self.tr("Present"), self.tr("Length")
+        self.table.setHeaderLabels([*counts, self.tr("Range"), self.tr("Mean"), self.tr("Bytes")])
+        self.table.currentItemChanged.connect(self._chart_feature)
+        features, pages = QSplitter(), QStackedWidget()
+        features.addWidget(self.table)
+        features.addWidget(self.detail)
+        features.setChildrenCollapsible(False)
+        features.setSizes([760, 480])
+        pages.addWidget(self.overview)
+        pages.addWidget(features)
+        self.modes.currentChanged.connect(pages.setCurrentIndex)
+        self.strip = ProgressStrip(self._insights)
+        layout = column(self, row(self.modes, self.summary, None, spacing=14), self.strip, self.banner, pages, margin=6)
+        layout.setStretchFactor(pages, 1)
+        self._counting, self._charting = Task(self), Task(self)
+        self._counting.succeeded.connect(self._show)
+        self._charting.succeeded.connect(self._show_feature)
+        for task in (self._counting, self._charting):
+            task.failed.connect(self._on_failure)
+        for board in (self.overview, self.detail):
+            board.chosen.connect(self._filter_by)
+        self._insights.catalog_changed.connect(self._count)
+        session.rows_changed.connect(self._count)
+        self._insights.want_catalog()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._outdated:
+            self._count()
+
+    def _count(self) -> None:
+        catalog, session, rows = self._insights.catalog, self._session, self._session.rows
+        self._outdated = catalog is None or not self.isVisible()
+        if catalog is None or self._outdated:
+            return
+        chosen = None
+        if session.filter is not None or session.split is not None:
+            chosen = np.arange(rows.start, rows.stop) if isinstance(rows, range) else rows
+
+        def count(job: Job) -> _Counted:
+            with catalog.connect(job, chosen) as database:
+                return _Counted(catalog, chosen, statistics_of(catalog, database), overview_charts(catalog, database))
+
+        if self._counted is None:
+            self.summary.setText(self.tr("Counting…"))
+        # Counts of a scan that is still growing are let finish, or none might ever be shown.
+        (self._counting.start if catalog.complete else self._counting.start_next)(count)
+
+    def _show(self, counted: _Counted) -> None:
+        found, is_first = counted.statistics, self._counted is None
+        self._counted = counted
+        facts = [self.tr("Records: {0:,}").format(found.records), format_bytes(found.bytes)]
+        if len(found.splits) > 1:
+            facts += [f"{name or self.tr('no split')} {count:,}" for name, count in found.splits.items()]
+        facts.append(self.tr("Click a bar to see its records") if found.records else self.tr("Nothing to count"))
+        if counted.catalog.crowded:
+            facts.append(self.tr("The rarest features are left out"))
+        self.summary.setText("  ·  ".join(facts))
+        self.banner.hide()
+        self.overview.show_charts(counted.charts)
+        current = self.table.currentItem()
+        key = current.data(0, _KEY) if current else None
+        items = {each.key: self._item(each, found.records) for each in found.features.values()}
+        self.table.clear()
+        self.table.addTopLevelItems(list(items.values()))
+        for index in range(self.table.columnCount()):
+            self.table.resizeColumnToContents(index)
+            self.table.setColumnWidth(index, min(self.table.columnWidth(index) + 8, 230))
+        if items:
+            self.table.setCurrentItem(items.get(key or "") or next(iter(items.values())))
+        if is_first and items and len(counted.charts) < 2:
+            self.modes.setCurrentIndex(_FEATURES)
+
+    def _item(self, each: FeatureStatistics, total: int) -> QTreeWidgetItem:
+        mean = "" if each.mean is None else (format_bytes if each.kind is Kind.BYTES else number_text)(each.mean)
+        present = self.tr("all") if each.records == total > 0 else f"{each.records:,}"
+        kinds = ", ".join(f"{name} ({count:,})" if len(each.types) > 1 else name for name, count in each.types.items())
+        spread = each.range_text()
+        if each.non_finite:
+            spread = self.tr("{0}, and {1:,} not finite").format(spread, each.non_finite)
+        cells = [each.key, kinds, present, each.length_text(), spread, mean, f"{each.share:.1%}"]
+        item = QTreeWidgetItem(cells)
+        item.setData(0, _KEY, each.key)
+        for index, text in enumerate([*cells[:-1], format_bytes(each.bytes)]):
+            item.setToolTip(index, plain_tip(text) if text else "")
+        return item
+
+    def _chart_feature(self, item: QTreeWidgetItem | None) -> None:
+        if item is None or (counted := self._counted) is None:
+            return
+        catalog, found = counted.catalog, counted.statistics.features[item.data(0, _KEY)]
+
+        def chart(job: Job) -> tuple[list[Chart], str]:
+            with catalog.connect(job, counted.chosen) as database:
+                varies = found.min_length != found.max_length
+                lengths = [length_chart(catalog, database, found.key)] if varies else []
+                return [feature_chart(catalog, database, found), *lengths], found.key
+
+        self._charting.start(chart)
+
+    def _show_feature(self, made: tuple[list[Chart], str]) -> None:
+        self.detail.show_charts(*made)
+
+    def _filter_by(self, source: str, rule: Rule) -> None:
+        self._session.shared(Filtering).set_rule(source, rule)
+        self._session.revealed.emit()
+
+    def _on_failure(self, failure: Failure) -> None:
+        if not self._insights.recover_from(failure):
+            self.banner.show_failure(failure)
