@@ -87,6 +87,8 @@ def _meaning(sample: Sample) -> dict[str, list[dict[str, Any]]]:
         "boxes": [{"xyxy": box.xyxy, "label": box.label, "frame": box.frame} for box in sample.boxes],
         "skeletons": [{"name": p.skeleton.name, "points": _points(p), "frame": p.frame} for p in sample.poses],
         "labels": [{"key": label.key, "id": label.id, "name": label.name} for label in sample.labels],
+        "arrays": [{"key": key, "shape": a.shape, "dtype": a.dtype.name} for key, a in sample.arrays.items()],
+        "sounds": [{"key": s.key, "samples": len(s.samples), "rate": s.rate} for s in sample.sounds],
         "problems": [{"key": problem.key, "message": problem.cause} for problem in sample.problems],
     }
 

@@ -57,7 +57,8 @@ def wants_classes(reading: Reading) -> bool:
 
 
 def with_class_file(reading: Reading, file: ClassFile, first: int) -> Reading:
-    return replace(reading, class_file=str(file.path), first_class=first, class_names=file.counted_from(first))
+    reading = replace(reading, class_file=str(file.path), bare_classes=not file.numbered)
+    return replace(reading, first_class=first, class_names=file.counted_from(first))
 
 
 def with_classes_beside(probe: Probe, readings: Sequence[Reading], files: Sequence[ClassFile]) -> list[Reading]:
@@ -83,7 +84,7 @@ def with_classes_beside(probe: Probe, readings: Sequence[Reading], files: Sequen
 
 def _seen(probe: Probe, reading: Reading) -> dict[int, str]:
     """Class numbers in the probed records, with the names that those give them."""
-    seen = {}
+    seen: dict[int, str] = {}
     for example in probe.examples:
         with contextlib.suppress(MediaError):
             for step in steps_of(example, reading)[:8]:
@@ -125,7 +126,7 @@ def _fitted(reading: Reading, file: ClassFile, seen: dict[int, str]) -> Reading 
 def with_chosen_classes(probe: Probe, reading: Reading, first: int | None) -> Reading:
     """Read the reading's `class_file`. Without `first`, where a bare list starts is guessed."""
     if not reading.class_file:
-        return replace(reading, class_names={})
+        return replace(reading, class_names={}, bare_classes=False)
     file = read_class_file(Path(reading.class_file))
     if first is None and not file.numbered:
         first = first_class_of(reading, file, _seen(probe, replace(reading, class_names={})))[0]

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..errors import MediaError
+from ..records.example import MISSING
 from ..sample import Array
 from . import names
 from .decode_values import values_of
@@ -38,9 +39,9 @@ class Numbers:
     def of(cls, probe: Probe, reading: Reading) -> Numbers | None:
         runs, records, shape = [], [], reading.shape
         for index, example in enumerate(probe.examples):
-            for step in example.steps(reading.key)[:_STEPS] or [None]:
+            for step in example.steps(reading.key)[:_STEPS] or [MISSING]:
                 try:
-                    arrays = values_of(step, reading) if step else []
+                    arrays = values_of(step, reading)
                 except MediaError:
                     return None
                 if sum(each.size for each in arrays) > _MAX_VALUES or any(each.dtype.kind == "c" for each in arrays):

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..media.sound import sounds_like_audio
-from ..records.example import Kind
+from ..records.example import MISSING, Kind
 from . import names
 from .coordinates import Numbers, Scene
 from .guess_boxes import guess_boxes
@@ -90,7 +90,7 @@ def _with_objects(probe: Probe, scene: Scene, boxes: Reading, numbers: Numbers, 
         if not (_says_label(key) or (varied and names.says(key, {"name", "names", "text", "type"}))):
             continue
         if reading.role is Role.TEXT and reading.storage is Storage.PLAIN:
-            lengths = [len(step) for each in probe.examples for step in each.steps(key)[:8] or [()]]
+            lengths = [len(step) for each in probe.examples for step in each.steps(key)[:8] or [MISSING]]
             if lengths == counts:
                 parts.setdefault(Part.CLASS_NAME, key)
         elif reading.role is not Role.MASK and reading.storage in (Storage.PLAIN, Storage.TENSOR):

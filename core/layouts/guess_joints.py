@@ -171,7 +171,7 @@ def _fit(scene: Scene, numbers: Numbers, reading: Reading, rows: Sequence[Array]
         return None
     units, sizes = units_of(points), np.repeat(scene.sizes(owner, numbers), counts, axis=0)
     shares = points / sizes if units is Units.PIXELS else points
-    inside = ((shares > -0.03) & (shares < 1.03)).all(axis=1)[labelled].mean()
+    inside = np.all((shares[labelled] > -0.03) & (shares[labelled] < 1.03), axis=1).mean()
     per_frame = len(set(numbers.records)) == len(rows) and frames.max() > 1 and not np.any(counts % frames)
     count = math.gcd(*(counts // frames if per_frame else counts).tolist())
     pixels = shares * sizes
@@ -198,8 +198,8 @@ def _skeleton(points: Array, count: int, key: str) -> tuple[float, str]:
         apart /= np.maximum(np.nansum(apart, axis=(1, 2)) / np.maximum(known, 1), 1e-9)[:, None, None]
         first, second = np.array(skeleton.bones).T
         bones = apart[:, first, second]
-        # Any numbers that rise or drift have short "bones" between neighbouring slots, but a body is not a line.
-        share = float(np.nanmean(bones)) if np.isfinite(bones).sum() >= 8 and not _on_a_line(people) else 1.0
+        # Sorted numbers also have short "bones" between neighbouring slots.
+        share = float(np.nanmean(bones)) if np.isfinite(bones).sum() >= 8 and not _runs_one_way(people) else 1.0
         if share < _BODY or count == joints:
             named = name.split("-")[0] in key.lower()
             rank = (share if share < _BODY else 1) + 0.012 * place + 0.1 * (count != joints) - named
@@ -207,12 +207,10 @@ def _skeleton(points: Array, count: int, key: str) -> tuple[float, str]:
     return min(ranked)[1:] if ranked else (1.0, POINTS)
 
 
-def _on_a_line(people: Array) -> bool:
-    centred = [
-        each - each.mean(axis=0) for person in people[:24] if len(each := person[np.isfinite(person).all(axis=1)]) > 4
-    ]
-    spreads = [np.linalg.svd(each, compute_uv=False) for each in centred]
-    return sum(each[1] <= 0.12 * each[0] for each in spreads) > 0.8 * len(spreads)
+def _runs_one_way(people: Array) -> bool:
+    """Whether x or y only ever rises or only ever falls from slot to slot."""
+    steps = np.diff(people, axis=1)
+    return bool(np.any(~(steps < 0).any(axis=(0, 1)) | ~(steps > 0).any(axis=(0, 1))))
 
 
 def _upright(points: Array, name: str) -> bool:

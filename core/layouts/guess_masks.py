@@ -104,8 +104,7 @@ def _sized_by(probe: Probe, reading: Reading, owner: Reading) -> Reading | None:
     if (
         reading.shape
         or reading.storage is Storage.ENCODED
-        or (reading.role is Role.TEXT
-        and reading.storage is Storage.TENSOR)
+        or (reading.role is Role.TEXT and reading.storage is Storage.TENSOR)
     ):
         return None
     examples = [each for each in probe.examples if each.steps(reading.key)][:_RECORDS]
@@ -125,7 +124,7 @@ def _sized_by(probe: Probe, reading: Reading, owner: Reading) -> Reading | None:
         return None
     sized = replace(reading, role=Role.IMAGE, dtype=dtype or reading.dtype, image=owner.key, guessed=True)
     if values[0][1].ndim < 2:
-        plane = {part: key for part, key in owner.parts.items() if part in (Part.HEIGHT, Part.WIDTH)}
+        plane: dict[Part, str] = {part: key for part, key in owner.parts.items() if part in (Part.HEIGHT, Part.WIDTH)}
         same = len({_size(example, owner) for example in probe.examples} - {None}) == 1
         sized = replace(sized, parts=plane, shape=(sizes[0][1], sizes[0][0], 1) if same and not plane else ())
     if _holds_classes(probe, sized, owner):

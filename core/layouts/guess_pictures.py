@@ -115,19 +115,20 @@ def with_stated_shape(probe: Probe, reading: Reading) -> Reading:
     return reading
 
 
-def candidates(probe: Probe, reading: Reading, limit: int = 8) -> list[Reading]:
+def candidates(probe: Probe, reading: Reading, dtype: str = "", limit: int = 6) -> list[Reading]:
     """Ways to see a feature as a picture, the likeliest first, whether or not any of them looks like one."""
     values = _values(probe, reading)
     if values is None:
         return []
     ranked = []
-    for place, dtype in enumerate(values.dtypes()[:3]):
-        run = Run(values.most_common(dtype))
+    fitting = values.dtypes()
+    for place, name in enumerate([dtype] if dtype and dtype in fitting else fitting[:3]):
+        run = Run(values.most_common(name))
         usual = run.interleaved()
         for channels in dict.fromkeys((usual, *_COLOURS)):
             for rank, fit in enumerate(fits(run, channels)[:3]):
                 doubt = 0.3 * place + 0.25 * (channels != usual) + 0.15 * rank
-                picture = replace(values.reading, role=Role.IMAGE, dtype=dtype, channels_first=fit.channels_first)
+                picture = replace(values.reading, role=Role.IMAGE, dtype=name, channels_first=fit.channels_first)
                 ranked.append((doubt + fit.roughness.worst * bool(doubt), replace(picture, shape=fit.shape)))
                 height, width = fit.shape[:2]
                 if not (place or rank) and channels == 3 == len(fit.shape):
@@ -298,9 +299,9 @@ def _shapeless(values: _Values) -> Reading | None:
     if not named and (channels == 2 or max(height, width) > _MAX_ASPECT * min(height, width)):
         return None
     # Few numbers agree by chance more often.
-    if fit.roughness.worst > 1 - 4 / math.sqrt(max(np.count_nonzero(run.values != run.values[0]), 1)) and not named:
+    if fit.roughness.worst > 1 - 4 / math.sqrt(1 + np.count_nonzero(run.values != run.values[0])) and not named:
         return None
-    if not named and run.values.min() < 0 and run.repeats_within(width * channels, channels):
+    if not named and run.is_one_wave(width * channels, channels):
         return None
     dtype, shape = dtypes[0], fit.shape
     if values.raw and dtypes[:2] == ["uint16", "uint8"] and len(shape) == 3 and _doubled(arrays[0], shape):

@@ -107,7 +107,7 @@ def _are_images(blobs: Sequence[bytes]) -> bool:
             read_header(blob)
         except MediaError:
             continue
-        return image_format(blob) != "ppm" or len(signed) == len(blobs)
+        return image_format(blob) != "ppm" or (len(signed) == len(blobs) and b"\n" in blob)
     return bool(signed) and len(signed) == len(blobs) and not _is_text(signed[0])
 
 

@@ -21,10 +21,11 @@ from ..sample import Sample
 from .class_files import class_files_in, folders_of, with_chosen_classes, with_classes_beside
 from .decode import to_sample
 from .guess import guess_readings
+from .guess_pictures import candidates
 from .guess_storage import guess_storage
 from .overrides import Overrides, remembered
 from .probe import Probe
-from .reading import Reading, Role, Storage, with_fields
+from .reading import Part, Reading, Role, Storage, with_fields
 from .skeletons import POINTS, SKELETON_NAMES, read_skeleton
 from .table import LAYOUTS
 from .tfds import declared_readings
@@ -32,6 +33,7 @@ from .tfds import declared_readings
 WHOLE_RECORD = "record"
 """The key under which a record that is itself an image, a tensor or text appears in its Sample."""
 _MAX_VARIANTS = 1024
+_NUMERIC_ROLES = frozenset(Role) - {Role.LABEL, Role.NAME, Role.TEXT, Role.VALUE}
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +67,7 @@ class Interpreter:
         self._class_files = [] if manifest or self._declared else class_files_in(folders)
         self._whole = _whole_reading(others)
         probe = Probe(examples)
+        self.kinds = probe.kinds()
         self._known = {key for example in examples for key in _filled_keys(example)}
         self.readings = self._work_out(probe, probe.kinds(), ())
         self._variants: dict[frozenset[str], tuple[Reading, ...]] = {}
@@ -141,7 +144,8 @@ class Interpreter:
         for layout in sorted(LAYOUTS.values(), key=lambda each: not manifest or each.name != manifest.layout):
             for reading in layout.read(as_written):
                 found.setdefault(renamed.get(reading.key, reading.key), reading.renamed(renamed))
-        return found if manifest is None else _with_manifest(found, manifest)
+        found = found if manifest is None else _with_manifest(found, manifest)
+        return {key: replace(reading, conventional=True) for key, reading in found.items()}
 
     def _with_declared_classes(self, probe: Probe, reading: Reading) -> Reading:
         with contextlib.suppress(StudioError):
@@ -151,10 +155,7 @@ class Interpreter:
     def _overridden(self, probe: Probe, reading: Reading, fields: Mapping[str, Any]) -> Reading:
         if not fields:
             return reading
-        before, reading = reading, replace(with_fields(reading, fields), overridden=True, guessed=False)
-        if "storage" not in fields and before.storage is Storage.PLAIN and probe.blobs(reading.key):
-            if reading.role in (Role.IMAGE, Role.MASK, Role.ARRAY, Role.AUDIO, Role.BOXES, Role.JOINTS, Role.JOINTS_3D):
-                reading = replace(reading, storage=Storage.RAW)
+        reading = replace(_completed(probe, reading, fields), overridden=True, guessed=False)
         try:
             if "class_file" in fields or ("first_class" in fields and reading.class_file):
                 reading = with_chosen_classes(probe, reading, fields.get("first_class"))
@@ -169,6 +170,21 @@ class Interpreter:
             if str(error) not in map(str, self.failures):
                 self.failures.append(error)
         return reading
+
+
+def _completed(probe: Probe, before: Reading, fields: Mapping[str, Any]) -> Reading:
+    """Apply the user's fields, and guess again those that depend on them and that the user left open."""
+    reading = with_fields(before, fields)
+    if reading.role in _NUMERIC_ROLES and reading.storage is Storage.PLAIN and probe.blobs(reading.key):
+        reading = replace(reading, storage=Storage.RAW)
+    sized = reading.parts.keys() & {Part.SHAPE, Part.HEIGHT} or (reading.image and not reading.shape)
+    if sized or "shape" in fields or reading.storage not in (Storage.RAW, Storage.PLAIN):
+        return reading
+    outdated = before.guessed and reading.storage is Storage.RAW and reading.dtype != before.dtype
+    if reading.role in (Role.IMAGE, Role.MASK) and (outdated or not reading.shape):
+        for best in candidates(probe, replace(before, shape=()), fields.get("dtype", ""), limit=1):
+            return with_fields(best, {"role": reading.role, **fields})
+    return replace(reading, shape=()) if outdated else reading
 
 
 def _filled_keys(example: Example) -> list[str]:

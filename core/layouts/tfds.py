@@ -52,7 +52,7 @@ def _leaves(node: Mapping[str, Any], path: tuple[str, ...], sequences: int, fold
     if len(path) + sequences > MAX_DEPTH:
         raise ValueError(f"it is past the limit of {MAX_DEPTH} levels")
     kind = (node.get("pythonClassName") or node["type"]).rpartition(".")[2]
-    content = next((node[name] for name in _CONTENT_KEYS if name in node), {})
+    content: Any = next((node[name] for name in _CONTENT_KEYS if name in node), {})
     if "featuresDict" in node or kind == "FeaturesDict":
         for name, child in (content["features"] if "featuresDict" in node else content).items():
             yield from _leaves(child, (*path, name), sequences, folder)
@@ -62,7 +62,7 @@ def _leaves(node: Mapping[str, Any], path: tuple[str, ...], sequences: int, fold
         if leaf.role in (Role.LABEL, Role.MASK):
             names = folder / f"{'-'.join(name.replace('/', '.') for name in path)}.labels.txt"
             leaf = replace(leaf, class_file=str(names)) if names.parent == folder and names.is_file() else leaf
-        yield replace(leaf, reason=_REASON)
+        yield replace(leaf, conventional=True, reason=_REASON)
 
 
 def _leaf(kind: str, content: Mapping[str, Any], reading: Reading, repeated: bool) -> Reading | None:

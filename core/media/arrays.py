@@ -21,9 +21,22 @@ _URL_SAFE = bytes.maketrans(b"-_", b"+/")
 _TENSOR_START = re.compile(rb"\x08[\x01-\x17]\x12")
 _STRING, _BFLOAT16, _FLOAT16 = 7, 14, 19
 _TENSOR_DTYPES = {
-    1: "float32", 2: "float64", 3: "int32", 4: "uint8", 5: "int16", 6: "int8", _STRING: "object", 8: "complex64",
-    9: "int64", 10: "bool", _BFLOAT16: "uint16", 17: "uint16", 18: "complex128", _FLOAT16: "uint16",
-    22: "uint32", 23: "uint64",
+    1: "float32",
+    2: "float64",
+    3: "int32",
+    4: "uint8",
+    5: "int16",
+    6: "int8",
+    _STRING: "object",
+    8: "complex64",
+    9: "int64",
+    10: "bool",
+    _BFLOAT16: "uint16",
+    17: "uint16",
+    18: "complex128",
+    _FLOAT16: "uint16",
+    22: "uint32",
+    23: "uint64",
 }
 _CONTENT_FIELDS = (4, 5, 6, 9, 12)
 _VARINT_FIELDS = (7, 10, 11, 13, 16, 17)

@@ -6,6 +6,8 @@ distance at which byte positions start to look alike is the size of the number, 
 
 from __future__ import annotations
 
+import itertools
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -30,10 +32,15 @@ def _words(blobs: Sequence[bytes | memoryview], size: int) -> Array:
     pieces = []
     for blob in blobs[:64]:
         words = np.frombuffer(blob, f"<u{size}")
-        words = words[:: len(words) // (4 * _WORDS) | 1]
+        words = words[:: _stride(len(words) // (4 * _WORDS))]
         words = words[words != 0]
-        pieces.append(words[:: len(words) * min(len(blobs), 64) // _WORDS | 1])
+        pieces.append(words[:: _stride(len(words) * min(len(blobs), 64) // _WORDS)])
     return np.concatenate(pieces).view(np.uint8).reshape(-1, size) if pieces else np.empty((0, size), np.uint8)
+
+
+def _stride(least: int) -> int:
+    """One that does not keep landing on the same channel."""
+    return next(each for each in itertools.count(least) if math.gcd(each, 2 * 3 * 5 * 7) == 1)
 
 
 def _suggested(words: Array) -> list[str]:

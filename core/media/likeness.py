@@ -24,7 +24,7 @@ _WINDOWS, _WINDOW = 48, 4096
 
 @dataclass(frozen=True)
 class Roughness:
-    """Differences between neighbours, as shares of those between distant values: near 1 for noise, and low for photos."""
+    """Differences between neighbours, as shares of those between distant values: 1 for noise, low for photos."""
 
     along: float
     down: float
@@ -51,13 +51,14 @@ class Fit:
 class Run:
     """The values of a few records of one length, end to end."""
 
-    def __init__(self, records: Sequence[Array]) -> None:
+    def __init__(self, records: Sequence[Array], trim: bool = True) -> None:
+        """`trim` keeps a few huge values from outweighing all the rest."""
         self.length = records[0].size
         wanted = max(_MAX_VALUES // self.length, 1)
         chosen = records[:: -(-len(records) // wanted)]
         with np.errstate(all="ignore"):
             values = np.concatenate([record.ravel() for record in chosen], dtype=np.float32, casting="unsafe")
-        self.values = values if records[0].dtype.itemsize == 1 else _without_outliers(values)
+        self.values = _without_outliers(values) if trim and records[0].dtype.itemsize > 1 else values
         self._gaps: dict[int, float] = {}
 
     def gap(self, lag: int) -> float:
@@ -89,22 +90,16 @@ class Run:
         if best > 1:
             return best
         # In dull colours, a pixel's channels are nearer to each other than to the next pixel's.
-        for channels, contrast in ((3, 1.3), (4, 3.0)):
-            if self.length % channels == 0 and self._has_beat(channels, contrast):
-                return channels
-        return 1
+        return next((each for each in (3, 4) if self.length % each == 0 and self._has_beat(each)), 1)
 
-    def _has_beat(self, channels: int, contrast: float) -> bool:
-        if self.gap(channels) < 0.95 * self.gap(channels - 1):
-            return True
+    def _has_beat(self, channels: int) -> bool:
+        """Whether the steps from value to value repeat at that distance, as those from red to green do."""
         pixels = self.values.reshape(-1, channels)
-        stride = len(pixels) // 30_000 | 1
-        steps = np.diff(np.hstack([pixels[:-1:stride], pixels[1::stride, :1]]), axis=1)
-        # A few straight edges, as in a mask, can fall on the beat by chance.
-        if np.count_nonzero(steps[:, -1]) < 0.1 * len(steps):
-            return bool(steps[:, -1].any() and not steps[:, :-1].any() and len(np.unique(steps[:, -1])) > 16)
-        sizes = np.abs(steps).mean(axis=0)
-        return bool(sizes.max() > contrast * sizes.min())
+        if np.all(pixels[::7] == pixels[::7, :1]):
+            return len(np.unique(pixels[:: len(pixels) // 4096 | 1, 0])) > 16
+        middle = len(self.values) // 2
+        steps = Run([np.diff(self.values[max(middle - 100_000, 0) : middle + 100_000])], trim=False)
+        return steps.gap(channels) < 0.85 * min(steps.gap(channels - 1), steps.gap(channels + 1))
 
     def planes(self, row: int, channels: int) -> int:
         """How many pictures lie one below the other in a record: colour planes, or frames."""
@@ -114,7 +109,7 @@ class Run:
         edges = np.diff(table, axis=2)
         for count in reversed(_divisors(rows)):
             height = rows // count
-            if count < 2 or height < MIN_SIDE or table.shape[2] < 4 or row // channels > 4 * height:
+            if count < 2 or height < MIN_SIDE or table.shape[2] < 4 or (count > 3 and row // channels > 4 * height):
                 continue
             between = np.arange(height - 1, rows - 1, height)
             inside = np.delete(seams, between)
@@ -126,11 +121,12 @@ class Run:
                 return count
         return 1
 
-    def repeats_within(self, row: int, channels: int) -> bool:
-        """Whether the values come round again in less than a row, as those of a tone do."""
-        gaps = np.array([self.gap(lag) for lag in range(channels, min(row * 2 // 3, 200 * channels), channels)])
-        highest = np.maximum.accumulate(gaps)
-        return bool(np.any((gaps < 0.55 * highest) & (highest > 0.6 * highest[-1])))
+    def is_one_wave(self, row: int, channels: int) -> bool:
+        """Whether values about zero run on from one row into the next, where a picture has a break or a border."""
+        rows = self.values.reshape(-1, row)
+        seam = float(np.abs(rows[1:, :channels] - rows[:-1, -channels:]).mean())
+        centred = abs(self.values.mean()) < 0.2 * self.values.std()
+        return bool(centred and 0.3 < _share(seam, self.gap(channels)) < 1.6)
 
 
 def fits(run: Run, channels: int | None = None) -> list[Fit]:

@@ -92,7 +92,7 @@ class Node:
         if image_format(bytes(self.view[:32])):
             return NodeKind.IMAGE
         # Short words often parse as fields by chance, while a message of one long string starts with a line feed.
-        if self._text is not None and (self.view[:1] != b"\n" or not self._level):
+        if self._text is not None and (bytes(self.view[:1]) != b"\n" or not self._level):
             return NodeKind.TEXT
         return NodeKind.MESSAGE if self._level else NodeKind.BYTES
 
