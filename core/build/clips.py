@@ -32,6 +32,7 @@ SPLIT_NAME = re.compile(r"train(ing)?|val(id(ation)?)?|test(ing)?|eval|dev", re.
 _SPLIT_LIST = re.compile(rf"(?:.*[_ .-])?({SPLIT_NAME.pattern})(?:[_ -]?(?:list|set|videos|clips)\d*)?", re.IGNORECASE)
 _SUFFIX = "|".join(map(re.escape, VIDEO_SUFFIXES))
 _SPACED = re.compile(rf"""(.*?(?:{_SUFFIX}))["']?(?:\s+(.*))?""", re.IGNORECASE)
+_CLASS_TITLE = re.compile(r"(label|class|category|action)([ _]?(name|id))?", re.IGNORECASE)
 _HEADERS_READ = 500
 _LIST_PROBE_BYTES = 8192
 
@@ -72,20 +73,32 @@ def lists_in(source: Path) -> list[Path]:
     return [path for path in sorted(source.iterdir()) if split_of_list(path) and is_clip_list(path)]
 
 
-def _cells(line: str) -> list[str]:
-    """The video and then the other cells, or nothing when the line names no video."""
+def _cells(line: str, header: str) -> tuple[list[str], str]:
+    """The video and then the other cells, or nothing when the line names no video; and the split in its column."""
     if line[0] + line[-1] in ("()", "[]") or line.endswith("'),"):
         line = line.rstrip(",")[1:-1]
     for delimiter in "\t,;|":
-        with suppress(csv.Error):
-            row = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-            cells = [cell for cell in (each.strip().strip("'") for each in row) if cell]
-            video = next((cell for cell in cells if cell.lower().endswith(VIDEO_SUFFIXES)), None)
-            if video is not None and len(row) > 1:
-                cells.remove(video)
-                return [video, *cells]
+        row = _row(line, delimiter)
+        video = next((cell for cell in row if cell.lower().endswith(VIDEO_SUFFIXES)), None)
+        if video is None or len(row) < 2:
+            continue
+        titled = list(zip(_row(header, delimiter), row, strict=False))
+        split = next((cell for title, cell in titled if title.lower() in ("split", "subset")), "")
+        rest = [cell for title, cell in titled if _CLASS_TITLE.fullmatch(title)][:1]
+        others = [cell for cell in row if cell not in (video, split)]
+        rest = [*rest, *(cell for cell in others if cell.lower().endswith((".mat", ".npy")))] if rest else others
+        return [video, *filter(None, rest)], split.lower()
     match = _SPACED.fullmatch(line)
-    return [cell.strip("\"'") for cell in match.groups() if cell] if match else []
+    return [cell.strip("\"'") for cell in match.groups() if cell] if match else [], ""
+
+
+def _row(line: str, delimiter: str) -> list[str]:
+    try:
+        return [
+            cell.strip().strip("'") for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+        ]
+    except csv.Error:
+        return []
 
 
 def locate(written: str, folder: Path) -> Path:
@@ -105,18 +118,24 @@ def read_lists(paths: Sequence[Path], job: Job) -> Iterator[Listed | Reject]:
         if (other := by_split.setdefault(split_of_list(path), path)) != path:
             cause = f"{other.name} and {path.name} both list the {split_of_list(path)} split"
             raise StudioError(cause, path.parent, advice="Choose one list as the source.")
-        first_lines: dict[Path, int] = {}
+        first_lines: dict[tuple[Path, str], int] = {}
+        header = ""
         for number, text in enumerate(read_text(path).split("\n"), 1):
             job.advance()
             line = text.strip()
             if not line.strip(',;|\t" \x1a') or line.startswith("#"):
                 continue
-            if cells := _cells(line):
-                listed = Listed(locate(cells[0], path.parent), tuple(cells[1:]), split_of_list(path), path, number)
-                first = first_lines.setdefault(listed.video, number)
+            # Only spaces are trimmed, since a tab at the start stands for an empty cell.
+            cells, split = _cells(text.strip(" "), header)
+            if cells:
+                video, split = locate(cells[0], path.parent), split or split_of_list(path)
+                listed = Listed(video, tuple(cells[1:]), split, path, number)
+                first = first_lines.setdefault((video, split), number)
                 yield listed if first == number else listed.reject(f"{cells[0]} is on line {first} already")
             elif first_lines:
                 yield Reject(str(path), f"line {number}", "the line names no video")
+            else:
+                header = text
 
 
 def relative_name(path: Path, root: Path) -> str:

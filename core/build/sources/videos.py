@@ -92,7 +92,7 @@ def _listed_clips(
         labels = [cell for cell in line.rest if cell != joints]
         if len(labels) > 1:
             cause = f"line {line.line} has {len(labels)} values beside the video ({', '.join(labels)})"
-            raise StudioError(cause, line.list_file, advice="Keep only the video and its class on each line.")
+            raise StudioError(cause, line.list_file, advice="Add a header that calls the class's column label.")
         split, place = clips.own_split(line.split, lists == 1, options), line.list_file.parent
         found.append(_Clip(line.video, split, "".join(labels), clips.locate(joints, place) if joints else None))
     # A list without labels is a split that nobody labelled. A line without one among others is a slip.

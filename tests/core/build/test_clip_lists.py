@@ -38,3 +38,10 @@ def test_two_folds_of_one_split_are_not_merged(tmp_path):
         (tmp_path / name).write_text("a.avi 1\n")
     with pytest.raises(StudioError, match="both list the train split"):
         list(read_lists(lists_in(tmp_path), Job()))
+
+
+@pytest.mark.parametrize("delimiter", [",", "\t"])
+def test_a_header_picks_the_class_and_the_split_among_other_columns(tmp_path, delimiter):
+    (tmp_path / "all.csv").write_text(",path,Label,frames,split\n0,a.mp4,walk,30,Test\n".replace(",", delimiter))
+    (found,) = read_lists([tmp_path / "all.csv"], Job())
+    assert (found.video.name, found.rest, found.split) == ("a.mp4", ("walk",), "test")
