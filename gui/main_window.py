@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QTimer
+from PySide6.QtCore import QByteArray, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QWidget
 
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 APP_NAME = "TFRecord Studio"
 _SLOW_OPENING_MS = 400
+_TITLE_BAR = 32
 
 
 class MainWindow(QMainWindow):
@@ -51,7 +52,7 @@ class MainWindow(QMainWindow):
         self._slow = QTimer(self, singleShot=True, interval=_SLOW_OPENING_MS)
         self._slow.timeout.connect(self._say_opening)
         self.setAcceptDrops(True)
-        self.resize(1280, 760)
+        self.resize(QSize(1360, 820).boundedTo(self.screen().availableSize() - QSize(0, _TITLE_BAR)))
         self.restoreGeometry(QByteArray.fromBase64(recall("geometry", "").encode()))
         self._show_home()
 

@@ -12,14 +12,17 @@ from PySide6.QtWidgets import QMenu
 
 from ..core import __version__
 from ..core.folders import log_folder
+from .banner import Tone
 from .dialogs import ask_files, ask_folder
 from .key_list import show_key_list
 from .settings import recent
 from .start_screen import recent_title
+from .task import Task
 from .theme import Theme, choose_theme, chosen_theme
 from .widgets import action
 
 if TYPE_CHECKING:
+    from ..core.launcher import Change
     from .main_window import MainWindow
 
 
@@ -27,6 +30,9 @@ class Menus(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window = window
+        self._launcher = Task(self)
+        self._launcher.succeeded.connect(self._on_launcher_changed)
+        self._launcher.failed.connect(window.show_failure)
         self._add_file_menu()
         self._add_view_menu()
         self._add_help_menu()
@@ -56,6 +62,17 @@ class Menus(QObject):
             add(self.tr("Re&load"), self.tr("Read the dataset again from disk"), window.reload, "F5"),
             add(self.tr("&Close dataset"), self.tr("Go back to the start screen"), window.close_dataset, "Ctrl+W"),
         ]
+        menu.addSeparator()
+        add(
+            self.tr("Add to the &desktop's menu"),
+            self.tr("Give the app a menu entry, and open record files with it on a double-click"),
+            partial(self._change_launcher, True),
+        )
+        add(
+            self.tr("Remove from the desktop's &menu"),
+            self.tr("Take the menu entry and the file associations away"),
+            partial(self._change_launcher, False),
+        )
         menu.addSeparator()
         add(self.tr("&Quit"), self.tr("Close the app"), window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
@@ -87,6 +104,18 @@ class Menus(QObject):
     def _open_folder(self) -> None:
         if folder := ask_folder(self._window, self.tr("Open a folder of shards"), "open"):
             self._window.open_paths([folder])
+
+    def _change_launcher(self, add: bool) -> None:
+        from ..core.launcher import install, uninstall
+
+        added = self.tr("The app is in your desktop's menu, and opens record files on a double-click.")
+        text = added if add else self.tr("The menu entry and the file associations are removed.")
+        self._launcher.start(lambda job: (text, (install if add else uninstall)(job)))
+
+    def _on_launcher_changed(self, outcome: tuple[str, Change]) -> None:
+        text, change = outcome
+        tone = Tone.WARNING if change.warnings else Tone.SUCCESS
+        self._window.banner.say(" ".join((text, *change.warnings)), tone, details="\n".join(change.places))
 
     def _fill_recent(self) -> None:
         self._recent.clear()

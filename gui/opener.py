@@ -25,7 +25,7 @@ class Records:
 
 @dataclass(frozen=True)
 class Source:
-    """Something that the wizard can convert."""
+    """Something that the wizard can convert, or a recipe."""
 
     path: Path
 
@@ -40,7 +40,11 @@ def examine(paths: Sequence[str], job: Job) -> Records | Source:
     except NotRecordsError:
         from ..core.build.detect import recognise
 
-        if len(paths) == 1 and os.path.exists(paths[0]) and recognise(Path(paths[0])):
+        if (
+            len(paths) == 1
+            and os.path.exists(paths[0])
+            and (paths[0].lower().endswith(".toml") or recognise(Path(paths[0])))
+        ):
             return Source(Path(os.path.abspath(paths[0])))
         raise
     return Records([os.path.abspath(os.path.expanduser(path)) for path in paths], dataset, Interpreter.of(dataset, job))

@@ -6,11 +6,12 @@ import os
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QLineEdit, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from ...core.build.detect import recognise
 from ...core.build.sources.table import SOURCES
 from ..banner import Banner, Tone
+from ..dialogs import ask_file, ask_folder
 from ..task import Task
 from ..widgets import button, described, label
 from .fields import translated
@@ -102,9 +103,9 @@ class SourcePage(QWidget):
         self.changed.emit()
 
     def _choose_folder(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self, self.tr("Folder to convert"), str(self.path or "")):
-            self.set_source(Path(name))
+        if path := ask_folder(self, self.tr("Folder to convert"), "source"):
+            self.set_source(path)
 
     def _choose_file(self) -> None:
-        if name := QFileDialog.getOpenFileName(self, self.tr("File to convert"), str(self.path or ""))[0]:
-            self.set_source(Path(name))
+        if path := ask_file(self, self.tr("File to convert"), "source"):
+            self.set_source(path)

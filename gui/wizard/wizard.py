@@ -10,7 +10,7 @@ from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from ...core.build.planner import check_output, run_build
 from ...core.build.recipe import RECIPE_NAME, Recipe, make_recipe, read_recipe, recipe_text
@@ -22,6 +22,7 @@ from ...core.shards.folder import Holds
 from ...core.shards.runner import Existing, Result
 from ...core.workers import Workers
 from ..banner import Banner, Tone
+from ..dialogs import ask_file, ask_save_path
 from ..task import Failure, Task
 from ..widgets import button, label
 from .fields import translated
@@ -283,10 +284,10 @@ class Wizard(QWidget):
         self.banner.show_failure(failure)
 
     def _ask_to_load(self) -> None:
-        if name := QFileDialog.getOpenFileName(self, self.tr("Load recipe"), "", self.tr("Recipes (*.toml)"))[0]:
-            self.load_recipe(Path(name))
+        if path := ask_file(self, self.tr("Load recipe"), "recipe", self.tr("Recipes (*.toml)")):
+            self.load_recipe(path)
 
     def _ask_to_save(self) -> None:
-        start = f"{self.options_page.output or 'dataset'}.toml"
-        if name := QFileDialog.getSaveFileName(self, self.tr("Save recipe"), start, self.tr("Recipes (*.toml)"))[0]:
-            self.save_recipe(Path(name))
+        name = f"{Path(self.options_page.output or 'dataset').name}.toml"
+        if path := ask_save_path(self, self.tr("Save recipe"), "recipe", name, self.tr("Recipes (*.toml)")):
+            self.save_recipe(path)
