@@ -28,6 +28,7 @@ class Converter:
     target: Target | None
     shape: tuple[int, int, int] | None = None
     """What all raw pixels must be, where the records do not store a size."""
+    extra: Encoder | None = None
 
     def __call__(self, item: Item) -> Iterator[Output]:
         for each in self.samples(item):
@@ -59,7 +60,7 @@ class Converter:
         encode = LAYOUTS[self.layout].encode if isinstance(self.layout, str) else self.layout
         if encode is None:
             raise ValueError(f"the {self.layout} layout cannot be written")
-        return encode(sample)
+        return encode(sample) | self.extra(sample) if self.extra else encode(sample)
 
     def payload(self, sample: Sample) -> bytes:
         for picture in sample.images if self.shape else ():

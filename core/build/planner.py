@@ -17,8 +17,8 @@ from ..layouts.table import LAYOUTS
 from ..records.manifest import Manifest
 from ..records.record_file import Compression
 from ..sample import Sample
-from ..shards.folder import CLASS_NAMES
-from ..shards.plan import Item, Plan, deal, split_items
+from ..shards.folder import CLASS_NAMES, class_names_text
+from ..shards.plan import Item, Plan, deal, deal_one_each, split_items
 from ..shards.runner import Existing, Result, write_dataset
 from ..workers import Executor
 from .convert import Converter
@@ -51,9 +51,14 @@ def scan_source(recipe: Recipe, job: Job) -> Inventory:
 
 def plan_build(recipe: Recipe, job: Job) -> Build:
     options = recipe.options
+    if options.get("encoding") != "raw" and options.get("bgr") and SOURCES[recipe.kind].options["bgr"].default:
+        # Nobody asked for it: it is the source's habit for raw pixels.
+        options = {**options, "bgr": False}
     target = Target.of(options) if "encoding" in options else None
     if options["one_file"] and (options["shards"] or 1) > 1:
         raise StudioError("one file and several shards exclude each other", advice="Choose one of the two.")
+    if options.get("per_clip") and (options["one_file"] or options["shards"]):
+        raise StudioError("one file a clip excludes a number of shards and one file", advice="Choose one of them.")
     inventory = scan_source(recipe, job)
     items, layout, renamed = inventory.items, options.get("layout", ""), options["rename"] or {}
     if all(item.split for item in items) and options["split"] != SOURCES[recipe.kind].options["split"].default:
@@ -62,7 +67,7 @@ def plan_build(recipe: Recipe, job: Job) -> Build:
         raise StudioError(f"has splits of its own ({names})", recipe.source, advice=advice)
 
     job.begin("Planning")
-    converter = Converter(recipe.source, inventory.read, inventory.encode or layout, renamed, target)
+    converter = Converter(recipe.source, inventory.read, inventory.encode or layout, renamed, target, extra=inventory.extra)
     readings = dict(inventory.readings)
     if inventory.encode is None:
         _check_names(LAYOUTS[layout].keys, renamed)
@@ -77,7 +82,12 @@ def plan_build(recipe: Recipe, job: Job) -> Build:
 
     splits = split_items(items, options["split"] or {}, options["seed"], job, options["stratify"])
     seed = options["seed"] if options["shuffle"] else None
-    shards = deal(splits, seed, options["shards"], options["one_file"] or "", any(item.records > 1 for item in items))
+    mix = not inventory.shuffled and any(item.records > 1 for item in items)
+    shards = (
+        deal_one_each(splits)
+        if options.get("per_clip")
+        else deal(splits, seed, options["shards"], options["one_file"] or "", mix)
+    )
     text = recipe_text(recipe)
     manifest = Manifest(
         finished=False,
@@ -91,8 +101,7 @@ def plan_build(recipe: Recipe, job: Job) -> Build:
     )
     files = {RECIPE_NAME: text, **inventory.files}
     if inventory.classes:
-        lines = (f"{number}:{' '.join(name.splitlines())}\n" for number, name in inventory.classes.items())
-        files[CLASS_NAMES] = "".join(lines).encode(errors="replace")
+        files[CLASS_NAMES] = class_names_text(inventory.classes)
     warnings = list(inventory.warnings)
     if not all(item.split for item in items):
         warnings += [f"Too few items to give {name} any." for name in options["split"] or () if name not in splits]

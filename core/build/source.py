@@ -42,6 +42,10 @@ class Inventory:
     """For the manifest, by key before renaming."""
     encode: Encoder | None = None
     """In place of a layout, for a source whose keys the user chooses."""
+    extra: Encoder | None = None
+    """Features to write beside the layout's."""
+    shuffled: bool = False
+    """An item's records are drawn at random already, so shards need no second shuffle within."""
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,7 @@ def list_files(paths: Sequence[str | Path], job: Job, skipped: list[StudioError]
         raise skipped[0] if skipped else _nothing_found(paths)
     root = _common_folder([file.path.parent for file in files.values()])
     manifest, splits = _manifest_of(list(files.values()), root)
-    named = [replace(file, split=splits.get(file.path) or _split_of(file.path, root)) for file in files.values()]
+    named = [replace(file, split=splits.get(file.path) or split_of(file.path, root)) for file in files.values()]
     if len(paths) == 1:
         named.sort(key=lambda file: (_split_rank(file.split), file.split, natural_key(str(file.path))))
     return Listing(_name(paths, root, len(named)), root, tuple(named), tuple(skipped), manifest)
@@ -128,7 +128,7 @@ def _manifest_of(files: Sequence[RecordFile], root: Path) -> tuple[Manifest | No
     return None, {}
 
 
-def _split_of(path: Path, root: Path) -> str:
+def split_of(path: Path, root: Path) -> str:
     """The last such word in the file's name, or else in the nearest folder's."""
     for name in (path.name, *(parent.name for parent in path.parents if parent.is_relative_to(root))):
         if words := _SPLIT.findall(name.lower()):

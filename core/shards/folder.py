@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from enum import Enum, auto
@@ -36,7 +36,14 @@ class Holds(Enum):
 
 
 def index_name(shard_file: str) -> str:
-    return Path(shard_file).stem + INDEX_SUFFIX
+    # In train.record-00001-of-00010, what looks like a suffix is all that tells the shards apart.
+    path = Path(shard_file)
+    return (path.stem if path.suffix[1:].isalpha() else path.name) + INDEX_SUFFIX
+
+
+def class_names_text(classes: Mapping[int, str]) -> bytes:
+    lines = (f"{number}:{' '.join(name.splitlines())}\n" for number, name in classes.items())
+    return "".join(lines).encode(errors="replace")
 
 
 def manifest_in(folder: Path) -> Manifest | None:

@@ -49,7 +49,7 @@ def write_rejected(folder: Path, rejects: Iterable[Reject]) -> None:
         rows = csv.writer(file)
         rows.writerow(("source", "item", "reason"))
         for reject in rejects:
-            rows.writerow(map(_as_text, (reject.source, reject.item, _KEPT * reject.kept + reject.reason)))
+            rows.writerow(map(text_cell, (reject.source, reject.item, _KEPT * reject.kept + reject.reason)))
 
 
 def read_rejected(folder: Path) -> list[Reject]:
@@ -58,6 +58,6 @@ def read_rejected(folder: Path) -> list[Reject]:
     return [Reject(source, item, reason.removeprefix(_KEPT), reason.startswith(_KEPT)) for source, item, reason in rows]
 
 
-def _as_text(cell: str) -> str:
+def text_cell(cell: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
     return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
