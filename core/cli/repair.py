@@ -1,0 +1,73 @@
+"""repair: a clean copy of every record that can be saved, and a list of those that cannot."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import re
+from dataclasses import asdict
+from pathlib import Path
+
+from ..export.exporter import Exported, repair
+from ..export.selection import Selection
+from ..records.dataset import Dataset
+from ..records.record_file import Compression
+from ..shards.receipts import REJECTED_NAME
+from .console import add_json, add_overrides, add_paths, console_job, interpreter_for, print_json, warn
+
+_SHOWN = 20
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_paths(parser)
+    parser.add_argument("-o", "--output", required=True, type=_folder, metavar="DIR", help="a new or empty folder")
+    parser.add_argument(
+        "--leave-out",
+        action="extend",
+        default=[],
+        type=lambda text: re.findall(r"[^,;\s]+", text.lower()),
+        metavar="CODE,...",
+        help="also leave out the records with these findings of `check`, such as bad-image,bad-box",
+    )
+    parser.add_argument(
+        "--compression",
+        type=str.lower,
+        choices=[each.value for each in Compression],
+        help="of the TFRecord files that are written (default: none)",
+    )
+    add_overrides(parser)
+    add_json(parser)
+
+
+def _folder(text: str) -> Path:
+    return Path(os.path.abspath(os.path.expanduser(text)))
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with console_job() as job:
+        dataset = Dataset.open(arguments.paths, job)
+        selection, compression = Selection(findings=arguments.leave_out), Compression(arguments.compression or "none")
+        result = repair(
+            dataset, interpreter_for(arguments, dataset, job), arguments.output, job, selection, compression
+        )
+    report(result, arguments.json)
+    return 0
+
+
+def report(result: Exported, as_json: bool) -> None:
+    for loss in result.lost[:_SHOWN]:
+        place = loss.file if loss.record is None else f"{loss.file}, record {loss.record}"
+        warn(f"{'kept' if loss.kept else 'left out'} {place}: {loss.reason}")
+    for change, count in result.changes.items():
+        warn(f"{count:,} {change}")
+    if not result.written:
+        warn("there was no record to write")
+    lost = [loss for loss in result.lost if not loss.kept]
+    if as_json:
+        documents = [{key: value for key, value in asdict(loss).items() if key != "kept"} for loss in lost]
+        print_json({"written": result.written, "lost": documents, "files": [str(file) for file in result.files]})
+        return
+    files = "1 file" if len(result.files) == 1 else f"{len(result.files):,} files"
+    print(f"Wrote {result.written:,} {'record' if result.written == 1 else 'records'} in {files} to {result.folder}")
+    if result.lost:
+        print(f"{len(lost):,} left out: see {result.folder / REJECTED_NAME}")

@@ -1,0 +1,1 @@
+"""Loader code, other formats, and repair."""

@@ -1,0 +1,1 @@
+"""One module a format other than TFRecord. `table.py` lists them."""

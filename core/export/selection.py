@@ -1,0 +1,123 @@
+"""Which records go out, and which cannot."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..catalog.findings import CODES, Code, place_of
+from ..catalog.verify import verify
+from ..errors import StudioError
+from ..jobs import Job
+from ..layouts.interpreter import Interpreter
+from ..records.dataset import Dataset
+from ..records.framing import MAX_RECORD_BYTES, checked_payload
+from ..records.index import Fault
+from ..records.streams import Streams
+from ..sample import Array
+from ..shards.plan import Reject
+from .places import FILE, NUMBER_IN_FILE, START, Places, swallowed
+
+UNSUITED = "unsuited"
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """Every sound record, narrowed by each field that is set."""
+
+    where: str = ""
+    only: Array | None = None
+    without: Collection[int] = ()
+    findings: Collection[str] = ()
+    """Records that have any of these codes are left out, and listed."""
+
+
+@dataclass(frozen=True)
+class Loss:
+    """A record, or a whole file, that is not in the output."""
+
+    file: str
+    record: int | None
+    """Its number in that file."""
+    code: str
+    """A finding's, or UNSUITED when the format cannot hold it."""
+    reason: str
+    kept: bool = False
+    """The record was written, and only the part of it that `reason` names is missing."""
+
+    @property
+    def reject(self) -> Reject:
+        item = Path(self.file).name if self.record is None else f"record {self.record}"
+        return Reject(self.file, item, self.reason, self.kept)
+
+
+def select(dataset: Dataset, interpreter: Interpreter, selection: Selection, job: Job) -> tuple[Places, list[Loss]]:
+    """The sound records that are chosen, in the dataset's order."""
+    if unknown := sorted(set(selection.findings) - set(CODES)):
+        raise StudioError(f"there is no finding called {unknown[0]!r}", advice=f"The codes are {', '.join(CODES)}.")
+    if not dataset.indexed:
+        dataset.index(job)
+    wanted = np.full(len(dataset), selection.only is None)
+    if selection.only is not None:
+        wanted[selection.only] = True
+    wanted[list(selection.without)] = False
+    if selection.only is None:
+        verify(dataset, job)
+    else:
+        _verify_some(dataset, Places.of(dataset, np.flatnonzero(wanted)), job)
+
+    lost = [Loss(str(error.path), None, Code.NOT_TFRECORD, error.cause) for error in dataset.skipped]
+    lost, damaged = lost if selection.only is None else [], []
+    for shard, span in dataset.spans():
+        for damage in shard.damage:
+            if wanted[span[damage.record]]:
+                wanted[span[damage.record]] = False
+                lost.append(Loss(str(shard.file.path), damage.record, damage.fault, damage.cause))
+                damaged += [span[damage.record]] * (damage.fault is Fault.BAD_CHECKSUM)
+    if selection.where.strip():
+        from ..catalog.selection import matching_records
+
+        wanted &= np.isin(np.arange(len(dataset)), matching_records(dataset, interpreter, selection.where, job))
+    if selection.findings:
+        lost += _leave_out(dataset, interpreter, selection.findings, wanted, job)
+    places = Places.of(dataset, np.flatnonzero(wanted))
+    if damaged and selection.only is None and not selection.where.strip():
+        places = _with_swallowed(places, Places.of(dataset, np.array(damaged)), job)
+    return places, lost
+
+
+def _verify_some(dataset: Dataset, places: Places, job: Job) -> None:
+    job.begin("Verifying checksums", len(places), "records")
+    for row, framed in places.frames(Streams()):
+        job.advance()
+        if checked_payload(framed) is None:
+            # Reading it makes the shard take note.
+            next(dataset.shards[row[FILE]].payloads(row[NUMBER_IN_FILE], row[NUMBER_IN_FILE] + 1))
+
+
+def _leave_out(
+    dataset: Dataset, interpreter: Interpreter, codes: Collection[str], wanted: Array, job: Job
+) -> Iterator[Loss]:
+    from ..catalog.health import check_health
+
+    findings = check_health(dataset, interpreter, job).findings
+    for code, span in findings.groups().items():
+        for finding in map(findings.__getitem__, span if code in codes else ()):
+            if finding.number is not None and wanted[finding.number]:
+                wanted[finding.number] = False
+                yield Loss(*place_of(finding, dataset), code, finding.text)
+
+
+def _with_swallowed(places: Places, damaged: Places, job: Job) -> Places:
+    found = []
+    for row, stretch in Places(damaged.files, damaged.rows[damaged.sizes <= MAX_RECORD_BYTES]).frames(Streams()):
+        job.check()
+        file, base, _, *numbers = row
+        found += [[file, base + start, base + end, *numbers] for start, end in swallowed(stretch)]
+    if not found:
+        return places
+    rows = np.concatenate([places.rows, np.array(found, np.int64)])
+    return Places(places.files, rows[np.lexsort((rows[:, START], rows[:, FILE]))])

@@ -1,0 +1,179 @@
+"""The Export tab: choose, run, and see what was left out."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QLineEdit, QProgressBar, QTreeWidget, QTreeWidgetItem, QWidget
+
+from ...core.errors import StudioError
+from ...core.export.exporter import TFRECORD, Exported, export, repair
+from ...core.jobs import UPDATE_INTERVAL, Job, Update
+from ...core.shards.receipts import REJECTED_NAME
+from ..banner import Banner, Tone
+from ..dialogs import ask_folder
+from ..session import Session
+from ..task import Failure, Task
+from ..widgets import ShrinkingLabel, button, column, described, label, plain_tip, row
+from .choices import REPAIR, FormChoice, RecordChoice
+
+_BAR_STEPS = 1000
+_LISTED = 500
+
+
+class ExportTab(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.result: Exported | None = None
+        self.records, self.form = RecordChoice(session), FormChoice(session)
+        self.folder = described(QLineEdit(), self.tr("Output folder"), self.tr("A new or empty folder to write to"))
+        self._suggested = ""
+        self._choose_button = button(self.tr("Choose…"), self.tr("Choose where to write"), self._choose)
+        self.start_button = button(self.tr("Export"), self.tr("Write the chosen records to the folder"), self._start)
+        self._task = Task(self)
+        self.cancel_button = button(self.tr("Cancel"), self.tr("Stop, and leave nothing behind"), self._task.cancel)
+        self.bar = described(QProgressBar(), self.tr("Progress"), self.tr("How much of this stage is done"))
+        self._stage = ShrinkingLabel()
+        self.banner = Banner()
+        self.lost = described(QTreeWidget(), self.tr("Left out"), self.tr("What is not in the output, and why"))
+        self.lost.setHeaderLabels([self.tr("Left out of"), self.tr("Record"), self.tr("Reason")])
+        self.lost.setRootIsDecorated(False)
+        self.lost.setMaximumHeight(130)
+        self.lost.hide()
+
+        choices = row(self.records, self.form, spacing=12)
+        choices.setStretch(0, 1)
+        choices.setStretch(1, 1)
+        caption = label(self.tr("To the folder"))
+        caption.setBuddy(self.folder)
+        place = row(caption, self.folder, self._choose_button, self.start_button, self.cancel_button)
+        layout = column(self, choices, place, self.bar, self._stage, self.banner, self.lost, margin=12, spacing=8)
+        layout.setStretch(0, 1)
+
+        self.folder.returnPressed.connect(self._start)
+        self.form.changed.connect(self._suggest_folder)
+        self._task.updated.connect(self._show_progress)
+        self._task.succeeded.connect(self._show_result)
+        self._task.failed.connect(self._show_failure)
+        self._task.cancelled.connect(self._show_cancelled)
+        self._suggest_folder()
+        self._set_running(False)
+
+    def _suggest_folder(self) -> None:
+        """A folder that the user typed or chose stays."""
+        self.start_button.setText(self.tr("Repair") if self.form.target == REPAIR else self.tr("Export"))
+        self.start_button.setAccessibleName(self.start_button.text())
+        if self.folder.text() == self._suggested:
+            # Inside the dataset's own folder, a copy would be read as a part of it.
+            beside = self._session.dataset.root.parent
+            self._suggested = str(self._free_folder(beside if os.access(beside, os.W_OK) else Path.home()))
+            self.folder.setText(self._suggested)
+
+    def _free_folder(self, parent: Path) -> Path:
+        dataset = self._session.dataset
+        stem = dataset.shards[0].file.path.name.partition(".")[0] if len(dataset.shards) == 1 else dataset.root.name
+        name = f"{stem or 'dataset'}-{'repaired' if self.form.target == REPAIR else self.form.target}"
+        paths = (parent / (f"{name}-{copy}" if copy > 1 else name) for copy in count(1))
+        return next(path for path in paths if not os.path.lexists(path))
+
+    def _choose(self) -> None:
+        if folder := ask_folder(self, self.tr("Export to"), "export"):
+            with suppress(OSError):
+                folder = self._free_folder(folder) if any(folder.iterdir()) else folder
+            self.folder.setText(str(folder))
+
+    def _start(self) -> None:
+        session, target = self._session, self.form.target
+        self.result = None
+        self.lost.hide()
+        if not self.folder.text().strip():
+            self.banner.say(self.tr("Choose a folder to write to."), Tone.ERROR)
+            return
+        try:
+            sharding = self.form.sharding()
+        except StudioError as error:
+            self.banner.show_failure(Failure.of(error))
+            return
+        folder = Path(os.path.abspath(os.path.expanduser(self.folder.text().strip())))
+        what, selection = (session.dataset, session.interpreter, folder), self.records.selection()
+        if target == REPAIR:
+            work = partial(repair, *what, selection=selection, compression=sharding.compression)
+        else:
+            work = partial(export, *what, target, selection=selection, sharding=sharding)
+        self.banner.hide()
+        self.bar.setRange(0, 0)
+        self._stage.setText(self.tr("Starting…"))
+        self._set_running(True)
+        self._task.start(partial(self._when_indexed, work))
+
+    def _when_indexed(self, work: Callable[[Job], Exported], job: Job) -> Exported:
+        """One thread at a time may index, and the session's is at it."""
+        job.begin("Indexing")
+        while self._session.progress is not None:
+            job.check()
+            time.sleep(UPDATE_INTERVAL)
+        return work(job)
+
+    def _set_running(self, running: bool) -> None:
+        for control in (self.records, self.form, self.folder, self._choose_button):
+            control.setEnabled(not running)
+        for widget in (self.bar, self._stage, self.cancel_button):
+            widget.setVisible(running)
+        self.start_button.setVisible(not running)
+        if running:
+            self.cancel_button.setFocus()
+
+    def _show_progress(self, update: Update) -> None:
+        progress, total = update.progress, update.progress.total
+        self.bar.setRange(0, _BAR_STEPS if total else 0)
+        text = f"{progress.stage}…"
+        if total:
+            self.bar.setValue(_BAR_STEPS * min(progress.done, total) // total)
+        if progress.seconds_left is not None:
+            text = self.tr("{0}  ·  {1} left").format(progress.stage, timedelta(seconds=round(progress.seconds_left)))
+        self._stage.setText(text)
+
+    def _show_failure(self, failure: Failure) -> None:
+        self._set_running(False)
+        self.banner.show_failure(failure)
+
+    def _show_cancelled(self) -> None:
+        self._set_running(False)
+        self.banner.say(self.tr("Cancelled. Nothing was written."))
+
+    def _show_result(self, result: Exported) -> None:
+        self._set_running(False)
+        self.result = result
+        lines = [self.tr("Records written: {0:,}, to {1}").format(result.written, result.folder)]
+        lines += [f"{times:,} {change}" for change, times in result.changes.items()]
+        if result.lost:
+            left_out = sum(not each.kept for each in result.lost)
+            lines.append(self.tr("Left out: {0:,}. The whole list is in {1}.").format(left_out, REJECTED_NAME))
+        show: Callable[[], object]
+        if self.form.target in (TFRECORD, REPAIR):
+            show = partial(self._session.open_requested.emit, result.folder)
+        else:
+            show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(str(result.folder)))
+        tone = Tone.SUCCESS if result.written and not result.lost else Tone.WARNING
+        self.banner.say("\n".join(lines), tone, (self.tr("Open the result"), show) if result.written else None)
+        self.lost.clear()
+        for loss in result.lost[:_LISTED]:
+            reason = self.tr("Written all the same: {0}").format(loss.reason) if loss.kept else loss.reason
+            item = QTreeWidgetItem(
+                self.lost, [Path(loss.file).name, "" if loss.record is None else str(loss.record), reason]
+            )
+            item.setToolTip(0, plain_tip(loss.file))
+            item.setToolTip(2, plain_tip(reason))
+        self.lost.resizeColumnToContents(0)
+        self.lost.setVisible(bool(result.lost))
+        self._suggest_folder()

@@ -1,0 +1,81 @@
+import json
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+
+from support.conversions import write_insightface, write_pair_tree
+from support.data import write_records
+from support.window import PATIENCE, click, drop, open_dataset, open_tab, settle
+from tfrecord_studio.core.jobs import Progress
+from tfrecord_studio.gui.wizard.wizard import Step
+
+
+@pytest.fixture
+def path(tmp_path):
+    return write_records(tmp_path / "in/numbers.tfrecord", [{"n": number} for number in range(10)])
+
+
+def run(qtbot, tab):
+    click(qtbot, tab.start_button)
+    settle(qtbot, tab)
+    return tab.result
+
+
+def test_the_filtered_or_the_marked_records_go_out(window, qtbot, path):
+    session = open_dataset(qtbot, window, path)
+    session.set_filter(np.array([7, 2, 4]), "three")
+    session.toggle_mark(4)
+    session.toggle_mark(9)
+    tab = open_tab(qtbot, window, "Export")
+    qtbot.keyClicks(tab.form.format, "JSON")
+
+    def written():
+        return [json.loads(line)["n"] for line in run(qtbot, tab).files[0].read_text().splitlines()]
+
+    assert written() == [2, 4, 7]
+    click(qtbot, tab.records.unmarked)
+    assert written() == [2, 7]
+    click(qtbot, tab.records.marked)
+    assert written() == [4, 9]
+
+
+def test_a_damaged_file_is_repaired_and_the_result_opens(window, qtbot, path):
+    path.write_bytes(path.read_bytes()[:-3])
+    open_dataset(qtbot, window, path)
+    tab = open_tab(qtbot, window, "Export")
+    assert tab.start_button.text() == "Repair" and run(qtbot, tab).written == 9
+    assert tab.lost.topLevelItem(0).text(1) == "9"
+    click(qtbot, tab.banner.action_button)
+    qtbot.waitUntil(lambda: "numbers-repaired" in window.windowTitle(), timeout=PATIENCE)
+
+
+def test_a_wrong_value_is_named_and_cancelling_leaves_nothing(window, qtbot, path, tmp_path):
+    session = open_dataset(qtbot, window, path)
+    tab = open_tab(qtbot, window, "Export")
+    qtbot.keyClicks(tab.form.shards.control, "2x")
+    assert run(qtbot, tab) is None and "shards cannot be" in tab.banner.message.text()
+    qtbot.keyClick(tab.form.shards.control, Qt.Key_Backspace)
+    session.progress = Progress()  # An export waits for indexing, so it cannot end before the click.
+    click(qtbot, tab.start_button)
+    click(qtbot, tab.cancel_button)
+    settle(qtbot, tab)
+    session.progress = None
+    assert "Cancelled" in tab.banner.message.text() and list(tmp_path.iterdir()) == [path.parent]
+    assert len(run(qtbot, tab).files) == 2
+
+
+@pytest.mark.parametrize(("write", "records", "images"), [(write_pair_tree, 20, 2), (write_insightface, 12, 1)])
+def test_dropped_pairs_and_recordio_convert_by_clicks(window, qtbot, tmp_path, write, records, images):
+    write(tmp_path / "source")
+    drop(window, tmp_path / "source")
+    qtbot.waitUntil(lambda: window.wizard is not None and window.wizard.isVisible(), timeout=PATIENCE)
+    wizard = window.wizard
+    for _ in Step:
+        settle(qtbot, window)
+        if wizard.step is not Step.RESULT:
+            click(qtbot, wizard.next_button)
+    assert wizard.run_page.result.written == records and wizard.preview_page.strip.count()
+    click(qtbot, wizard.next_button)
+    qtbot.waitUntil(lambda: bool(window.browser and window.browser.session.shown), timeout=PATIENCE)
+    assert len(window.browser.session.shown.content.sample.images) == images
