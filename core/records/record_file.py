@@ -54,9 +54,12 @@ class RecordFile:
     def read(self, offset: int, size: int) -> bytes:
         """Bytes as they lie on disk; fewer at the end of the file."""
         try:
-            with open(self.path, "rb") as handle:
+            with open(self.path, "rb", buffering=0) as handle:
                 handle.seek(min(offset, self.size))
-                data = handle.read(max(min(size, self.size - offset), 0))
+                wanted = max(min(size, self.size - offset), 0)
+                data = handle.read(wanted)
+                while len(data) < wanted and (more := handle.read(wanted - len(data))):
+                    data += more
                 changed = self._differs(os.fstat(handle.fileno()))
         except FileNotFoundError:
             changed = True

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import bisect
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 
 from ..errors import DamagedRecordError
 from ..jobs import Job
+from . import second_half
 from .framing import checked_payload
 from .index import Damage, Index, load_index, save_index
 from .inflate import Inflater
@@ -41,21 +43,46 @@ class Shard:
 
     def scan(self, job: Job, until: int | None = None) -> None:
         """Index all the file, advancing `job` by its size, or just its first `until` records."""
-        scanner, reported = None, 0
-        while not (self._load_cached() or (until is not None and len(self) >= until)):
-            if scanner is None:
-                plain = self.file.compression is Compression.NONE
-                stream = self.file if plain else self._streams.inflater(self.file)
-                scanner = Scanner(stream, self.index, job.check)
-            with self._scanning:
-                if not self.index.complete:
-                    scanner.step()
-                    if self.index.complete:
-                        save_index(self.file, self.index)
-            reached = max(stream.consumed if isinstance(stream, Inflater) else self.index.bounds[-1], reported)
-            job.advance(reached - reported if until is None else 0)
-            reported = reached
+        reported = 0
+        if not self._load_cached():
+            with closing(self._steps(job, until)) as steps:
+                for reached in steps:
+                    job.advance(max(reached - reported, 0) if until is None else 0)
+                    reported = max(reached, reported)
         job.advance(self.file.size - reported if until is None else 0)
+
+    def _steps(self, job: Job, until: int | None) -> Generator[int]:
+        """Yields how many of the file's bytes have been dealt with."""
+        index, plain = self.index, self.file.compression is Compression.NONE
+        stream = self.file if plain else self._streams.inflater(self.file)
+        scanner = Scanner(stream, index, job.check)
+
+        def step() -> int:
+            with self._scanning:
+                if not index.complete:
+                    scanner.step()
+                    if index.complete:
+                        save_index(self.file, index)
+            return stream.consumed if isinstance(stream, Inflater) else index.bounds[-1]
+
+        if plain and until is None and self.file.size >= second_half.MIN_FILE_BYTES:
+            yield step()
+            if index.bounds[-1] >= len(index) * second_half.MIN_RECORD_BYTES:
+                yield from self._steps_with_second_half(step)
+        while not (index.complete or (until is not None and len(index) >= until)):
+            yield step()
+
+    def _steps_with_second_half(self, step: Callable[[], int]) -> Iterator[int]:
+        half = second_half.SecondHalf(self.file)
+        try:
+            while not self.index.complete and self.index.bounds[-1] < half.start:
+                yield min(step(), half.start) + half.covered
+            while not half.has_ended():
+                yield half.start + half.covered
+            with self._scanning:
+                half.adopt(self.index)
+        finally:
+            half.stop()
 
     def _load_cached(self) -> bool:
         with self._scanning:
