@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import importlib
+import sys
 
-from PySide6.QtCore import QCoreApplication, Qt, Signal
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QTabWidget, QWidget
+from PySide6.QtCore import QCoreApplication, Qt, QTimer, Signal
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QTabBar, QTabWidget, QWidget
 
 from ...core.layouts.interpreter import Content
 from ...core.records.example import Example, RecordKind
@@ -14,7 +16,10 @@ from ..banner import Banner, Tone
 from ..widgets import ShrinkingLabel, column, described, keeping_arrows, label, row
 from .feature_list import FeatureList
 from .table import VIEWS
+from .thumbnail import render_thumbnail
 from .view import Fit, RecordView, View
+
+_MARGIN = 24
 
 
 class RecordPane(QSplitter):
@@ -27,6 +32,8 @@ class RecordPane(QSplitter):
         self._offered: list[View] = []
         self._preferred: View | None = None
         self._keys: frozenset[str] = frozenset()
+        self._after_stand_in = QTimer(self, singleShot=True, interval=50)
+        self._after_stand_in.timeout.connect(self._show_view)
         self.caption = ShrinkingLabel()
         self.tabs = keeping_arrows(described(QTabBar(), self.tr("View"), self.tr("How to show the record")))
         self.tabs.setDrawBase(False)
@@ -34,8 +41,9 @@ class RecordPane(QSplitter):
         self.banner = Banner(closable=False)
         self.message = label(wrap=True, muted=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.message.setMargin(24)
+        self.message.setMargin(_MARGIN)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.stack = QStackedWidget()
         self.stack.addWidget(self.message)
         self.features = FeatureList()
@@ -108,12 +116,22 @@ class RecordPane(QSplitter):
         self._show_view()
 
     def _show_view(self) -> None:
+        if self.content is None:
+            return
         view = self._offered[self.tabs.currentIndex()]
+        if view is VIEWS[0] and "pyqtgraph" not in sys.modules and self.sender() is not self._after_stand_in:
+            # Importing pyqtgraph takes as long as all the rest of the start, so a plain picture goes up first.
+            ratio, side = self.devicePixelRatioF(), min(self.stack.width(), self.stack.height()) - 2 * _MARGIN
+            image = render_thumbnail(self.content.sample, round(max(side, 64) * ratio))
+            image.setDevicePixelRatio(ratio)
+            self.message.setPixmap(QPixmap.fromImage(image))
+            self.stack.setCurrentWidget(self.message)
+            self._after_stand_in.start()
+            return
         if view not in self._views:
             self._views[view] = getattr(importlib.import_module(f".{view.module}", __package__), view.widget)()
             self.stack.addWidget(self._views[view])
             self.view_made.emit(self._views[view])
         self.stack.setCurrentWidget(self._views[view])
-        if self.content is not None:
-            self._views[view].show_content(self.content)
-            self._views[view].point_out(self._keys)
+        self._views[view].show_content(self.content)
+        self._views[view].point_out(self._keys)

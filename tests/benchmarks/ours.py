@@ -16,10 +16,9 @@ def first_picture(source, out):
         def look():
             for window in QApplication.topLevelWidgets():
                 browser = getattr(window, "browser", None)
-                canvas = getattr(browser.browse.pane.view, "canvas", None) if browser else None
-                if canvas is not None and canvas.frames:
-                    canvas.viewport().repaint()
-                    report(canvas.frames[0].image.height())
+                if browser and not browser.browse.pane.message.pixmap().isNull():
+                    window.repaint()
+                    report(browser.browse.pane.content.sample.images[0].height)
             QTimer.singleShot(2, look)
 
         show = application.MainWindow.show
