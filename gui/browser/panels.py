@@ -27,6 +27,7 @@ TABS: tuple[Panel, ...] = (
     Panel(QT_TRANSLATE_NOOP("Panel", "Statistics"), "insights.statistics_tab", "StatisticsTab"),
     Panel(QT_TRANSLATE_NOOP("Panel", "Health"), "insights.health_tab", "HealthTab"),
     Panel(QT_TRANSLATE_NOOP("Panel", "Parser"), "insights.parser_tab", "ParserTab"),
+    Panel(QT_TRANSLATE_NOOP("Panel", "Code"), "code.tab", "CodeTab"),
     Panel(QT_TRANSLATE_NOOP("Panel", "Export"), "export.tab", "ExportTab"),
 )
 # Beside Features, to the right of the picture.

@@ -1,0 +1,1 @@
+"""Stand-alone TensorFlow and PyTorch modules that read a dataset."""

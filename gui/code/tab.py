@@ -1,0 +1,210 @@
+"""The Code tab: a loader module for the open dataset, to copy, save or try."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication, QShowEvent
+from PySide6.QtWidgets import QProgressBar, QTabWidget, QWidget
+
+from ...core.errors import StudioError
+from ...core.export.loaders.blueprint import Blueprint, NeedsResizeError
+from ...core.export.loaders.census import Census, take_census
+from ...core.export.loaders.dialects import Framework
+from ...core.export.loaders.files import save_module, write_indexes
+from ...core.export.loaders.for_torch import description
+from ...core.export.loaders.generate import write_module
+from ...core.export.loaders.options import Options
+from ...core.jobs import Update
+from ...core.records.record_file import Compression
+from .. import dialogs
+from ..banner import Banner, Tone
+from ..session import Session
+from ..task import Failure, Task
+from ..widgets import button, column, described, label, row
+from .batch import BatchView, Shown, run_and_draw
+from .editor import CodeView
+from .options import OptionsForm
+
+_MODULE, _DESCRIPTION, _BATCH = range(3)
+
+
+class CodeTab(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._census: Census | None = None
+        self._plan: Blueprint | None = None
+        self._source = ""
+        self._read_all = False
+        self._reading, self._running, self._indexing = Task(self), Task(self), Task(self)
+        tr = self.tr
+
+        self.form = OptionsForm()
+        self.run_button = button(
+            tr("Run it"), tr("Run the module in a separate process and show its first batch"), self._run
+        )
+        self.copy_button = button(tr("Copy"), tr("Copy the code on show to the clipboard"), self._copy)
+        self.save_button = button(tr("Save…"), tr("Save the module as a Python file"), self._save)
+        self.index_button = button(
+            tr("Write index files…"),
+            tr(
+                "Write an index of each plain file, as the tfrecord package and DALI read them, into a folder you choose"
+            ),
+            self._write_indexes,
+        )
+        self.progress = described(QProgressBar(), tr("Progress"), tr("How far the work has come"))
+        self.progress.setTextVisible(False)
+        self.progress.setFixedHeight(6)
+        self.progress.hide()
+        side = QWidget()
+        side.setFixedWidth(290)
+        hint = label(tr("These choices become the defaults of the module's arguments."), wrap=True, muted=True)
+        buttons = self.run_button, self.progress, row(self.copy_button, self.save_button), self.index_button
+        column(side, self.form, hint, *buttons, None, margin=12, spacing=10)
+
+        self.module = described(CodeView(), tr("Module"), tr("A Python module that needs nothing of this app"))
+        self.description = described(CodeView(), tr("Description"), tr("For the tfrecord package's TFRecordDataset"))
+        self.batch = BatchView()
+        self.pages = described(QTabWidget(), tr("Code"), "")
+        self.pages.setDocumentMode(True)
+        for page, title in (
+            (self.module, tr("Module")),
+            (self.description, tr("Description")),
+            (self.batch, tr("Batch")),
+        ):
+            self.pages.addTab(page, title)
+        self.pages.setTabVisible(_DESCRIPTION, False)
+        self.banner = Banner()
+        main = QWidget()
+        column(main, self.banner, self.pages)
+        column(self, row(side, main, spacing=0))
+
+        self.form.changed.connect(self._write)
+        self._reading.succeeded.connect(self._on_census)
+        self._running.succeeded.connect(self._on_batch)
+        self._indexing.succeeded.connect(self._on_indexes)
+        for task in (self._reading, self._running, self._indexing):
+            task.updated.connect(self._on_progress)
+            task.failed.connect(self._on_failure)
+        session.indexed.connect(self._read)
+        session.interpreter_changed.connect(self._forget)
+        self._forget()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._read()
+
+    def _forget(self) -> None:
+        self._reading.abandon()
+        self._census = None
+        self._set_source("", self.tr("Reading the dataset's features…"))
+        self._read()
+
+    def _read(self) -> None:
+        session = self._session
+        if self._census is None and self.isVisible() and session.dataset.indexed and not self._reading.running:
+            self._reading.start(partial(take_census, session.dataset, session.interpreter, read_all=self._read_all))
+
+    def _read_every_record(self) -> None:
+        self._read_all = True
+        self.banner.hide()
+        self._forget()
+
+    def _on_census(self, census: Census) -> None:
+        self._census = census
+        self.form.suit(Blueprint(self._session.dataset, census, self.form.chosen_framework(), Options()))
+        self._write()
+
+    def _write(self) -> None:
+        if self._census is None:
+            return
+        self._plan = plan = Blueprint(
+            self._session.dataset, self._census, self.form.chosen_framework(), self.form.options()
+        )
+        self.description.show_code(description(plan))
+        self.pages.setTabVisible(_DESCRIPTION, plan.framework is Framework.TORCH and plan.examples)
+        self.banner.hide()
+        try:
+            self._set_source(write_module(plan))
+        except NeedsResizeError:
+            self._set_source("")
+            text = self.tr("The pictures differ in size, so a batch needs a resize.")
+            self.banner.say(text, Tone.WARNING, (self.tr("Resize"), self.form.resizing.toggle))
+        except StudioError as error:
+            self._set_source("")
+            self.banner.say(str(error), Tone.ERROR)
+        else:
+            if plan.notes:
+                offer = None if self._census.complete else (self.tr("Read all records"), self._read_every_record)
+                self.banner.say(" ".join(plan.notes[:2]), Tone.WARNING, offer, "\n".join(plan.notes[2:]))
+
+    def _set_source(self, source: str, placeholder: str = "") -> None:
+        self._source = source
+        self._running.abandon()
+        self.module.setPlaceholderText(placeholder)
+        self.module.show_code(source)
+        self.batch.say(self.tr("Run it to see what the model would get."))
+        self._refresh()
+
+    def _refresh(self) -> None:
+        running, dataset = self._running.running, self._session.dataset
+        self.run_button.setText(self.tr("Stop") if running else self.tr("Run it"))
+        self.progress.setVisible(running or self._reading.running or self._indexing.running)
+        for each in (self.run_button, self.copy_button, self.save_button):
+            each.setEnabled(bool(self._source))
+        plain = any(shard.file.compression is Compression.NONE for shard in dataset.shards)
+        self.index_button.setEnabled(plain and dataset.indexed and not self._indexing.running)
+
+    def _run(self) -> None:
+        if self._running.running:
+            self._set_source(self._source)
+        elif self._plan is not None:
+            self._running.start(partial(run_and_draw, self._source, self._plan))
+            self.batch.say(self.tr("Starting {0}…").format(self.form.framework.currentText()))
+            self.pages.setCurrentIndex(_BATCH)
+            self._refresh()
+
+    def _on_batch(self, shown: Shown) -> None:
+        self.batch.show_batch(shown)
+        self._refresh()
+
+    def _on_progress(self, update: Update) -> None:
+        total = update.progress.total
+        self.progress.setRange(0, 1000 if total else 0)
+        self.progress.setValue(min(1000 * update.progress.done // (total or 1), 1000))
+        self._refresh()
+
+    def _on_failure(self, failure: Failure) -> None:
+        self.banner.show_failure(failure)
+        self.module.setPlaceholderText("")
+        if self.sender() is self._running:
+            self.batch.say(self.tr("The module gave no batch."))
+        self._refresh()
+
+    def _copy(self) -> None:
+        wants_description = self.pages.currentIndex() == _DESCRIPTION
+        QGuiApplication.clipboard().setText(self.description.toPlainText() if wants_description else self._source)
+        self.banner.say(self.tr("Copied."), Tone.SUCCESS)
+
+    def _save(self) -> None:
+        path = dialogs.ask_save_path(self, self.tr("Save the module"), "loader", "loader.py", self.tr("Python (*.py)"))
+        if path is None:
+            return
+        try:
+            save_module(self._source, path, self._session.dataset)
+        except StudioError as error:
+            self.banner.say(str(error), Tone.ERROR)
+        else:
+            self.banner.say(self.tr("Saved as {0}").format(path), Tone.SUCCESS)
+
+    def _write_indexes(self) -> None:
+        if folder := dialogs.ask_folder(self, self.tr("Folder for the index files"), "indexes"):
+            self._indexing.start(partial(write_indexes, self._session.dataset, folder))
+            self._refresh()
+
+    def _on_indexes(self, written: list[Path]) -> None:
+        self.banner.say(
+            self.tr("Index files written to {0}: {1}").format(written[0].parent, len(written)), Tone.SUCCESS
+        )
+        self._refresh()
