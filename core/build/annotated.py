@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from google.protobuf import text_encoding
-
 from ..files import natural_key
 from ..jobs import Job
 from ..layouts import detection
+from ..media.class_names import read_class_file
 from ..sample import Skeleton
 from ..shards.plan import Item, Reject
-from .finder import IMAGES_FOLDER, ImageFinder
+from .finder import IMAGES_FOLDER, Found, ImageFinder, folded, stem_of
 from .objects import Entry, ObjectReader
 from .options import Form, Option, Section
 from .source import Inventory, stamp_of
@@ -24,6 +24,8 @@ from .tidy import TIDY_OPTIONS, Rules
 
 LABEL_MAP_NAME = "label_map.pbtxt"
 UNLISTED = "unlisted"
+_SPECIAL = re.compile(r'["\\\x00-\x1f]')
+_ESCAPE = "\\{:03o}"
 # fmt: off
 OWN_SPLITS = Option(
     "own_splits", "Use the source's splits", "The source's own splits are kept, unless this is switched off",
@@ -32,6 +34,14 @@ OWN_SPLITS = Option(
 MASKS = Option(
     "masks", "Write instance masks", "Outlines are written as one mask an object, unless this is switched off",
     Form.FLAG, True,
+)
+CLASSES = Option(
+    "classes", "Class names", "A label map or a list of names, which settles the classes' numbers",
+    Form.PATH, unset="From the source", is_file=True,
+)
+UNANNOTATED = Option(
+    "unannotated", "Unannotated images", "An image with no annotation file: keep writes it with no objects, and skip"
+    " leaves it out", Form.CHOICE, "keep", ("keep", "skip"),
 )
 # fmt: on
 ANNOTATION_OPTIONS = (IMAGES_FOLDER, *TIDY_OPTIONS, OWN_SPLITS)
@@ -94,6 +104,53 @@ def inventory_of(found: Annotations, options: Mapping[str, Any], job: Job) -> In
     )
 
 
+def chosen_classes(options: Mapping[str, Any], found: Annotations, first: int) -> dict[int, str]:
+    """From the user's file of class names, if any. `first` is the number that the source's classes start at."""
+    if not options[CLASSES.name]:
+        return {}
+    file = read_class_file(Path(options[CLASSES.name]))
+    found.files.append(file.path)
+    names = {number: name for number, name in file.names.items() if name != "__ignore__"}
+    if first and "background" in names.get(min(names, default=0), "").lower():
+        del names[min(names)]
+    if first and file.numbered and min(names, default=0) >= first:
+        return names
+    return {number - min(names) + first: name for number, name in names.items()}
+
+
+def add_unannotated(
+    found: Annotations,
+    claimed: Set[str],
+    split_of: Callable[[Found], str],
+    options: Mapping[str, Any],
+    listed: Callable[[Found], object] = lambda image: False,
+) -> None:
+    """Tools write no file for an image without objects. Those are the ones among annotated images, or `listed`.
+
+    `claimed` are the folded stems of images whose annotations could not be used: they do have objects.
+    """
+    used = {entry.image.relative for entry in found.entries}
+    places = {folded(stem_of(relative)) for relative in used}
+    folders = {relative.rpartition("/")[0] for relative in used}
+    bare, apart = [], []
+    for image in (found.finder.listed(relative) for relative in found.finder.files if relative not in used):
+        if folded(stem_of(image.name)) in claimed or folded(stem_of(image.relative)) in places:
+            continue
+        if image.relative.rpartition("/")[0] in folders or listed(image):
+            bare.append(image)
+        elif not found.finder.is_mask(image.relative):
+            apart.append(image.relative)
+    if apart:
+        found.warnings.append(f"Passed over images in folders without annotations: {len(apart):,}, such as {apart[0]}.")
+    if options[UNANNOTATED.name] == "skip":
+        found.rejects += [Reject(image.path, image.relative, "it has no annotation file") for image in bare]
+    elif bare:
+        found.entries += [Entry(image, image.path, split=split_of(image)) for image in bare]
+        found.warnings.append(
+            f"Images with no annotation file were written without objects: {len(bare):,}, such as {bare[0].relative}."
+        )
+
+
 def settled_splits(splits: Sequence[str], options: Mapping[str, Any], warnings: list[str]) -> Sequence[str]:
     """A source that is one split can be split again. Among several, what is in none is kept out of them all."""
     named = set(splits) - {""}
@@ -113,8 +170,8 @@ def size_of(path: str) -> int:
 
 def label_map(classes: Mapping[int, str], joints: Iterable[str] = ()) -> bytes:
     def quoted(text: str) -> str:
-        return f'"{text_encoding.CEscape(text.encode(errors="replace").decode(), as_utf8=True)}"'
+        return f'"{_SPECIAL.sub(lambda match: _ESCAPE.format(ord(match[0])), text)}"'
 
     points = "".join(f"  keypoints {{\n    id: {slot}\n    label: {quoted(j)}\n  }}\n" for slot, j in enumerate(joints))
     items = (f"item {{\n  id: {number}\n  name: {quoted(name)}\n{points}}}\n" for number, name in classes.items())
-    return "".join(items).encode()
+    return "".join(items).encode(errors="replace")

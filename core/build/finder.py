@@ -84,6 +84,9 @@ class ImageFinder:
         """One of `files`."""
         return Found(self._prefix + relative.replace("/", os.sep), relative, relative.rpartition("/")[2])
 
+    def is_mask(self, relative: str) -> bool:
+        return self._folder(relative.rpartition("/")[0]).masks
+
     def has_stem(self, name: str) -> bool:
         return folded(stem_of(re.split(r"[\\/]", name)[-1])) in self._by_stem
 

@@ -52,6 +52,10 @@ class Option:
     unset: str = ""
     """What having no value means, in a word or two."""
     section: Section = Section.SOURCE
+    is_file: bool = False
+    """A PATH names a file, not a folder."""
+    only_for: tuple[str, str] | None = None
+    """Another option and the value of it without which this one has no effect."""
 
     @property
     def flag(self) -> str:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import re
+from collections import deque
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -64,6 +66,38 @@ def glimpse(root: Path, depth: int = 5, each_folder: int = 200, most: int = 5000
                 yield Path(entry.path)
             elif level < depth:
                 pending.append((Path(entry.path), level + 1))
+
+
+def files_named(root: Path, pattern: re.Pattern[str], job: Job) -> list[Path]:
+    job.begin("Listing files", unit="files")
+    return [Path(entry.path) for _, entry in walk(root, job, lambda *_: None) if pattern.search(entry.name)]
+
+
+def spot(
+    root: Path, pattern: re.Pattern[str], depth: int = 4, each_folder: int = 20_000, most: int = 60_000
+) -> Iterator[Path]:
+    """Files with such a name, the nearest first. It looks further than `glimpse`, for one file among many images."""
+    if root.is_file() and pattern.search(root.name):
+        yield root
+    pending = deque([(str(root), 0)])
+    while pending and most > 0:
+        folder, level = pending.popleft()
+        try:
+            with os.scandir(folder) as listing:
+                entries = [entry for entry in islice(listing, each_folder) if _is_data(entry.name)]
+        except OSError:
+            continue
+        most -= len(entries) + 20
+        for entry in entries:
+            if _is_folder(entry):
+                pending += [(entry.path, level + 1)] * (level < depth)
+            elif pattern.search(entry.name) and entry.is_file():
+                yield Path(entry.path)
+
+
+def subfolders(folder: Path) -> list[str]:
+    with os.scandir(folder) as listing:
+        return [entry.name for entry in listing if _is_data(entry.name) and _is_folder(entry)]
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:

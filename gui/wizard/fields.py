@@ -37,7 +37,8 @@ class Field(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.control, 1)
         if option.form is Form.PATH:
-            layout.addWidget(button(self.tr("Choose…"), self.tr("Choose a folder"), self._choose))
+            tip = self.tr("Choose a file") if option.is_file else self.tr("Choose a folder")
+            layout.addWidget(button(self.tr("Choose…"), tip, self._choose))
         self.set_value(option.default)
 
     def _control(self) -> QCheckBox | QComboBox | QLineEdit:
@@ -77,5 +78,10 @@ class Field(QWidget):
 
     def _choose(self) -> None:
         start = str(self.value()) or os.path.expanduser("~")
-        if folder := QFileDialog.getExistingDirectory(self, translated(self.option.label), start):
-            self.set_value(folder)
+        title = translated(self.option.label)
+        if self.option.is_file:
+            chosen = QFileDialog.getOpenFileName(self, title, start)[0]
+        else:
+            chosen = QFileDialog.getExistingDirectory(self, title, start)
+        if chosen:
+            self.set_value(chosen)

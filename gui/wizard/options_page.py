@@ -7,7 +7,17 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QFormLayout, QFrame, QGroupBox, QHBoxLayout, QScrollArea, QSpinBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QFormLayout,
+    QFrame,
+    QGroupBox,
+    QHBoxLayout,
+    QLineEdit,
+    QScrollArea,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
 
 from ...core.build.options import Form, Option, Section
 from ...core.build.source import Source
@@ -31,12 +41,20 @@ class OptionsPage(QWidget):
         self.workers = described(QSpinBox(), self.tr("Workers"), self.tr("How many processes convert at once"))
         self.workers.setRange(1, max(usable_cores(), 8))
         self.workers.setValue(usable_cores())
+        tip = self.tr("A Dask scheduler, such as tcp://HOST:8786, whose workers see the source and the output folder")
+        self.scheduler = described(QLineEdit(), self.tr("Cluster"), tip)
+        self.scheduler.setPlaceholderText(self.tr("None: this machine"))
+        self.scheduler.setFixedWidth(200)
+        self.scheduler.textChanged.connect(self._on_scheduler)
         row = QHBoxLayout()
         row.addWidget(label(self.tr("Output folder")))
         row.addWidget(self.output_field, 1)
         row.addSpacing(16)
         row.addWidget(label(self.tr("Workers")))
         row.addWidget(self.workers)
+        row.addSpacing(16)
+        row.addWidget(label(self.tr("Cluster")))
+        row.addWidget(self.scheduler)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(label(self.tr("How should it be written?"), scale=1.3))
@@ -92,6 +110,13 @@ class OptionsPage(QWidget):
                 rows.addRow(self._layout_note)
         return group
 
+    def _on_scheduler(self, address: str) -> None:
+        self.workers.setEnabled(not address.strip())
+
     def _refresh(self) -> None:
+        for field in self.fields.values():
+            group, condition = field.parentWidget(), field.option.only_for
+            if condition and group and isinstance(rows := group.layout(), QFormLayout):
+                rows.setRowVisible(field, self.fields[condition[0]].value() == condition[1])
         if layout := LAYOUTS.get(str(self.values().get("layout"))):
             self._layout_note.setText("\n".join((translated(layout.summary), "", *layout.keys)))

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from ..source import Source
+from .coco import COCO
 from .images import IMAGES
+from .masks import MASKS_SOURCE
 from .pairs import PAIRS
 from .recordio import RECORDIO
 from .surreal import SURREAL
 from .videos import VIDEOS
+from .voc import VOC
+from .yolo import YOLO
 
 SOURCES: dict[str, Source] = {
     source.kind: source
@@ -15,6 +19,10 @@ SOURCES: dict[str, Source] = {
         RECORDIO,
         PAIRS,
         SURREAL,
+        COCO,
+        VOC,
+        YOLO,
+        MASKS_SOURCE,
         VIDEOS,
         IMAGES,
     ]
