@@ -45,6 +45,8 @@ class Inflater:
         self._checkpoints = [self._cursor.copy()]
         self._spacing = _FIRST_SPACING
         self._chunk = b""
+        # What followed the last member in its block: a file can have a member for each record.
+        self._ahead = b""
         self._stopped = False
         self._lock = threading.Lock()
         self.ending: Ending | None = None
@@ -73,12 +75,12 @@ class Inflater:
     def _go_near(self, offset: int) -> None:
         nearest = self._checkpoints[bisect.bisect_right(self._checkpoints, offset, key=lambda c: c.produced) - 1]
         if offset < self._cursor.produced - len(self._chunk) or nearest.produced > self._cursor.produced:
-            self._cursor, self._chunk, self._stopped = nearest.copy(), b"", False
+            self._cursor, self._chunk, self._ahead, self._stopped = nearest.copy(), b"", b"", False
 
     def _step(self) -> None:
         cursor = self._cursor
-        data = self._file.read(cursor.consumed, _INPUT_BYTES)
-        self._chunk = b""
+        data = self._ahead or self._file.read(cursor.consumed, _INPUT_BYTES)
+        self._chunk = self._ahead = b""
         if cursor.decoder.eof and not self._begin_member(data):
             return
         before = cursor.decoder.copy()
@@ -92,9 +94,11 @@ class Inflater:
         unread = cursor.decoder.unused_data if cursor.decoder.eof else cursor.decoder.unconsumed_tail
         cursor.consumed += len(data) - len(unread)
         cursor.produced += len(self._chunk)
+        if cursor.decoder.eof and unread.startswith(b"\x1f\x8b"):
+            self._ahead = unread
         if not data and not self._chunk and not cursor.decoder.eof:
             self._stop(Ending.CUT)
-        elif cursor.produced >= self._checkpoints[-1].produced + self._spacing and not cursor.decoder.eof:
+        elif cursor.produced >= self._checkpoints[-1].produced + self._spacing:
             self._add_checkpoint()
 
     def _begin_member(self, data: bytes) -> bool:

@@ -47,7 +47,12 @@ def in_members(data):
     return b"".join(gzip.compress(data[start : start + 3_000_001], 1) for start in range(0, len(data), 3_000_001))
 
 
-@pytest.mark.parametrize("pack", [bytes, in_members, lambda data: zlib.compress(data, 1)])
+def in_small_members(data):
+    """As bgzip writes, and as a program does that appends to its file."""
+    return b"".join(gzip.compress(data[start : start + 9_001], 1) for start in range(0, len(data), 9_001))
+
+
+@pytest.mark.parametrize("pack", [bytes, in_members, in_small_members, lambda data: zlib.compress(data, 1)])
 def test_any_record_is_one_jump_away(tmp_path, payloads, bytes_read, pack):
     (tmp_path / "shard").write_bytes(pack(b"".join(map(frame, payloads))))
     dataset = indexed(tmp_path / "shard")
