@@ -56,7 +56,9 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         raise StudioError("no image was found here", root, advice=f"It must hold {IMAGES.looks_for}.")
 
     folders = list(dict.fromkeys(name.rpartition("/")[0] for name, _ in found))
-    places = places_of(folders)
+    inner = _unwrapped(folders)
+    inner_places = places_of(list(inner.values()))
+    places = {folder: inner_places[inner[folder]] for folder in folders if inner[folder] in inner_places}
     numbers = number_classes({name for _, name in places.values() if name})
     items = []
     for name, size in found:
@@ -67,8 +69,15 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
             rejects.append(Reject(str(root / name), name, "it lies beside the class folders, so it has no class"))
     warnings = [f"Passed over {len(others):,} that are not images, such as {others[0]}."] if len(others) > 1 else []
     warnings += [f"Passed over {others[0]}, which is not an image."] if len(others) == 1 else []
-    if any(folder.count("/") > bool(split) for folder, (split, _) in places.items()):
+    if any(folder.count("/") > bool(split) for folder, (split, _) in inner_places.items()):
         warnings.append("Some class folders have folders within them, whose images count as that class.")
+    if wrapped := next((folder for folder in places if inner[folder] != folder), None):
+        warnings.append(f"Folders that only wrap the others are looked through: {wrapped} is read as {inner[wrapped]}.")
+    if empty := _empty_classes(root, places):
+        listed = ", ".join(empty[:5]) + "…" * (len(empty) > 5)
+        warnings.append(f"A folder without images is not a class, and takes no label number: {listed}.")
+    if numbers and (bare := list(dict.fromkeys(split for split, name in places.values() if not name))):
+        warnings.append(f"There are no class folders in {', '.join(bare)}, so those records have no label.")
     classes = dict(sorted((number, name) for name, number in numbers.items()))
     return Inventory(items, partial(_read, str(root)), digest.hexdigest(), classes, rejects, warnings)
 
@@ -78,14 +87,53 @@ def _starts_like_an_image(path: str) -> bool:
         return image_format(file.read(32)) is not None
 
 
+def _unwrapped(folders: Sequence[str]) -> dict[str, str]:
+    """Each folder's path without those that unpacking leaves round the data: archive/cat, or train/train/cat."""
+    doubled = {top for top in {folder.partition("/")[0] for folder in folders} if top}
+    doubled -= {parts[0] for parts in (folder.split("/") for folder in folders) if parts[1:2] != parts[:1]}
+    best = {folder: folder.partition("/")[2] if folder.partition("/")[0] in doubled else folder for folder in folders}
+    paths, places = best, places_of(list(best.values()))
+    told_apart = _variety(places)
+    # One class is no classification, so the classes are sought further down.
+    while len({name for _, name in places.values() if name}) == 1:
+        shorter = {}
+        for path, (split, name) in places.items():
+            parts = path.split("/")
+            if name:
+                if len(parts) == 1 + bool(split):
+                    return best
+                del parts[bool(split)]
+            shorter[path] = "/".join(parts)
+        paths = {folder: shorter.get(path, path) for folder, path in paths.items()}
+        places = places_of(list(paths.values()))
+        if _variety(places) > told_apart:
+            best, told_apart = paths, _variety(places)
+    return best
+
+
+def _variety(places: Mapping[str, tuple[str, str]]) -> int:
+    return len({split for split, _ in places.values()}) + len({name for _, name in places.values()})
+
+
+def _empty_classes(root: Path, places: Mapping[str, tuple[str, str]]) -> list[str]:
+    """Folders without an image that stand beside class folders. Other tools would give them a number."""
+    used = {part for folder in places for part in folder.split("/")}
+    parents = {f"/{folder}/".rpartition(f"/{name}/")[0].lstrip("/") for folder, (_, name) in places.items() if name}
+    beside = {name for parent in parents for name in next(os.walk(root / parent), ("", (), ()))[1]}
+    return sorted(name for name in beside - used if not name.startswith((".", "__", "@")))
+
+
 def places_of(folders: Sequence[str]) -> dict[str, tuple[str, str]]:
     """The split and the class of each folder that holds images, but for one beside class folders."""
     paths = {folder: folder.split("/") for folder in folders if folder}
     tops = {parts[0] for parts in paths.values()}
     nested = {parts[0] for parts in paths.values() if len(parts) > 1}
     # A class can be called train too, but then it holds images and stands among other things.
+    # Nor do car/images and train/images make two splits of one class.
+    named = {top for top in tops if _SPLIT_WITHIN.search(top)}
+    several_classes = len({parts[1] for parts in paths.values() if len(parts) > 1}) > 1
     has_splits = all(_SPLIT_NAME.fullmatch(top) for top in tops) or (
-        any(_SPLIT_WITHIN.search(top) for top in nested) and all(_SPLIT_WITHIN.search(top) for top in tops - nested)
+        bool(named & nested) and tops - nested <= named and (several_classes or named == tops)
     )
     if not paths:
         return {"": ("", "")}

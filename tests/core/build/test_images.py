@@ -54,12 +54,36 @@ def turned(orientation, pixels, format="PNG"):
         (["car/1.jpg", "train/1.jpg"], [("train", 0), ("train", 1)]),
         (["train/a/1.jpg", "test/1.jpg"], [("train", 0), ("test", None)]),
         (["a.jpg", "no-extension", "._a.jpg"], [("train", None)] * 2),
+        (["pets/pets/cat/1.jpg", "pets/pets/dog/1.jpg"], [("train", 0), ("train", 1)]),
+        (["data/train/a/1.jpg", "data/train/b/1.jpg", "data/val/b/1.jpg"], [("train", 0), ("train", 1), ("val", 1)]),
+        (["train/images/a/1.jpg", "val/images/b/1.jpg"], [("train", 0), ("val", 1)]),
+        (["x_train/x_train/a/1.jpg", "x_train/x_train/b/1.jpg"], [("x_train", 0), ("x_train", 1)]),
+        (["train/train/1.jpg", "val/val/1.jpg"], [("train", None), ("val", None)]),
+        (["train/car/1.jpg", "train/train/1.jpg"], [("train", 0), ("train", 1)]),
+        (["car/images/1.jpg", "train/images/1.jpg"], [("train", 0), ("train", 1)]),
+        (["cat/1.jpg", "cat/old/1.jpg", "cat/new/1.jpg"], [("train", 0)] * 3),
+        (["7/2020/1.jpg"], [("train", 7)]),
     ],
 )
 def test_folders_give_splits_and_labels(tmp_path, names, expected):
     assert recognise(tree(tmp_path, names)) == "images"
     shards = plan_build(make_recipe("images", tmp_path, {"shuffle": False}), Job()).plan.shards
     assert [(shard.split, item.label) for shard in shards for item in shard.items] == expected
+
+
+def test_wrapping_folders_and_empty_classes_are_told_of(tmp_path):
+    tree(tmp_path, ["zip/ant/1.jpg", "zip/cow/1.jpg"])
+    (tmp_path / "zip" / "bee").mkdir()
+    planned = plan_build(make_recipe("images", tmp_path), Job())
+    assert planned.inventory.classes == {0: "ant", 1: "cow"}
+    wrapping, empty = planned.warnings
+    assert "zip/ant is read as ant" in wrapping and empty.endswith(": bee.")
+
+
+def test_a_split_without_labels_is_told_of(tmp_path):
+    tree(tmp_path, ["train/ant/1.jpg", "test/1.jpg"])
+    (warning,) = plan_build(make_recipe("images", tmp_path), Job()).warnings
+    assert "no class folders in test" in warning
 
 
 def test_sound_bytes_are_kept_and_bad_files_are_listed(tmp_path, tf):
