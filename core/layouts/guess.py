@@ -24,7 +24,12 @@ _NAME = re.compile(r"(^|[/_])(file_?name|image_?name|img_?name|image_?id|example
 _RATE = re.compile(r"(sampl(e|ing)[_ ]?(rate|freq\w*)|(^|[/_])(sr|rate|fs))$", re.IGNORECASE)
 _MOST_LABELS = 64
 _LONGEST_CLASS_NAME = 100
-_MAX_LISTS = 200
+_MAX_LISTS = 48
+_COORDINATE = re.compile(
+    r"box|rect|roi|point|joint|landmark|pose|kp|pts|vis|min|max|left|top|right|bottom|width|height"
+    r"|(?<![a-z])c?[xywh][sc]?(?![a-z])",
+    re.IGNORECASE,
+)
 
 
 def guess_readings(
@@ -71,7 +76,10 @@ def _find_annotations(probe: Probe, scene: Scene, found: dict[str, Reading], tak
         and key not in taken
         and (probe.kinds()[key] is not Kind.BYTES or reading.storage is not Storage.PLAIN)
     ]
-    lists = {each.key: numbers for each in numeric[:_MAX_LISTS] if (numbers := Numbers.of(probe, each))}
+    # A table may have thousands of columns, of which those named like coordinates go first.
+    numeric.sort(key=lambda each: (not _COORDINATE.search(each.key), max(probe.counts(each.key)) == 1))
+    numeric = numeric[:_MAX_LISTS]
+    lists = {each.key: numbers for each in numeric if (numbers := Numbers.of(probe, each))}
     with np.errstate(all="ignore"):
         boxes = [_with_objects(probe, scene, each, lists[each.key], found) for each in guess_boxes(scene, lists)]
         used = {key for each in boxes for key in each.all_keys}
@@ -85,7 +93,7 @@ def _with_objects(probe: Probe, scene: Scene, boxes: Reading, numbers: Numbers, 
     parts = dict(boxes.parts)
     varied = len(set(counts)) > 1
     others = [key for key, each in found.items() if key not in boxes.all_keys and each.role is not Role.IMAGE]
-    for key in names.by_nearness(boxes.key, others)[:_MAX_LISTS]:
+    for key in names.by_nearness(boxes.key, others):
         reading = found[key]
         if not (_says_label(key) or (varied and names.says(key, {"name", "names", "text", "type"}))):
             continue

@@ -18,6 +18,8 @@ from .skeletons import POINTS, SKELETON_NAMES, known_skeleton
 _TWINS = {"x": "y", "xs": "ys", "u": "v", "xcoords": "ycoords", "px": "py", "kx": "ky"}
 # Bones are short: in a body they average under this share of the distance between any two joints.
 _BODY = 0.72
+# A few bones can be short by chance.
+_CHANCE = 2.0
 _MAX_PAIRED = 8
 
 
@@ -169,6 +171,9 @@ def _fit(scene: Scene, numbers: Numbers, reading: Reading, rows: Sequence[Array]
     labelled = ~np.isnan(points[:, 0])
     if not labelled.any() or len(np.unique(points[labelled])) < min(4, 2 * labelled.sum()):
         return None
+    spreads = points[labelled].std(axis=0)
+    if labelled.sum() > 8 and spreads.min() < 0.03 * spreads.max():  # They are not in the same units.
+        return None
     units, sizes = units_of(points), np.repeat(scene.sizes(owner, numbers), counts, axis=0)
     shares = points / sizes if units is Units.PIXELS else points
     inside = np.all((shares[labelled] > -0.03) & (shares[labelled] < 1.03), axis=1).mean()
@@ -199,7 +204,9 @@ def _skeleton(points: Array, count: int, key: str) -> tuple[float, str]:
         first, second = np.array(skeleton.bones).T
         bones = apart[:, first, second]
         # Sorted numbers also have short "bones" between neighbouring slots.
-        share = float(np.nanmean(bones)) if np.isfinite(bones).sum() >= 8 and not _runs_one_way(people) else 1.0
+        measured = int(np.isfinite(bones).sum())
+        share = float(np.nanmean(bones)) if measured >= 8 and not _runs_one_way(people) else 1.0
+        share += _CHANCE / max(measured, 8)
         if share < _BODY or count == joints:
             named = name.split("-")[0] in key.lower()
             rank = (share if share < _BODY else 1) + 0.012 * place + 0.1 * (count != joints) - named

@@ -170,9 +170,11 @@ def _size_parts(probe: Probe, values: _Values) -> Iterator[tuple[dict[Part, str]
     for each in names.by_nearness(key, (each for each, length in lengths.items() if 2 <= length <= 4))[:_MAX_SIZE_KEYS]:
         yield {Part.SHAPE: each}, False
     # Under other names, sizes give themselves away by multiplying to the length. Content tells which is the width.
-    sides = [each for each in scalars if first.steps(each)[0].numbers[0] >= MIN_SIDE][:_MAX_SIZE_KEYS]
-    planes = [{Part.HEIGHT: a, Part.WIDTH: b} for a, b in itertools.permutations(sides, 2)]
-    planes += [{Part.HEIGHT: each, Part.WIDTH: each} for each in sides]
+    sides = {each: int(first.steps(each)[0].numbers[0]) for each in scalars}
+    length = values.arrays[0].size
+    keys = [each for each, side in sides.items() if side >= MIN_SIDE and length % side == 0][:_MAX_SIZE_KEYS]
+    pairs = [(a, b) for a, b in itertools.product(keys, repeat=2) if length % (sides[a] * sides[b]) == 0]
+    planes = [{Part.HEIGHT: a, Part.WIDTH: b} for a, b in sorted(pairs, key=lambda pair: pair[0] == pair[1])]
     fitting = [(sized, plane) for plane in planes if (sized := _sized(values, plane))]
     fitting.sort(key=lambda each: _roughness(values, _with_axes(values, each[0])).worst)
     yield from ((plane, False) for _, plane in fitting[:1])
@@ -299,7 +301,7 @@ def _shapeless(values: _Values) -> Reading | None:
     if not named and (channels == 2 or max(height, width) > _MAX_ASPECT * min(height, width)):
         return None
     # Few numbers agree by chance more often.
-    if fit.roughness.worst > 1 - 4 / math.sqrt(1 + np.count_nonzero(run.values != run.values[0])) and not named:
+    if fit.roughness.worst > 1 - 2.5 / math.sqrt(1 + np.count_nonzero(run.values != run.values[0])) and not named:
         return None
     if not named and run.is_one_wave(width * channels, channels):
         return None

@@ -11,7 +11,7 @@ from .reading import Reading, Role, Storage
 
 MASK_OF = {"img": "img_label", "diff": "diff_label"}
 _USUAL_SHAPE = (192, 256, 3)
-_REASON = "a key of the pairs layout, whose pixels OpenCV wrote as BGR"
+_REASON = "the pairs layout is BGR"
 
 
 def _read(probe: Probe) -> list[Reading]:

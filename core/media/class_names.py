@@ -51,11 +51,16 @@ def _parse(text: str) -> dict[int, str] | list[str]:
         return _numbered(_label_map(text))
     if re.match(r"""\[\s*["{\]]|\{\s*["}]""", text):
         return _from_json(json.loads(text))
-    lines = [line.strip() for line in text.split("\n") if line.strip() and not line.startswith("# ")]
+    lines = [line.strip() for line in text.split("\n") if line.strip() and not line.startswith(("# ", "```", "sep="))]
     for separator in "\t;,":
-        rows = [[cell.strip() for cell in row] for row in csv.reader(lines, delimiter=separator)]
-        if rows and all(len(row) > 1 for row in rows) and (table := _from_table(rows)):
-            return table
+        rows = [[cell.strip() for cell in row] for row in csv.reader(lines, delimiter=separator) if any(row)]
+        # Titles may stand above the header.
+        headers = [index for index, row in enumerate(rows[:5]) if len(row) > 1 and _is_header(row)]
+        rows = rows[headers[-1] :] if headers else rows
+        if rows and all(len(row) > 1 for row in rows):
+            table = _from_table(rows)
+            if table or headers:
+                return table or []
     for pattern, number, name in ((_NUMBER_FIRST, 1, 2), (_NUMBER_LAST, 2, 1)):
         matches = [match for line in lines if (match := pattern.fullmatch(line))]
         # "class 1" and "class 2" are names that end in a number.
@@ -114,6 +119,10 @@ def _from_json(document: Any) -> dict[int, str] | list[str]:
 
 def _title(cell: str) -> str:
     return re.sub(r"[\W_]", "", cell.lower())
+
+
+def _is_header(row: Sequence[str]) -> bool:
+    return any(_title(cell) in _NAME_TITLES for cell in row) and not any(map(_NUMBER.fullmatch, row))
 
 
 def _from_table(rows: Sequence[Sequence[str]]) -> dict[int, str] | list[str] | None:

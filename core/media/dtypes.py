@@ -70,8 +70,9 @@ def _suggested(words: Array) -> list[str]:
     low, high = flat[::2], flat[1::2]
     if period == 1:
         # Eight bits are often stretched to sixteen by repeating them.
-        stretched = np.array_equal(low, high) and len(np.unique(low)) > 24
-        return ["uint16", "uint8"] if stretched else ["uint8", *_sixteen_bits(flat)]
+        if np.array_equal(low, high):
+            return ["uint16", "uint8"] if len(np.unique(low)) > 4 else ["uint8", "uint16"]
+        return ["uint8", *_sixteen_bits(flat)]
     if not few and (period == 2 or (period == 8 and _distance(low, high) > 0.3)):
         return names + _sixteen_bits(flat)
     return [*names, "uint8", *_sixteen_bits(flat)]

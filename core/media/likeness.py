@@ -94,12 +94,15 @@ class Run:
 
     def _has_beat(self, channels: int) -> bool:
         """Whether the steps from value to value repeat at that distance, as those from red to green do."""
-        pixels = self.values.reshape(-1, channels)
-        if np.all(pixels[::7] == pixels[::7, :1]):
-            return len(np.unique(pixels[:: len(pixels) // 4096 | 1, 0])) > 16
-        middle = len(self.values) // 2
-        steps = Run([np.diff(self.values[max(middle - 100_000, 0) : middle + 100_000])], trim=False)
-        return steps.gap(channels) < 0.85 * min(steps.gap(channels - 1), steps.gap(channels + 1))
+        middle = len(self.values) // 24 * 12
+        values = self.values[max(middle - 96_000, 0) : middle + 96_000]
+        pixels = values.reshape(-1, channels)
+        if np.all(pixels == pixels[:, :1]):  # Grey stored as colour, unless it is a few flat patches.
+            return len(np.unique(pixels[:, 0])) > 16
+        steps = Run([np.diff(values)], trim=False)
+        others = min(steps.gap(1), steps.gap(channels - 1), steps.gap(channels + 1))
+        # Strokes of one width, as in handwriting, have a weak beat too.
+        return steps.gap(channels) < (0.85 if channels == 3 else 0.6) * others
 
     def planes(self, row: int, channels: int) -> int:
         """How many pictures lie one below the other in a record: colour planes, or frames."""

@@ -91,8 +91,9 @@ class Node:
             return {VARINT: NodeKind.INTEGER, FIXED32: NodeKind.FIXED32, FIXED64: NodeKind.FIXED64}[self.wire]
         if image_format(bytes(self.view[:32])):
             return NodeKind.IMAGE
-        # Short words often parse as fields by chance, while a message of one long string starts with a line feed.
-        if self._text is not None and (bytes(self.view[:1]) != b"\n" or not self._level):
+        # Words often parse as fields by chance. A message that passes for text starts with a line feed or is tiny.
+        suspect = bytes(self.view[:1]) == b"\n" or (self.size <= 4 and min(self.view, default=32) < 32)
+        if self._text is not None and not (suspect and self._level):
             return NodeKind.TEXT
         return NodeKind.MESSAGE if self._level else NodeKind.BYTES
 

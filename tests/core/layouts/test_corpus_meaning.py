@@ -5,6 +5,8 @@ import json
 import pytest
 
 from support.cli import studio_json
+from support.unknown_files import samples_of
+from tfrecord_studio.core.jobs import Job
 from tfrecord_studio.core.layouts.interpreter import Interpreter
 from tfrecord_studio.core.records.dataset import Dataset
 
@@ -35,13 +37,20 @@ def sizes(document):
         ("made/digits-float32.tfrecords", [(28, 28, 1, "float32")], 0),
         ("made/serialized-tensor.tfrecord", [(48, 32, 3, "float32")], 0),
         *((f"records/{name}", [], 0) for name in ("zlib-baskerville", "seq-audioset", "seq-tfx", "text-squad")),
-        *((f"records/{name}", [], 0) for name in ("tab-penguin", "tab-taxi", "ranking-elwc", "nucleus")),
+        *((f"records/{name}", [], 0) for name in ("tab-penguin", "tab-taxi", "ranking-elwc", "nucleus", "tfevents")),
     ],
 )
 def test_pictures_and_nothing_else(corpus, path, images, masks):
     document = show(corpus, path)
     assert (sizes(document), len(document["masks"])) == (images, masks)
     assert document["boxes"] == document["skeletons"] == document["problems"] == []
+
+
+def test_single_digits_with_no_size(corpus):
+    dataset = Dataset.open([corpus / "made/digits-uint8.tfrecords"])
+    digits = [sample.images[0].array for sample in samples_of(dataset.probe(Job()))]
+    shapes = [[each.array.shape for each in samples_of([{"q": digit.tobytes()}])[0].images] for digit in digits]
+    assert shapes.count([(28, 28, 1)]) >= 0.95 * len(digits), shapes
 
 
 def test_detection_files(corpus):
@@ -85,8 +94,3 @@ def test_the_user_sets_the_shape_of_a_table(corpus, tmp_path):
     file.write_text(json.dumps({"version": 1, "features": {"target": {"dtype": "float16", "shape": [2048, 74]}}}))
     arrays = show(corpus, "records/zlib-baskerville", 0, "--overrides", file)["arrays"]
     assert {"key": "target", "shape": [2048, 74], "dtype": "float16"} in arrays
-
-
-def test_pictures_inside_event_files(corpus):
-    keys = {each["key"] for number in range(7) for each in show(corpus, "records/tfevents", number)["images"]}
-    assert keys == {"5.1.4.4"}

@@ -55,6 +55,7 @@ def test_wav(dtype):
         "chat 1\n狗 2",
         "{1: 'chat',\n 2: '狗'}",
         "Index;Mid;Display Name\n1;/m/a;chat\n2;/m/b;狗\n",
+        "sep=,\nMy classes\n,\nid,name\n1,chat\n2,狗\n,\n",
         "chat,1\n狗,2",
         '{"1": ["n01", "chat"], "2": ["n02", "狗"]}',
         '{"categories": [{"id": 1, "name": "chat"}, {"id": 2, "name": "狗"}]}',
@@ -74,7 +75,7 @@ def test_names_that_look_like_more(tmp_path, names):
     assert read_class_file(tmp_path / "names").names == dict(enumerate(names))
 
 
-@pytest.mark.parametrize("text", ["", "item { id: 1", "1:a\n1:b", '["a", 3]'])
+@pytest.mark.parametrize("text", ["", "id,name", "item { id: 1", "1:a\n1:b", '["a", 3]'])
 def test_bad_class_files(tmp_path, text):
     (tmp_path / "names").write_text(text)
     with pytest.raises(StudioError, match="names"):
