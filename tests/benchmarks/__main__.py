@@ -7,7 +7,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from . import ratios
+from . import budgets, ratios
 
 
 def print_table(heading, rows):
@@ -17,7 +17,7 @@ def print_table(heading, rows):
 
 
 def main():
-    jobs = list(dict.fromkeys(contest.job for contest in ratios.CONTESTS))
+    jobs = list(dict.fromkeys(contest.job for contest in ratios.CONTESTS)) + list(budgets.BUDGETS)
     parser = argparse.ArgumentParser(prog="python3 -m scripts.benchmark", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"only these: {', '.join(jobs)}")
     parser.add_argument("--repeats", type=int, default=3, help="rounds of each comparison (default: 3)")
@@ -34,7 +34,10 @@ def main():
         compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     contests = [each for each in ratios.CONTESTS if each.job in (arguments.names or jobs)]
-    print_table(ratios.HEADING, (ratios.run_contest(each, folder, arguments.repeats) for each in contests))
+    if contests:
+        print_table(ratios.HEADING, (ratios.run_contest(each, folder, arguments.repeats) for each in contests))
+    if chosen := [each for name, each in budgets.BUDGETS.items() if name in (arguments.names or jobs)]:
+        print_table(budgets.HEADING, (row for budget in chosen for row in budget(folder)))
 
 
 if __name__ == "__main__":

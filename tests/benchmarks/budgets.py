@@ -1,0 +1,198 @@
+"""What must hold whatever the peers do. Each function yields rows: what was measured, the figure and its budget."""
+
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import zlib
+from contextlib import contextmanager
+
+import psutil
+
+from tfrecord_studio.core.folders import cache_folder
+from tfrecord_studio.core.jobs import Job
+from tfrecord_studio.core.records.dataset import Dataset
+
+from . import budgets_limits
+from .data import MAKERS, data_path, face_payloads, frame
+from .measure import measure
+
+HEADING = "what", "figure", "budget"
+_MB = 10**6
+
+
+def _faces_gzip(path):
+    deflate = zlib.compressobj(1, wbits=31)
+    with open(path, "wb") as file:
+        file.writelines(deflate.compress(frame(payload)) for payload in face_payloads(50_000))
+        file.write(deflate.flush())
+
+
+MAKERS |= {"faces-gzip": _faces_gzip, "hostile": budgets_limits.make_hostile, "large": budgets_limits.make_large}
+
+
+def _row(what, figure, budget, unit, note="", digits=0):
+    verdict = "" if figure <= budget else " (missed)"
+    return what, f"{figure:,.{digits}f}{unit}{note}", f"{budget:,}{unit}{verdict}"
+
+
+def _late_rows(run, data):
+    for phase, (usual, worst) in run.result["late"].items():
+        yield _row(
+            f"lateness, 99th percentile: {phase} {data}", usual * 1000, 50, " ms", f" (worst {worst * 1000:.0f})"
+        )
+
+
+def _in_window(script, source, folder):
+    return measure(f"budgets_window.{script}", source, folder)
+
+
+def _cached_by_system(path):
+    """Read it once, so that the small data and the large are both timed from memory, as far as they fit in it."""
+    block = bytearray(1 << 20)
+    for place, _, names in os.walk(path) if path.is_dir() else [(path.parent, [], [path.name])]:
+        for name in names:
+            with open(os.path.join(place, name), "rb", buffering=0) as file:
+                while file.readinto(block):
+                    pass
+    return path
+
+
+@contextmanager
+def _open_files(count):
+    """Children inherit the limit. Windows has none to set."""
+    if os.name == "nt":
+        yield
+        return
+    import resource
+
+    before = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (count, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, before)
+
+
+def _ten_times(script, data, folder):
+    """One run at each size, under a limit of 256 open files. Linear time is 10x, and a tenth is allowed for noise.
+
+    Lateness is that of the larger run. Memory is the peak resident size, the libraries' code included.
+    """
+    with _open_files(256):
+        usual, large = (
+            _in_window(script, _cached_by_system(data_path(folder, name)), folder) for name in (data, f"{data}-x10")
+        )
+    yield from _late_rows(large, f"{data}-x10")
+    short, long = usual.result["seconds"], large.result["seconds"]
+    yield _row(f"time, {data}-x10 over {data}", long / short, 11, "x", f" ({long:.1f} s, {short:.1f} s)", 1)
+    yield _row(f"the window's memory, {data}-x10", large.own_memory / _MB, 600, " MB")
+    return usual, large
+
+
+def ten_times(folder):
+    """From opening a dataset in the window until it is charted, filtered and sorted."""
+    for data in ("faces", "small", "shards"):
+        yield from _ten_times("explore", data, folder)
+
+
+def million_items(folder):
+    """A build in the wizard. A worker's memory is the peak of the largest child process."""
+    usual, large = yield from _ten_times("build", "digits", folder)
+    sizes = f" ({large.worker_memory / _MB:.0f} MB, {usual.worker_memory / _MB:.0f} MB)"
+    yield _row(
+        "a worker's memory, digits-x10 over digits", large.worker_memory / usual.worker_memory, 1.1, "x", sizes, 2
+    )
+
+
+def scrolling(folder):
+    """The grid of faces and of photos, and the table of small. A record that was being read may be finished."""
+    for data in ("faces", "photos", "small"):
+        run = _in_window("scroll", data_path(folder, data), folder)
+        yield from _late_rows(run, data)
+        yield _row(f"records read after they scrolled away, {data}", run.result["stale"], 1, "")
+
+
+def jumps(folder):
+    """The median time to read a record of the last tenth over that of the first, 100 of each taken in turn.
+
+    Reopening counts the bytes that this process reads to open and index the file again, the cache's own included.
+    """
+    process = psutil.Process()
+    for data in ("faces", "faces-gzip"):
+        path = data_path(folder, data)
+        shutil.rmtree(cache_folder(), ignore_errors=True)
+        for state in ("opened", "reopened"):
+            before = process.io_counters()
+            dataset = Dataset.open([path])
+            dataset.index(Job())
+            if state == "reopened":
+                counted = "read_chars" if hasattr(before, "read_chars") else "read_bytes"
+                read = getattr(process.io_counters(), counted) - getattr(before, counted)
+                yield _row(f"read on reopening {data}", 100 * read / dataset.size, 1, "% of the file", digits=2)
+            times, tenth = ([], []), len(dataset) // 10
+            for step in range(100):
+                for own, first in zip(times, (0, 9 * tenth), strict=True):
+                    started = time.perf_counter()
+                    dataset.read(first + tenth * step // 100)
+                    own.append(time.perf_counter() - started)
+            start, end = (statistics.median(each) * 1000 for each in times)
+            yield _row(f"a jump, end over start, {data} {state}", end / start, 1.5, "x", f" ({end:.2f} ms)", 2)
+
+
+def leaks(folder):
+    """Growth of the window's process once its caches are full. 20 MB is 1 kB a record, or 100 kB a dataset."""
+    for what, script, data in (
+        ("20,000 records", "browse_records", "faces"),
+        ("200 datasets", "open_datasets", "shards-x10"),
+    ):
+        memory, threads, handles = _in_window(script, data_path(folder, data), folder).result
+        yield _row(f"memory gained over {what}", memory / _MB, 20, " MB", digits=1)
+        yield _row(f"threads gained over {what}", threads, 0, "")
+        yield _row(f"file handles gained over {what}", handles, 0, "")
+
+
+def _cap_memory():
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9, 2 * 10**9))
+
+
+def limits(folder):
+    """The slowest of each case's commands, start-up included, with the address space capped at 2 GB (Linux only).
+
+    A crash, a traceback or output without the expected words is a miss.
+    """
+    for what, (commands, words) in budgets_limits.CASES.items():
+        slowest, said, sound = 0, "", True
+        for command in commands:
+            with tempfile.TemporaryDirectory(dir=folder) as out:
+                started = time.perf_counter()
+                ended = subprocess.run(
+                    [sys.executable, "-m", "tfrecord_studio.main", *(each.format(out=out) for each in command.split())],
+                    cwd=data_path(folder, "hostile"),
+                    env=os.environ | {"TFRECORD_STUDIO_HOME": f"{out}/home"},
+                    preexec_fn=_cap_memory if sys.platform == "linux" else None,
+                    capture_output=True,
+                    text=True,
+                )
+                slowest, said = max(slowest, time.perf_counter() - started), said + ended.stdout + ended.stderr
+                sound &= ended.returncode in (0, 1, 2) and "Traceback" not in said
+        if sound and words in said:
+            yield _row(what, slowest, 20, " s", digits=1)
+        else:
+            yield what, f"said {said[-200:]!r}", f"says {words!r} (missed)"
+
+
+def large_records(folder):
+    """The longest that the event loop stands still while the record opens and each of its views is shown."""
+    for path in sorted(data_path(folder, "large").iterdir()):
+        result = _in_window("large_record", path, folder).result
+        opened = f" (open in {result['seconds']:.1f} s)"
+        yield _row(f"longest stall, {path.name}", result["late"]["opening"][1] * 1000, 250, " ms", opened)
+
+
+BUDGETS = {each.__name__: each for each in (scrolling, jumps, ten_times, million_items, leaks, limits, large_records)}
