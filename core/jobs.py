@@ -4,12 +4,42 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from .errors import Cancelled
 
 UPDATE_INTERVAL = 1 / 20
+_LONGEST_WAIT = 0.25
+
+
+@dataclass(frozen=True)
+class _Turn:
+    thread: int
+    deadline: float
+    ended: threading.Event
+
+
+_turn: _Turn | None = None
+
+
+@contextmanager
+def going_first() -> Iterator[None]:
+    """Jobs on other threads wait at their next check until the block ends, or has run for too long. For one thread only.
+
+    A window takes the interpreter's lock thousands of times to paint once, and would queue behind them every time.
+    """
+    global _turn
+    if _turn is not None:
+        yield
+        return
+    turn = _turn = _Turn(threading.get_ident(), time.monotonic() + _LONGEST_WAIT, threading.Event())
+    try:
+        yield
+    finally:
+        _turn = None
+        turn.ended.set()
 
 
 @dataclass(frozen=True)
@@ -60,6 +90,8 @@ class Job:
 
     def check(self) -> None:
         """Raise `Cancelled` when asked to stop."""
+        if (turn := _turn) is not None and turn.thread != threading.get_ident() and not self._stop.is_set():
+            turn.ended.wait(turn.deadline - time.monotonic())
         if self._stop.is_set():
             raise Cancelled
 

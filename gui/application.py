@@ -58,6 +58,8 @@ def run_window(paths: Sequence[str]) -> int:
     apply_theme()
     app.styleHints().colorSchemeChanged.connect(lambda: apply_theme())
     Collector(app)
+    # How long the window waits, each time, for a busy thread to hand over the interpreter. Python's default is 5 ms.
+    sys.setswitchinterval(0.0005)
 
     window = MainWindow()
     app.file_opened.connect(window.open_paths)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, QThread, Signal
 
 from ..core.errors import Cancelled, StudioError, os_error
-from ..core.jobs import Job, Update
+from ..core.jobs import Job, Update, going_first
 
 log = logging.getLogger(__name__)
 
@@ -107,7 +107,8 @@ class Task(QObject):
 
     def _on_update(self, update: Update) -> None:
         if self._current is not None and self.sender() is self._current:
-            self.updated.emit(update)
+            with going_first():
+                self.updated.emit(update)
 
     def _on_finished(self) -> None:
         thread = self.sender()
@@ -127,7 +128,8 @@ class Task(QObject):
         elif isinstance(outcome, Failure):
             self.failed.emit(outcome)
         else:
-            self.succeeded.emit(outcome)
+            with going_first():
+                self.succeeded.emit(outcome)
 
 
 def stop_all(root: QObject) -> None:
