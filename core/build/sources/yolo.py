@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
@@ -60,7 +61,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         project = read_project(source) if CONFIG_NAME.search(source.name) else project
         named = source.parent / project.root
         there = named.is_dir() and project.root.strip("./")
-        folder = named if there else located(project.root, [source.parent]) or source.parent
+        folder = Path(os.path.abspath(named)) if there else located(project.root, [source.parent]) or source.parent
     files = files_named(folder, _RELEVANT, job)
     found = Annotations(
         ImageFinder(images_root(folder, options["images"]), job), files=[source, *files][source.is_dir() :]
@@ -207,16 +208,13 @@ class _Splits:
 
     def __init__(self, project: Project, folder: Path, lists: Sequence[Path], found: Annotations) -> None:
         self._spellings = {usual_name(split): split for split, _ in project.places}
-        self._folders: dict[Path, str] = {}
+        self._folders: dict[str, str] = {}
         self._listed: dict[str, str] = {}
         starts = [project.file.parent, folder] if project.file else []
         places = [(split, located(written, starts)) for split, written in project.places]
-        for (split, path), (_, written) in zip(places, project.places, strict=True):
-            # Of gone/val/images, only images may be left, and that is every split's.
-            if path and path.is_dir() and split_in([written]) and not split_in(path.parts[-3:]):
-                continue
-            if path and path.is_dir() and (first := self._folders.setdefault(path, split)) != split:
-                found.warnings.append(f"The splits {first} and {split} are one folder, which was written as {first}.")
+        for split, path in places:
+            if path and path.is_dir() and (first := self._folders.setdefault(str(path), split)) != split:
+                found.warnings.append(f"The splits {first} and {split} name one folder. Its images were written once.")
         named = {path: split for split, path in reversed(places) if path and path.is_file()}
         others = {path: split for path in lists if not named and (split := split_in([path.stem]))}
         twice = []
@@ -238,8 +236,15 @@ class _Splits:
 
     def lists(self, image: Found) -> str:
         """The split that the project or a list puts it in."""
-        above = (self._folders.get(each) for each in Path(image.path).parents) if self._folders else ()
-        return self._listed.get(image.path) or next(filter(None, above), "")
+        if image.path in self._listed:
+            return self._listed[image.path]
+        folder = os.path.dirname(image.path)
+        while self._folders and folder not in self._folders:
+            folder, name = os.path.split(folder)
+            # Of gone/val/images, only images may be left to find, and that holds every split.
+            if not name or split_in([name]):
+                return ""
+        return self._folders.get(folder, "")
 
     def of(self, image: Found) -> str:
         by_folder = split_in(image.relative.split("/")[:-1])
