@@ -108,12 +108,12 @@ def _explain(error: duckdb.Error, catalog: Catalog, query: Query) -> StudioError
 
 
 def _unknown_name(name: str, catalog: Catalog, condition: str) -> StudioError:
-    for feature in catalog.features.values():
-        if feature.name.lower() == name.lower():
-            others = ", ".join(map(typed, feature.expressions()))
-            return StudioError(f"the values of {typed(name)} are not kept for filtering", advice=f"Use {others}.")
     bare = re.sub(r"""'[^']*'|"[^"]*\"""", "", condition)
     unquoted = [each for each in catalog.columns if name in each and each in bare and typed(each) != each]
+    for feature in catalog.features.values():
+        if feature.name.lower() == name.lower() and not unquoted:
+            others = ", ".join(map(typed, feature.expressions()))
+            return StudioError(f"the values of {typed(name)} are not kept for filtering", advice=f"Use {others}.")
     if unquoted:
         advice = f"Put the whole name in double quotes: {quoted(max(unquoted, key=len))}."
     else:

@@ -138,10 +138,18 @@ class Catalog:
         return f"#{name}" if name in self._taken else name
 
     def plain_names(self) -> list[str]:
-        """Each column once: the derived ones, then the features, then what is known about each feature."""
+        """Each column once: the features, then the derived ones, then what is known about each feature."""
         derived = [self.derived(name[1:]) for name in self.columns if name[0] == "#"]
         values = [feature.name for feature in self.features.values() if feature.has_values]
-        return list(dict.fromkeys([*sorted(derived), *values, *(name for name in self.columns if name[0] != "#")]))
+        return list(
+            dict.fromkeys(
+                [
+                    *values,
+                    *sorted(derived, key=lambda name: name.lstrip("#")),
+                    *(name for name in self.columns if name[0] != "#"),
+                ]
+            )
+        )
 
     @contextmanager
     def connect(self, job: Job, chosen: Array | None = None, also: Sequence[TablePart] = ()) -> Iterator[Connection]:

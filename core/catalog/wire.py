@@ -7,6 +7,7 @@ left to `example.parse`, and written again in that form.
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +21,7 @@ _FIRST, _SECOND, _THIRD = 0x0A, 0x12, 0x1A
 _KINDS = {0: Kind.NONE, _FIRST: Kind.BYTES, _SECOND: Kind.FLOAT, _THIRD: Kind.INT64}
 # With fewer messages left than this, a plain loop beats NumPy's cost for each call.
 _FEW = 16
+_LONGEST_VARINT = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +120,14 @@ class _Walk:
         kinds, size = self._lists.tag[items.parent], items.end - items.start
         self.odd[items.record[(kinds == _SECOND) & (size % 4 != 0)]] = True
         self.odd[items.record[(kinds == _THIRD) & (self._bytes[items.end - 1] >= 0x80)]] = True
+        self._refuse_overlong(items[np.flatnonzero((kinds == _THIRD) & (size > _LONGEST_VARINT))])
+
+    def _refuse_overlong(self, integers: _Spans) -> None:
+        packed, offsets = joined_bytes(gather(self.data, integers.start, integers.end))
+        found = (packed >= 0x80).tobytes()
+        if (overlong := b"\1" * _LONGEST_VARINT) in found:
+            places = [match.start() for match in re.finditer(overlong, found)]
+            self.odd[integers.record[offsets.searchsorted(places, side="right") - 1]] = True
 
     def _name(self, keys: _Spans, in_lists: Array) -> None:
         coded = gather(self.data, keys.start, keys.end).dictionary_encode()
@@ -245,7 +255,7 @@ class _Walk:
         widths = np.diff(stops, prepend=0)
         firsts = stops - widths
         numbers = (packed[firsts] & 0x7F).astype(np.uint64)
-        for place in range(1, min(widths.max(initial=0), 10)):
+        for place in range(1, min(widths.max(initial=0), _LONGEST_VARINT)):
             wide = np.flatnonzero(widths > place)
             numbers[wide] |= (packed[firsts[wide] + place] & 0x7F).astype(np.uint64) << np.uint64(7 * place)
         return numbers.view(np.int64), np.diff(stops.searchsorted(offsets, side="right"))

@@ -35,7 +35,7 @@ def read_sizes(data: bytes, starts: Array, ends: Array) -> Sizes:
     buffer = np.frombuffer(data, np.uint8)
     _read_jpegs(buffer, starts, ends, sizes)
     _read_pngs(buffer, starts, ends, sizes)
-    for index in np.flatnonzero((sizes.widths <= 0) | (sizes.heights <= 0) | (sizes.channels == 0)):
+    for index in np.flatnonzero((sizes.widths <= 0) | (sizes.heights <= 0) | (sizes.channels == 0)).tolist():
         from .images import read_header
 
         try:
@@ -46,7 +46,9 @@ def read_sizes(data: bytes, starts: Array, ends: Array) -> Sizes:
     return sizes
 
 
-def _put(sizes: Sizes, at: Array, format: str, width: Array | int, height: Array | int, channels: Array | int) -> None:
+def _put(
+    sizes: Sizes, at: Array | int, format: str, width: Array | int, height: Array | int, channels: Array | int
+) -> None:
     sizes.formats[at], sizes.widths[at], sizes.heights[at], sizes.channels[at] = format, width, height, channels
 
 

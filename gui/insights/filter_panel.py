@@ -22,6 +22,7 @@ from ...core.catalog.conditions import OPERATORS, comparison
 from ...core.catalog.findings import CODES, WITHOUT_ROWS
 from ...core.catalog.sql import literal, typed
 from ...core.errors import StudioError
+from ...core.files import natural_key
 from ...core.jobs import Job
 from ..banner import Banner, Tone
 from ..session import Session
@@ -170,7 +171,7 @@ class FilterPanel(QScrollArea):
     def _show_classes(self, chart: Chart | None) -> None:
         ticked = self._ticked()
         self.classes.clear()
-        for bar in chart.bars if chart else ():
+        for bar in sorted(chart.bars if chart else (), key=lambda bar: natural_key(bar.label)):
             item, rule = (
                 QListWidgetItem(f"{' '.join(bar.label.split())}  ({bar.count:,})"),
                 Rule(bar.label, bar.condition),
@@ -238,7 +239,7 @@ class FilterPanel(QScrollArea):
                 item.setCheckState(Qt.CheckState.Checked if same else Qt.CheckState.Unchecked)
             self.classes.blockSignals(False)
             self._class_rule = rules.get(CLASSES)
-        if TYPED in self._rules_shown and TYPED not in rules:
+        if TYPED in self._rules_shown and TYPED not in rules and not filtering.error:
             self.sql.clear()
         if filtering.error:
             self.error.say(filtering.error, Tone.ERROR)

@@ -62,12 +62,16 @@ class Filtering(QObject):
 
     def _on_edit(self) -> None:
         self.error = ""
+        self._refresh()
+        self.changed.emit()
+
+    def _refresh(self) -> None:
         if self.rules or self.sort:
             self._apply()
         else:
             self._task.abandon()
-            self._show(None)
-        self.changed.emit()
+            self._applied = None
+            self._session.set_filter(None)
 
     def _query(self) -> Query:
         return Query(self.condition, self.sort, self.descending)
@@ -85,18 +89,21 @@ class Filtering(QObject):
         findings, marked = self._insights.findings, list(self._session.marked)
         self._task.start(lambda job: select(catalog, query, job, findings, marked))
 
-    def _show(self, numbers: Array | None) -> None:
+    def _show(self, numbers: Array) -> None:
         labels = [" ".join(rule.label.split()) for rule in self.rules.values()]
         if self.sort:
             labels.append(self.tr("sorted by {0}").format(self.sort))
         if not self._insights.scanned:
             labels.append(self.tr("among the records scanned so far"))
-        self._applied, self.error = numbers, ""
+        self._applied = numbers
         self._session.set_filter(numbers, "  ·  ".join(labels))
-        self.changed.emit()
 
     def _on_failure(self, failure: Failure) -> None:
         if not self._insights.recover_from(failure):
+            # A typed mistake must not hold up the other rules.
+            if TYPED in self.rules and self._insights.scanned:
+                del self.rules[TYPED]
+                self._refresh()
             self.error = failure.message[:1].upper() + failure.message[1:]
             self.changed.emit()
 

@@ -144,7 +144,7 @@ class StatisticsTab(QWidget):
         features.addWidget(self.table)
         features.addWidget(self.detail)
         features.setChildrenCollapsible(False)
-        features.setSizes([760, 480])
+        features.setSizes([800, 440])
         pages.addWidget(self.overview)
         pages.addWidget(features)
         self.modes.currentChanged.connect(pages.setCurrentIndex)
@@ -203,7 +203,7 @@ class StatisticsTab(QWidget):
         self.table.addTopLevelItems(list(items.values()))
         for index in range(self.table.columnCount()):
             self.table.resizeColumnToContents(index)
-            self.table.setColumnWidth(index, min(self.table.columnWidth(index) + 8, 230))
+            self.table.setColumnWidth(index, min(self.table.columnWidth(index) + 6, 220))
         if items:
             self.table.setCurrentItem(items.get(key or "") or next(iter(items.values())))
         if is_first and items and len(counted.charts) < 2:
@@ -211,12 +211,13 @@ class StatisticsTab(QWidget):
 
     def _item(self, each: FeatureStatistics, total: int) -> QTreeWidgetItem:
         mean = "" if each.mean is None else (format_bytes if each.kind is Kind.BYTES else number_text)(each.mean)
-        present = self.tr("all") if each.records == total > 0 else f"{each.records:,}"
-        kinds = ", ".join(f"{name} ({count:,})" if len(each.types) > 1 else name for name, count in each.types.items())
+        types = {name: count for name, count in each.types.items() if name != Kind.NONE}
+        present = self.tr("all") if sum(types.values()) == total > 0 else f"{sum(types.values()):,}"
+        kinds = ", ".join(f"{name} ({count:,})" if len(types) > 1 else name for name, count in types.items())
         spread = each.range_text()
         if each.non_finite:
             spread = self.tr("{0}, and {1:,} not finite").format(spread, each.non_finite)
-        cells = [each.key, kinds, present, each.length_text(), spread, mean, f"{each.share:.1%}"]
+        cells = [each.key, kinds or str(Kind.NONE), present, each.length_text(), spread, mean, f"{each.share:.1%}"]
         item = QTreeWidgetItem(cells)
         item.setData(0, _KEY, each.key)
         for index, text in enumerate([*cells[:-1], format_bytes(each.bytes)]):

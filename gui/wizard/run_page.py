@@ -14,6 +14,7 @@ from ...core.jobs import Update
 from ...core.shards.plan import Reject
 from ...core.shards.runner import Result
 from ..banner import Banner, Tone
+from ..insights.verdict import BuildCheck
 from ..task import Task
 from ..widgets import button, described, label
 from .bad_items import BadItems
@@ -41,7 +42,7 @@ class RunPage(QWidget):
         row.addWidget(self.command, 1)
         row.addWidget(button(self.tr("Copy"), self.tr("Copy the command"), self._copy))
         row.addWidget(self.check_button)
-        self.verdict = Banner(closable=False)
+        self.health, self.verdict = BuildCheck(), Banner(closable=False)
         self._checking = Task(self)
         self._checking.updated.connect(self._show_checking)
         self._checking.succeeded.connect(self._show_verdict)
@@ -51,7 +52,7 @@ class RunPage(QWidget):
         self.bad_items = BadItems()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.heading, self.bar, self.detail, self._after, self.verdict):
+        for widget in (self.heading, self.bar, self.detail, self._after, self.health, self.verdict):
             layout.addWidget(widget)
         layout.addSpacing(8)
         layout.addWidget(self._bad_heading)
@@ -72,6 +73,7 @@ class RunPage(QWidget):
 
     def leave(self) -> None:
         self._checking.abandon()
+        self.health.leave()
         self.verdict.hide()
 
     def show_update(self, update: Update) -> None:
@@ -101,6 +103,8 @@ class RunPage(QWidget):
         self.command.setCursorPosition(0)
         self.bar.hide()
         self._after.show()
+        if result.written:
+            self.health.start(result.folder)
         if len(self.bad_items.rejects) != len(result.rejects):
             self.bad_items.reset(build, result.rejects)
         self.bad_items.setVisible(bool(result.rejects))

@@ -1,0 +1,139 @@
+import shutil
+
+import pytest
+from PySide6.QtCore import Qt
+
+from support.catalog import BOX, classified, detected, picture
+from support.data import write_records
+from support.window import PATIENCE, click, click_tab, open_dataset, open_tab, settle
+from tfrecord_studio.core.catalog.charts import Topic
+from tfrecord_studio.core.folders import cache_folder
+from tfrecord_studio.gui.banner import Tone
+from tfrecord_studio.gui.insights import health_tab
+from tfrecord_studio.gui.insights.filter_panel import FilterPanel
+
+
+@pytest.fixture
+def session(qtbot, window, tmp_path):
+    records = [classified(n, label, 30 + n) for n, label in enumerate([0, 1, 0, 2, 0, 1])]
+    return open_dataset(qtbot, window, write_records(tmp_path / "pets.tfrecord", records))
+
+
+def shown_tab(qtbot, window, title):
+    tab = open_tab(qtbot, window, title)
+    settle(qtbot, window)
+    return tab
+
+
+def sidebar(qtbot, window):
+    click(qtbot, window.browser.filter_button)
+    settle(qtbot, window)
+    return window.findChild(FilterPanel)
+
+
+def on_show(qtbot, window):
+    settle(qtbot, window)
+    return list(window.browser.session.rows)
+
+
+def test_a_bar_filters_the_browser_and_the_charts_follow(qtbot, window, session):
+    tab = shown_tab(qtbot, window, "Statistics")
+    plot = tab.overview.cards[Topic.CLASSES].plot
+    assert [(bar.label, bar.count) for bar in plot.bars] == [("cat", 3), ("dog", 2), ("emu", 1)]
+    qtbot.mouseClick(plot.viewport(), Qt.LeftButton, pos=plot.centre_of(1).toPoint())
+    assert on_show(qtbot, window) == [1, 5] and window.browser.browse.isVisible()
+    shown_tab(qtbot, window, "Statistics")
+    assert [bar.label for bar in plot.bars] == ["dog"]
+
+    click_tab(qtbot, tab.modes, "Features")
+    tab.table.setFocus()
+    qtbot.keyClicks(tab.table, "image/w")
+    settle(qtbot, window)
+    widths = tab.detail.cards[Topic.VALUES].plot
+    widths.setFocus()
+    qtbot.keyClick(widths, Qt.Key_Right)
+    qtbot.keyClick(widths, Qt.Key_Return)
+    assert on_show(qtbot, window) == [5]
+    click(qtbot, window.browser.header.clear)
+    assert on_show(qtbot, window) == list(range(6))
+
+
+def test_classes_rules_marks_and_order_combine(qtbot, window, session):
+    panel = sidebar(qtbot, window)
+    panel.classes.setCurrentRow(0)
+    qtbot.keyClick(panel.classes, Qt.Key_Space)
+    assert on_show(qtbot, window) == [0, 2, 4]
+    qtbot.keyClicks(panel.sort, "width")
+    click(qtbot, panel.descending)
+    assert on_show(qtbot, window) == [4, 2, 0]
+    qtbot.keyClicks(panel.column, "width")
+    qtbot.keyClicks(panel.operator, ">")
+    qtbot.keyClicks(panel.value, "30")
+    click(qtbot, panel.add)
+    qtbot.keyClicks(panel.marks, "Without")
+    assert on_show(qtbot, window) == [4, 2]
+    shutil.rmtree(cache_folder())
+    session.toggle_mark(4)
+    assert on_show(qtbot, window) == [2]
+    click(qtbot, window.browser.header.clear)
+    assert panel.classes.item(0).checkState() == Qt.Unchecked and panel.marks.currentIndex() == 0
+
+
+def test_sql_is_completed_and_a_mistake_explained(qtbot, window, session):
+    panel = sidebar(qtbot, window)
+    panel.sql.setFocus()
+    qtbot.keyClicks(panel.sql, "image/wi")
+    qtbot.keyClick(panel.sql.completer.popup(), Qt.Key_Return)
+    qtbot.keyClicks(panel.sql, " > 33")
+    assert panel.sql.toPlainText() == '"image/width" > 33'
+    qtbot.keyClick(panel.sql, Qt.Key_Return)
+    assert on_show(qtbot, window) == [4, 5]
+    qtbot.keyClicks(panel.sql, " AND lable = 1")
+    qtbot.keyClick(panel.sql, Qt.Key_Return)
+    settle(qtbot, window)
+    assert panel.error.isVisible() and "Did you mean label" in panel.error.message.text()
+    assert panel.sql.toPlainText().endswith("lable = 1")
+
+
+def test_a_finding_leads_to_its_record_and_the_report_is_saved(qtbot, window, tmp_path, monkeypatch):
+    records = [detected(n) for n in range(4)]
+    records[2][BOX + "xmax"] = [0.4, 1.5]
+    session = open_dataset(qtbot, window, write_records(tmp_path / "boxes.tfrecord", records))
+    tab = open_tab(qtbot, window, "Health")
+    click(qtbot, tab.strip.stop)
+    settle(qtbot, window)
+    click(qtbot, tab.strip.banner.action_button)
+    settle(qtbot, window)
+    assert tab.verdict.message.text() == "Errors: 1. Warnings: 0. Readable records: 4."
+    monkeypatch.setattr(health_tab, "ask_save_path", lambda *_: tmp_path / "report.html")
+    click(qtbot, tab.save)
+    settle(qtbot, window)
+    assert "Impossible box" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    qtbot.mouseClick(tab.table.viewport(), Qt.LeftButton, pos=tab.table.visualRect(tab.model.index(0, 2)).center())
+    assert (session.current, session.highlighted_key) == (2, BOX + "xmax") and window.browser.browse.isVisible()
+    click(qtbot, shown_tab(qtbot, window, "Health").browse)
+    assert on_show(qtbot, window) == [2]
+
+
+def test_a_pasted_spec_is_diagnosed(qtbot, window, session):
+    tab = shown_tab(qtbot, window, "Parser")
+    qtbot.keyClicks(tab.spec, "'image/width': FixedLenFeature([], tf.string)")
+    qtbot.waitUntil(lambda: tab.faults.count() == 1, timeout=30_000)
+    assert tab.verdict.message.text() == "This spec fails on 6 of 6 records."
+    assert "'image/width': tf.io.FixedLenFeature([], tf.int64)" in tab.corrected.toPlainText()
+    qtbot.mouseClick(tab.faults.viewport(), Qt.LeftButton, pos=tab.faults.visualItemRect(tab.faults.item(0)).center())
+    assert session.highlighted_key == "image/width" and len(session.filter) == 6
+
+
+def test_the_wizard_checks_what_it_has_built(qtbot, window, tmp_path):
+    for number, seed in enumerate([0, 1, 1]):
+        path = tmp_path / "pets" / "cat" / f"{number}.jpg"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(picture(seed)["image/encoded"])
+    window.show_wizard(tmp_path / "pets")
+    wizard = window.wizard
+    for _ in range(3):
+        qtbot.waitUntil(wizard.next_button.isEnabled, timeout=PATIENCE)
+        click(qtbot, wizard.next_button)
+    qtbot.waitUntil(lambda: wizard.run_page.health.tone is Tone.WARNING, timeout=PATIENCE)
+    assert wizard.run_page.health.isVisible() and "image" in wizard.run_page.health.message.text()
