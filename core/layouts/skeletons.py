@@ -28,6 +28,11 @@ SKELETON_NAMES = (
     "face-68",
 )
 POINTS = "points"
+# A face's points are numbered across it, so their names do not pair them. Each run counts down.
+_FACE_TWINS = (
+    *((16, 0), (26, 17), (27, 27), (28, 28), (29, 29), (30, 30), (35, 31)),
+    *((45, 42), (47, 46), (39, 36), (41, 40), (54, 48), (59, 55), (64, 60), (67, 65)),
+)
 
 
 def _words(joint: str) -> list[str]:
@@ -96,6 +101,8 @@ def skeleton_with_joints(joints: Sequence[str]) -> Skeleton:
 
 def mirrored_order(skeleton: Skeleton) -> list[int]:
     """For each joint, the slot of its twin on the other side."""
+    if skeleton.name == "face-68":
+        return [slot for first, last in _FACE_TWINS for slot in range(first, last - 1, -1)]
     swap = {"left": "right", "right": "left"}
     slots = {tuple(_words(joint)): slot for slot, joint in enumerate(skeleton.joints)}
     twins = (tuple(swap.get(word, word) for word in _words(joint)) for joint in skeleton.joints)

@@ -60,6 +60,8 @@ class OptionsForm(QWidget):
         form.addRow(self.flip)
         form.addRow(self.shuffle)
         form.addRow(self.batching, self.batch_size)
+        for beside in (self.resizing, self.batching):
+            beside.setMinimumHeight(self.batch_size.sizeHint().height())
         for optional in (self.split, self.resizing, self.normalization, self.channels, self.flip):
             form.setRowVisible(optional, False)
         for combo in (self.framework, self.split, self.normalization, self.channels):

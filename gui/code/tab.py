@@ -49,9 +49,7 @@ class CodeTab(QWidget):
         self.save_button = button(tr("Save…"), tr("Save the module as a Python file"), self._save)
         self.index_button = button(
             tr("Write index files…"),
-            tr(
-                "Write an index of each plain file, as the tfrecord package and DALI read them, into a folder you choose"
-            ),
+            tr("Write an index of each plain file, for the tfrecord package and DALI, into a folder you choose"),
             self._write_indexes,
         )
         self.progress = described(QProgressBar(), tr("Progress"), tr("How far the work has come"))

@@ -25,8 +25,9 @@ def tensorflow_module(plan: Blueprint) -> str:
     lists = [(key, _spec(each)) for key, each in sorted(plan.fields.items()) if each.is_list]
     constants += [table(name, rows) for name, rows in (("FEATURES", features), ("FEATURE_LISTS", lists)) if rows]
     if lists:
+        context = "FEATURES" if features else None
         parsing = [
-            f"context, lists = tf.io.parse_single_sequence_example(payload, {'FEATURES' if features else None}, FEATURE_LISTS)",
+            f"context, lists = tf.io.parse_single_sequence_example(payload, {context}, FEATURE_LISTS)",
             "record = {**context, **lists}",
         ]
     elif features:

@@ -82,12 +82,12 @@ def _make_dataset(plan: Blueprint, plain: bool) -> str:
 
 
 def _make_loader(plan: Blueprint, plain: bool) -> str:
-    options = plan.options
+    options, shuffle = plan.options, "shuffle, " * plain
     lines = [
         f"dataset = make_dataset({'' if plain else 'shuffle=shuffle, '}**options)",
         *plan.size_guard('batch_size and not dataset.options["size"]'),
         "return torch.utils.data.DataLoader(",
-        f"    dataset, batch_size, {'shuffle, ' * plain}num_workers=workers, collate_fn=collate if batch_size else None",
+        f"    dataset, batch_size, {shuffle}num_workers=workers, collate_fn=collate if batch_size else None",
         ")",
     ]
     head = f"make_loader(batch_size={options.batch_size}, shuffle={options.shuffle}, workers=0, **options)"

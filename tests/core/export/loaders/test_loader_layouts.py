@@ -13,6 +13,7 @@ from PIL import Image
 from support.cli import studio
 from support.data import example, image_file, photo, write_records
 from support.loaders import always_flipping, verify
+from tfrecord_studio.core.layouts.skeletons import known_skeleton, mirrored_order
 from tfrecord_studio.core.records.example import MISSING, float_feature, int_feature
 
 RGB, SMALL, GREY = photo(32, 20), photo(16, 12, 1), photo(32, 20, 2, channels=1)
@@ -210,3 +211,28 @@ def test_flip_exchanges_left_and_right(child, tmp_path):
     assert given["mosh/gt3d"][left_wrist].tolist() == [-1, 2, 3]
     assert given["mosh/pose"].reshape(24, 3)[smpl_left].tolist() == [1, -2, -3]
     assert given["image/cam"].tolist() == [100, 50, 20]
+
+
+def test_a_face_mirrors_across_its_middle():
+    twins = mirrored_order(known_skeleton("face-68"))
+    assert [twins[twin] for twin in twins] == list(range(68))
+    # The ends of the jaw, the outer ends of the brows, the outer corners of the eyes and mouth, and the nose's tip.
+    assert [twins[slot] for slot in (0, 17, 36, 48, 30)] == [16, 26, 45, 54, 30]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ("simple", "--encoding", "raw", "--gray"),
+        ("minimal", "--encoding", "raw", "--bgr", "--size", "16x12"),
+        ("webface",),
+    ],
+    ids=lambda options: options[0],
+)
+def test_built_dataset(child, tmp_path, options):
+    for name, data in (("cat/a.jpg", JPEG), ("dog/b.png", PNG)):
+        (tmp_path / "in" / name).parent.mkdir(parents=True)
+        (tmp_path / "in" / name).write_bytes(data)
+    outcome = studio("build", "images", tmp_path / "in", "-o", tmp_path / "out", "--layout", *options)
+    assert outcome.status == 0, outcome.err
+    assert verify(child, tmp_path / "out").images
