@@ -107,7 +107,11 @@ class Inflater:
             self.has_further_members = True
             return True
         # Tape and block tools pad with zeros.
-        self._stop(Ending.TRAILING if data.strip(b"\0") else Ending.SOUND)
+        offset = self._cursor.consumed
+        while data and data.count(0) == len(data):
+            offset += len(data)
+            data = self._file.read(offset, _OUTPUT_BYTES)
+        self._stop(Ending.TRAILING if data else Ending.SOUND)
         return False
 
     def _stop(self, ending: Ending) -> None:

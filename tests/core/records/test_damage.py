@@ -112,3 +112,11 @@ def test_two_threads_find_what_one_finds(tmp_path, spoilt, nested):
         alone = opened(tmp_path, data).shards[0].index
         patch.setattr(second_half, "MIN_FILE_BYTES", 0)
         assert opened(tmp_path, data).shards[0].index == alone
+
+
+@pytest.mark.parametrize("zeros", [10, 400_000])
+def test_data_behind_the_padding_of_a_gzip_file_is_not_lost_in_silence(tmp_path, zeros):
+    padded = gzip.compress(SOUND) + bytes(zeros)
+    assert not opened(tmp_path, padded).shards[0].damage
+    (damage,) = opened(tmp_path, padded + gzip.compress(SOUND)).shards[0].damage
+    assert "other data follows" in damage.cause
