@@ -7,7 +7,7 @@ import argparse
 from ..files import format_bytes
 from ..records.dataset import Dataset
 from ..records.survey import Survey, survey
-from .console import add_json, add_paths, console_job, print_json, warn
+from .console import add_json, add_paths, console_job, print_json, printable, warn
 
 _KIND_NAMES = {"example": "Example", "sequence_example": "SequenceExample", "other": "not Examples"}
 
@@ -55,14 +55,15 @@ def _document(dataset: Dataset, found: Survey) -> dict[str, object]:
 
 
 def _print(dataset: Dataset, found: Survey) -> None:
-    print(f"{dataset.name}: {dataset.sound_count:,} records ({_KIND_NAMES[found.kind]}), {format_bytes(dataset.size)}")
+    records = "1 record" if dataset.sound_count == 1 else f"{dataset.sound_count:,} records"
+    print(f"{printable(dataset.name)}: {records} ({_KIND_NAMES[found.kind]}), {format_bytes(dataset.size)}")
     print(f"\n{'records':>12}  {'compression':<12}{'split':<12}file")
     for shard in dataset.shards:
         file = shard.file
         name = file.path.relative_to(dataset.root) if file.path.is_relative_to(dataset.root) else file.path
-        print(f"{shard.sound_count:>12,}  {file.compression:<12}{file.split or '-':<12}{name}")
+        print(f"{shard.sound_count:>12,}  {file.compression:<12}{file.split or '-':<12}{printable(str(name))}")
     if found.features:
         partial = f" (in the {found.records_read:,} records read)" if found.records_read < dataset.sound_count else ""
         print(f"\n{'type':>12}  feature{partial}")
     for key, kind in found.features.items():
-        print(f"{kind:>12}  {key if key.isprintable() else repr(key)}{'  (feature list)' * (key in found.lists)}")
+        print(f"{kind:>12}  {printable(key)}{'  (feature list)' * (key in found.lists)}")

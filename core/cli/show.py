@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,9 +14,10 @@ from ..media.text import as_text
 from ..records.dataset import Dataset, Record
 from ..records.example import Feature, Kind, RecordKind
 from ..sample import Pose, Sample
-from .console import add_json, add_overrides, add_paths, console_job, interpreter_for, print_json, warn
+from .console import add_json, add_overrides, add_paths, console_job, interpreter_for, print_json, printable, warn
 
 _MAX_PRINTED_BYTES = 1024
+_KEY_COLUMN = 60
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,7 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print_json(_document(record, content))
     else:
-        _print(record, content)
+        print(*map(printable, _lines(record, content)), sep="\n")
     return 0
 
 
@@ -102,30 +103,27 @@ def _points(pose: Pose) -> list[list[float]]:
     ]
 
 
-def _print(record: Record, content: Content) -> None:
+def _lines(record: Record, content: Content) -> Iterator[str]:
     example, sample = content.example, content.sample
-    print(
-        f"Record {record.number}: number {record.number_in_file} of {record.file.path}, {len(record.payload):,} bytes"
-    )
+    yield f"Record {record.number}: number {record.number_in_file} of {record.file.path}, {len(record.payload):,} bytes"
     if example.kind is RecordKind.OTHER:
-        print(f"Not an Example: {describe_bytes(record.payload)}")
+        yield f"Not an Example: {describe_bytes(record.payload)}"
     kinds = example.kinds()
-    width = max(map(len, kinds), default=0)
+    width = min(max((len(printable(key)) for key in kinds), default=0), _KEY_COLUMN)
     for key, kind in sorted(kinds.items()):
         steps = example.steps(key)
         length = f"{len(steps)} steps" if key in example.lists else len(steps[0])
-        print(f"  {key:<{width}}  {kind:<5} {length:>8}  {brief(steps)[:100]}")
+        yield f"  {printable(key):<{width}}  {kind:<5} {length:>8}  {brief(steps)[:100]}"
     for key in dict.fromkeys(picture.key for picture in sample.images):
         first, *more = (picture for picture in sample.images if picture.key == key)
         frames = f", {len(more) + 1} frames" if more else ""
-        print(f"Image {key}: {first.width} x {first.height} x {first.channels}, {first.dtype}, {first.format}{frames}")
+        yield f"Image {key}: {first.width} x {first.height} x {first.channels}, {first.dtype}, {first.format}{frames}"
     for label in sample.labels:
-        print(f"Label {label.key}: {label}")
+        yield f"Label {label.key}: {label}"
     for mask in sample.masks:
-        print(f"Mask {mask.picture.key}: {mask.picture.width} x {mask.picture.height} {mask.label}".rstrip())
+        yield f"Mask {mask.picture.key}: {mask.picture.width} x {mask.picture.height} {mask.label}".rstrip()
     for box in sample.boxes:
-        print(f"Box {box.label}: {', '.join(f'{value:.1f}' for value in box.xyxy)}")
+        yield f"Box {box.label}: {', '.join(f'{value:.1f}' for value in box.xyxy)}"
     for pose in sample.poses:
-        print(
-            f"Skeleton {pose.skeleton.name}: {np.count_nonzero(pose.visibility)} of {len(pose.points)} joints labelled"
-        )
+        labelled = np.count_nonzero(pose.visibility)
+        yield f"Skeleton {pose.skeleton.name}: {labelled} of {len(pose.points)} joints labelled"

@@ -110,3 +110,9 @@ def test_commands_load_neither_qt_nor_tensorflow(tmp_path):
     done = subprocess.run([sys.executable, "-c", code, "show", path], capture_output=True, text=True, check=True)
     assert "Box adult: 25.0, 25.0, 75.0, 75.0" in done.stdout
     assert done.stdout.splitlines()[-1] == "set()"
+
+
+@pytest.mark.parametrize("command", ["info", "show"])
+def test_control_characters_are_printed_as_text(tmp_path, command):
+    out = studio(command, write_records(tmp_path / "a", [{"two\nlines\x1b[2J": "猫\x1b[0m"}])).out
+    assert "two\\nlines\\x1b[2J" in out and "\x1b" not in out
