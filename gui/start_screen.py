@@ -36,6 +36,7 @@ class StartScreen(QWidget):
         for each in self.buttons:
             each.setMinimumSize(136, 38)
             each.setAutoDefault(True)
+        self._recent: list[list[str]] = []
         self._recent_heading = label(self.tr("Recent"), muted=True)
         self.recent_list = described(QListWidget(), self.tr("Recent"), self.tr("Datasets that you opened lately"))
         self.recent_list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -51,9 +52,10 @@ class StartScreen(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.recent_list.clear()
-        for paths in recent():
+        # Qt's strings would spoil a file name that is not valid text.
+        self._recent = recent()
+        for paths in self._recent:
             item = QListWidgetItem(recent_title(paths), self.recent_list)
-            item.setData(Qt.ItemDataRole.UserRole, paths)
             item.setToolTip(plain_tip("\n".join(paths[:20])))
         count = self.recent_list.count()
         self.recent_list.setFixedHeight(count * (self.recent_list.sizeHintForRow(0) + 4) + 6)
@@ -61,7 +63,7 @@ class StartScreen(QWidget):
         self._recent_heading.setVisible(count > 0)
 
     def _choose(self, item: QListWidgetItem) -> None:
-        self.recent_chosen.emit(item.data(Qt.ItemDataRole.UserRole))
+        self.recent_chosen.emit(self._recent[self.recent_list.row(item)])
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -1,5 +1,7 @@
 import os
+import sys
 
+import pytest
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
@@ -28,6 +30,18 @@ def test_the_open_button_and_the_recent_list(qtbot, window, tmp_path, monkeypatc
     press(qtbot, window, "Ctrl+W")
     recent = window.start_screen.recent_list
     assert window.browser is None and recent.isVisible()
+    qtbot.mouseClick(recent.viewport(), Qt.LeftButton, pos=recent.visualItemRect(recent.item(0)).center())
+    settle(qtbot, window)
+    assert window.browser.session.paths == [str(path)]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have only valid file names")
+def test_the_recent_list_opens_a_name_that_is_not_valid_text(qtbot, window, tmp_path):
+    path = numbered(tmp_path / os.fsdecode(b"caf\xe9"))
+    window.open_paths([path])
+    settle(qtbot, window)
+    press(qtbot, window, "Ctrl+W")
+    recent = window.start_screen.recent_list
     qtbot.mouseClick(recent.viewport(), Qt.LeftButton, pos=recent.visualItemRect(recent.item(0)).center())
     settle(qtbot, window)
     assert window.browser.session.paths == [str(path)]
