@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from .decoding import decode_text
 from .errors import StudioError, os_error
 
 
@@ -26,19 +27,11 @@ def replacing(path: Path) -> Iterator[Path]:
 def read_text(path: Path) -> str:
     """A text file that a person saved, in whatever encoding their editor chose, with plain newlines."""
     try:
-        data = path.read_bytes()
+        return decode_text(path.read_bytes()).text
     except OSError as error:
         raise os_error(error, path) from error
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        from charset_normalizer import from_bytes
-
-        best = from_bytes(data, cp_isolation=["utf_16", "utf_32", "gb18030", "cp1252"]).best()
-        if best is None:
-            raise StudioError("the text's encoding is not known", path, advice="Save it as UTF-8.") from None
-        text = str(best)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    except StudioError as error:
+        raise StudioError(error.cause, path, advice=error.advice) from None
 
 
 def natural_key(name: str) -> tuple[str, str]:

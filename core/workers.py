@@ -23,6 +23,9 @@ R = TypeVar("R")
 class Executor(Protocol):
     """Somewhere to run tasks. A task is a picklable callable that takes a Job, such as a partial of a function."""
 
+    repeats: bool
+    """Whether a task may be run more than once, even twice at the same time. Its result is given once."""
+
     @property
     def has_room(self) -> bool:
         """Whether another task may be submitted now."""
@@ -58,6 +61,8 @@ def usable_cores() -> int:
 class InProcess:
     """For work so small that starting a process would take longer."""
 
+    repeats = False
+
     def __init__(self) -> None:
         self._tasks: deque[Callable[[Job], object]] = deque()
 
@@ -89,6 +94,8 @@ class _Ended:
 
 class Workers:
     """Processes on this machine, started as they are needed. Use it in `contextlib.closing`."""
+
+    repeats = False
 
     def __init__(self, count: int | None = None) -> None:
         self._count = count or usable_cores()

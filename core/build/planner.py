@@ -61,13 +61,16 @@ def plan_build(recipe: Recipe, job: Job) -> Build:
         raise StudioError("one file a clip excludes a number of shards and one file", advice="Choose one of them.")
     inventory = scan_source(recipe, job)
     items, layout, renamed = inventory.items, options.get("layout", ""), options["rename"] or {}
+    layout = layout if inventory.layout is None else inventory.layout
     if all(item.split for item in items) and options["split"] != SOURCES[recipe.kind].options["split"].default:
         names = ", ".join(dict.fromkeys(item.split for item in items))
         advice = "Leave the split option out, or build from one split alone."
         raise StudioError(f"has splits of its own ({names})", recipe.source, advice=advice)
 
     job.begin("Planning")
-    converter = Converter(recipe.source, inventory.read, inventory.encode or layout, renamed, target, extra=inventory.extra)
+    converter = Converter(
+        recipe.source, inventory.read, inventory.encode or layout, renamed, target, extra=inventory.extra
+    )
     readings = dict(inventory.readings)
     if inventory.encode is None:
         _check_names(LAYOUTS[layout].keys, renamed)

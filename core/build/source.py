@@ -13,6 +13,7 @@ from ..jobs import Job
 from ..records.example import Feature
 from ..sample import Sample
 from ..shards.plan import Item, Reject
+from .columns import Columns
 from .options import COMMON_OPTIONS, Option
 
 Encoder: TypeAlias = Callable[[Sample], dict[str, Feature]]
@@ -44,6 +45,8 @@ class Inventory:
     """In place of a layout, for a source whose keys the user chooses."""
     extra: Encoder | None = None
     """Features to write beside the layout's."""
+    layout: str | None = None
+    """Set where what the source holds decides the layout."""
     shuffled: bool = False
     """An item's records are drawn at random already, so shards need no second shuffle within."""
 
@@ -60,6 +63,8 @@ class Source:
     """Takes the path and every option's value by name."""
     own_options: tuple[Option, ...] = ()
     """Without PICTURE_OPTIONS, pictures are stored as they are read. One named as a common option replaces it."""
+    columns: Callable[[Path, Mapping[str, Any], Job], Columns] | None = None
+    """For a source with the option `columns`: a quick look at them, for the wizard."""
 
     @property
     def options(self) -> dict[str, Option]:

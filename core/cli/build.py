@@ -6,6 +6,7 @@ import argparse
 import os
 from pathlib import Path
 
+from ..build.executors import executor_for
 from ..build.options import Form, Option
 from ..build.planner import check_output, plan_build, run_build
 from ..build.recipe import RECIPE_NAME, Recipe, make_recipe, read_recipe
@@ -14,7 +15,6 @@ from ..errors import StudioError
 from ..shards.plan import Reject
 from ..shards.receipts import REJECTED_NAME
 from ..shards.runner import Existing, Result
-from ..workers import Workers
 from .console import add_json, console_job, print_json, warn
 
 _SHOWN_REJECTS = 20
@@ -34,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="DIR", help="the folder to write to")
     parser.add_argument("--recipe", metavar="FILE", help="in place of KIND and SOURCE; other options override it")
     parser.add_argument("--workers", type=int, metavar="N", help="processes to use; one for each core unless given")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="build on a Dask cluster, such as tcp://HOST:8786")
     existing = parser.add_mutually_exclusive_group()
     existing.add_argument("--resume", action="store_true", help="finish a build that was stopped")
     existing.add_argument(
@@ -80,7 +81,8 @@ def run(arguments: argparse.Namespace) -> int:
         build = plan_build(recipe, job)
         for warning in build.warnings:
             warn(warning)
-        result = run_build(build, folder, Workers(arguments.workers), job, existing)
+        executor = executor_for(build, folder, arguments.workers, arguments.scheduler, job)
+        result = run_build(build, folder, executor, job, existing)
     if arguments.json:
         files = [str(file) for file in result.files]
         counts = {"splits": dict(result.splits), "changes": dict(result.tallies)}

@@ -8,7 +8,7 @@ import shutil
 import uuid
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import partial
@@ -159,7 +159,8 @@ class _Run:
             ready.append(result)
             if len(ready) == self._piece_counts[result.shard]:
                 ready.sort(key=lambda piece: piece.number)
-                joins.append(partial(join_pieces, ready, plan.compression, plan.shards[result.shard].mix_seed))
+                mix_seed = plan.shards[result.shard].mix_seed
+                joins.append(partial(join_pieces, ready, plan.compression, mix_seed, executor.repeats))
 
     def _piece_tasks(self, records: int) -> Iterator[Callable[[Job], object]]:
         for shard in self._missing:
@@ -183,6 +184,10 @@ class _Run:
         write_receipt(self._receipt_path(joined.shard), receipt)
         os.replace(joined.path, self._folder / file)
         self._receipts[joined.shard] = receipt
+        for piece in pieces if self._executor.repeats else ():
+            # On Windows a late second attempt may have it open. It goes with the scratch folder then.
+            with suppress(OSError):
+                piece.path.unlink()
 
     def _receipt_path(self, shard: int) -> Path:
         return self._folder / WORK / f"{shard}.json"

@@ -1,9 +1,13 @@
-"""What workers do: write a piece of a shard, and join a shard's pieces."""
+"""What workers do: write a piece of a shard, and join a shard's pieces.
+
+A cluster may run a task twice, so each attempt writes to names of its own and reports them.
+"""
 
 from __future__ import annotations
 
 import os
 import random
+import uuid
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -14,7 +18,7 @@ from pathlib import Path
 from ..jobs import Job
 from ..records.framing import frame
 from ..records.record_file import Compression
-from ..records.writing import INDEX_SUFFIX, appending, write_index
+from ..records.writing import appending, write_index
 from .plan import Item, Producer, Reject
 
 _BLOCK = 1 << 20
@@ -40,6 +44,7 @@ class Joined:
 
 
 def write_piece(piece: Piece, produce: Producer, items: Sequence[Item], job: Job) -> Piece:
+    piece = Piece(piece.shard, piece.number, _fresh_name(piece))
     with open(piece.path, "wb", buffering=_BLOCK) as file:
         for item in items:
             expected = item.records
@@ -58,19 +63,22 @@ def write_piece(piece: Piece, produce: Producer, items: Sequence[Item], job: Job
     return piece
 
 
-def join_pieces(pieces: Sequence[Piece], compression: Compression, mix_seed: str | None, job: Job) -> Joined:
-    path = pieces[0].path.with_name(f"{pieces[0].shard}.part")
+def join_pieces(
+    pieces: Sequence[Piece], compression: Compression, mix_seed: str | None, keep: bool, job: Job
+) -> Joined:
+    """With `keep` the pieces stay for another attempt. Without, they are used up, which needs half the room."""
+    path = _fresh_name(pieces[0])
     lengths: Sequence[int] = array("Q", (length for piece in pieces for length in piece.lengths))
     if mix_seed is None:
-        plain = compression is Compression.NONE
-        if plain:
+        grown = compression is Compression.NONE and not keep
+        if grown:
             os.replace(pieces[0].path, path)
         with appending(path, compression) as write:
-            _drain(pieces[1:] if plain else pieces, write, job)
+            _drain(pieces[1:] if grown else pieces, write, keep, job)
     else:
-        spool = path.with_name(f"{pieces[0].shard}.spool.part")
+        spool = _fresh_name(pieces[0])
         with open(spool, "wb") as file:
-            _drain(pieces, file.write, job)
+            _drain(pieces, file.write, keep, job)
         order = list(range(len(lengths)))
         random.Random(mix_seed).shuffle(order)
         with appending(path, compression) as write:
@@ -81,18 +89,23 @@ def join_pieces(pieces: Sequence[Piece], compression: Compression, mix_seed: str
         lengths = [lengths[number] for number in order]
     if compression is not Compression.NONE:
         return Joined(pieces[0].shard, path, None)
-    index = path.with_name(f"{pieces[0].shard}{INDEX_SUFFIX}.part")
+    index = _fresh_name(pieces[0])
     write_index(index, lengths)
     return Joined(pieces[0].shard, path, index)
 
 
-def _drain(pieces: Sequence[Piece], write: Callable[[bytes], object], job: Job) -> None:
+def _fresh_name(piece: Piece) -> Path:
+    return piece.path.with_name(f"{piece.shard}-{uuid.uuid4().hex[:16]}.part")
+
+
+def _drain(pieces: Sequence[Piece], write: Callable[[bytes], object], keep: bool, job: Job) -> None:
     for piece in pieces:
         with open(piece.path, "rb") as file:
             while block := file.read(_BLOCK):
                 job.check()
                 write(block)
-        piece.path.unlink()
+        if not keep:
+            piece.path.unlink()
 
 
 def _in_order(spool: Path, lengths: Sequence[int], order: Sequence[int]) -> Iterator[bytes]:

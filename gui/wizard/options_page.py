@@ -19,11 +19,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ...core.build.columns import COLUMNS
 from ...core.build.options import Form, Option, Section
 from ...core.build.source import Source
+from ...core.errors import StudioError
 from ...core.layouts.table import LAYOUTS
 from ...core.workers import usable_cores
 from ..widgets import described, label
+from .column_roles import ColumnRoles
 from .fields import Field, translated
 
 _OUTPUT = Option("output", "Output folder", "The folder that the dataset is written to", Form.PATH)
@@ -34,6 +37,9 @@ class OptionsPage(QWidget):
         super().__init__()
         self.fields: dict[str, Field] = {}
         self.kind = ""
+        self._path: Path | None = None
+        self.columns = ColumnRoles()
+        self.columns.chosen.connect(self._set_role)
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setFrameShape(QFrame.Shape.NoFrame)
         self.output_field = Field(_OUTPUT)
@@ -59,6 +65,7 @@ class OptionsPage(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(label(self.tr("How should it be written?"), scale=1.3))
         layout.addLayout(row)
+        layout.addWidget(self.columns)
         layout.addWidget(self._scroll, 1)
 
     @property
@@ -75,7 +82,7 @@ class OptionsPage(QWidget):
 
     def show_source(self, source: Source) -> None:
         """Start again from the source's defaults."""
-        self.kind = source.kind
+        self.kind, self._path = source.kind, None
         self.fields = {name: Field(option) for name, option in source.options.items()}
         self._layout_note = label(wrap=True, muted=True)
         titles = {
@@ -98,6 +105,18 @@ class OptionsPage(QWidget):
         self._scroll.setWidget(form)
         self._refresh()
 
+    def show_columns_of(self, path: Path) -> None:
+        self._path = path
+        self._refresh()
+
+    def _set_role(self, column: str, role: str) -> None:
+        field = self.fields[COLUMNS.name]
+        try:
+            roles = COLUMNS.parse(field.value()) or {}
+        except StudioError:
+            roles = {}
+        field.set_value(roles | {column: role})
+
     def _group(self, title: str, fields: list[Field]) -> QGroupBox:
         group = QGroupBox(title)
         rows = QFormLayout(group)
@@ -114,6 +133,9 @@ class OptionsPage(QWidget):
         self.workers.setEnabled(not address.strip())
 
     def _refresh(self) -> None:
+        if self._path is not None:
+            own = {name: f.value() for name, f in self.fields.items() if f.option.section is Section.SOURCE}
+            self.columns.follow(self.kind, self._path, own)
         for field in self.fields.values():
             group, condition = field.parentWidget(), field.option.only_for
             if condition and group and isinstance(rows := group.layout(), QFormLayout):

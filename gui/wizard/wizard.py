@@ -12,15 +12,15 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
+from ...core.build.executors import executor_for
 from ...core.build.planner import check_output, run_build
 from ...core.build.recipe import RECIPE_NAME, Recipe, make_recipe, read_recipe, recipe_text
 from ...core.build.sources.table import SOURCES
 from ...core.errors import StudioError
 from ...core.files import replacing
-from ...core.jobs import Update
+from ...core.jobs import Job, Update
 from ...core.shards.folder import Holds
 from ...core.shards.runner import Existing, Result
-from ...core.workers import Workers
 from ..banner import Banner, Tone
 from ..dialogs import ask_file, ask_save_path
 from ..task import Failure, Task
@@ -220,6 +220,7 @@ class Wizard(QWidget):
         page = self.options_page
         if page.kind != kind:
             page.show_source(SOURCES[kind])
+        page.show_columns_of(source)
         if page.output in (None, self._suggested):
             place = source.parent if os.access(source.parent, os.W_OK) else Path.home()
             self._suggested = place / f"{source.name if os.path.isdir(source) else source.stem}-tfrecords"
@@ -265,8 +266,13 @@ class Wizard(QWidget):
     def _run(self, existing: Existing) -> None:
         if outlook := self.preview_page.outlook:
             build, workers = outlook.preview.build, self.options_page.workers.value()
+            folder, scheduler = outlook.folder, self.options_page.scheduler.text().strip() or None
+
+            def work(job: Job) -> Result:
+                return run_build(build, folder, executor_for(build, folder, workers, scheduler, job), job, existing)
+
             self.run_page.begin(build)
-            self._building.start(lambda job: run_build(build, outlook.folder, Workers(workers), job, existing))
+            self._building.start(work)
             self._go(Step.RUN)
 
     def _show_result(self, result: Result) -> None:

@@ -22,3 +22,14 @@ def produce(item):
         yield Reject("source", item.name, "unlucky")
     for number in range(item.records):
         yield f"{item.name}/{number}".encode()
+
+
+def produce_slowly(item):
+    """The first process to reach an item with `data` leaves its id in that file, and dawdles half-way through."""
+    for number, output in enumerate(produce(item._replace(data=None))):
+        if item.data and number == item.records // 2 and not os.path.exists(item.data):
+            Path(item.data).write_text(f"{os.getpid()}\n")
+            for _ in range(1200):
+                time.sleep(0.05)
+                yield b"from an attempt that never ends"
+        yield output

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from ..source import Source
+from .arrays import ARRAYS
 from .coco import COCO
+from .csv import CSV
 from .images import IMAGES
 from .masks import MASKS_SOURCE
 from .pairs import PAIRS
@@ -24,6 +26,8 @@ SOURCES: dict[str, Source] = {
         YOLO,
         MASKS_SOURCE,
         VIDEOS,
+        ARRAYS,
+        CSV,
         IMAGES,
     ]
 }

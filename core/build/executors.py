@@ -1,0 +1,38 @@
+"""Where a build runs: in processes here, or on a cluster."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from ..jobs import Job
+from ..workers import Executor, Workers
+from .finder import Found
+from .options import Form
+from .planner import Build
+from .sources.table import SOURCES
+from .walk import glimpse
+
+_SAMPLED = 32
+
+
+def executor_for(build: Build, folder: Path, workers: int | None, scheduler: str | None, job: Job) -> Executor:
+    if scheduler is None:
+        return Workers(workers)
+    from ..cluster import Cluster
+
+    return Cluster(scheduler, _some_inputs(build), folder, job)
+
+
+def _some_inputs(build: Build) -> Iterator[Path]:
+    """Files as well as folders, since a disk that is not mounted leaves an empty folder of the right name."""
+    recipe, items = build.recipe, build.inventory.items
+    named = [name for name, option in SOURCES[recipe.kind].options.items() if option.form is Form.PATH]
+    for path in (recipe.source, *(Path(recipe.options[name]) for name in named if recipe.options[name])):
+        yield path
+        yield from islice(glimpse(path), _SAMPLED)
+    # An annotation's image can lie outside the source.
+    for item in items[:: -(-len(items) // _SAMPLED)]:
+        if isinstance(image := getattr(item.data, "image", None), Found):
+            yield Path(image.path)

@@ -1,0 +1,46 @@
+"""A real Dask scheduler and worker processes, listening on loopback alone."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+class LoopbackCluster:
+    def __init__(self, folder):
+        self._folder, self._file = folder, folder / "scheduler.json"
+        self.processes = []
+
+    def start(self, workers):
+        self._spawn("dask_scheduler", "--port", "0")
+        for _ in range(workers):
+            self._spawn("dask_worker", "--no-nanny", "--nthreads", "1", "--local-directory", self._folder)
+        wait_for(lambda: self._file.exists() and self._file.read_text().endswith("}"))
+        self.address = json.loads(self._file.read_text())["address"]
+        from distributed import Client
+
+        with Client(self.address, set_as_default=False) as client:
+            client.wait_for_workers(workers, timeout=90)
+
+    def stop(self):
+        for process in self.processes:
+            process.kill()
+            process.wait()
+
+    def _spawn(self, program, *arguments):
+        command = [sys.executable, "-m", f"distributed.cli.{program}", *_LOOPBACK, "--scheduler-file", self._file]
+        environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
+        with open(self._folder / f"{len(self.processes)}.log", "wb") as log:
+            process = subprocess.Popen([*command, *arguments], cwd=self._folder, env=environment, stderr=log)
+        self.processes.append(process)
