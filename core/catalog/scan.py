@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import pyarrow as pa
+
 from ..jobs import Job
 from ..layouts.interpreter import Interpreter
 from ..records.dataset import Dataset
@@ -39,5 +41,6 @@ def scan(dataset: Dataset, interpreter: Interpreter, job: Job) -> Catalog:
         parts[chunk] = part
         if len(parts) < len(chunks):
             pace.offer(lambda: job.emit(Catalog(dataset, interpreter, so_far(), complete=False)))
+    pa.default_memory_pool().release_unused()
     note_damage(dataset, (number for part in parts.values() for number in part.facts["damaged"]))
     return Catalog(dataset, interpreter, so_far())

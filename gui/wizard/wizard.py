@@ -276,9 +276,9 @@ class Wizard(QWidget):
             self._go(Step.RUN)
 
     def _show_result(self, result: Result) -> None:
+        self._go(Step.RESULT)
         if outlook := self.preview_page.outlook:
             self.run_page.show_result(outlook.preview.build, result)
-        self._go(Step.RESULT)
 
     def _show_stopped(self) -> None:
         self.run_page.show_stopped()

@@ -133,7 +133,10 @@ def test_the_wizard_checks_what_it_has_built(qtbot, window, tmp_path):
     window.show_wizard(tmp_path / "pets")
     wizard = window.wizard
     for _ in range(3):
+        settle(qtbot, window)
         qtbot.waitUntil(wizard.next_button.isEnabled, timeout=PATIENCE)
         click(qtbot, wizard.next_button)
-    qtbot.waitUntil(lambda: wizard.run_page.health.tone is Tone.WARNING, timeout=PATIENCE)
+    settle(qtbot, window)
+    assert wizard.run_page.result.written == 3
+    assert wizard.run_page.health.tone is Tone.WARNING, wizard.run_page.health.message.text()
     assert wizard.run_page.health.isVisible() and "image" in wizard.run_page.health.message.text()
