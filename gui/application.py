@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QApplication
 from .. import resources
 from ..core import __version__
 from ..core.folders import log_folder
+from .language import apply_language
 from .lifetime import Collector, dispose
 from .main_window import APP_NAME, MainWindow
 from .task import Failure
@@ -28,6 +29,12 @@ from .theme import apply_theme
 class _Application(QApplication):
     file_opened = Signal(object)
     crashed = Signal(object)
+    next_paths: Sequence[str] | None = None
+
+    def end(self, next_paths: Sequence[str] | None = None) -> None:
+        """Leave the event loop, for good or for a new window."""
+        self.next_paths = next_paths
+        self.exit(0)
 
     def event(self, event: QEvent) -> bool:
         # This is how macOS hands over a file that was double-clicked.
@@ -61,21 +68,29 @@ def run_window(paths: Sequence[str]) -> int:
     # How long the window waits, each time, for a busy thread to hand over the interpreter. Python's default is 5 ms.
     sys.setswitchinterval(0.0005)
 
-    window = MainWindow()
-    app.file_opened.connect(window.open_paths)
-    app.crashed.connect(window.show_failure)
+    app.setQuitOnLastWindowClosed(False)
     sys.excepthook = app.report
     for number in (signal.SIGINT, signal.SIGTERM):
         # Python sees the signal when the collector's timer next runs.
-        signal.signal(number, lambda *_: QTimer.singleShot(0, lambda: app.exit(0)))
+        signal.signal(number, lambda *_: QTimer.singleShot(0, app.end))
+    app.next_paths = paths
+    while app.next_paths is not None:
+        _run_one_window(app, app.next_paths)
+        gc.collect()
+    sys.excepthook = sys.__excepthook__
+    return 0
+
+
+def _run_one_window(app: _Application, paths: Sequence[str]) -> None:
+    app.next_paths = None
+    apply_language(app)
+    window = MainWindow()
+    window.ended.connect(app.end)
+    app.file_opened.connect(window.open_paths)
+    app.crashed.connect(window.show_failure)
     window.show()
     if paths:
         window.open_paths(paths)
-    status = app.exec()
-
-    sys.excepthook = sys.__excepthook__
+    app.exec()
     dispose(window)
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    del window
-    gc.collect()
-    return status

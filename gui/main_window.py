@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QSize, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QWidget
 
@@ -31,6 +31,9 @@ _TITLE_BAR = 32
 
 
 class MainWindow(QMainWindow):
+    ended = Signal(object)
+    """None, or the paths for a new window to open in its place."""
+
     def __init__(self) -> None:
         super().__init__()
         self.browser: Browser | None = None
@@ -46,6 +49,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(centre)
         self._asked: list[str] = []
         self._resume_at: int | None = None
+        self._reopening = False
         self._opening = Task(self)
         self._opening.succeeded.connect(self._on_examined)
         self._opening.failed.connect(self._on_open_failure)
@@ -68,6 +72,10 @@ class MainWindow(QMainWindow):
         if self.browser is not None:
             self.open_paths(self.browser.session.paths)
             self._resume_at = self.browser.session.current
+
+    def reopen(self) -> None:
+        self._reopening = True
+        self._reopening = self.close()
 
     def try_sample(self) -> None:
         self._opening.start(make_sample)
@@ -173,6 +181,7 @@ class MainWindow(QMainWindow):
             return
         remember("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
         stop_all(self)
+        self.ended.emit((self.browser.session.paths if self.browser else []) if self._reopening else None)
 
     def _may_stop_build(self) -> bool:
         text = self.tr("A build is running. Stop it and quit? Finished shards are kept, and it can be resumed.")

@@ -15,6 +15,7 @@ from ..core.folders import log_folder
 from .banner import Tone
 from .dialogs import ask_files, ask_folder
 from .key_list import show_key_list
+from .language import Language, choose_language, chosen_language
 from .settings import recent
 from .start_screen import recent_title
 from .task import Task
@@ -84,6 +85,24 @@ class Menus(QObject):
             choice.setCheckable(True)
             choice.setChecked(theme is chosen_theme())
             group.addAction(choice)
+        menu.addSeparator()
+        group = QActionGroup(self)
+        # Each language goes by its own name, so that it can be found from any other.
+        languages = {
+            Language.SYSTEM: self.tr("S&ystem language"),
+            Language.ENGLISH: "English",
+            Language.CHINESE: "简体中文",
+        }
+        for language, name in languages.items():
+            choice = self._add(menu, name, self.tr("Choose the window's language"), partial(self._speak, language))
+            choice.setCheckable(True)
+            choice.setChecked(language is chosen_language())
+            group.addAction(choice)
+
+    def _speak(self, language: Language) -> None:
+        choose_language(language)
+        text = self.tr("The language changes when the window next opens.")
+        self._window.banner.say(text, action=(self.tr("Reopen now"), self._window.reopen))
 
     def _add_help_menu(self) -> None:
         window = self._window

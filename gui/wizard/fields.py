@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from PySide6.QtCore import QCoreApplication, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QHBoxLayout, QLineEdit, QWidget
 
 from ...core.build.options import Form, Option
+from ..language import translated
 from ..widgets import button, described
 
 _SUGGESTIONS = {
@@ -16,11 +17,6 @@ _SUGGESTIONS = {
     Form.SHARES: ("train=0.9,test=0.1", "train=0.8,test=0.2", "train=0.8,val=0.1,test=0.1"),
     Form.FILE_NAME: ("dataset.tfrecord",),
 }
-
-
-def translated(text: str) -> str:
-    """Words that core declares, where there is no Qt."""
-    return QCoreApplication.translate("Build", text)
 
 
 class Field(QWidget):
