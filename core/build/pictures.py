@@ -12,11 +12,11 @@ import numpy as np
 from ..errors import MediaError, StudioError
 from ..media import images
 from ..media.jpeg import jpeg_oddity
+from ..media.png import png_oddity
 from ..media.resize import jpeg_reduction, move_points, resize, resize_ids, upright, upright_size
 from ..sample import Array, Box, Mask, Picture, Pose, Sample, belongs_to
 
 _QUALITY = 95
-_PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
 _ASKED = "as the options ask"
 
 
@@ -65,9 +65,8 @@ def conform_picture(picture: Picture, target: Target) -> tuple[Picture, str]:
     oddity = jpeg_oddity(data) if data is not None and picture.format == "jpeg" else ""
     if data is not None and picture.format not in ("jpeg", "png"):
         oddity = "neither JPEG nor PNG"
-    elif data is not None and picture.format == "png" and data.rfind(_PNG_END) < 0:
-        # OpenCV forgives this, and TensorFlow does not.
-        oddity = "a PNG with a damaged end"
+    elif data is not None and picture.format == "png":
+        oddity = png_oddity(data)
     reason = oddity or ("EXIF rotation" if picture.orientation != 1 else "")
     if data is not None and not reason and _fits(picture, target):
         # Only decoding proves the bytes sound. At an eighth of the size, all of a JPEG is still read.

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import re
-import struct
 import warnings
 from dataclasses import dataclass, replace
 
@@ -27,7 +26,8 @@ _SIGNATURES = re.compile(
 )
 _REDUCED = {2: cv2.IMREAD_REDUCED_GRAYSCALE_2, 4: cv2.IMREAD_REDUCED_GRAYSCALE_4, 8: cv2.IMREAD_REDUCED_GRAYSCALE_8}
 _EXIF_ORIENTATION = 274
-_PILLOW_ERRORS = (OSError, ValueError, SyntaxError, EOFError, TypeError, IndexError, KeyError, struct.error)
+# Its plug-ins share no error type: on damaged files they raise anything from SyntaxError to RuntimeError.
+_PILLOW_ERRORS = Exception
 
 
 @dataclass(frozen=True)

@@ -183,3 +183,13 @@ def test_damage_that_only_tensorflow_minds_is_mended_or_listed(tmp_path, tf):
     assert [reject.item for reject in result.rejects] == ["marker.jpg"]
     (written,) = records(tf, result)
     assert np.array_equal(tf.io.decode_image(written["image/encoded"]), photo())
+
+
+def test_files_that_trip_a_decoder_are_listed_and_stop_nothing(tmp_path):
+    animated = bytearray(image_file(photo(), "PNG", save_all=True, append_images=[Image.fromarray(photo(seed=1))]))
+    sound = bytes(animated)
+    animated[animated.index(b"IDAT") + 200] ^= 1
+    bad = {"animated.png": animated, "item.avif": image_file(photo(), "AVIF").replace(b"av01", b"xv01")}
+    result = build(tree(tmp_path / "in", bad | {"sound.png": sound}), tmp_path / "out")
+    assert (result.written, result.tallies) == (1, {})
+    assert {reject.item for reject in result.rejects} == bad.keys()
