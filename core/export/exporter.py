@@ -162,7 +162,7 @@ def _write_shards(
     stage: Path,
     job: Job,
 ) -> Exported:
-    result = write_dataset(plan_of(shards, dataset.manifest, interpreter, compression), stage, _executor(places), job)
+    result = write_dataset(plan_of(shards, dataset, interpreter, compression), stage, _executor(places), job)
     return Exported(stage, result.written, [file.relative_to(stage) for file in result.files])
 
 

@@ -14,6 +14,8 @@ import numpy as np
 
 from ..jobs import Job
 from ..layouts.interpreter import Interpreter
+from ..layouts.reading import Role, Storage
+from ..records.dataset import Dataset
 from ..records.manifest import Manifest
 from ..records.record_file import Compression, RecordFile
 from ..records.streams import Streams
@@ -26,6 +28,11 @@ from .places import END, FILE, START, Places
 UNSPLIT = "data"
 _RUN_RECORDS = 4096
 _RUN_BYTES = 16 << 20
+_TFDS_FILES = ("features.json", "*.labels.txt")
+_CARRIED = (
+    *("role", "storage", "wrapping", "dtype", "shape", "channels_first", "bgr", "order", "planar", "per_frame"),
+    *("units", "skeleton", "flags", "instances", "one_hot", "image", "rate", "parts"),
+)
 _COMPRESSED_NAME = re.compile(r"\.(gz|gzip|z|zz|zlib)$", re.IGNORECASE)
 
 
@@ -89,18 +96,22 @@ def file_for_file(places: Places, root: Path, job: Job) -> list[ShardPlan]:
     return shards
 
 
-def plan_of(
-    shards: Sequence[ShardPlan], old: Manifest | None, interpreter: Interpreter, compression: Compression
-) -> Plan:
-    """The copy's manifest carries over what is known of the records' meaning."""
-    manifest = replace(old, fingerprint="") if old else Manifest(False, {})
-    readings = {key: dict(fields) for key, fields in manifest.readings.items()}
-    for key, fields in interpreter.overrides.items():
-        readings.setdefault(key, {}).update({name: each for name, each in fields.items() if not name.endswith("_file")})
+def plan_of(shards: Sequence[ShardPlan], dataset: Dataset, interpreter: Interpreter, compression: Compression) -> Plan:
+    """The copy is given what is known of the records' meaning, so that it reads as the original does."""
+    manifest = replace(dataset.manifest, fingerprint="") if dataset.manifest else Manifest(False, {})
     named = [reading.class_names for reading in interpreter.readings if reading.class_names]
     classes = dict(named[0]) if named and all(each == named[0] for each in named) else manifest.classes
+    # Under a manifest, raw pixels are taken to be stored as a build stores them, unless it says otherwise.
+    readings = {
+        each.key: {name: getattr(each, name) for name in _CARRIED}
+        for each in interpreter.readings
+        if each.overridden or (each.class_names and classes) or (each.role, each.storage) == (Role.IMAGE, Storage.RAW)
+    }
     files = {CLASS_NAMES: class_names_text(classes)} if classes else {}
-    return Plan(shards, _copy, replace(manifest, readings=readings, classes=classes), compression, files)
+    for pattern in _TFDS_FILES:
+        files |= {path.name: path.read_bytes() for path in sorted(dataset.root.glob(pattern)) if path.is_file()}
+    manifest = replace(manifest, readings={**manifest.readings, **readings}, classes=classes)
+    return Plan(shards, _copy, manifest, compression, files)
 
 
 def _permutation(count: int, seed: str) -> Array:

@@ -83,6 +83,9 @@ def frame(payload: bytes) -> bytes:
 
 def unframe(framed: bytes) -> bytes:
     """The payload of the record that `framed` starts with."""
+    length = int.from_bytes(framed[4:8], "little")
+    if length < LIMIT and length + PART.size <= len(framed) and framed.startswith(MAGIC):
+        return framed[PART.size : PART.size + length]
     parts: list[bytes] = []
     at = 0
     while at + PART.size <= len(framed):
@@ -167,7 +170,7 @@ class _Walk:
         while at not in self._dead_ends and len(header := self._read(at, PART.size)) == PART.size:
             self._job.check()
             magic, word = PART.unpack(header)
-            place, length = divmod(word, LIMIT)
+            place, length = divmod(int(word), LIMIT)
             end = at + PART.size + length
             if magic != MAGIC or end > self._size or place > _LAST or (place >= _MIDDLE) != (at > start):
                 break

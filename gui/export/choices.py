@@ -156,7 +156,7 @@ class FormChoice(QGroupBox):
 
     def sharding(self) -> Sharding:
         """Raises StudioError for a value that cannot be used. Controls that are hidden do not count."""
-        compression = Compression(self.compression.value())
+        compression = Compression(str(self.compression.value()))
         if self.target != TFRECORD:
             return Sharding(compression=compression)
         merge = self.merge.isChecked()

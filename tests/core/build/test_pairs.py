@@ -19,7 +19,7 @@ from tfrecord_studio.core.workers import InProcess
 
 @pytest.fixture(autouse=True)
 def no_worker_processes(monkeypatch):
-    monkeypatch.setattr("tfrecord_studio.core.cli.build.Workers", lambda *_: InProcess())
+    monkeypatch.setattr("tfrecord_studio.core.build.executors.Workers", lambda *_: InProcess())
 
 
 def samples_in(folder):

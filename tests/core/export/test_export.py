@@ -25,7 +25,7 @@ TEST = [example({"label": number % 3, "n": number}) for number in range(40, 50)]
 
 @pytest.fixture(autouse=True)
 def builds_without_workers(monkeypatch):
-    monkeypatch.setattr("tfrecord_studio.core.cli.build.Workers", lambda *_: InProcess())
+    monkeypatch.setattr("tfrecord_studio.core.build.executors.Workers", lambda *_: InProcess())
 
 
 @pytest.fixture
@@ -180,6 +180,15 @@ def test_raw_pixels_keep_their_meaning_through_a_copy(tmp_path):
         assert np.array_equal(cv2.imread(file), cv2.imdecode(np.frombuffer(data, np.uint8), 1))
         assert Path(file).parent.name == str(label)
     assert (export(copy, "recordio")["folder"] / "property").read_text() == "2,16,16\n"
+
+
+def test_a_copy_of_foreign_records_reads_as_the_original(tmp_path):
+    pictures = [photo(32, 24, seed=seed) for seed in range(3)]
+    path = write_records(tmp_path / "in/a.tfrecord", [{"blob": each.tobytes()} for each in pictures])
+    dataset = Dataset.open([path])
+    meaning = {"role": "image", "storage": "raw", "dtype": "uint8", "shape": [24, 32, 3], "bgr": True}
+    exporter.repair(dataset, Interpreter.of(dataset, overrides={"blob": meaning}), tmp_path / "copy", Job())
+    assert np.array_equal([cv2.imread(file) for file in export(tmp_path / "copy", "images")["files"]], pictures)
 
 
 def test_a_label_that_float32_would_round_is_listed(tmp_path):
