@@ -105,13 +105,25 @@ def plan_build(recipe: Recipe, job: Job) -> Build:
     files = {RECIPE_NAME: text, **inventory.files}
     if inventory.classes:
         files[CLASS_NAMES] = class_names_text(inventory.classes)
-    warnings = list(inventory.warnings)
+    warnings = [*inventory.warnings, *_surprises(recipe, target)]
     if not all(item.split for item in items):
         warnings += [f"Too few items to give {name} any." for name in options["split"] or () if name not in splits]
     if options["shards"] and any(len(members) < options["shards"] for members in splits.values()):
         warnings.append(f"A split with fewer than {options['shards']} items gets one shard for each item.")
     plan = Plan(shards, converter, manifest, Compression(options["compression"]), files, inventory.rejects)
     return Build(recipe, inventory, converter, plan, warnings)
+
+
+def _surprises(recipe: Recipe, target: Target | None) -> Iterator[str]:
+    """Options that will not do what they seem to promise."""
+    options = recipe.options
+    if target and target.quality and target.quality != SOURCES[recipe.kind].options["quality"].default:
+        if target.encoding in ("png", "raw"):
+            yield f"The JPEG quality does nothing with the {target.encoding} encoding."
+        elif target.encoding == "keep" and not target.size:
+            yield "Images that are kept keep their quality too. Choose the jpeg encoding to change it."
+    if (options["one_file"] or "").lower().endswith((".gz", ".zz")) and options["compression"] == Compression.NONE:
+        yield f"{options['one_file']} will not be compressed, whatever its name says. Choose a compression."
 
 
 def check_output(recipe: Recipe, folder: Path) -> None:

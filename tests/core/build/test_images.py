@@ -193,3 +193,17 @@ def test_files_that_trip_a_decoder_are_listed_and_stop_nothing(tmp_path):
     result = build(tree(tmp_path / "in", bad | {"sound.png": sound}), tmp_path / "out")
     assert (result.written, result.tallies) == (1, {})
     assert {reject.item for reject in result.rejects} == bad.keys()
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"quality": 50}, "keep their quality"),
+        ({"quality": 50, "encoding": "png"}, "does nothing"),
+        ({"one_file": "a.tfrecord.gz"}, "will not be compressed"),
+        ({"quality": 50, "encoding": "jpeg", "one_file": "a.tfrecord.gz", "compression": "gzip"}, None),
+    ],
+)
+def test_an_option_without_effect_is_told_of(tmp_path, options, words):
+    warnings = plan_build(make_recipe("images", tree(tmp_path, ["a/1.jpg"]), options), Job()).warnings
+    assert [words in each for each in warnings] == ([True] if words else [])
