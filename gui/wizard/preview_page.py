@@ -84,6 +84,7 @@ class PreviewPage(QWidget):
         self.counts.setAlternatingRowColors(True)
         self.bad_items = BadItems()
         self.tabs = described(QTabWidget(), self.tr("Preview"), self.tr("What the dataset will hold"))
+        self.tabs.setDocumentMode(True)
         self.tabs.addTab(records, self.tr("Records"))
         self.tabs.addTab(self.counts, self.tr("Classes and splits"))
         self.tabs.addTab(self.bad_items, "")

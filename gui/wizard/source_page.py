@@ -34,7 +34,7 @@ class SourcePage(QWidget):
         self.setFocusProxy(self.path_edit)
         row = QHBoxLayout()
         row.addWidget(self.path_edit, 1)
-        row.addWidget(button(self.tr("Choose &folder…"), self.tr("Choose a folder to convert"), self._choose_folder))
+        row.addWidget(button(self.tr("Choose f&older…"), self.tr("Choose a folder to convert"), self._choose_folder))
         row.addWidget(button(self.tr("Choose f&ile…"), self.tr("Choose a file to convert"), self._choose_file))
         self.status = Banner(closable=False)
         self._task.failed.connect(self.status.show_failure)
@@ -42,7 +42,9 @@ class SourcePage(QWidget):
         self.kinds.setHeaderLabels([self.tr("Kind"), self.tr("What it looks for")])
         self.kinds.setRootIsDecorated(False)
         self.kinds.setColumnWidth(0, 220)
-        for source in SOURCES.values():
+        # Image folders are recognised last, and wanted most.
+        self._order = sorted(SOURCES, key=lambda kind: kind != "images")
+        for source in map(SOURCES.__getitem__, self._order):
             item = QTreeWidgetItem(self.kinds, [translated(source.title), translated(source.looks_for)])
             item.setData(0, Qt.ItemDataRole.UserRole, source.kind)
         self.kinds.itemSelectionChanged.connect(self.changed)
@@ -97,7 +99,7 @@ class SourcePage(QWidget):
 
     def _select(self, kind: str | None) -> None:
         self.kinds.clearSelection()
-        if kind and (item := self.kinds.topLevelItem(list(SOURCES).index(kind))):
+        if kind and (item := self.kinds.topLevelItem(self._order.index(kind))):
             self.kinds.setCurrentItem(item)
             item.setSelected(True)
         self.changed.emit()

@@ -163,7 +163,8 @@ class Wizard(QWidget):
             )
         self._refresh()
         focus = {Step.SOURCE: self.source_page, Step.OPTIONS: self.options_page, Step.RUN: self.cancel_button}
-        focus.get(step, self.next_button).setFocus()
+        self.setFocusProxy(focus.get(step, self.next_button))
+        self.setFocus()
 
     def _refresh(self) -> None:
         step, outlook = self.step, self.preview_page.outlook

@@ -2,6 +2,8 @@ import multiprocessing
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QPushButton
 
 from support.data import image_file, photo
 from tfrecord_studio.core.records.manifest import read_manifest
@@ -96,3 +98,14 @@ def test_a_wrong_option_is_named_and_a_recipe_comes_back(wizard, qtbot, tmp_path
     wizard.start(tmp_path / "saved.toml")
     assert (wizard.options_page.values(), wizard.options_page.output) == chosen
     assert chosen[0]["size"] == "12x34"
+
+
+def test_no_button_takes_the_key_of_a_menu(window, wizard):
+    menus = {QKeySequence.mnemonic(menu.text()).toString() for menu in window.menuBar().actions()}
+    taken = {QKeySequence.mnemonic(button.text()).toString() for button in wizard.findChildren(QPushButton)}
+    assert menus & taken <= {""}
+
+
+def test_a_path_can_be_typed_as_soon_as_the_wizard_opens(window):
+    window.show_wizard()
+    assert window.focusWidget() is window.wizard.source_page.path_edit
