@@ -221,5 +221,5 @@ def _look_at_joints(example: Example, reading: Reading, readings: Sequence[Readi
     if length and length not in facts.skeletons:
         pictures = [each for each in readings if each.role is Role.IMAGE and reading.per_frame]
         sample = to_sample(example, [*pictures, replace(reading, units=Reading.units)])
-        for pose in (*sample.poses[:1], *sample.poses_3d[:1]):
-            facts.skeletons[length] = pose.skeleton
+        if poses := sample.poses or sample.poses_3d:
+            facts.skeletons[length] = poses[0].skeleton
