@@ -6,6 +6,7 @@ import io
 import re
 import warnings
 from dataclasses import dataclass, replace
+from functools import cache
 
 import cv2
 import numpy as np
@@ -13,6 +14,7 @@ from PIL import Image
 
 from ..errors import MediaError
 from ..sample import Array, Picture
+from .jpeg import plain_jpeg_size
 
 MAX_PIXELS = 256_000_000
 Image.MAX_IMAGE_PIXELS = None  # MAX_PIXELS is checked instead, with a message that names it.
@@ -52,6 +54,8 @@ def read_header(data: bytes) -> ImageHeader:
     name = image_format(data)
     if name is None:
         raise MediaError("not an image of a known format" if data else "the image is empty (0 bytes)")
+    if name == "jpeg" and (size := plain_jpeg_size(data)) and size[0] * size[1] <= MAX_PIXELS:
+        return ImageHeader(name, *size, "uint8", "L" if size[2] == 1 else "RGB", 1)
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data)) as image:
             (width, height), mode = image.size, image.mode
@@ -69,7 +73,7 @@ def read_header(data: bytes) -> ImageHeader:
 
 
 def _is_deep_tiff(image: Image.Image) -> bool:
-    return 16 in np.ravel(getattr(image, "tag_v2", {}).get(258, ()))
+    return hasattr(image, "tag_v2") and 16 in np.ravel(image.tag_v2.get(258, ()))
 
 
 def _orientation(image: Image.Image) -> int:
@@ -103,7 +107,13 @@ def picture_from_array(key: str, array: Array, bgr: bool = False, frame: int | N
     if pixels.ndim != 3 or not pixels.size:
         raise MediaError(f"an array of shape {array.shape} is not a picture")
     height, width, channels = pixels.shape
-    return Picture(key, width, height, channels, pixels.dtype.name, array=pixels, bgr=bgr, frame=frame)
+    return Picture(key, width, height, channels, _dtype_name(pixels.dtype), array=pixels, bgr=bgr, frame=frame)
+
+
+@cache
+def _dtype_name(dtype: np.dtype[np.generic]) -> str:
+    """NumPy works the name out anew each time."""
+    return dtype.name
 
 
 def pixels_of(picture: Picture, longest_side: int | None = None) -> Array:

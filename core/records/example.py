@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from google.protobuf.message import DecodeError
 from numpy.typing import ArrayLike
 
 from ..sample import Array
+from . import wire
 from .messages import SequenceExampleMessage
 
 
@@ -36,6 +38,7 @@ class RecordKind(StrEnum):
         return cls.SEQUENCE_EXAMPLE if counts[cls.SEQUENCE_EXAMPLE] else cls.EXAMPLE
 
 
+_TAGS = {Kind.BYTES: wire.FIRST, Kind.FLOAT: wire.SECOND, Kind.INT64: wire.THIRD}
 _NO_NUMBERS = np.empty(0, np.float32)
 
 
@@ -73,7 +76,16 @@ def float_feature(values: ArrayLike) -> Feature:
 
 
 def int_feature(values: ArrayLike) -> Feature:
+    if type(values) is int:
+        return _one_integer(values)
     return Feature(Kind.INT64, numbers=np.asarray(values, np.int64).ravel())
+
+
+@lru_cache(1 << 12)
+def _one_integer(value: int) -> Feature:
+    feature = int_feature([value])
+    feature.numbers.flags.writeable = False
+    return feature
 
 
 @dataclass(frozen=True)
@@ -137,27 +149,30 @@ def _read(message: Any) -> Feature:
 
 def serialize(features: Mapping[str, Feature], lists: Mapping[str, Sequence[Feature]] | None = None) -> bytes:
     """An Example or, with `lists`, a SequenceExample. Keys are sorted, so equal input gives equal bytes."""
-    message = SequenceExampleMessage()
-    message.context.SetInParent()
-    add = message.context.feature.add
+    pieces: list[bytes] = []
     for key in sorted(features):
-        _write(features[key], add(key=key.encode()).value)
+        feature = features[key]
+        runs = _runs(feature)
+        if len(runs) == 1:
+            pieces += wire.entry_head(key, _TAGS[feature.kind], len(runs[0])), runs[0]
+        else:
+            pieces.append(wire.entry(key, _message(feature)))
+    tail = b""
     if lists is not None:
-        message.feature_lists.SetInParent()
-        for key in sorted(lists):
-            steps = message.feature_lists.feature_list.add(key=key.encode()).value
-            steps.SetInParent()
-            for step in lists[key]:
-                _write(step, steps.feature.add())
-    payload: bytes = message.SerializeToString()
-    return payload
+        steps = {key: b"".join(wire.sized(wire.FIRST, _message(step)) for step in lists[key]) for key in sorted(lists)}
+        tail = wire.sized(wire.SECOND, b"".join(wire.entry(key, value) for key, value in steps.items()))
+    return b"".join((wire.FIRST, wire.varint(sum(map(len, pieces))), *pieces, tail))
 
 
-def _write(feature: Feature, message: Any) -> None:
+def _runs(feature: Feature) -> Sequence[bytes]:
+    """Each byte string, or all the numbers packed into one."""
+    numbers = feature.numbers
+    if not len(numbers):
+        return feature.blobs
+    return (wire.varints(numbers) if feature.kind is Kind.INT64 else numbers.astype("<f4", copy=False).tobytes(),)
+
+
+def _message(feature: Feature) -> bytes:
     if feature.kind is Kind.NONE:
-        # TensorFlow's fast parser wants the value even when it is empty.
-        message.SetInParent()
-        return
-    values = getattr(message, f"{feature.kind}_list")
-    values.SetInParent()
-    values.value.extend(feature.blobs if feature.kind is Kind.BYTES else feature.numbers.tolist())
+        return b""
+    return wire.sized(_TAGS[feature.kind], b"".join(wire.sized(wire.FIRST, run) for run in _runs(feature)))

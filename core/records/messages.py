@@ -1,7 +1,7 @@
 """The protobuf classes of TensorFlow's example.proto, in a pool of their own so that they clash with nobody's.
 
 An Example is a SequenceExample without its second field, so one class serves both. The maps are declared as the
-repeated entries that they are on the wire: that fixes the order of keys, and shows whether an entry has a value.
+repeated entries that they are on the wire: that shows whether an entry has a value.
 """
 
 from __future__ import annotations
@@ -40,8 +40,6 @@ def _build() -> Any:
             field = message.field.add(name=field_name, number=number, label=label, type=field_type)
             if type_name not in _SCALARS:
                 field.type_name = f".studio.{type_name}"
-            if type_name in ("float", "int64"):
-                field.options.packed = True
             if name == "Feature":
                 field.oneof_index = 0
     pool = descriptor_pool.DescriptorPool()

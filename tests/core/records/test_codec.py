@@ -122,3 +122,9 @@ def test_a_header_is_found_at_any_offset(junk, length):
 
 def test_noise_and_zeros_hold_no_header():
     assert find_header(np.random.default_rng(0).bytes(100_000) + bytes(100_000)) is None
+
+
+@pytest.mark.parametrize("values", [[0] * 70, [127, 128] * 40, [-1, 2**63 - 1, -(2**63), 300, 0] * 20, [], [5]])
+def test_integers_have_the_bytes_that_tensorflow_gives_them(tf, values):
+    theirs = tf.train.Example(features=tf.train.Features(feature={"a": tf_feature(tf, int_feature(values))}))
+    assert serialize({"a": int_feature(values)}) == theirs.SerializeToString()
