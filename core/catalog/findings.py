@@ -225,11 +225,13 @@ class Health:
     complete: bool = True
 
 
-def summary(findings: Findings) -> str:
-    counts = {severity: findings.count(severity) for severity in Severity}
-    return " and ".join(
-        f"{count or 'no':{',' * bool(count)}} {name}{'s' * (count != 1)}" for name, count in counts.items()
-    )
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}" if count else f"no {noun}s"
+
+
+def summary(health: Health) -> str:
+    found = " and ".join(counted(health.findings.count(severity), severity) for severity in Severity)
+    return f"Found {found} in {counted(health.records, 'readable record')}."
 
 
 def listing(findings: Findings, dataset: Dataset | None, limit: int) -> Iterator[str]:

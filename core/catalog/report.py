@@ -53,7 +53,7 @@ def save_report(path: Path, health: Health, dataset: Dataset | None, interpreter
 def _page(health: Health, dataset: Dataset | None, interpreter: Interpreter | None, job: Job) -> Iterator[str]:
     title = escape("Health check" if dataset is None else f"Health check of {dataset.name}")
     yield f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title><style>{_STYLE}</style>'
-    yield f"<h1>{title}</h1><p>{health.records:,} readable records, {summary(health.findings)}.</p>"
+    yield f"<h1>{title}</h1><p>{summary(health)}</p>"
     unfinished = [] if health.complete else ["The check had not finished, so there may be more."]
     yield from (f"<p>{escape(note)}</p>" for note in (*unfinished, *health.notes))
     groups = health.findings.groups()

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import duckdb
+import numpy as np
 import pyarrow as pa
 import pyarrow.dataset
 
@@ -162,8 +163,11 @@ class Catalog:
                 database.register("scanned", read_parts(self._parts, self._schema))
                 only = ""
                 if chosen is not None:
-                    database.register("chosen", pa.table({"record": pa.array(chosen, pa.int64())}))
-                    only = "SEMI JOIN chosen USING (record)"
+                    # A bit a record: a join's hash table would take some fifty bytes for each.
+                    bits = np.zeros(len(self.dataset) + 1, bool)
+                    bits[chosen] = True
+                    database.execute("CREATE TABLE chosen AS SELECT ?::BLOB::BIT", [np.packbits(bits).tobytes()])
+                    only = "WHERE get_bit((FROM chosen), record::INTEGER) = 1"
                 database.execute(f"CREATE VIEW rows AS SELECT * FROM scanned {only}")
                 yield database
         except (duckdb.Error, OSError, StudioError) as error:

@@ -41,7 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         for line in listing(health.findings, dataset, _SHOWN):
             print(line)
-        print(f"{health.records:,} readable records, {summary(health.findings)}.")
+        print(summary(health))
     return FOUND_ERRORS if health.findings.count(Severity.ERROR) else 0
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 
 from ..catalog.charts import Chart, Topic, feature_chart, overview_charts
+from ..catalog.findings import counted
 from ..catalog.rows import MAX_FEATURES
 from ..catalog.scan import scan
 from ..catalog.selection import matching_in
@@ -73,7 +74,7 @@ def _chart(chart: Chart) -> dict[str, object]:
 
 
 def _print(dataset: Dataset, found: Statistics, overview: list[Chart], charts: dict[str, Chart]) -> None:
-    print(f"{dataset.name}: {found.records:,} records, {format_bytes(found.bytes)}")
+    print(f"{dataset.name}: {counted(found.records, 'record')}, {format_bytes(found.bytes)}")
     if any(found.splits):
         print("splits: " + ", ".join(f"{name or '-'} ({count:,})" for name, count in found.splits.items()))
     for chart in overview:
