@@ -93,9 +93,13 @@ class Cluster:
             raise
 
     @property
+    def width(self) -> int:
+        return max(self._threads, 1)
+
+    @property
     def has_room(self) -> bool:
         # A second task for each thread hides the time that messages take.
-        return len(self._futures) < 2 * max(self._threads, 1)
+        return len(self._futures) < 2 * self.width
 
     def submit(self, task: Callable[[Job], object]) -> None:
         key = f"tfrecord-{uuid.uuid4().hex}"
@@ -161,9 +165,9 @@ class Cluster:
             if isinstance(each, Exception):
                 raise StudioError(f"{who} cannot load this TFRecord Studio ({each})", advice=_SAME_VERSIONS)
             _check_versions(who, each, self._needs.versions)
-        for _, error in sorted(self._client.run(_unfitness, self._needs).items()):
-            if error is not None:
-                raise error
+        for _, unfit in sorted(self._client.run(_unfitness, self._needs).items()):
+            if unfit is not None:
+                raise unfit
 
     def _count_threads(self) -> int:
         now = time.monotonic()

@@ -27,6 +27,10 @@ class Executor(Protocol):
     """Whether a task may be run more than once, even twice at the same time. Its result is given once."""
 
     @property
+    def width(self) -> int:
+        """How many tasks run at once."""
+
+    @property
     def has_room(self) -> bool:
         """Whether another task may be submitted now."""
 
@@ -62,6 +66,7 @@ class InProcess:
     """For work so small that starting a process would take longer."""
 
     repeats = False
+    width = 1
 
     def __init__(self) -> None:
         self._tasks: deque[Callable[[Job], object]] = deque()
@@ -98,7 +103,7 @@ class Workers:
     repeats = False
 
     def __init__(self, count: int | None = None) -> None:
-        self._count = count or usable_cores()
+        self.width = count or usable_cores()
         self._processes: dict[Any, BaseProcess] = {}
         self._idle: list[Any] = []
         # Sending to a process that is still starting would block, so its first task waits here until it asks.
@@ -106,7 +111,7 @@ class Workers:
 
     @property
     def has_room(self) -> bool:
-        return bool(self._idle) or len(self._processes) < self._count
+        return bool(self._idle) or len(self._processes) < self.width
 
     def submit(self, task: Callable[[Job], object]) -> None:
         if self._idle:
@@ -188,7 +193,7 @@ def _perform(task: Callable[[Job], object], pipe: Any) -> _Ended:
     job = Job(forward)
     try:
         result = task(job)
-    except (StudioError, OSError) as error:
+    except (StudioError, OSError, MemoryError) as error:
         return _Ended(error=error)
     except Exception:
         # Not every exception survives pickling, and no traceback does.

@@ -27,6 +27,7 @@ from .tasks import Joined, Piece, join_pieces, write_piece
 _PIECE_BYTES = 32 << 20
 _PIECE_RECORDS = range(16, 4096)
 _PIECES_WANTED = 256
+_WHOLE_ITEMS = 16384
 
 
 class Existing(Enum):
@@ -146,7 +147,7 @@ class _Run:
         total = sum(item.records for number in self._missing for item in plan.shards[number].items)
         job.begin("Writing", total, "records")
         job.emit(*plan.rejects, *(reject for receipt in self._receipts.values() for reject in receipt.rejects))
-        pieces = self._piece_tasks(min(max(total // _PIECES_WANTED, _PIECE_RECORDS.start), _PIECE_RECORDS.stop))
+        pieces = self._piece_tasks(total)
         joins: deque[Callable[[Job], object]] = deque()
         while len(self._receipts) < len(plan.shards):
             while executor.has_room and (task := joins.popleft() if joins else next(pieces, None)):
@@ -162,9 +163,15 @@ class _Run:
                 mix_seed = plan.shards[result.shard].mix_seed
                 joins.append(partial(join_pieces, ready, plan.compression, mix_seed, executor.repeats))
 
-    def _piece_tasks(self, records: int) -> Iterator[Callable[[Job], object]]:
+    def _piece_tasks(self, total: int) -> Iterator[Callable[[Job], object]]:
+        records, left = min(max(total // _PIECES_WANTED, _PIECE_RECORDS.start), _PIECE_RECORDS.stop), total
         for shard in self._missing:
-            batches = _batches(self._plan.shards[shard].items, records)
+            items = self._plan.shards[shard].items
+            own = sum(item.records for item in items)
+            left -= own
+            # Joining copies every piece but the first, so a shard is cut up only when workers would otherwise idle.
+            others_are_busy = left >= own * (self._executor.width - 1) and not self._executor.repeats
+            batches = [items] if others_are_busy and len(items) <= _WHOLE_ITEMS else _batches(items, records)
             self._piece_counts[shard] = len(batches)
             for number, items in enumerate(batches):
                 piece = Piece(shard, number, self._scratch / f"{shard}-{number}.part")
