@@ -61,7 +61,7 @@ def ends_of(path: Path) -> str:
 
 def is_dataset(ends: str) -> bool:
     has_list = re.search(r'"(images|annotations)"\s*:\s*\[', ends)
-    return bool(ends.startswith("{") and has_list and re.search(r'"(file_name|image_id|coco_url)"', ends))
+    return bool(not ends.startswith("[") and has_list and re.search(r'"(file_name|image_id|coco_url)"', ends))
 
 
 def is_results(ends: str) -> bool:
@@ -138,7 +138,7 @@ def _categories(listed: Mapping[str, Mapping[str, Any]], used: Mapping[str, int]
     names = set()
     for key in dict.fromkeys([*listed, *used]):
         fields = listed.get(key, {})
-        name = str(fields.get("name", "")).strip() or key
+        name = ("" if fields.get("name") is None else str(fields["name"]).strip()) or key
         # Roboflow puts the project's name at 0 as the parent of all classes, and others the background.
         if key == "0" and key not in used and (name in parents or "background" in name.lower()):
             continue

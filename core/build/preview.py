@@ -22,6 +22,7 @@ from ..records.framing import OVERHEAD
 from ..records.record_file import Compression
 from ..sample import Picture, Sample
 from ..shards.plan import Item, Reject
+from .objects import Entry
 from .planner import Build
 
 _SHOWN = 24
@@ -29,6 +30,8 @@ _MOST_ITEMS = 300
 _LEAST_ITEMS = 6
 _RECORDS_AN_ITEM = 8
 _SECONDS = 1.5
+# Their trainers resize and crop for themselves.
+_ANY_SIZE = ("detection", "deeplab", "hmr")
 _CHANNELS = {1: "grey", 2: "grey with alpha", 3: "RGB", 4: "RGBA"}
 
 
@@ -49,7 +52,8 @@ class Preview:
     rejects: Sequence[Reject]
     tried: int
     counts: Mapping[str, Counter[int | None]]
-    """Records by split and class."""
+    """Records by split and class. An image counts for each class of its objects."""
+    totals: Mapping[str, int]
     size: int
     """Estimated from the items that were tried."""
     mixtures: Sequence[Mixture]
@@ -82,17 +86,24 @@ def preview(build: Build, job: Job) -> Preview:
         job.advance()
     interpreter = Interpreter([parse(payload) for payload in payloads], build.plan.manifest)
     counts: dict[str, Counter[int | None]] = {}
+    totals: Counter[str] = Counter()
+    numbers = {name: number for number, name in build.inventory.classes.items()}
     for shard in build.plan.shards:
         job.check()
         count = counts.setdefault(shard.split, Counter())
         for item in shard.items:
-            count[item.label] += item.records
+            things = item.data.things if isinstance(item.data, Entry) else ()
+            for label in {numbers.get(thing.name) for thing in things} or {item.label}:
+                count[label] += item.records
+            totals[shard.split] += item.records
     # Where records keep their files' size, the listing tells more than the few that were tried.
     scale = sum(item.size for item in items) / read if read and not build.recipe.options.get("size") else 0
     size = round(stored * (scale or build.plan.records / max(records, 1)))
     contents = [interpreter.content(payload) for payload in payloads]
     mixtures = [each for each in _mixtures(looks) if each.cure.keys() <= build.recipe.options.keys()]
-    return Preview(build, contents, rejects, tried, counts, size, mixtures)
+    if build.plan.manifest.layout in _ANY_SIZE:
+        mixtures = [each for each in mixtures if "size" not in each.cure]
+    return Preview(build, contents, rejects, tried, counts, totals, size, mixtures)
 
 
 def _look(picture: Picture) -> tuple[str, int, tuple[int, int]]:

@@ -42,8 +42,9 @@ class Project:
 
 def is_config(path: Path) -> bool:
     with open(path, "rb") as file:
-        text = file.read(1 << 16).replace(b"\0", b"")
-    return all(re.search(rb"(?m)^\W*(%s)\s*[:=]" % key, text) for key in (b"names", b"train|val|valid|test|nc"))
+        text = file.read(1 << 16).replace(b"\0", b"").replace(b"\r", b"\n")
+    has_names, has_more = (re.search(rb"(?m)^\W*(%s)\W*[:=]" % keys, text) for keys in (b"names", b"train|val|test|nc"))
+    return bool(has_names and (has_more or path.stem.lower() in ("data", "dataset")))
 
 
 def read_project(path: Path) -> Project:

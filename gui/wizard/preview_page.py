@@ -166,7 +166,7 @@ class PreviewPage(QWidget):
         classes, splits = seen.build.plan.manifest.classes, seen.counts
         self.counts.setColumnCount(2 + len(splits))
         self.counts.setHeaderLabels([self.tr("Class"), self.tr("Label"), *splits])
-        QTreeWidgetItem(self.counts, [self.tr("All"), "", *(f"{each.total():,}" for each in splits.values())])
+        QTreeWidgetItem(self.counts, [self.tr("All"), "", *(f"{seen.totals[split]:,}" for split in splits)])
         labels = sorted({number for each in splits.values() for number in each if number is not None})
         for number in labels[:_MOST_CLASSES]:
             cells = [classes.get(number, ""), str(number), *(f"{each[number]:,}" for each in splits.values())]

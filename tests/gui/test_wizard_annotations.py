@@ -31,6 +31,9 @@ def test_a_bad_box_is_dropped_by_choice_and_shown_as_it_was(window, qtbot, tmp_p
     page = options_of(qtbot, window, tmp_path / "set")
     qtbot.keyClick(page.fields["bad_boxes"].control, Qt.Key.Key_Down)
     preview(qtbot, wizard := window.wizard)
+    counts = wizard.preview_page.counts
+    rows = [[counts.topLevelItem(row).text(column) for column in (0, 2)] for row in range(3)]
+    assert rows == [["All", "1"], ["cat", "1"], ["dog", "1"]]
     go_on(qtbot, wizard)
     qtbot.waitUntil(lambda: wizard.step is Step.RESULT, timeout=WAIT)
     assert "--bad-boxes drop" in wizard.run_page.command.text()

@@ -50,6 +50,8 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     for path in paths:
         job.advance()
         split = split_in(path.relative_to(source).parts if source.is_dir() else [path.name])
+        if not split and split_in([path.parent.name]) == path.parent.name.lower():
+            split = path.parent.name.lower()
         found.files.append(path)
         try:
             _check_for_images(path, split, found.finder)

@@ -76,6 +76,7 @@ def test_roboflow_with_classes_that_disagree_between_splits(build, root):
     assert built.splits == {"train": 1, "valid": 1} and built.classes() == {"cat": 1, "dog": 2}
     assert built.boxes("valid.jpg") == [("dog", 1, 2, 4.5, 6)]
     assert "image/object/mask" not in built.features["valid.jpg"]
+    assert build("coco", source=root / "valid/_annotations.coco.json").splits == {"valid": 1}
 
 
 def test_classes_with_their_own_joints_and_bones(build, root):

@@ -52,6 +52,8 @@ def test_labelimg_and_classes_without_names(build, root):
     assert built.classes() == {"1": 2} and "No name was found" in built.warnings
     put(root / "classes.txt", "cat\ndog\n")
     assert build("yolo").boxes("a.jpg") == [("dog", *BOX)]
+    (root / "data.yaml").write_bytes(b"# Only names\rnames: [hen, owl]\r")
+    assert build("yolo").boxes("a.jpg") == [("owl", *BOX)]
 
 
 def test_segment_rows(build, root):
