@@ -17,21 +17,25 @@ DECIMAL = Option(
     "decimal", "Decimal mark", "Settles what numbers such as 1,234 mean", Form.CHOICE, "auto", ("auto", POINT, COMMA)
 )
 _BLANKS = {"", "na", "n/a", "#n/a", "nan", "-nan", "<na>", "null", "none", "nil", "\\n", "?", "-", "–", "—", "."}
+_BLANKS |= {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 _SPACES = " '’\xa0\u202f\u2009"
+# Chinese and Japanese keyboards type digits and signs at full width.
+_WIDE = dict(zip("０１２３４５６７８９．－−", "0123456789.--", strict=True))
 _FORMS = {
     mark: re.compile(
-        rf"[-+−]?(?:(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{group}{_SPACES}][0-9]{{3}})+)(?:[{dot}][0-9]*)?|[{dot}][0-9]+)"
+        rf"[-+−－]?(?:(?:[0-9０-９]+|[1-9][0-9]{{0,2}}(?:[{group}{_SPACES}][0-9]{{3}})+)(?:[{dot}][0-9０-９]*)?"
+        rf"|[{dot}][0-9]+)"
         r"(?:e[-+]?[0-9]{1,3})?|[-+]?inf(?:inity)?",
         re.IGNORECASE,
     )
-    for mark, dot, group in ((POINT, ".", ","), (COMMA, ",", "."))
+    for mark, dot, group in ((POINT, ".．", ","), (COMMA, ",", "."))
 }
 _PLAIN = {
-    POINT: str.maketrans("−", "-", f",{_SPACES}"),
-    COMMA: str.maketrans("−,", "-.", f".{_SPACES}"),
+    POINT: str.maketrans({**_WIDE, **dict.fromkeys(f",{_SPACES}", "")}),
+    COMMA: str.maketrans({**_WIDE, ",": ".", **dict.fromkeys(f".{_SPACES}", "")}),
 }
 # 007, a telephone number, or a hash that happens to look like 12e345.
-_CODE = re.compile(r"[-+]?0[0-9]|\+[0-9 ]{8,}$|[0-9]{2,}[eE][0-9]+$")
+_CODE = re.compile(r"[-+]?[0０][0-9０-９]|\+[0-9 ]{8,}$|[0-9]{2,}[eE][0-9]+$")
 _WHOLE = re.compile(r"[-+]?[0-9]+")
 _LARGEST = float(np.finfo(np.float32).max)
 _EXACT = 2**24

@@ -17,7 +17,7 @@ from ..decoding import decode_text
 from ..errors import StudioError, os_error
 from ..jobs import Job
 from ..shards.plan import Reject
-from .cells import is_blank, is_number
+from .cells import filled, is_blank, is_number
 from .options import Form, Option
 from .walk import IMAGE_NAME
 
@@ -32,6 +32,7 @@ HEADER_LINE = Option(
 )
 # fmt: on
 _LOOKED_AT = 200
+_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|合计|总计):?", re.IGNORECASE)
 _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")
 
 
@@ -101,6 +102,7 @@ def _parse(file: str, text: str, options: Mapping[str, Any], job: Job, most_rows
     width = width if has_header else _usual(len(row.cells) for row in body)
     table = Table([*header, *[""] * width][:width], [], separator, [], warnings)
     _add_rows(table, body, header)
+    _drop_units_and_totals(table)
     _name_columns(table)
     return table
 
@@ -111,8 +113,8 @@ def _rows(file: str, text: str, separator: str, strict: bool = True) -> Iterator
     text = re.sub(rf'(?m)(?<=[^"\n{re.escape(separator)}])" +(?={re.escape(separator)}|$)', '"', text)
     # Programs that write tabs often never quote, so a quote mark there may be just that.
     quoted = separator != "\t" or not re.search(r'(?m)(?:^|\t)"(?!(?:[^"]|"")*+"(?:\t|$))', text)
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict, quoting=quoting)
+    quote = '"' if quoted else None
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict, quotechar=quote)
     line = 1
     try:
         for cells in reader:
@@ -158,14 +160,14 @@ def _start_of(rows: Sequence[Row], line: int | None) -> tuple[int, bool]:
             raise StudioError(f"line {line} cannot be the header: it is empty, or past row {_LOOKED_AT}")
         return start, line > 0
     lower = rows[len(rows) // 2 :]
-    filled, extent = _usual(sum(map(bool, r.cells)) for r in lower), _usual(_extent(r.cells) for r in lower)
+    typical, extent = _usual(sum(map(bool, r.cells)) for r in lower), _usual(_extent(r.cells) for r in lower)
 
     def is_full(cells: Sequence[str]) -> bool:
         count = sum(map(bool, cells))
         if cells[0].startswith("#") and count == 1 and len(cells[0]) > 1:
             return False
-        wide = _extent(cells) >= extent and 2 * count >= filled
-        return count >= filled or wide or (count >= 3 and 3 * count >= 2 * filled) or _has_image(cells)
+        wide = _extent(cells) >= extent and 2 * count >= typical
+        return count >= typical or wide or (count >= 3 and 3 * count >= 2 * typical) or _has_image(cells)
 
     start = next((position for position, row in enumerate(rows) if is_full(row.cells)), 0)
     return start, _is_header(rows[start].cells, rows[start + 1 :])
@@ -207,6 +209,20 @@ def _add_rows(table: Table, body: Sequence[Row], header: Sequence[str]) -> None:
             table.rows.append(row._replace(cells=(*cells, *[""] * width)[:width]))
             if len(cells) < width:
                 table.rejects.append(row.reject(f"it has {len(cells)} of {width} cells; the rest count as empty", True))
+
+
+def _drop_units_and_totals(table: Table) -> None:
+    """Either would be written as a record, and would turn columns of numbers into text."""
+    rows = table.rows
+    if len(rows) < 3:
+        return
+    if _TOTAL.fullmatch(next(filter(None, rows[-1].cells))) and any(map(is_number, rows[-1].cells)):
+        table.rejects.append(rows.pop().reject("it is a row of totals"))
+    first = [(place, cell) for place, cell in enumerate(rows[0].cells) if not is_blank(cell)]
+    if first and not any(is_number(cell) or len(cell) > 12 for _, cell in first):
+        below = [filled(row.cells[place] for row in rows[1:_LOOKED_AT]) for place, _ in first]
+        if all(cells and all(map(is_number, cells)) for cells in below):
+            table.rejects.append(rows.pop(0).reject("it is a row of units"))
 
 
 def _name_columns(table: Table) -> None:

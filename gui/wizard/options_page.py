@@ -106,6 +106,8 @@ class OptionsPage(QWidget):
         self._refresh()
 
     def show_columns_of(self, path: Path) -> None:
+        if self._path not in (None, path) and COLUMNS.name in self.fields:
+            self.fields[COLUMNS.name].set_value(None)
         self._path = path
         self._refresh()
 

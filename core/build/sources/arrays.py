@@ -166,7 +166,7 @@ def _used(
     sets: Sequence[ArraySet], roles: Mapping[str, str], chosen: Mapping[str, str], warnings: list[str]
 ) -> list[ArraySet]:
     """Each set with only the arrays that have a row for each of its records."""
-    kept, passed = [], {}
+    kept, passed = [], dict[str, Stored]()
     for each in sets:
         arrays = {
             n: s
@@ -217,7 +217,7 @@ def _is_emnist(stored: Stored) -> bool:
 
 def _readings(values: Mapping[str, Stored]) -> dict[str, dict[str, Any]]:
     """A feature is a flat list, so the manifest keeps the shape."""
-    readings = {}
+    readings: dict[str, dict[str, Any]] = {}
     for name, stored in values.items():
         if len(stored.shape) > 2 and np.dtype(stored.dtype).kind not in "SU":
             form = picture_shape(stored)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -192,6 +193,7 @@ class _Scan:
         table, finder = self._table, self._finder()
         lines = [_Line(row, image, self._label(row)) for row, image in self._with_images(finder)]
         numbers = number_classes({line.label for line in lines} - {""})
+        table.warnings += _lookalikes(numbers)
         splits = settled_splits([self._split(line.row) for line in lines], self._options, table.warnings)
         items, paths = [], []
         for line, split in zip(lines, splits, strict=True):
@@ -232,6 +234,9 @@ class _Scan:
             table.warnings.append(f"Columns that the detection layout has no place for: {', '.join(unused)}.")
         found = Annotations(finder, entries, table.rejects, table.warnings, list(self._files.values()))
         names = {thing.name for entry in entries for thing in entry.things}
+        found.warnings += _lookalikes(sorted(names))
+        if LABEL not in self._places:
+            found.warnings.append("No column gives the class, so every box is an object.")
         if all(re.fullmatch("[1-9][0-9]{0,8}", name) for name in names):
             found.numbers = {name: int(name) for name in names}
         return inventory_of(found, self._options, self._job)
@@ -296,7 +301,7 @@ class _Scan:
 
     def _label(self, row: Row) -> str:
         cell = row.cells[self._places[LABEL]] if LABEL in self._places else ""
-        return whole[1] if (whole := re.fullmatch(r"(-?[0-9]+)[.,]0+", cell)) else cell
+        return whole[1] if (whole := re.fullmatch(r"(-?[0-9]+)[.,]0+", cell)) else unicodedata.normalize("NFC", cell)
 
     def _split(self, row: Row) -> str:
         return row.cells[self._places[SPLIT]].lower() if SPLIT in self._places else self._file_splits[row.file]
@@ -306,10 +311,19 @@ class _Scan:
         return f"{file}line {row.line}"
 
 
+def _lookalikes(names: Iterable[str]) -> Iterator[str]:
+    seen: dict[str, str] = {}
+    for name in names:
+        other = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip(".,;"), name)
+        if other != name:
+            yield f"The classes {other!r} and {name!r} are nearly the same, and were kept apart."
+
+
 def _remarks(name: str, kind: str, mark: str, cells: Sequence[str], rows: Sequence[Row]) -> Iterator[str]:
     if kind == TEXT:
         odd = [place for place, cell in enumerate(cells) if not is_blank(cell) and not is_number(cell)]
-        if odd and 3 * len(odd) <= sum(map(is_number, cells)):
+        signed = odd and all(is_number(cells[place].strip("$€£¥%() ")) for place in odd)
+        if signed or (odd and len(odd) <= sum(map(is_number, cells))):
             yield (
                 f"The column {name} is text because of {cells[odd[0]][:30]!r} on line {rows[odd[0]].line};"
                 " make it int64 or float to leave such rows out."

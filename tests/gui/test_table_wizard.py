@@ -1,0 +1,52 @@
+import numpy as np
+from PySide6.QtCore import Qt
+
+from support.data import image_file, photo
+from tfrecord_studio.gui.wizard.wizard import Step
+
+WAIT = 60_000
+
+
+def go_on(qtbot, wizard):
+    qtbot.waitUntil(lambda: wizard.next_button.isVisible() and wizard.next_button.isEnabled(), timeout=WAIT)
+    qtbot.mouseClick(wizard.next_button, Qt.MouseButton.LeftButton)
+
+
+def roles(wizard):
+    return [choice.currentText() for choice in wizard.options_page.columns.choices]
+
+
+def test_a_column_is_given_another_role_by_keys(window, qtbot, tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.jpg").write_bytes(image_file(photo(32)))
+    (tmp_path / "pets.csv").write_text("file;class;coat, mainly\na.jpg;cat;black\nb.jpg;cat;white\n")
+    window.show_wizard(tmp_path / "pets.csv")
+    wizard = window.wizard
+    go_on(qtbot, wizard)
+    qtbot.waitUntil(lambda: roles(wizard) == ["image", "label", "text"], timeout=WAIT)
+    qtbot.keyClicks(wizard.options_page.columns.choices[2], "l")
+    qtbot.waitUntil(lambda: roles(wizard) == ["image", "text", "label"], timeout=WAIT)
+    go_on(qtbot, wizard)
+    go_on(qtbot, wizard)
+    qtbot.waitUntil(lambda: wizard.step is Step.RESULT, timeout=WAIT)
+    assert (tmp_path / "pets-tfrecords/labels.txt").read_text() == "0:black\n1:white\n"
+    assert "#3=label" in wizard.run_page.command.text()
+
+
+def test_arrays_are_recognised_and_the_cluster_field_decides_where_they_are_built(window, qtbot, tmp_path):
+    np.savez(tmp_path / "digits.npz", x=np.zeros((4, 28, 28), np.uint8), y=np.arange(4))
+    window.show_wizard(tmp_path / "digits.npz")
+    wizard, page = window.wizard, window.wizard.options_page
+    go_on(qtbot, wizard)
+    qtbot.waitUntil(lambda: roles(wizard) == ["image", "label"], timeout=WAIT)
+    qtbot.keyClicks(page.scheduler, "no port")
+    assert not page.workers.isEnabled()
+    go_on(qtbot, wizard)
+    go_on(qtbot, wizard)
+    qtbot.waitUntil(lambda: "not a scheduler's address" in wizard.banner.message.text(), timeout=WAIT)
+    qtbot.mouseClick(wizard.back_button, Qt.MouseButton.LeftButton)
+    page.scheduler.clear()
+    go_on(qtbot, wizard)
+    go_on(qtbot, wizard)
+    qtbot.waitUntil(lambda: wizard.step is Step.RESULT, timeout=WAIT)
+    assert wizard.run_page.result.written == 4
