@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
-from PySide6.QtCore import QCoreApplication, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -20,9 +20,10 @@ from ...core.export.exporter import TFRECORD
 from ...core.export.selection import Selection
 from ...core.export.tfrecord import Sharding
 from ...core.records.record_file import Compression
+from ..language import translated
 from ..session import Session
 from ..widgets import ShrinkingLabel, column, described, label, plain_tip
-from ..wizard.fields import Field, translated
+from ..wizard.fields import Field
 
 REPAIR = "repair"
 # The others are about whole files, or mark records that cannot be read and so never go out.
@@ -52,9 +53,9 @@ class RecordChoice(QGroupBox):
             self.tr("The health check runs first, and records with a ticked finding are listed and left out"),
         )
         for code in (each for each in Code if each not in _NOT_CHOOSABLE):
-            item = QListWidgetItem(f"{QCoreApplication.translate('Finding', code.heading)}  ({code})", self.findings)
+            item = QListWidgetItem(f"{translated(code.heading)}  ({code})", self.findings)
             item.setData(Qt.ItemDataRole.UserRole, code.value)
-            item.setToolTip(plain_tip(QCoreApplication.translate("Finding", code.fix)))
+            item.setToolTip(plain_tip(translated(code.fix)))
             item.setCheckState(Qt.CheckState.Unchecked)
         heading = label(self.tr("Leave out records with these findings:"))
         choices = self.everything, self.filtered, self._filter_text, self.marked, self.unmarked

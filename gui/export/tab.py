@@ -21,6 +21,7 @@ from ...core.jobs import UPDATE_INTERVAL, Job, Update
 from ...core.shards.receipts import REJECTED_NAME
 from ..banner import Banner, Tone
 from ..dialogs import ask_folder
+from ..language import translated
 from ..session import Session
 from ..task import Failure, Task
 from ..widgets import ShrinkingLabel, button, column, described, label, plain_tip, row
@@ -136,11 +137,13 @@ class ExportTab(QWidget):
     def _show_progress(self, update: Update) -> None:
         progress, total = update.progress, update.progress.total
         self.bar.setRange(0, _BAR_STEPS if total else 0)
-        text = f"{progress.stage}…"
+        text = f"{translated(progress.stage)}…"
         if total:
             self.bar.setValue(_BAR_STEPS * min(progress.done, total) // total)
         if progress.seconds_left is not None:
-            text = self.tr("{0}  ·  {1} left").format(progress.stage, timedelta(seconds=round(progress.seconds_left)))
+            text = self.tr("{0}  ·  {1} left").format(
+                translated(progress.stage), timedelta(seconds=round(progress.seconds_left))
+            )
         self._stage.setText(text)
 
     def _show_failure(self, failure: Failure) -> None:

@@ -25,6 +25,7 @@ from ...core.errors import StudioError
 from ...core.files import natural_key
 from ...core.jobs import Job
 from ..banner import Banner, Tone
+from ..language import translated
 from ..session import Session
 from ..task import Task
 from ..widgets import ShrinkingLabel, action, button, column, described, label, plain_tip, row, tool_button
@@ -105,7 +106,7 @@ class FilterPanel(QScrollArea):
         self.finding.addItem(self.tr("With any finding"), '"#finding" IS NOT NULL')
         self.finding.addItem(self.tr("With no finding"), '"#finding" IS NULL')
         for code in (each for each in CODES if each not in WITHOUT_ROWS):
-            self.finding.addItem(code.heading, f'list_contains("#findings", {literal(str(code))})')
+            self.finding.addItem(translated(code.heading), f'list_contains("#findings", {literal(str(code))})')
         self.finding.activated.connect(self._on_finding)
         self.marks = _combo(self.tr("Marks"), self.tr("Show or leave out the records that you marked by hand"))
         self.marks.addItem(self.tr("Marked or not"), "")

@@ -14,6 +14,7 @@ from ...core.catalog.sql import literal
 from ...core.jobs import Job
 from ..banner import Banner, Tone
 from ..dialogs import ask_save_path
+from ..language import translated
 from ..session import Session
 from ..task import Task
 from ..widgets import button, column, described, label, plain_tip, row
@@ -114,7 +115,7 @@ class HealthTab(QWidget):
         scrolled = self.table.verticalScrollBar().value()
         self.groups.clear()
         for code, span in groups.items():
-            item = QTreeWidgetItem(self.groups, [code.heading, f"{len(span):,}"])
+            item = QTreeWidgetItem(self.groups, [translated(code.heading), f"{len(span):,}"])
             item.setData(0, _CODE, str(code))
             item.setIcon(0, _sign(code.severity))
             item.setToolTip(0, plain_tip(f"{code.severity}: {code}"))
@@ -128,9 +129,9 @@ class HealthTab(QWidget):
         self.model.show(findings, findings.groups().get(code, range(0)) if code else range(0))
         if code is not None:
             severity = self.tr("error") if code.severity is Severity.ERROR else self.tr("warning")
-            self._heading.setText(code.heading)
+            self._heading.setText(translated(code.heading))
             self._code.setText(f"{severity}  ·  {code}")
-            self.fix.setText(code.fix)
+            self.fix.setText(translated(code.fix))
             self.browse.setEnabled(code not in WITHOUT_ROWS)
             for index in (0, 1):
                 self.table.resizeColumnToContents(index)
@@ -143,7 +144,7 @@ class HealthTab(QWidget):
 
     def _browse(self) -> None:
         if code := self._chosen():
-            rule = Rule(code.heading, f'list_contains("#findings", {literal(str(code))})')
+            rule = Rule(translated(code.heading), f'list_contains("#findings", {literal(str(code))})')
             self._session.shared(Filtering).set_rule(FINDING, rule)
             self._session.revealed.emit()
 

@@ -11,6 +11,7 @@ from ...core.jobs import Job, Update
 from ...core.layouts.interpreter import Interpreter
 from ...core.records.dataset import Dataset
 from ..banner import Banner, Tone
+from ..language import translated
 from ..task import Task
 
 _EXAMPLES = 5
@@ -64,6 +65,6 @@ class BuildCheck(Banner):
     def _on_done(self, result: tuple[Health, str]) -> None:
         health, details = result
         text, tone = verdict_of(health)
-        if kinds := [f"{code.heading} ({len(span):,})" for code, span in health.findings.groups().items()]:
+        if kinds := [f"{translated(code.heading)} ({len(span):,})" for code, span in health.findings.groups().items()]:
             text = self.tr("The health check found: {0}. Open the dataset and see Health.").format(", ".join(kinds))
         self.say(text, tone, details=details)

@@ -25,9 +25,10 @@ from ...core.build.source import Source
 from ...core.errors import StudioError
 from ...core.layouts.table import LAYOUTS
 from ...core.workers import usable_cores
+from ..language import translated
 from ..widgets import described, label
 from .column_roles import ColumnRoles
-from .fields import Field, translated
+from .fields import Field
 
 _OUTPUT = Option("output", "Output folder", "The folder that the dataset is written to", Form.PATH)
 

@@ -12,9 +12,9 @@ from ...core.build.detect import recognise
 from ...core.build.sources.table import SOURCES
 from ..banner import Banner, Tone
 from ..dialogs import ask_file, ask_folder
+from ..language import translated
 from ..task import Task
 from ..widgets import button, described, label
-from .fields import translated
 
 _TYPING_PAUSE_MS = 250
 

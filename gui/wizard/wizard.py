@@ -23,9 +23,9 @@ from ...core.shards.folder import Holds
 from ...core.shards.runner import Existing, Result
 from ..banner import Banner, Tone
 from ..dialogs import ask_file, ask_save_path
+from ..language import translated
 from ..task import Failure, Task
 from ..widgets import button, label
-from .fields import translated
 from .options_page import OptionsPage
 from .preview_page import Outlook, PreviewPage, look_ahead
 from .run_page import RunPage
