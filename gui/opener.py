@@ -47,7 +47,11 @@ def examine(paths: Sequence[str], job: Job) -> Records | Source:
         ):
             return Source(Path(os.path.abspath(paths[0])))
         raise
-    return Records([os.path.abspath(os.path.expanduser(path)) for path in paths], dataset, Interpreter.of(dataset, job))
+    return Records(
+        [path if "://" in path else os.path.abspath(os.path.expanduser(path)) for path in paths],
+        dataset,
+        Interpreter.of(dataset, job),
+    )
 
 
 def make_sample(job: Job) -> Source:

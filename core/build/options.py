@@ -15,6 +15,9 @@ from ..media.images import MAX_PIXELS
 from ..media.resize import INTERPOLATIONS
 from ..records.record_file import Compression
 
+# File systems allow 255, and a split and a suffix may be added.
+_LONGEST_NAME = 200
+
 
 class Form(Enum):
     FLAG = auto()
@@ -82,6 +85,8 @@ class Option:
                 return self._number(str(value))
             case Form.TEXT, str():
                 return value
+            case Form.FILE_NAME, str(text) if len(os.fsencode(text)) > _LONGEST_NAME:
+                raise ValueError(f"a file name can have at most {_LONGEST_NAME} bytes")
             case Form.FILE_NAME, str(text) if not re.search(r'^[. ]|[\\/:*?"<>|\x00-\x1f]', text):
                 return text
             case Form.PATH, str(text):

@@ -72,6 +72,10 @@ def _nothing_found(paths: Sequence[str | Path]) -> StudioError:
 
 def _candidates(paths: Sequence[str | Path], skipped: list[StudioError], job: Job) -> Iterator[tuple[Path, bool]]:
     for given in map(str, paths):
+        if given.lower().startswith("file://"):
+            from urllib.request import url2pathname
+
+            given = url2pathname(given[len("file://") :])
         remote = re.match(r"([a-z][a-z0-9]+):/", given, re.IGNORECASE)
         if remote and not os.path.exists(given):
             advice = _REMOTE_ADVICE.get(remote[1].lower(), "Mount it as a folder, or copy the files to this machine.")

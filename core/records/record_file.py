@@ -6,8 +6,11 @@ import os
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import BinaryIO
 
 from ..errors import FileChangedError, os_error
+
+_TAIL_BYTES = 64
 
 
 class Compression(StrEnum):
@@ -28,11 +31,14 @@ class RecordFile:
     modified_ns: int
     compression: Compression = Compression.NONE
     split: str = ""
+    tail: bytes = b""
+    """Its last bytes. While they stay in place, a larger file has only been added to, and what it held can be read."""
 
     @classmethod
     def at(cls, path: Path) -> RecordFile:
-        status = path.stat()
-        return cls(path, status.st_size, status.st_mtime_ns)
+        with open(path, "rb", buffering=0) as handle:
+            status = os.fstat(handle.fileno())
+            return cls(path, status.st_size, status.st_mtime_ns, tail=_bytes_before(status.st_size, handle))
 
     @property
     def identity(self) -> tuple[str, int, int]:
@@ -60,7 +66,9 @@ class RecordFile:
                 data = handle.read(wanted)
                 while len(data) < wanted and (more := handle.read(wanted - len(data))):
                     data += more
-                changed = self._differs(os.fstat(handle.fileno()))
+                status = os.fstat(handle.fileno())
+                grown = status.st_size > self.size and _bytes_before(self.size, handle) == self.tail
+                changed = self._differs(status) and not grown
         except FileNotFoundError:
             changed = True
         except OSError as error:
@@ -71,3 +79,7 @@ class RecordFile:
 
     def reaches(self, offset: int) -> bool:
         return offset <= self.size
+
+
+def _bytes_before(end: int, handle: BinaryIO) -> bytes:
+    return handle.read(end - handle.seek(max(end - _TAIL_BYTES, 0)))

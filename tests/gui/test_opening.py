@@ -78,7 +78,7 @@ def test_damage_is_marked_and_the_rest_can_be_browsed(qtbot, window, tmp_path):
 
 def test_a_rewritten_file_offers_a_reload(qtbot, window, tmp_path):
     open_dataset(qtbot, window, numbered(tmp_path / "shard"))
-    numbered(tmp_path / "shard", 7)
+    write_records(tmp_path / "shard", [{"other": 1}] * 7)
     press(qtbot, window, "Right")
     assert window.browser.banner.action_button.text() == "Reload"
     click(qtbot, window.browser.banner.action_button)

@@ -120,3 +120,14 @@ def test_data_behind_the_padding_of_a_gzip_file_is_not_lost_in_silence(tmp_path,
     assert not opened(tmp_path, padded).shards[0].damage
     (damage,) = opened(tmp_path, padded + gzip.compress(SOUND)).shards[0].damage
     assert "other data follows" in damage.cause
+
+
+def test_a_file_that_is_still_being_written_can_be_read_as_it_was(tmp_path):
+    dataset = opened(tmp_path, SOUND)
+    (tmp_path / "data.tfrecord").write_bytes(SOUND * 2)
+    assert readable(dataset) == PAYLOADS
+    with pytest.raises(FileChangedError):
+        dataset.check_unchanged()
+    (tmp_path / "data.tfrecord").write_bytes(SOUND[EACH:] * 2)
+    with pytest.raises(FileChangedError):
+        dataset.read(0)

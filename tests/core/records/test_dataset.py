@@ -159,3 +159,7 @@ def test_other_files_are_named_for_what_they_are(tmp_path, content, name):
 def test_buckets_get_advice(path, advice):
     with pytest.raises(StudioError, match=advice):
         Dataset.open([path])
+
+
+def test_a_file_url_is_a_local_path(tmp_path):
+    assert len(indexed(write_records(tmp_path / "猫 1", [b"a"]).as_uri())) == 1
