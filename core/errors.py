@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from os import PathLike
 
+OUT_OF_MEMORY = "there is not enough memory for this data"
+
 
 class StudioError(Exception):
     """A call or an input that cannot be used: the cause, where it is, and what to do about it."""

@@ -26,7 +26,7 @@ _turn: _Turn | None = None
 
 @contextmanager
 def going_first() -> Iterator[None]:
-    """Jobs on other threads wait at their next check until the block ends, or has run for too long. For one thread only.
+    """Jobs on other threads wait at their next check until the block ends or overruns. For one thread only.
 
     A window takes the interpreter's lock thousands of times to paint once, and would queue behind them every time.
     """

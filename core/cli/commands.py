@@ -10,7 +10,7 @@ import sys
 from collections.abc import Sequence
 
 from .. import __version__
-from ..errors import Cancelled, StudioError, os_error
+from ..errors import OUT_OF_MEMORY, Cancelled, StudioError, os_error
 
 # A command's module has `add_arguments(parser)` and `run(arguments) -> int`. Only the one that is called is imported.
 COMMANDS = {
@@ -67,6 +67,9 @@ def run(arguments: Sequence[str]) -> int:
         return 0
     except (StudioError, OSError) as error:
         print(f"error: {os_error(error) if isinstance(error, OSError) else error}", file=sys.stderr)
+        return UNUSABLE
+    except MemoryError:
+        print(f"error: {OUT_OF_MEMORY}", file=sys.stderr)
         return UNUSABLE
     except (KeyboardInterrupt, Cancelled):
         print("Cancelled.", file=sys.stderr)

@@ -8,6 +8,8 @@ import math
 import re
 import tokenize
 import zlib
+from collections.abc import Iterator
+from itertools import accumulate
 
 import numpy as np
 
@@ -16,6 +18,9 @@ from ..sample import Array
 from .proto_tree import SIZED, read_fields, read_varint
 
 MAX_BYTES = 1 << 31
+# Deflate expands by 1,032 at the most.
+_SAFE_DEFLATED_BYTES = MAX_BYTES // 1032
+_DEFLATED_STEP = 1 << 13
 _BASE64 = re.compile(rb"(data:[\w/+.;=-]{0,80},)?[A-Za-z0-9+/_\r\n-]{16,}={0,2}\s*")
 _URL_SAFE = bytes.maketrans(b"-_", b"+/")
 _TENSOR_START = re.compile(rb"\x08[\x01-\x17]\x12")
@@ -68,14 +73,22 @@ def from_base64(data: bytes) -> bytes:
 
 def inflate(data: bytes) -> bytes:
     """Undo zlib or gzip."""
-    stream = zlib.decompressobj(zlib.MAX_WBITS | 32)
     try:
-        content = stream.decompress(data, MAX_BYTES)
+        # What could be past the limit is first measured, and not kept.
+        if len(data) > _SAFE_DEFLATED_BYTES and any(size > MAX_BYTES for size in accumulate(map(len, _inflated(data)))):
+            raise MediaError("the compressed value is past the limit of 2 GiB")
+        return b"".join(_inflated(data))
     except zlib.error as error:
         raise MediaError("the value is not zlib or gzip data, or is damaged") from error
-    if not stream.eof:
-        raise MediaError("the compressed value is cut short, or is past the limit of 2 GiB")
-    return content
+
+
+def _inflated(data: bytes) -> Iterator[bytes]:
+    stream = zlib.decompressobj(zlib.MAX_WBITS | 32)
+    for start in range(0, len(data), _DEFLATED_STEP):
+        yield stream.decompress(data[start : start + _DEFLATED_STEP])
+        if stream.eof:
+            return
+    raise MediaError("the compressed value is cut short")
 
 
 def is_tensor(data: bytes) -> bool:

@@ -52,7 +52,7 @@ def checked_payload(framed: bytes) -> bytes | None:
 def find_header(data: bytes) -> int | None:
     """The first offset at which a valid header of a record under 4 GiB starts."""
     count = len(data) - HEADER.size + 1
-    if count <= 0:
+    if count <= 0 or not np.frombuffer(data, np.uint8).max():
         return None
     words = np.ndarray((len(data) - 3,), "<u4", data, strides=(1,))
     # A stored checksum of zero is left out so that a run of zeros costs nothing.

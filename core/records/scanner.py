@@ -67,6 +67,9 @@ class Scanner:
                 fault, cause = Fault.BAD_CHECKSUM, f"the length of the record at byte {start:,} fails its checksum"
             elif length > MAX_RECORD_BYTES:
                 cause = f"the record at byte {start:,} claims {length:,} bytes, past the limit of 2 GiB"
+                if self._stream.reaches(end := start + length + OVERHEAD):
+                    self._add_damage(fault, cause, end)
+                    return
             else:
                 cause = f"the record at byte {start:,} is cut short: the file ends inside its {length:,} bytes"
         end, found = self._next_header(start + 1)

@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 import bisect
+import io
 import threading
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
+from functools import partial
 
-from ..errors import DamagedRecordError
+from fastcrc.crc32 import iscsi as crc32c
+
+from ..errors import DamagedRecordError, StudioError
 from ..jobs import Job
 from . import second_half
-from .framing import checked_payload
+from .framing import FOOTER, HEADER, OVERHEAD, checked_payload, length_crc, mask
 from .index import Damage, Index, load_index, save_index
 from .inflate import Inflater
 from .record_file import Compression, RecordFile
 from .scanner import BLOCK_BYTES, Scanner, payload_damage
 from .streams import Streams
+
+_LARGE_BYTES = 16 << 20
 
 
 class Shard:
@@ -111,8 +117,27 @@ class Shard:
                 yield damage[number]
                 continue
             begin, end = bounds[number], bounds[number + 1]
+            if end - begin > _LARGE_BYTES:
+                yield self._large_payload(number) or damage.setdefault(number, payload_damage(number, begin))
+                continue
             if end > base + len(block):
                 last = bounds[bisect.bisect_right(bounds, begin + BLOCK_BYTES, number, stop + 1) - 1]
                 block, base = self._streams.read(self.file, begin, max(last, end) - begin), begin
             payload = checked_payload(block[begin - base : end - base])
             yield damage.setdefault(number, payload_damage(number, begin)) if payload is None else payload
+
+    def _large_payload(self, number: int) -> bytes | None:
+        """In blocks: copying it whole would take twice the memory, and hold up every other thread meanwhile."""
+        read, length = partial(self._streams.read, self.file), self.size_of(number) - OVERHEAD
+        start = self.index.bounds[number] + HEADER.size
+        if read(start - HEADER.size, HEADER.size) != HEADER.pack(length, length_crc(length)):
+            return None
+        payload, crc = io.BytesIO(), 0
+        try:
+            for offset in range(0, length, BLOCK_BYTES):
+                block = read(start + offset, min(BLOCK_BYTES, length - offset))
+                crc = crc32c(block, crc)
+                payload.write(block)
+        except MemoryError:
+            raise StudioError(f"there is not enough memory for its {length:,} bytes", self.file.path, number) from None
+        return payload.getvalue() if read(start + length, FOOTER.size) == FOOTER.pack(mask(crc)) else None
