@@ -14,6 +14,7 @@ from ..core.jobs import Job, Progress, Update
 from ..core.layouts.interpreter import Content, Interpreter
 from ..core.records.dataset import Dataset
 from ..core.sample import Array
+from .contents import Contents
 from .task import Failure, Task
 
 T = TypeVar("T")
@@ -48,6 +49,7 @@ class Session(QObject):
         self.paths = list(paths)
         self.dataset = dataset
         self.interpreter = interpreter
+        self.contents = Contents(dataset, interpreter)
         self.rows: range | Array = range(0)
         self.split: str | None = None
         self.filter: Array | None = None
@@ -92,7 +94,7 @@ class Session(QObject):
         self._change_rows()
 
     def set_interpreter(self, interpreter: Interpreter) -> None:
-        self.interpreter = interpreter
+        self.interpreter, self.contents = interpreter, Contents(self.dataset, interpreter)
         self.interpreter_changed.emit()
         self._load()
 
@@ -170,7 +172,7 @@ class Session(QObject):
         self.indexed.emit()
 
     def _load(self) -> None:
-        number, dataset, interpreter = self.current, self.dataset, self.interpreter
+        number, contents = self.current, self.contents
         if number is None:
             self._loading.abandon()
             self.shown = None
@@ -179,7 +181,7 @@ class Session(QObject):
 
         def load(job: Job) -> Shown:
             try:
-                return Shown(number, interpreter.content(dataset.read(number).payload))
+                return Shown(number, contents.of(number))
             except StudioError as error:
                 return Shown(number, None, error)
 

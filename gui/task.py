@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, QThread, Signal
 
-from ..core.errors import Cancelled, StudioError, os_error
+from ..core.errors import OUT_OF_MEMORY, Cancelled, StudioError, os_error
 from ..core.jobs import Job, Update, going_first
 
 log = logging.getLogger(__name__)
@@ -26,6 +26,8 @@ class Failure:
     def of(cls, error: BaseException) -> Failure:
         if isinstance(error, StudioError | OSError):
             return cls(error, str(os_error(error) if isinstance(error, OSError) else error))
+        if isinstance(error, MemoryError):
+            return cls(error, OUT_OF_MEMORY)
         log.error("Unexpected error", exc_info=error)
         return cls(error, f"{type(error).__name__}: {error}", "".join(traceback.format_exception(error)))
 

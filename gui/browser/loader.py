@@ -62,17 +62,12 @@ class RowLoader(QObject, Generic[T]):
         if not missing or (self._task.running and self._asked.issuperset(missing)):
             return
         self._asked = set(missing)
-        dataset, interpreter, make, edition = (
-            self._session.dataset,
-            self._session.interpreter,
-            self._make,
-            self._edition,
-        )
+        dataset, contents, make, edition = self._session.dataset, self._session.contents, self._make, self._edition
 
         def load(job: Job) -> None:
             for number in missing:
                 try:
-                    entry = make(interpreter.content(dataset.read(number).payload))
+                    entry = make(contents.of(number))
                 except StudioError as error:
                     entry = make(error.cause)
                 except Exception as error:

@@ -9,6 +9,8 @@ from PySide6.QtCore import QT_TRANSLATE_NOOP, QCoreApplication
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from ...core.jobs import going_first
+from ..libraries import PLOTS, TABLES, Libraries
 from ..session import Session
 from ..widgets import column
 
@@ -20,13 +22,14 @@ class Panel:
     module: str
     """Relative to the gui package, such as "insights.health"."""
     widget: str
+    libraries: tuple[str, ...] = ()
 
 
 # Beside Browse.
 TABS: tuple[Panel, ...] = (
-    Panel(QT_TRANSLATE_NOOP("Panel", "Statistics"), "insights.statistics_tab", "StatisticsTab"),
-    Panel(QT_TRANSLATE_NOOP("Panel", "Health"), "insights.health_tab", "HealthTab"),
-    Panel(QT_TRANSLATE_NOOP("Panel", "Parser"), "insights.parser_tab", "ParserTab"),
+    Panel(QT_TRANSLATE_NOOP("Panel", "Statistics"), "insights.statistics_tab", "StatisticsTab", PLOTS + TABLES),
+    Panel(QT_TRANSLATE_NOOP("Panel", "Health"), "insights.health_tab", "HealthTab", TABLES),
+    Panel(QT_TRANSLATE_NOOP("Panel", "Parser"), "insights.parser_tab", "ParserTab", TABLES),
     Panel(QT_TRANSLATE_NOOP("Panel", "Code"), "code.tab", "CodeTab"),
     Panel(QT_TRANSLATE_NOOP("Panel", "Export"), "export.tab", "ExportTab"),
 )
@@ -34,7 +37,7 @@ TABS: tuple[Panel, ...] = (
 SIDE_PANELS: tuple[Panel, ...] = (Panel(QT_TRANSLATE_NOOP("Panel", "Meaning"), "readings.panel", "MeaningPanel"),)
 # In the sidebar that the Filter button opens.
 FILTER_PANELS: tuple[Panel, ...] = (
-    Panel(QT_TRANSLATE_NOOP("Panel", "Filter"), "insights.filter_panel", "FilterPanel"),
+    Panel(QT_TRANSLATE_NOOP("Panel", "Filter"), "insights.filter_panel", "FilterPanel", TABLES),
 )
 
 
@@ -44,9 +47,16 @@ class LazyPanel(QWidget):
         self.title = QCoreApplication.translate("Panel", str(panel.title))
         self.widget: QWidget | None = None
         self._panel, self._session = panel, session
+        self._libraries = Libraries(self)
+        self._libraries.succeeded.connect(self._build)
+        self._libraries.failed.connect(session.failed)
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self.widget is None:
+        with going_first():
+            self._build()
+
+    def _build(self) -> None:
+        if self.widget is None and self._libraries.have(self._panel.libraries):
             module = importlib.import_module(f"..{self._panel.module}", __package__)
             self.widget = widget = getattr(module, self._panel.widget)(self._session)
             column(self, widget)

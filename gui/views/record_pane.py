@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import importlib
-import sys
 
-from PySide6.QtCore import QCoreApplication, Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, Qt, Signal
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QTabBar, QTabWidget, QWidget
 
@@ -13,6 +12,7 @@ from ...core.layouts.interpreter import Content
 from ...core.records.example import Example, RecordKind
 from ...core.sample import Sample
 from ..banner import Banner, Tone
+from ..libraries import PLOTS, Libraries
 from ..widgets import ShrinkingLabel, column, described, keeping_arrows, label, row
 from .feature_list import FeatureList
 from .table import VIEWS
@@ -32,8 +32,8 @@ class RecordPane(QSplitter):
         self._offered: list[View] = []
         self._preferred: View | None = None
         self._keys: frozenset[str] = frozenset()
-        self._after_stand_in = QTimer(self, singleShot=True, interval=50)
-        self._after_stand_in.timeout.connect(self._show_view)
+        self._libraries = Libraries(self)
+        self._libraries.succeeded.connect(self._show_view)
         self.caption = ShrinkingLabel()
         self.tabs = keeping_arrows(described(QTabBar(), self.tr("View"), self.tr("How to show the record")))
         self.tabs.setDrawBase(False)
@@ -48,6 +48,7 @@ class RecordPane(QSplitter):
         self.stack.addWidget(self.message)
         self.features = FeatureList()
         self.features.failed.connect(self.banner.show_failure)
+        self._libraries.failed.connect(self.banner.show_failure)
         self.side = described(QTabWidget(), self.tr("Side panels"), self.tr("More about the record"))
         self.side.setDocumentMode(True)
         self.side.setTabBarAutoHide(True)
@@ -119,14 +120,13 @@ class RecordPane(QSplitter):
         if self.content is None:
             return
         view = self._offered[self.tabs.currentIndex()]
-        if view is VIEWS[0] and "pyqtgraph" not in sys.modules and self.sender() is not self._after_stand_in:
+        if view.plots and not self._libraries.have(PLOTS):
             # Importing pyqtgraph takes as long as all the rest of the start, so a plain picture goes up first.
             ratio, side = self.devicePixelRatioF(), min(self.stack.width(), self.stack.height()) - 2 * _MARGIN
             image = render_thumbnail(self.content.sample, round(max(side, 64) * ratio))
             image.setDevicePixelRatio(ratio)
             self.message.setPixmap(QPixmap.fromImage(image))
             self.stack.setCurrentWidget(self.message)
-            self._after_stand_in.start()
             return
         if view not in self._views:
             self._views[view] = getattr(importlib.import_module(f".{view.module}", __package__), view.widget)()

@@ -47,10 +47,10 @@ def _hex_fit(content: Content) -> Fit:
 
 
 VIEWS = (
-    View(str(QT_TRANSLATE_NOOP("View", "Picture")), _picture_fit, "picture", "PictureView"),
+    View(str(QT_TRANSLATE_NOOP("View", "Picture")), _picture_fit, "picture", "PictureView", plots=True),
     View(str(QT_TRANSLATE_NOOP("View", "3D")), _pose_3d_fit, "pose_3d", "Pose3DView"),
     View(str(QT_TRANSLATE_NOOP("View", "Tree")), _tree_fit, "tree", "TreeView"),
     View(str(QT_TRANSLATE_NOOP("View", "Text")), _text_fit, "text", "TextView"),
-    View(str(QT_TRANSLATE_NOOP("View", "Plot")), _plot_fit, "plot", "PlotView"),
+    View(str(QT_TRANSLATE_NOOP("View", "Plot")), _plot_fit, "plot", "PlotView", plots=True),
     View(str(QT_TRANSLATE_NOOP("View", "Hex")), _hex_fit, "hex", "HexView"),
 )

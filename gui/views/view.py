@@ -35,3 +35,5 @@ class View:
     """In this package. It is imported when the view is first shown."""
     widget: str
     """The name of its RecordView class."""
+    plots: bool = False
+    """It needs pyqtgraph."""

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
+import tfrecord_studio.core.catalog.scan  # As below.
 import tfrecord_studio.gui.plotting  # noqa: F401  # Loaded now, no test waits for the first picture's stand-in to go.
 from tfrecord_studio.gui.lifetime import dispose
 from tfrecord_studio.gui.main_window import MainWindow

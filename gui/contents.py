@@ -1,0 +1,32 @@
+"""Records as `Content`, for the threads that show them."""
+
+from __future__ import annotations
+
+import threading
+
+from ..core.layouts.interpreter import Content, Interpreter
+from ..core.records.dataset import Dataset
+
+_LARGE_BYTES = 2 << 20
+
+
+class Contents:
+    """The pane, the grid and the table all ask for the current record at once, and a large one is parsed for one."""
+
+    def __init__(self, dataset: Dataset, interpreter: Interpreter) -> None:
+        self._dataset, self._interpreter = dataset, interpreter
+        self._lock = threading.Lock()
+        self._last: dict[int, Content] = {}
+
+    def of(self, number: int) -> Content:
+        shard, local = self._dataset.locate(number)
+        if shard.size_of(local) < _LARGE_BYTES:
+            return self._read(number)
+        with self._lock:
+            if number not in self._last:
+                self._last.clear()
+                self._last[number] = self._read(number)
+            return self._last[number]
+
+    def _read(self, number: int) -> Content:
+        return self._interpreter.content(self._dataset.read(number).payload)
