@@ -62,8 +62,8 @@ def _describe(scene: Scene, point: QPointF, reach: float) -> list[str]:
 
 def _legend(scene: Scene) -> list[tuple[QColor, str]]:
     names = {
-        Side.LEFT: QCoreApplication.translate("Overlay", "person's left"),
-        Side.RIGHT: QCoreApplication.translate("Overlay", "person's right"),
+        Side.LEFT: QCoreApplication.translate("Overlay", "left side"),
+        Side.RIGHT: QCoreApplication.translate("Overlay", "right side"),
     }
     return [
         (SIDE_COLOURS[side], name) for side, name in names.items() if any(side in p.skeleton.sides for p in scene.poses)
