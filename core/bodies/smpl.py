@@ -158,7 +158,7 @@ def _gender_in(name: str) -> Gender | None:
 
 
 def find_models(place: Path) -> dict[Gender, Path]:
-    """The model files in a folder, at any depth. A single file serves every gender."""
+    """The model files in a folder, at any depth. A single file, or a lone one of no gender, serves every gender."""
     if place.is_file():
         return {Gender.NEUTRAL: place}
     if not place.is_dir():
@@ -170,6 +170,8 @@ def find_models(place: Path) -> dict[Gender, Path]:
         gender = _gender_in(path.stem) or (_gender_in(relative.parent.name) if path.stem == "model" else None)
         if gender is not None and not _OTHER_MODELS.search(relative.as_posix()):
             found.setdefault(gender, path)
+    if not found and len(files) == 1 and not _OTHER_MODELS.search(files[0].name):
+        return {Gender.NEUTRAL: files[0]}
     if not found:
         raise StudioError(
             "no SMPL model was found",

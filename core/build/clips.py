@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -18,6 +18,7 @@ from ..media.video import VIDEO_SUFFIXES, VideoHeader, read_video_header
 from ..sample import Sample
 from ..shards.plan import Reject
 from .options import Form, Option, Section
+from .split_names import own_split
 
 PER_CLIP = Option(
     "per_clip",
@@ -27,12 +28,17 @@ PER_CLIP = Option(
     False,
     section=Section.FILES,
 )
+CLIPS_FOLDER = Option(
+    "clips", "Clips folder", "Where the paths in a list start, if not in its own folder", Form.PATH, unset="The list's"
+)
 LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".lst", ".list")
 SPLIT_NAME = re.compile(r"train(ing)?|val(id(ation)?)?|test(ing)?|eval|dev", re.IGNORECASE)
 _SPLIT_LIST = re.compile(rf"(?:.*[_ .-])?({SPLIT_NAME.pattern})(?:[_ -]?(?:list|set|videos|clips)\d*)?", re.IGNORECASE)
 _SUFFIX = "|".join(map(re.escape, VIDEO_SUFFIXES))
 _SPACED = re.compile(rf"""(.*?(?:{_SUFFIX}))["']?(?:\s+(.*))?""", re.IGNORECASE)
 _CLASS_TITLE = re.compile(r"(label|class|category|action)([ _]?(name|id))?", re.IGNORECASE)
+_VIDEO_NAME = re.compile(rf"""(?<![\w-])[\w-]+(?:{_SUFFIX})(?=["'\s,;|)\]]|$)""", re.IGNORECASE)
+_FILE_NAME = re.compile(r"[/\\]\S*\.\w|\w\.(mat|npy)\b", re.IGNORECASE)
 _HEADERS_READ = 500
 _LIST_PROBE_BYTES = 8192
 
@@ -47,6 +53,8 @@ class Listed:
     split: str
     list_file: Path
     line: int
+    start: Path
+    """The folder in which its relative paths start."""
 
     def reject(self, reason: str) -> Reject:
         return Reject(str(self.list_file), f"line {self.line}", reason)
@@ -89,7 +97,9 @@ def _cells(line: str, header: str) -> tuple[list[str], str]:
         rest = [*rest, *(cell for cell in others if cell.lower().endswith((".mat", ".npy")))] if rest else others
         return [video, *filter(None, rest)], split.lower()
     match = _SPACED.fullmatch(line)
-    return [cell.strip("\"'") for cell in match.groups() if cell] if match else [], ""
+    cells = [cell.strip("\"'") for cell in match.groups() if cell] if match else []
+    # A class can have spaces in it, but numbers side by side are columns.
+    return [cells[0], *cells[1].split()] if cells[1:] and re.fullmatch(r"[\d.\s]+", cells[1]) else cells, ""
 
 
 def _row(line: str, delimiter: str) -> list[str]:
@@ -111,41 +121,57 @@ def locate(written: str, folder: Path) -> Path:
     return Path(os.path.abspath(direct if os.path.exists(direct) else next(filter(os.path.exists, tails), direct)))
 
 
-def read_lists(paths: Sequence[Path], job: Job) -> Iterator[Listed | Reject]:
-    """Lines before the first clip are a title or a header. Any later line without a video is a Reject."""
+def read_lists(paths: Sequence[Path], job: Job, folder: str | None = None) -> Iterator[Listed | Reject]:
+    """A line without a video is a Reject, but for a title or a header: one before the first clip that names no file."""
     by_split: dict[str, Path] = {}
     for path in paths:
         if (other := by_split.setdefault(split_of_list(path), path)) != path:
             cause = f"{other.name} and {path.name} both list the {split_of_list(path)} split"
             raise StudioError(cause, path.parent, advice="Choose one list as the source.")
         first_lines: dict[tuple[Path, str], int] = {}
-        header = ""
-        for number, text in enumerate(read_text(path).split("\n"), 1):
+        header, start = "", Path(folder or path.parent)
+        for number, text in enumerate(read_text(path).replace("\0", "").split("\n"), 1):
             job.advance()
             line = text.strip()
-            if not line.strip(',;|\t" \x1a') or line.startswith("#"):
+            if not line.strip(',;|\t" \x1a') or line.startswith(("#", "```")):
                 continue
+            if len(set(_VIDEO_NAME.findall(line))) > 1:
+                raise StudioError(f"line {number} names several videos", path, advice="Put each on a line of its own.")
             # Only spaces are trimmed, since a tab at the start stands for an empty cell.
             cells, split = _cells(text.strip(" "), header)
             if cells:
-                video, split = locate(cells[0], path.parent), split or split_of_list(path)
-                listed = Listed(video, tuple(cells[1:]), split, path, number)
+                video, split = locate(cells[0], start), split or split_of_list(path)
+                listed = Listed(video, tuple(cells[1:]), split, path, number, start)
                 first = first_lines.setdefault((video, split), number)
                 yield listed if first == number else listed.reject(f"{cells[0]} is on line {first} already")
-            elif first_lines:
+            elif first_lines or _FILE_NAME.search(line):
                 yield Reject(str(path), f"line {number}", "the line names no video")
             else:
                 header = text
 
 
+def listed_clips(lists: Sequence[Path], options: Mapping[str, Any], job: Job, rejects: list[Reject]) -> list[Listed]:
+    """Each with the split that it is to be written to."""
+    found = []
+    for line in read_lists(lists, job, options["clips"]):
+        if isinstance(line, Reject):
+            rejects.append(line)
+        else:
+            found.append(replace(line, split=own_split(line.split, len(lists) == 1, options)))
+    if found and not any(os.path.exists(line.video) for line in found):
+        cause = f"not one of the listed clips is there: line {found[0].line} leads to {found[0].video}"
+        raise StudioError(cause, found[0].list_file, advice="Give the folder in which the paths start (--clips).")
+    return found
+
+
+def root_of(source: Path, options: Mapping[str, Any]) -> Path:
+    """The folder from which clips are named."""
+    return Path(options["clips"] or (source if source.is_dir() else source.parent))
+
+
 def relative_name(path: Path, root: Path) -> str:
     """With forward slashes. A file outside `root` keeps its whole path."""
     return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
-
-
-def own_split(split: str, whole_source: bool, options: Mapping[str, Any]) -> str:
-    """A source that is one split keeps its name, unless the user asks to divide it."""
-    return "" if whole_source and options["split"] else split
 
 
 def likely_headers(videos: Sequence[Path], job: Job) -> list[VideoHeader]:
@@ -163,7 +189,3 @@ def likely_headers(videos: Sequence[Path], job: Job) -> list[VideoHeader]:
 
 def bad_frame(video: Path, number: int, reason: str, shown: Sample | None) -> Reject:
     return Reject(str(video), f"frame {number}", reason, sample=shown)
-
-
-def unreadable(root: Path, name: str, error: OSError) -> Reject:
-    return Reject(str(root / name), name, error.strerror or str(error))

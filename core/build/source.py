@@ -72,6 +72,11 @@ class Source:
         return own | {option.name: own.get(option.name, option) for option in COMMON_OPTIONS}
 
 
+def list_unreadable(root: Path, rejects: list[Reject]) -> Callable[[str, OSError], None]:
+    """For `walk`: puts what cannot be read under `root` on the bad list."""
+    return lambda name, error: rejects.append(Reject(str(root / name), name, error.strerror or str(error)))
+
+
 def stamp_of(paths: Iterable[str | Path]) -> str:
     """Stands for these files' names, sizes and times."""
     digest = hashlib.sha256()

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 _WORD = re.compile(
     r"(?<![a-z])(?:mini)?(?:trainval|train(?:ing)?|val(?:id(?:ation)?)?|test(?:ing)?|eval)(?=set|data|[^a-z]|$)"
@@ -19,6 +20,11 @@ def split_in(names: Sequence[str]) -> str:
         if len(words := set(_WORD.findall(re.sub(r"(?<=[a-z])(?=[A-Z])(?<!rain)", " ", name).lower()))) == 1:
             return str(words.pop())
     return ""
+
+
+def own_split(split: str, whole_source: bool, options: Mapping[str, Any]) -> str:
+    """A source that is one split keeps its name, unless the user asks to divide it."""
+    return "" if whole_source and options["split"] else split
 
 
 def usual_name(split: str) -> str:

@@ -18,7 +18,7 @@ from ...records.framing import MAX_RECORD_BYTES
 from ...sample import Label, Sample
 from ...shards.plan import Item, Reject
 from ..options import PICTURE_OPTIONS, layout_option
-from ..source import Inventory, Source
+from ..source import Inventory, Source, list_unreadable
 from ..walk import IMAGE_NAME, glimpse, walk
 
 _SPLIT_WORDS = "trainval|train(?:ing)?|val(?:id(?:ation)?)?|test(?:ing)?|eval|dev|训练集?|验证集?|测试集?"
@@ -38,10 +38,7 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     found: list[tuple[str, int]] = []
     others: list[str] = []
     digest = hashlib.sha256()
-
-    def unreadable(name: str, error: OSError) -> None:
-        rejects.append(Reject(str(root / name), name, error.strerror or str(error)))
-
+    unreadable = list_unreadable(root, rejects)
     for name, entry in walk(root, job, unreadable):
         try:
             status = entry.stat()
@@ -55,10 +52,7 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     if not found:
         raise StudioError("no image was found here", root, advice=f"It must hold {IMAGES.looks_for}.")
 
-    folders = list(dict.fromkeys(name.rpartition("/")[0] for name, _ in found))
-    inner = _unwrapped(folders)
-    inner_places = places_of(list(inner.values()))
-    places = {folder: inner_places[inner[folder]] for folder in folders if inner[folder] in inner_places}
+    places, about_folders = class_places([name for name, _ in found])
     numbers = number_classes({name for _, name in places.values() if name})
     items = []
     for name, size in found:
@@ -69,10 +63,7 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
             rejects.append(Reject(str(root / name), name, "it lies beside the class folders, so it has no class"))
     warnings = [f"Passed over {len(others):,} that are not images, such as {others[0]}."] if len(others) > 1 else []
     warnings += [f"Passed over {others[0]}, which is not an image."] if len(others) == 1 else []
-    if any(folder.count("/") > bool(split) for folder, (split, _) in inner_places.items()):
-        warnings.append("Some class folders have folders within them, whose images count as that class.")
-    if wrapped := next((folder for folder in places if inner[folder] != folder), None):
-        warnings.append(f"Folders that only wrap the others are looked through: {wrapped} is read as {inner[wrapped]}.")
+    warnings += about_folders
     if empty := _empty_classes(root, places):
         listed = ", ".join(empty[:5]) + "…" * (len(empty) > 5)
         warnings.append(f"A folder without images is not a class, and takes no label number: {listed}.")
@@ -85,6 +76,18 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
 def _starts_like_an_image(path: str) -> bool:
     with open(path, "rb") as file:
         return image_format(file.read(32)) is not None
+
+
+def class_places(files: Sequence[str]) -> tuple[dict[str, tuple[str, str]], list[str]]:
+    """The split and the class of each folder that holds one of these files, and warnings about them."""
+    inner = _unwrapped(list(dict.fromkeys(name.rpartition("/")[0] for name in files)))
+    inner_places, warnings = places_of(list(inner.values())), []
+    places = {folder: inner_places[path] for folder, path in inner.items() if path in inner_places}
+    if any(folder.count("/") > bool(split) for folder, (split, _) in inner_places.items()):
+        warnings.append("Some class folders have folders within them, whose files count as that class.")
+    if wrapped := next((folder for folder in places if inner[folder] != folder), None):
+        warnings.append(f"Folders that only wrap the others are looked through: {wrapped} is read as {inner[wrapped]}.")
+    return places, warnings
 
 
 def _unwrapped(folders: Sequence[str]) -> dict[str, str]:

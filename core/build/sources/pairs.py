@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,9 +22,11 @@ from ...media.arrays import from_npy, is_npy
 from ...records.example import Feature, bytes_feature, int_feature
 from ...sample import Array, Mask, Picture, Sample
 from ...shards.plan import Item, Reject
+from ..nested import find_nested, subfolders
 from ..options import BGR, ENCODING, GRAY, INTERPOLATION, QUALITY, SIZE, SPLIT, Form, Option
 from ..pictures import Target, conform_picture
-from ..source import Inventory, Source, stamp_of
+from ..source import Inventory, Source, list_unreadable, stamp_of
+from ..split_names import split_in
 from ..walk import IMAGE_NAME, glimpse, walk
 
 _HEIGHT, _WIDTH, _NAME = "height", "width", "filename"
@@ -58,30 +61,41 @@ class _Match:
     group: str
     files: Sequence[str]
     """One for each member."""
+    split: str = ""
 
 
 _TREE = (*map(_Member, MASK_OF), *(_Member(mask, image) for image, mask in MASK_OF.items()))
 
 
-def _subfolders(folder: Path) -> list[Path]:
-    found = (each for each in folder.iterdir() if each.name[0] != "." and each.name != "__MACOSX" and each.is_dir())
-    return sorted(found, key=lambda each: natural_key(each.name))
-
-
 def _tree_folders(root: Path) -> tuple[Path, Path] | None:
-    named = {folder.name.lower(): folder for folder in _subfolders(root)}
+    named = {folder.name.lower(): folder for folder in subfolders(root)}
     return (named["anns"], named["rec"]) if {"anns", "rec"} <= named.keys() else None
 
 
-def _recognise(root: Path) -> bool:
-    if tree := _tree_folders(root):
-        return any(file.parent.name.lower().endswith("_ori") for file in glimpse(tree[1], depth=2))
+def _is_tree(root: Path) -> bool:
+    tree = _tree_folders(root)
+    return tree is not None and any(file.parent.name.lower().endswith("_ori") for file in glimpse(tree[1], depth=2))
+
+
+def _has_usual_folders(root: Path) -> bool:
     # Class folders can share file names too, so only folders with telling names count.
-    folders = _subfolders(root)
+    folders = subfolders(root)
     if {folder.name.lower() for folder in folders} not in _USUAL_FOLDERS:
         return False
     first = next((file for file in glimpse(folders[0], depth=0) if IMAGE_NAME.search(file.name)), None)
     return first is not None and any(file.stem == first.stem for file in folders[1].iterdir())
+
+
+def _recognise(root: Path) -> bool:
+    usual = find_nested(root, _has_usual_folders)
+    return bool((usual.splits and not usual.passed) or find_nested(root, _is_tree).splits)
+
+
+def _has_folders(named: Sequence[str], root: Path) -> bool:
+    if named:
+        return all((root / os.path.expanduser(folder)).is_dir() for folder in named)
+    folders = subfolders(root)
+    return len(folders) > 1 and not all(split_in([folder.name]) and subfolders(folder) for folder in folders)
 
 
 def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
@@ -89,30 +103,40 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         raise StudioError("is a file", root, advice=f"Choose the folder that holds {PAIRS.looks_for}.")
     job.begin("Listing pairs", unit="files")
     rejects: list[Reject] = []
-    members: Sequence[_Member]
-    if not (options["folders"] or options["mask_folders"]) and (tree := _tree_folders(root)):
-        members, matches = _TREE, list(_match_tree(*tree, rejects, job))
-    else:
-        folders = _chosen_folders(root, options["folders"] or {}, options["mask_folders"] or {})
-        members, matches = list(folders), list(_match_stems(folders, rejects, job))
+    pictures, masks = options["folders"] or {}, options["mask_folders"] or {}
+    named = [*pictures.values(), *masks.values()]
+    nested = find_nested(root, _is_tree)
+    if named or not nested.splits:
+        nested = find_nested(root, partial(_has_folders, named))
+    members: Sequence[_Member] = ()
+    matches: list[_Match] = []
+    for place, split in (nested.splits or {root: ""}).items():
+        if not named and (tree := _tree_folders(place)):
+            here, found = _TREE, _match_tree(*tree, rejects, job)
+        else:
+            folders = _chosen_folders(place, pictures, masks)
+            here, found = tuple(folders), _match_stems(folders, rejects, job)
+        if here != (members := members or here):
+            keys = (", ".join(member.key for member in each) for each in (here, members))
+            raise StudioError("holds {}, where another split holds {}".format(*keys), place)
+        prefix = f"{place.relative_to(root).as_posix()}/" if split else ""
+        matches += [replace(match, name=prefix + match.name, split=split) for match in found]
     pairs = _Pairs(members, options["encoding"], options["gray"], options["size"] is not None)
     size = _record_size(matches[0], members, options) if matches else 0
     return Inventory(
-        [Item(match.name, size, group=match.group, data=match.files) for match in matches],
+        [Item(match.name, size, match.split, group=match.group, data=match.files) for match in matches],
         pairs.read,
         stamp_of(file for match in matches for file in match.files),
         rejects=rejects,
+        warnings=nested.warnings(root, "pairs"),
         readings=pairs.readings(options["rename"] or {}),
         encode=pairs.encode,
     )
 
 
 def _files_by_stem(folder: Path, rejects: list[Reject], job: Job) -> dict[str, list[str]]:
-    def unreadable(name: str, error: OSError) -> None:
-        rejects.append(Reject(str(folder / name), name, error.strerror or str(error)))
-
     found: dict[str, list[str]] = {}
-    for name, entry in walk(folder, job, unreadable):
+    for name, entry in walk(folder, job, list_unreadable(folder, rejects)):
         if IMAGE_NAME.search(name) or name.lower().endswith(".npy"):
             found.setdefault(name.rpartition(".")[0], []).append(entry.path)
     return found
@@ -165,7 +189,7 @@ def _fault(found: Sequence[tuple[str, Sequence[str]]]) -> str:
 def _chosen_folders(root: Path, pictures: Mapping[str, str], masks: Mapping[str, str]) -> dict[_Member, Path]:
     if not pictures:
         taken = {root / folder for folder in masks.values()}
-        names = [folder.name for folder in _subfolders(root) if folder not in taken]
+        names = [folder.name for folder in subfolders(root) if folder not in taken]
         guessed = {} if masks else {name: name for name in names if _holds_masks(root / name)}
         pictures, masks = {name: name for name in names if name not in guessed}, masks or guessed
     if not pictures or len(pictures) + len(masks) < 2:

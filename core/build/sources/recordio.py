@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 import random
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,13 +21,15 @@ from ...layouts.recordio import LABEL_ARRAY, encode_label_array, minimal_payload
 from ...layouts.short import IMAGE_RAW, LABEL
 from ...media.images import image_format, picture_from_bytes
 from ...records import recordio
-from ...records.listing import split_of
 from ...sample import Array, Label, Sample
 from ...shards.plan import Item, Reject
+from ..nested import Nested, find_nested
 from ..options import PICTURE_OPTIONS, Form, Option, layout_option
 from ..source import Inventory, Source, stamp_of
+from ..split_names import own_split, split_in
 from ..walk import glimpse
 
+_PROPERTY = "property"
 _PROBED_RECORDS = 64
 _FEWEST_ITEMS = 2048
 _LONGEST_RUN = 256
@@ -83,12 +86,35 @@ class _Reader:
         )
 
 
+def _is_rec(file: Path) -> bool:
+    return file.suffix.lower() == ".rec" and file.name[0] != "." and file.is_file()
+
+
+def _rec_folders(root: Path) -> Nested:
+    return find_nested(root, lambda folder: any(map(_is_rec, glimpse(folder, depth=0))))
+
+
 def _rec_files(path: Path) -> list[Path]:
-    if path.is_dir():
-        found = (file for file in path.iterdir() if file.suffix.lower() == ".rec" and file.name[0] != ".")
-        return sorted((file for file in found if file.is_file()), key=lambda file: natural_key(file.name))
+    """An index or a `property` stands for the records beside it."""
+    if path.is_dir() or path.name == _PROPERTY:
+        folder = path if path.is_dir() else path.parent
+        found = list(filter(_is_rec, folder.iterdir()))
+        found = found or [file for each in _rec_folders(folder).splits for file in filter(_is_rec, each.iterdir())]
+        return sorted(found, key=lambda file: natural_key(file.as_posix()))
     beside = _beside(path, ".rec") if path.suffix.lower() == ".idx" else None
     return [beside or path]
+
+
+def _splits(paths: Sequence[Path], options: Mapping[str, Any]) -> list[str]:
+    """A file that stands among splits is never merged into another one."""
+    root = os.path.commonpath([path.parent for path in paths])
+    names = [split_in(path.relative_to(root).parts) for path in paths]
+    if len(set(names)) == 1:
+        return [own_split(names[0], True, options)] * len(paths)
+    return [
+        name or (re.sub(r"[^\w-]", "_", path.stem) if "train" in names else "train")
+        for name, path in zip(names, paths, strict=True)
+    ]
 
 
 def _beside(path: Path, suffix: str) -> Path | None:
@@ -96,8 +122,13 @@ def _beside(path: Path, suffix: str) -> Path | None:
 
 
 def _recognise(path: Path) -> bool:
-    files = (file for file in glimpse(path, depth=0) if file.suffix.lower() == ".rec")
-    return any(file.is_file() and recordio.is_recordio(file) for file in (files if path.is_dir() else _rec_files(path)))
+    if path.is_dir():
+        # Beside other folders, the records may be a mere copy of what those hold.
+        folders = {} if (nested := _rec_folders(path)).passed else nested.splits
+        files = [file for folder in folders for file in filter(_is_rec, glimpse(folder, depth=0))]
+    else:
+        files = _rec_files(path)
+    return any(file.is_file() and recordio.is_recordio(file) for file in files)
 
 
 def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
@@ -118,8 +149,10 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     whole = len(first) > 0 and bool(np.all((first == np.floor(first)) & (np.abs(first) < 2.0**62)))
     has_classes = whole and 2 * sum(map(_lists_objects, probes)) <= len(probes)
     warnings = [warning for file in files for warning in _warnings(file)]
+    if source.is_dir() and paths[0].parent != source:
+        warnings += _rec_folders(source).warnings(source, ".rec files")
     if has_classes:
-        warnings += _against_property(paths[0].parent / "property", int(first.max()), probes)
+        warnings += _against_property(paths[0].parent / _PROPERTY, int(first.max()), probes)
     else:
         warnings.append(f"The labels are not class numbers. They are kept whole in {LABEL_ARRAY}.")
 
@@ -206,8 +239,7 @@ def _against_property(path: Path, highest: int, probes: Sequence[recordio.Packed
 
 def _items(files: Sequence[_File], has_classes: bool, options: Mapping[str, Any], job: Job) -> list[Item]:
     """An item is a run of records, drawn from all over its split when shuffling: one each would cost too much time."""
-    names = [split_of(file.path, file.path.parent) for file in files]
-    splits = names if len(set(names)) > 1 and all(names) else [""] * len(files)
+    splits = _splits([file.path for file in files], options)
     items = []
     for split in dict.fromkeys(splits):
         chosen = [(which, file) for which, file in enumerate(files) if splits[which] == split]

@@ -22,13 +22,14 @@ from ...jobs import Job
 from ...layouts import hmr
 from ...layouts.skeletons import known_skeleton
 from ...media.images import picture_from_array
-from ...media.video import Frame, is_video_name, read_frames
+from ...media.video import VIDEO_SUFFIXES, Frame, is_video_name, read_frames
 from ...sample import Array, Pose, Pose3D, Sample, Visibility
 from ...shards.plan import Item, Reject
 from .. import clips
 from ..options import ENCODING, QUALITY, Form, Option, layout_option
 from ..person import MARGIN, MIN_VISIBLE, PERSON_HEIGHT, PersonRules, crop_sample, hidden_outside
-from ..source import Inventory, Source, stamp_of
+from ..source import Inventory, Source, list_unreadable, stamp_of
+from ..split_names import own_split
 from ..walk import glimpse, walk
 
 _INFO = "_info.mat"
@@ -65,8 +66,16 @@ def _info_beside(video: Path) -> Path:
     return video.with_name(video.stem + _INFO)
 
 
+def _lone_pair(file: Path) -> list[tuple[Path, Path]]:
+    """The clip that a video or an info file stands for."""
+    if file.name.lower().endswith(_INFO):
+        videos = [file.with_name(file.name[: -len(_INFO)] + suffix) for suffix in VIDEO_SUFFIXES]
+        return [(next(filter(os.path.exists, videos), videos[0]), file)]
+    return [(file, _info_beside(file))] if is_video_name(file.name) else []
+
+
 def _recognise(path: Path) -> bool:
-    if is_video_name(path.name) and _info_beside(path).is_file():
+    if not path.is_dir() and any(info.is_file() for _, info in _lone_pair(path)):
         return True
     for line in clips.read_lists(clips.lists_in(path), Job()):
         if isinstance(line, clips.Listed):
@@ -76,7 +85,7 @@ def _recognise(path: Path) -> bool:
 
 def _listed_info(line: clips.Listed) -> Path | None:
     written = next((cell for cell in line.rest if cell.lower().endswith(".mat")), None)
-    return None if written is None else clips.locate(written, line.list_file.parent)
+    return None if written is None else clips.locate(written, line.start)
 
 
 def _split_folder(video: Path, root: Path) -> Path | None:
@@ -91,10 +100,10 @@ def _split_folder(video: Path, root: Path) -> Path | None:
 def _pairs_in(source: Path, job: Job, rejects: list[Reject]) -> list[tuple[Path, Path]]:
     """Either file alone makes a clip, so that the lack of the other is reported."""
     if not source.is_dir():
-        return [(source, _info_beside(source))] if is_video_name(source.name) else []
+        return _lone_pair(source)
     videos: dict[str, Path] = {}
     infos: dict[str, Path] = {}
-    for name, entry in walk(source, job, lambda name, error: rejects.append(clips.unreadable(source, name, error))):
+    for name, entry in walk(source, job, list_unreadable(source, rejects)):
         if name.lower().endswith(_INFO):
             infos[name[: -len(_INFO)]] = Path(entry.path)
         elif is_video_name(entry.name):
@@ -107,18 +116,13 @@ def _pairs_in(source: Path, job: Job, rejects: list[Reject]) -> list[tuple[Path,
 
 def _find_clips(source: Path, options: Mapping[str, Any], job: Job, rejects: list[Reject]) -> list[_Clip]:
     job.begin("Listing clips", unit="files")
-    found = []
     if lists := clips.lists_in(source):
-        for line in clips.read_lists(lists, job):
-            if isinstance(line, Reject):
-                rejects.append(line)
-            else:
-                split = clips.own_split(line.split, len(lists) == 1, options)
-                found.append(_Clip(line.video, _listed_info(line) or _info_beside(line.video), split))
-        return found
+        lines = clips.listed_clips(lists, options, job, rejects)
+        return [_Clip(line.video, _listed_info(line) or _info_beside(line.video), line.split) for line in lines]
+    found = []
     for video, info in _pairs_in(source, job, rejects):
         folder = _split_folder(video, source)
-        split = clips.own_split(folder.name.lower(), source.is_relative_to(folder), options) if folder else ""
+        split = own_split(folder.name.lower(), source.is_relative_to(folder), options) if folder else ""
         found.append(_Clip(video, info, split))
     return found
 
@@ -162,10 +166,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         warnings.append(_NO_MODEL)
     models = {gender: _model(path, stamp_of([path])) for gender, path in files.items()}
     rules, headers = PersonRules.of(options), clips.likely_headers([clip.video for clip in found], job)
-    names, weight = (
-        _names(found, source if source.is_dir() else source.parent),
-        (2 * rules.margin) ** 2 * _BYTES_A_PIXEL,
-    )
+    names, weight = _names(found, clips.root_of(source, options)), (2 * rules.margin) ** 2 * _BYTES_A_PIXEL
     items = [
         Item(name, int(header.frames * weight), clip.split, records=max(header.frames, 1), data=(clip.video, clip.info))
         for name, clip, header in zip(names, found, headers, strict=True)
@@ -267,6 +268,7 @@ SURREAL = Source(
         layout_option("hmr"),
         MIRROR,
         SMPL,
+        clips.CLIPS_FOLDER,
         MIN_VISIBLE,
         PERSON_HEIGHT,
         MARGIN,

@@ -23,12 +23,13 @@ from ...shards.plan import Item, Reject
 from .. import clips
 from ..options import ENCODING, PICTURE_OPTIONS, Form, Option, Section, layout_option
 from ..person import MARGIN, MIN_VISIBLE, PERSON_HEIGHT, PersonRules, crop_sample, hidden_outside, visible_points
-from ..source import Inventory, Source, stamp_of
+from ..source import Inventory, Source, list_unreadable, stamp_of
 from ..walk import IMAGE_NAME, glimpse, walk
-from .images import number_classes, places_of
+from .images import class_places, number_classes
 
 _AUTOMATIC = "auto"
 _JOINT_FILES_READ = 200
+_FEW_PIXELS = 4
 _BYTES_A_PIXEL = {"raw": 3.0, "png": 1.5, "jpeg": 0.3}
 _LAYOUTS_WITH_JOINTS = ("frames", "hmr")
 
@@ -64,17 +65,18 @@ def _recognise(path: Path) -> bool:
     return videos > 0 and videos >= sum(bool(IMAGE_NAME.search(name)) for name in names)
 
 
-def _find_clips(source: Path, options: Mapping[str, Any], job: Job, rejects: list[Reject]) -> list[_Clip]:
+def _find_clips(
+    source: Path, options: Mapping[str, Any], job: Job, rejects: list[Reject], warnings: list[str]
+) -> list[_Clip]:
     job.begin("Listing clips", unit="files")
     if lists := clips.lists_in(source):
-        lines = list(clips.read_lists(lists, job))
-        rejects += [line for line in lines if isinstance(line, Reject)]
-        return _listed_clips([line for line in lines if isinstance(line, clips.Listed)], len(lists), options, rejects)
+        return _labelled(clips.listed_clips(lists, options, job, rejects), rejects)
     if not source.is_dir():
         return [_Clip(source, "", "")] if is_video_name(source.name) else []
-    files = walk(source, job, lambda name, error: rejects.append(clips.unreadable(source, name, error)))
-    names = [name for name, entry in files if is_video_name(entry.name)]
-    places, found = places_of(list(dict.fromkeys(name.rpartition("/")[0] for name in names))), []
+    names = [name for name, entry in walk(source, job, list_unreadable(source, rejects)) if is_video_name(entry.name)]
+    places, about_folders = class_places(names)
+    warnings += about_folders
+    found = []
     for name in names:
         if place := places.get(name.rpartition("/")[0]):
             found.append(_Clip(source / name, *place))
@@ -83,18 +85,17 @@ def _find_clips(source: Path, options: Mapping[str, Any], job: Job, rejects: lis
     return found
 
 
-def _listed_clips(
-    lines: Sequence[clips.Listed], lists: int, options: Mapping[str, Any], rejects: list[Reject]
-) -> list[_Clip]:
+def _labelled(lines: Sequence[clips.Listed], rejects: list[Reject]) -> list[_Clip]:
     found = []
     for line in lines:
         joints = next((cell for cell in line.rest if cell.lower().endswith(".npy")), None)
         labels = [cell for cell in line.rest if cell != joints]
         if len(labels) > 1:
             cause = f"line {line.line} has {len(labels)} values beside the video ({', '.join(labels)})"
-            raise StudioError(cause, line.list_file, advice="Add a header that calls the class's column label.")
-        split, place = clips.own_split(line.split, lists == 1, options), line.list_file.parent
-        found.append(_Clip(line.video, split, "".join(labels), clips.locate(joints, place) if joints else None))
+            raise StudioError(cause, line.list_file, advice="Part them by commas, and head the class's column label.")
+        found.append(
+            _Clip(line.video, line.split, "".join(labels), clips.locate(joints, line.start) if joints else None)
+        )
     # A list without labels is a split that nobody labelled. A line without one among others is a slip.
     labelled = {line.list_file for line, clip in zip(lines, found, strict=True) if clip.class_name}
     slips = {
@@ -121,6 +122,20 @@ def _load_joints(path: Path) -> Array:
         cause = f"the joints are {joints.dtype} of shape {joints.shape}, not frames x joints x 2 or 3 numbers"
         raise StudioError(cause, path)
     return joints
+
+
+def _are_fractions(joints: Array, path: Path | None) -> bool:
+    """Whether x and y are fractions of the frame, as many pose estimators give them, and not pixels."""
+    values = joints[:, :, :2][joints[:, :, 2] > 0] if joints.shape[2] == 3 else joints
+    values = values[np.isfinite(values) & (values != 0) & (values != -1)]
+    if not values.size or np.abs(values).max() > _FEW_PIXELS:
+        return False
+    if (values < 0).mean() > 0.2 or (values > 1).mean() > 0.2:
+        cause = (
+            f"the joints run from {values.min():.2g} to {values.max():.2g}: neither pixels nor fractions of the frame"
+        )
+        raise StudioError(cause, path)
+    return True
 
 
 def _skeleton(files: Sequence[Path], name: str, job: Job) -> Skeleton:
@@ -156,7 +171,8 @@ def _joint_warnings(found: Sequence[_Clip], skeleton: Skeleton, options: Mapping
 
 def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     rejects: list[Reject] = []
-    found = _find_clips(source, options, job, rejects)
+    warnings: list[str] = []
+    found = _find_clips(source, options, job, rejects, warnings)
     if not found:
         raise StudioError("no video was found here", source, advice=f"It must hold {VIDEOS.looks_for}.")
     found = [
@@ -172,7 +188,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         count = len(skeleton.joints)
         rules = replace(rules, min_visible=MIN_VISIBLE.default if count > MIN_VISIBLE.default else -(-count // 2))
     numbers = number_classes({clip.class_name for clip in found if clip.class_name})
-    root = source if source.is_dir() else source.parent
+    root = clips.root_of(source, options)
     uses, items = Counter(clip.video for clip in found), []
     for clip, header in zip(found, clips.likely_headers([clip.video for clip in found], job), strict=True):
         cropped = (2 * rules.margin,) * 2 if clip.joints and options["crop"] else None
@@ -187,7 +203,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         stamp_of([*clips.lists_in(source), *(clip.video for clip in found), *joint_files]),
         dict(sorted((number, name) for name, number in numbers.items())),
         rejects,
-        _joint_warnings(found, skeleton, options) if skeleton else (),
+        warnings + (_joint_warnings(found, skeleton, options) if skeleton else []),
     )
 
 
@@ -208,12 +224,13 @@ class _Reader:
             cause = f"it has {joints.shape[1]} joints a frame, where the dataset has {len(self.skeleton.joints)}"
             raise StudioError(cause, clip.joints)
         labels = () if item.label is None else (Label(item.label, clip.class_name),)
+        fractions = joints is not None and _are_fractions(joints, clip.joints)
         size, following = (1, 1), 0
         for frame in read_frames(clip.video, lambda number: number % self.every == 0):
             number, following = frame.number, frame.number + self.every
             images = () if frame.bgr is None else (picture_from_array("image", frame.bgr, bgr=True),)
             size = (images[0].width, images[0].height) if images else size
-            poses, arrays = self._poses(joints, number, size), {FRAME: np.array(number)}
+            poses, arrays = self._poses(joints, number, size, fractions), {FRAME: np.array(number)}
             whole = Sample(f"{item.name}_{number}", images, poses=poses, labels=labels, arrays=arrays, stated_size=size)
             try:
                 if frame.problem:
@@ -222,16 +239,16 @@ class _Reader:
             except MediaError as error:
                 yield clips.bad_frame(clip.video, number, error.cause, whole)
         for number in range(following, 0 if joints is None else len(joints), self.every):
-            shown = Sample(poses=self._poses(joints, number, size), stated_size=size)
+            shown = Sample(poses=self._poses(joints, number, size, fractions), stated_size=size)
             yield clips.bad_frame(
                 clip.video, number, "the frame counts disagree: the video ends before its joints", shown
             )
 
-    def _poses(self, joints: Array | None, number: int, size: tuple[int, int]) -> tuple[Pose, ...]:
+    def _poses(self, joints: Array | None, number: int, size: tuple[int, int], fractions: bool) -> tuple[Pose, ...]:
         if self.skeleton is None or (joints is not None and number >= len(joints)):
             return ()
         rows = np.zeros((len(self.skeleton.joints), 3)) if joints is None else joints[number].astype(np.float64)
-        points = rows[:, :2]
+        points = rows[:, :2] * (size if fractions else 1)
         off = rows[:, 2] <= 0 if rows.shape[1] == 3 else np.zeros(len(rows), bool)
         unlabelled = off & ~(np.isfinite(points).all(axis=1) & points.any(axis=1))
         states = np.select([unlabelled, off], [Visibility.UNLABELLED, Visibility.HIDDEN], Visibility.VISIBLE)
@@ -261,6 +278,7 @@ VIDEOS = Source(
     (
         layout_option(*_LAYOUTS_WITH_JOINTS, "classification", "simple", "minimal"),
         EVERY,
+        clips.CLIPS_FOLDER,
         JOINTS,
         SKELETON,
         replace(MIN_VISIBLE, default=None, unset="10, or half of a small skeleton"),

@@ -45,3 +45,15 @@ def test_a_header_picks_the_class_and_the_split_among_other_columns(tmp_path, de
     (tmp_path / "all.csv").write_text(",path,Label,frames,split\n0,a.mp4,walk,30,Test\n".replace(",", delimiter))
     (found,) = read_lists([tmp_path / "all.csv"], Job())
     assert (found.video.name, found.rest, found.split) == ("a.mp4", ("walk",), "test")
+
+
+def test_a_slip_on_the_first_line_is_not_taken_for_a_title(tmp_path):
+    (tmp_path / "all.txt").write_text("```\nrun0/a.mp run0/a_info.mat\nb.mp4 120 3\0\n```\n")
+    slip, found = read_lists([tmp_path / "all.txt"], Job())
+    assert (slip.item, slip.reason, found.rest) == ("line 2", "the line names no video", ("120", "3"))
+
+
+def test_several_clips_on_one_line_are_refused(tmp_path):
+    (tmp_path / "all.txt").write_text("[('a.mp4', 'a_info.mat'), ('b.mp4', 'b_info.mat')]\n")
+    with pytest.raises(StudioError, match="line 1 names several videos"):
+        list(read_lists([tmp_path / "all.txt"], Job()))

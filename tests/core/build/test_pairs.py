@@ -112,3 +112,23 @@ def test_any_folders_pair_by_stem_under_chosen_keys(tmp_path):
     assert [(each.image, mask_values(each.picture).tolist()) for each in samples["a"].masks] == [("y", [[7] * 8] * 6)]
     outcome = studio("build", "pairs", tmp_path / "in", "-o", tmp_path / "other", "--folders", "x=lr,y=nowhere")
     assert outcome.status == 2 and "nowhere: no such folder" in outcome.err
+
+
+def test_a_tree_is_found_below_the_chosen_folder(tmp_path):
+    write_pair_tree(tmp_path / "project/data", originals=2)
+    (tmp_path / "project/models").mkdir()
+    assert recognise(tmp_path / "project") == "pairs"
+    outcome = studio("build", "pairs", tmp_path / "project", "-o", tmp_path / "out")
+    assert "passed over: models" in outcome.err
+    assert sorted(samples_in(tmp_path / "out")) == ["0/0_0", "0/0_1", "1/1_0", "1/1_1"]
+
+
+@pytest.mark.parametrize("options", [(), ("--folders", "x=lr,y=hr")])
+def test_folders_of_splits_are_kept_apart_and_not_paired_with_each_other(tmp_path, options):
+    for name in ("train/lr/a", "train/hr/a", "train/lr/b", "train/hr/b", "val/lr/a", "val/hr/a"):
+        (tmp_path / "data" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "data" / f"{name}.jpg").write_bytes(image_file(photo(16, 16)))
+    assert recognise(tmp_path / "data") == "pairs"
+    result = studio_json("build", "pairs", tmp_path / "data", "-o", tmp_path / "out", *options)
+    assert result["splits"] == {"train": 2, "val": 1}
+    assert sorted(samples_in(tmp_path / "out")) == ["train/a", "train/b", "val/a"]

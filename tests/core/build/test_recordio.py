@@ -116,3 +116,27 @@ def test_files_that_mxnet_wrote(tf, corpus, tmp_path):
     for faces in found:
         assert np.bincount([label for _, label in faces]).tolist() == [4] * 5
         assert {tuple(tf.io.decode_jpeg(data).shape) for data, _ in faces} == {(112, 112, 3)}
+
+
+@pytest.mark.parametrize(
+    ("names", "splits"),
+    [
+        (["unpacked/faces/data.rec"], {"train": 1}),
+        (["val.rec"], {"val": 1}),
+        (["train/data.rec", "test/data.rec"], {"train": 1, "test": 1}),
+        (["faces.rec", "faces_val.rec"], {"train": 1, "val": 1}),
+        (["train.rec", "val.rec", "holdout.rec"], {"train": 1, "val": 1, "holdout": 1}),
+        (["part-0.rec", "part-1.rec"], {"train": 2}),
+    ],
+)
+def test_files_are_found_in_folders_and_no_split_is_merged_into_another(tmp_path, names, splits):
+    for name in names:
+        write_rec(tmp_path / "data" / name, [packed(0, 1, face(1))])
+    assert recognise(tmp_path / "data") == "recordio"
+    assert studio_json("build", "recordio", tmp_path / "data", "-o", tmp_path / "out")["splits"] == splits
+
+
+def test_a_dropped_property_stands_for_its_records(tmp_path):
+    write_insightface(tmp_path / "faces")
+    assert recognise(tmp_path / "faces/property") == "recordio"
+    assert studio_json("build", "recordio", tmp_path / "faces/property", "-o", tmp_path / "out")["written"] == 12

@@ -12,6 +12,7 @@ from support.cli import studio, studio_json
 from support.smpl import forward, model_arrays, write_npz, write_pkl
 from support.surreal import FACING, LEAVING, TURNING, clip, edit_info, fields_of, info_of, read_as_hmr
 from support.videos import erase_frame, write_video
+from tfrecord_studio.core.build.detect import recognise
 
 LSP = [8, 5, 2, 1, 4, 7, 21, 19, 17, 16, 18, 20, 12, 15]
 RIGHT_WRIST, LEFT_WRIST = 6, 11
@@ -284,3 +285,12 @@ def test_unusable_calls_are_explained(source, tmp_path, options, words):
     clip(source) if options else source.mkdir()
     outcome = studio("build", "surreal", source, "-o", tmp_path / "out", *options)
     assert (outcome.status, words in outcome.err) == (2, True)
+
+
+def test_an_info_file_stands_for_its_clip_and_a_lone_model_for_every_gender(build, source, tmp_path):
+    video = clip(source)
+    (tmp_path / "body").mkdir()
+    write_npz(tmp_path / "body/smpl.npz", model_arrays(0))
+    assert recognise(info_of(video)) == "surreal"
+    records, rows, _ = build("--smpl", tmp_path / "body", source=info_of(video))
+    assert records and not rows and all(np.any(record["image/face_pts"]) for record in records)

@@ -135,3 +135,28 @@ def test_surreal_is_told_from_plain_videos(source):
     assert [recognise(path) for path in (source, video.parent, video)] == ["surreal"] * 3
     (source / "train.txt").write_text(f"{video} {video.with_name('x_info.mat')}\n")
     assert [recognise(path) for path in (source, source / "train.txt")] == ["surreal"] * 2
+
+
+def test_a_wrapping_folder_is_not_taken_for_the_only_class(build, source):
+    for name in ("jump", "walk"):
+        write_video(source / "archive" / name / "a.mp4", 1)
+    assert [record["image/class/text"] for record in build()[0]] == [[b"jump"], [b"walk"]]
+
+
+def test_a_list_that_lies_apart_from_its_clips_asks_for_their_folder(build, source, tmp_path):
+    write_video(source / "walk/a.mp4", 1)
+    (listing := tmp_path / "trainlist01.txt").write_text("walk/a.mp4 7\n")
+    assert "--clips" in studio("build", "videos", listing, "-o", tmp_path / "none").err
+    (record,), _ = build("--clips", source, source=listing)
+    assert (record["image/filename"], record["image/class/label"]) == ([b"walk/a.mp4_0"], [7])
+
+
+def test_joints_as_fractions_are_scaled_and_those_round_zero_are_refused(build, source):
+    fractions = dotted_clip(source / "a.mp4") / (208, 160)
+    np.save(source / "a.npy", fractions)
+    dotted_clip(source / "b.mp4")
+    np.save(source / "b.npy", 2 * fractions - 1)
+    records, rejected = build()
+    assert len(records) == 3 and "neither pixels nor fractions" in rejected["b.mp4"]
+    for record in records:
+        assert joint(record, 5) == pytest.approx(dot(record, 0), abs=2)
