@@ -188,9 +188,12 @@ class _Guess:
     def _holds_stems(self, place: int, source: Path, images: str | None) -> bool:
         """Kaggle's tables name images without their extension."""
         wanted = {folded(cell) for cell in self._table.column(place)}
-        near = glimpse(images_root(source, images) if images else source if source.is_dir() else source.parent)
+        # Row numbers match any numbered pictures, so unless their folder is given, only near ones count.
+        near = (
+            glimpse(images_root(source, images)) if images else glimpse(source if source.is_dir() else source.parent, 2)
+        )
         stems = {folded(stem_of(file.name)) for file in near if IMAGE_NAME.search(file.name)}
-        return len(stems & wanted) >= max(0.8 * min(len(wanted), 25), 1)
+        return len(stems & wanted) >= max(0.8 * min(len(wanted), _SAMPLED // 2), 1)
 
 
 def _is_image_name(cell: str) -> bool:

@@ -145,3 +145,5 @@ class OptionsPage(QWidget):
                 rows.setRowVisible(field, self.fields[condition[0]].value() == condition[1])
         if layout := LAYOUTS.get(str(self.values().get("layout"))):
             self._layout_note.setText("\n".join((translated(layout.summary), "", *layout.keys)))
+        elif "layout" in self.fields:
+            self._layout_note.setText(self.tr("It follows from the columns"))

@@ -122,6 +122,10 @@ class PreviewPage(QWidget):
         self._add_notes(outlook)
         for content, thumbnail in zip(seen.contents, outlook.thumbnails, strict=True):
             item = QListWidgetItem(QPixmap.fromImage(thumbnail), "", self.strip)
+            if thumbnail.isNull():
+                item.setText(str(self.strip.count()))
+                item.setSizeHint(QSize(_THUMBNAIL, _THUMBNAIL))
+                item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
             item.setToolTip(plain_tip(content.sample.name))
             item.setData(Qt.ItemDataRole.AccessibleTextRole, content.sample.name)
         self.strip.setCurrentRow(0)

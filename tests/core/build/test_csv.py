@@ -151,6 +151,12 @@ def test_every_form_of_box_gives_the_same_corners(build, images, text, options):
     assert built.column("image/object/class/text") == [[b"cat"], []] and not built.rejects
 
 
+def test_row_numbers_are_not_taken_for_pictures_that_happen_to_lie_near(build, tmp_path):
+    for number in range(30):
+        (tmp_path / f"{number}.jpg").touch()
+    assert build("id,x\n" + "".join(f"{number},1\n" for number in range(120))).records[7] == {"id": [7], "x": [1]}
+
+
 def test_odd_boxes_are_listed_and_their_image_is_kept(build, images):
     built = build("file,class,x1,y1,x2,y2\na.jpg,cat,32,0,70,48\na.jpg,dog,?,1,2,3\na.jpg,Cat,0,0,16,12\n")
     assert built.column(CORNERS[2]) == [[1, 0.25]]
