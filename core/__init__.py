@@ -1,3 +1,7 @@
 """Everything that needs no window."""
 
+from .memory import prepare_allocators
+
 __version__ = "0.1.0"
+
+prepare_allocators()

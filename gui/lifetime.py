@@ -7,7 +7,7 @@ import gc
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
-from .task import stop_all
+from .task import is_work_running, stop_all
 
 
 def dispose(widget: QWidget) -> None:
@@ -35,4 +35,5 @@ class Collector(QObject):
     def _collect(self) -> None:
         due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
         if due[0]:
-            gc.collect(2 if due[1] and due[2] else 1 if due[1] else 0)
+            # A full collection visits every item of a build's plan, so it waits for a quiet moment.
+            gc.collect(2 if due[1] and due[2] and not is_work_running() else 1 if due[1] else 0)

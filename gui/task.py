@@ -13,6 +13,7 @@ from ..core.errors import OUT_OF_MEMORY, Cancelled, StudioError, os_error
 from ..core.jobs import Job, Update, going_first
 
 log = logging.getLogger(__name__)
+_running: set[int] = set()
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class _Thread(QThread):
 
     def run(self) -> None:
         work, self._work = self._work, None
+        _running.add(id(self))
         try:
             self.outcome = work(self.job) if work else None
         except Cancelled:
@@ -50,6 +52,7 @@ class _Thread(QThread):
         except Exception as error:
             self.outcome = Failure.of(error)
         self.job.flush()
+        _running.discard(id(self))
 
 
 class Task(QObject):
@@ -132,6 +135,10 @@ class Task(QObject):
         else:
             with going_first():
                 self.succeeded.emit(outcome)
+
+
+def is_work_running() -> bool:
+    return bool(_running)
 
 
 def stop_all(root: QObject) -> None:

@@ -19,6 +19,8 @@ from .wire import read_columns
 
 MAX_FEATURES = 2000
 _BLOCK_BYTES = 16 << 20
+# Parsing takes about 2 kB a record, however small the records are.
+_BLOCK_RECORDS = 1 << 14
 _OPAQUE = (Role.IMAGE, Role.MASK, Role.AUDIO, Role.ARRAY)
 
 
@@ -28,7 +30,8 @@ def scan_chunk(chunk: Chunk, interpreter: Interpreter, path: Path, check: Callab
     damaged: list[int] = []
     tables, crowded = [], False
     firsts, positions = np.array([(piece.first, piece.position) for piece in chunk.pieces]).T
-    for block in filter(len, read_blocks(chunk, _BLOCK_BYTES, damaged)):
+    block_bytes = min(_BLOCK_BYTES, chunk.size * _BLOCK_RECORDS // len(chunk) + 1)
+    for block in filter(len, read_blocks(chunk, block_bytes, damaged)):
         check()
         parsed = read_columns(block, MAX_FEATURES)
         crowded |= parsed.crowded

@@ -15,6 +15,8 @@ from typing import Any
 import duckdb
 
 from ..jobs import Job
+from ..memory import release_freed_memory
+from ..workers import usable_cores
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -65,7 +67,9 @@ def connection(job: Job) -> Iterator[Connection]:
     """Cancelling the job interrupts its queries."""
     database = duckdb.connect(
         config={
-            "memory_limit": "384MB",
+            # More spills to disk. Several connections can be open at once, and each thread needs a share.
+            "memory_limit": "160MB",
+            "threads": min(usable_cores(), 2),
             "temp_directory": str(Path(tempfile.gettempdir(), f"tfrecord-studio-{uuid.uuid4().hex}")),
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
@@ -92,3 +96,4 @@ def connection(job: Job) -> Iterator[Connection]:
         done.set()
         watcher.join()
         database.close()
+        release_freed_memory()

@@ -80,7 +80,7 @@ def _open_files(count):
 def _ten_times(script, data, folder):
     """One run at each size, under a limit of 256 open files. Linear time is 10x, and a tenth is allowed for noise.
 
-    Lateness is that of the larger run. Memory is the peak resident size, the libraries' code included.
+    Lateness is that of the larger run. Memory is the peak of `own_bytes`, sampled ten times a second.
     """
     with _open_files(256):
         usual, large = (

@@ -11,6 +11,7 @@ from functools import wraps
 import psutil
 
 from .child import report
+from .measure import own_bytes
 
 _TICK = 0.005
 _FRAME = 1 / 60
@@ -95,18 +96,19 @@ def _settle(window):
             yield from _until(lambda task=task: not task.running)
 
 
-def _open(window, path):
+def _open(window, path, on_showing=lambda: None):
     before = window.browser
     window.open_paths([path])
     yield from _until(lambda: window.browser is not before)
     browser = window.browser
+    on_showing()
     yield from _until(lambda: browser.session.progress is None and browser.browse.pane.view is not None)
     yield from _settle(window)
     return browser.session
 
 
 def _warm_up(window, out):
-    """The first dataset of a run loads the libraries, once. That is a phase of its own."""
+    """Load the libraries, as any dataset before would have."""
     from PIL import Image
 
     from tfrecord_studio.core.records.example import bytes_feature, int_feature, serialize
@@ -117,17 +119,20 @@ def _warm_up(window, out):
     (out / "first.tfrecord").write_bytes(frame(serialize(features)) * 5)
     yield from _open(window, out / "first.tfrecord")
     yield from _use_statistics(window, "label = 1")
+    window.close_dataset()
+    yield from _settle(window)
 
 
 def _use_statistics(window, condition):
     """Open the Statistics tab and the filter, wait for the scan and the charts, then filter and sort."""
-    from tfrecord_studio.gui.insights.filtering import TYPED, Filtering, Rule
-    from tfrecord_studio.gui.insights.state import Insights
-
     browser, session = window.browser, window.browser.session
     browser.tabs.setCurrentIndex(1)
     yield
     browser.filter.trigger()
+    yield from _until(lambda: browser.tabs.currentWidget().widget is not None)
+    from tfrecord_studio.gui.insights.filtering import TYPED, Filtering, Rule
+    from tfrecord_studio.gui.insights.state import Insights
+
     yield from _until(lambda: session.shared(Insights).scanned)
     yield from _settle(window)
     session.shared(Filtering).set_rule(TYPED, Rule(condition, condition))
@@ -139,10 +144,12 @@ def _use_statistics(window, condition):
 
 @_in_window
 def explore(window, lateness, source, out):
-    """Index, scan, chart, filter and sort a dataset. The filter keeps nine records in ten, which costs the most."""
-    yield from _warm_up(window, out)
-    started, lateness.phase = time.perf_counter(), "indexing"
-    session = yield from _open(window, source)
+    """Index, scan, chart, filter and sort a dataset. The filter keeps nine records in ten, which costs the most.
+
+    Indexing counts from when the browser is on screen. Scanning counts from the click on Statistics to the last chart.
+    """
+    started = time.perf_counter()
+    session = yield from _open(window, source, lambda: setattr(lateness, "phase", "indexing"))
     lateness.phase = "scanning"
     kept = yield from _use_statistics(window, "record % 10 > 0")
     assert kept == len(session.dataset) * 9 // 10
@@ -217,7 +224,7 @@ def _holdings(window):
     gc.collect()
     process = psutil.Process()
     handles = process.num_handles() if os.name == "nt" else process.num_fds()
-    return process.memory_info().rss, process.num_threads(), handles
+    return own_bytes(process), process.num_threads(), handles
 
 
 def _growth(window, use, warm_up, count):

@@ -29,6 +29,7 @@ class Run:
     memory: int
     """The peak of all its processes' resident bytes together."""
     own_memory: int
+    """The peak of `own_bytes` for the process itself."""
     worker_memory: int
     """The peak of its largest child process."""
 
@@ -62,11 +63,17 @@ def measure(contender, source, folder, python=sys.executable, inspect=None):
     return Run(told["result"], told["seconds"], told["ended"] - launched, *peaks)
 
 
+def own_bytes(process):
+    """Resident, less the pages of files, such as the libraries' code, where the system tells them apart."""
+    memory = process.memory_info()
+    return memory.rss - getattr(memory, "shared", 0)
+
+
 def _watch(child):
     total = own = worker = 0
     while child.poll() is None:
         with contextlib.suppress(psutil.Error):
             size, sizes = child.memory_info().rss, [each.memory_info().rss for each in child.children(recursive=True)]
-            total, own, worker = max(total, size + sum(sizes)), max(own, size), max([worker, *sizes])
+            total, own, worker = max(total, size + sum(sizes)), max(own, own_bytes(child)), max([worker, *sizes])
         time.sleep(0.1)
     return total, own, worker

@@ -1,0 +1,26 @@
+"""Keep allocators from holding much more memory than is in use."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import sys
+
+_M_ARENA_MAX = -8
+
+
+def _call_glibc(name: str, *arguments: int) -> None:
+    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
+        function(*arguments)
+
+
+def prepare_allocators() -> None:
+    """Before any thread starts, and before Arrow is imported."""
+    # Arrow's own allocator reserves a gigabyte of addresses, and glibc 64 MB for each thread. `ulimit -v` counts it.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    _call_glibc("mallopt", _M_ARENA_MAX, 3)
+
+
+def release_freed_memory() -> None:
+    """glibc keeps what was freed for later use, which after a large query is hundreds of megabytes."""
+    _call_glibc("malloc_trim", 0)
