@@ -23,11 +23,12 @@ def varints(numbers: Array) -> bytes:
     if len(numbers) <= _FEW_INTEGERS:
         return b"".join(map(varint, numbers.tolist()))
     unsigned = numbers.astype(np.uint64)
-    rest = unsigned[:, None] >> np.arange(0, max(int(unsigned.max()).bit_length(), 1), 7, np.uint64)
+    rest = unsigned[:, None] >> np.arange(0, max(int(unsigned.max()).bit_length(), 1), 7, dtype=np.uint64)
     more = rest > 0x7F
     needed = np.roll(more, 1, axis=1)
     needed[:, 0] = True
-    return (rest.astype(np.uint8) | more.view(np.uint8) << 7)[needed].tobytes()
+    groups: Array = rest.astype(np.uint8) | more.view(np.uint8) << 7
+    return groups[needed].tobytes()
 
 
 def sized(tag: bytes, content: bytes) -> bytes:
