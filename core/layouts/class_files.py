@@ -23,6 +23,7 @@ _FILE = re.compile(
 )
 _SUBFOLDER = re.compile(r"train|val|test|eval|record|shard", re.IGNORECASE)
 _BACKGROUND = re.compile(r"_*(background|bg|void|none|unlabell?ed|\?+)_*", re.IGNORECASE)
+_GENERAL = {"label", "labels", "class", "classes"}
 _MAX_FILES = 12
 _MAX_FILE_BYTES = 2 << 20
 
@@ -62,7 +63,7 @@ def with_class_file(reading: Reading, file: ClassFile, first: int) -> Reading:
 
 
 def with_classes_beside(probe: Probe, readings: Sequence[Reading], files: Sequence[ClassFile]) -> list[Reading]:
-    """Give each reading the first file that has a name for its class numbers and agrees with the records' names."""
+    """Give each reading the nearest file that has a name for its class numbers and agrees with the records' names."""
     wanting = [each for each in readings if wants_classes(each) and not each.class_names] if files else []
     labels = [each for each in wanting if each.role is Role.LABEL and probe.features(each.key)]
     labels = [each for each in labels if _seen(probe, each)]
@@ -72,7 +73,8 @@ def with_classes_beside(probe: Probe, readings: Sequence[Reading], files: Sequen
         semantic = reading.role is Role.MASK and not reading.instances
         if not (seen or reading.parts.get(Part.CLASS_ID) or (semantic and not labels)):
             continue
-        for file in files:
+        own = set(names.words(reading.parts.get(Part.CLASS_ID, reading.key)))
+        for file in sorted(files, key=lambda each: -len(own.intersection(names.words(each.path.stem)) - _GENERAL)):
             # Of several labels, the file is for the one whose key its name is nearest to.
             if reading in labels and names.by_nearness(file.path.stem, [each.key for each in labels])[0] != reading.key:
                 continue

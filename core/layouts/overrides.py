@@ -35,7 +35,7 @@ def read_overrides(path: Path) -> Overrides:
     if not isinstance(features, dict) or not all(isinstance(fields, dict) for fields in features.values()):
         example = '{"version": 1, "features": {"KEY": {"role": "image"}}}'
         raise StudioError("is not an overrides file", path, advice=f"It should look like {example}.")
-    if document.get("version", OVERRIDES_VERSION) != OVERRIDES_VERSION:
+    if document.get("version", OVERRIDES_VERSION) not in (OVERRIDES_VERSION, str(OVERRIDES_VERSION)):
         raise StudioError(f"is of version {document['version']!r}", path, advice="Upgrade TFRecord Studio to read it.")
     for key, fields in features.items():
         try:

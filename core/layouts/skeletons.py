@@ -63,11 +63,13 @@ def read_skeleton(path: Path) -> Skeleton:
         table = next((each for each in table.get("categories", ()) if each.get("keypoints")), table)
         coco = "joints" not in table
         joints, bones = table["keypoints" if coco else "joints"], table.get("skeleton" if coco else "bones", [])
-        first = int(coco and not any(0 in bone for bone in bones))
-        pairs = [[joints.index(end) if isinstance(end, str) else end - first for end in bone] for bone in bones]
         if not (joints and isinstance(joints, list) and all(isinstance(joint, str) for joint in joints)):
             raise ValueError("its joints are not a list of names")
-        if wrong := [pair for pair in pairs if not all(type(end) is int and 0 <= end < len(joints) for end in pair)]:
+        if odd := [end for bone in bones for end in bone if type(end) is not int and end not in joints]:
+            raise ValueError(f"a bone ends at {odd[0]!r}, which is neither a joint's number nor its name")
+        first = int(coco and not any(0 in bone for bone in bones))
+        pairs = [[joints.index(end) if isinstance(end, str) else end - first for end in bone] for bone in bones]
+        if wrong := [pair for pair in pairs if not all(0 <= end < len(joints) for end in pair)]:
             raise ValueError(f"the bone {wrong[0]} does not join two of its {len(joints)} joints")
         return make_skeleton(path.stem, joints, pairs)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:

@@ -15,11 +15,12 @@ from google.protobuf import text_encoding
 from ..errors import StudioError
 from ..files import read_text
 
-_NUMBER = re.compile(r"-?[0-9]{1,18}")
+_NUMBER = re.compile(r"-?[0-9]{1,18}(?:[.,]0+)?")
 _ITEM = re.compile(r"^\s*item\s*:?\s*[{<]", re.MULTILINE)
 _TOKEN = re.compile(r"""#.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[{}<>]|[^\s{}<>:,;#"']+""")
-_NUMBER_FIRST = re.compile(r"\{?(-?[0-9]{1,18})(?:\s*[:=]\s*|\s+)(.+?)[,}]?")
+_NUMBER_FIRST = re.compile(r"\{?(-?[0-9]{1,18})(?:\s*[:=]\s*|[.)]\s+|\s+-\s+|\s+)(.+?)[,}]?")
 _NUMBER_LAST = re.compile(r"(.+?)(?:\s*[:=]\s*|\s+)(-?[0-9]{1,18})")
+_REMARKS = ("# ", "// ", "```", "sep=")
 _ID_TITLES = ("index", "id", "classid", "labelid", "categoryid", "classindex", "idx", "number", "label", "class")
 _NAME_TITLES = ("displayname", "name", "classname", "labelname", "categoryname", "names", "class", "label", "category")
 
@@ -37,8 +38,10 @@ class ClassFile:
 
 def read_class_file(path: Path) -> ClassFile:
     text = read_text(path).strip()
+    # TensorFlow Datasets writes one name a line, whatever numbers and commas are in it.
+    verbatim = path.name.endswith(".labels.txt") and (path.parent / "features.json").is_file()
     try:
-        found = _parse(text)
+        found = text.splitlines() if verbatim else _parse(text)
     except (ValueError, csv.Error, RecursionError) as error:
         raise StudioError(f"is not a file of class names: {error}", path) from error
     if not found:
@@ -49,11 +52,16 @@ def read_class_file(path: Path) -> ClassFile:
 def _parse(text: str) -> dict[int, str] | list[str]:
     if _ITEM.search(text):
         return _numbered(_label_map(text))
-    if re.match(r"""\[\s*["{\]]|\{\s*["}]""", text):
-        return _from_json(json.loads(text))
-    lines = [line.strip() for line in text.split("\n") if line.strip() and not line.startswith(("# ", "```", "sep="))]
+    lines = [line.strip() for line in text.split("\n") if line.strip() and not line.startswith(_REMARKS)]
+    if re.match(r"""\[\s*["{\]]|\{\s*["}]""", body := "\n".join(lines)):
+        return _from_json(json.loads(body))
+    spaced = [f"{line}\n" for line in lines]  # A quoted name may run over several lines.
     for separator in "\t;,":
-        rows = [[cell.strip() for cell in row] for row in csv.reader(lines, delimiter=separator) if any(row)]
+        rows = [
+            [cell.strip().replace("\n", " ") for cell in row]
+            for row in csv.reader(spaced, delimiter=separator)
+            if any(row)
+        ]
         # Titles may stand above the header.
         headers = [index for index, row in enumerate(rows[:5]) if len(row) > 1 and _is_header(row)]
         rows = rows[headers[-1] :] if headers else rows
@@ -64,10 +72,15 @@ def _parse(text: str) -> dict[int, str] | list[str]:
     for pattern, number, name in ((_NUMBER_FIRST, 1, 2), (_NUMBER_LAST, 2, 1)):
         matches = [match for line in lines if (match := pattern.fullmatch(line))]
         # "class 1" and "class 2" are names that end in a number.
-        if len(matches) == len(lines) and len({match[name] for match in matches}) > len(lines) // 2:
+        if len(matches) < len(lines) or len({match[name] for match in matches}) <= len(lines) // 2:
+            continue
+        # So are "Boeing 737" and "Audi A5 2012".
+        if any(int(match[number]) < 100 or re.search("[:=]", match[0]) for match in matches):
             return _numbered((match[number], match[name].strip("'\"")) for match in matches)
     if lines and _title(lines[0]) in ("name", "names", "classname", "labelname", "displayname", "classes", "labels"):
         return lines[1:]
+    if lines[1:] and _title(lines[0]) in _ID_TITLES and all(map(_NUMBER.fullmatch, lines[1:])):
+        raise ValueError("it has numbers and no names")
     return lines
 
 
@@ -76,8 +89,9 @@ def _numbered(pairs: Iterable[tuple[object, object]]) -> dict[int, str]:
     for number, name in pairs:
         if not _NUMBER.fullmatch(str(number)) or not isinstance(name, str):
             raise ValueError(f"{str(number)[:40]!r} and {str(name)[:40]!r} are not a number and a name")
-        if names.setdefault(int(str(number)), name) != name:
-            raise ValueError(f"class {number} is both {names[int(str(number))]!r} and {name!r}")
+        whole = int(re.split("[.,]", str(number))[0])
+        if names.setdefault(whole, name) != name:
+            raise ValueError(f"class {whole} is both {names[whole]!r} and {name!r}")
     return names
 
 
@@ -107,7 +121,8 @@ def _from_json(document: Any) -> dict[int, str] | list[str]:
         for key in ("id2label", "categories", "names", "classes", "labels"):
             if isinstance(document.get(key), list | dict):
                 return _from_json(document[key])
-        if all(type(value) is int for value in document.values()):
+        numbered = all(map(_NUMBER.fullmatch, document)) and any(isinstance(each, str) for each in document.values())
+        if not numbered and all(_NUMBER.fullmatch(str(value)) for value in document.values()):
             return _numbered((number, name) for name, number in document.items())
         return _numbered((key, name[-1] if name and isinstance(name, list) else name) for key, name in document.items())
     if all(isinstance(each, str) for each in document):
@@ -130,7 +145,7 @@ def _from_table(rows: Sequence[Sequence[str]]) -> dict[int, str] | list[str] | N
     titles, body = ([_title(cell) for cell in rows[0]], rows[1:]) if titled else ([], rows)
     columns = list(zip(*body, strict=False))
     numeric = [index for index, column in enumerate(columns) if all(map(_NUMBER.fullmatch, column))]
-    worded = [index for index in range(len(columns)) if index not in numeric]
+    worded = [index for index, column in enumerate(columns) if index not in numeric and any(column)]
 
     def named(wanted: Sequence[str], among: Sequence[int]) -> list[int]:
         return [index for title in wanted for index in among if titles[index : index + 1] == [title]]
