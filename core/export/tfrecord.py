@@ -30,8 +30,8 @@ _RUN_RECORDS = 4096
 _RUN_BYTES = 16 << 20
 _TFDS_FILES = ("features.json", "*.labels.txt")
 _CARRIED = (
-    *("role", "storage", "wrapping", "dtype", "shape", "channels_first", "bgr", "order", "planar", "per_frame"),
-    *("units", "skeleton", "flags", "instances", "one_hot", "image", "rate", "parts"),
+    *("role", "storage", "wrapping", "dtype", "shape", "channels_first", "slices", "bgr", "order", "planar"),
+    *("per_frame", "units", "skeleton", "flags", "instances", "one_hot", "image", "rate", "parts"),
 )
 _COMPRESSED_NAME = re.compile(r"\.(gz|gzip|z|zz|zlib)$", re.IGNORECASE)
 

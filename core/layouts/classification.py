@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..records.example import Feature, bytes_feature, int_feature
 from ..sample import Sample
-from .layout import Layout, Probe, image_reading, stored_bytes
+from .layout import Layout, Probe, image_reading, label_reading, stored_bytes
 from .reading import Part, Reading, Role
 
 ENCODED = "image/encoded"
@@ -45,10 +45,7 @@ def encode_picture_and_class(sample: Sample) -> dict[str, Feature]:
 
 
 def _read(probe: Probe) -> list[Reading]:
-    readings = read_image_keys(probe, _REASON)
-    if probe.has(LABEL):
-        readings.append(Reading(LABEL, Role.LABEL, parts=probe.present({Part.CLASS_NAME: TEXT}), reason=_REASON))
-    return readings
+    return read_image_keys(probe, _REASON) + label_reading(probe, LABEL, {Part.CLASS_NAME: TEXT}, _REASON)
 
 
 CLASSIFICATION = Layout(

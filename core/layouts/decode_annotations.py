@@ -143,11 +143,13 @@ def boxes_of(step: Step, size: Size | None) -> list[Box]:
         corners = corners_of(table, columns) * (_scale(reading, size) * 2)
     labels = step.labels(len(table), table[:, columns.index("class")] if "class" in columns else None)
     crowd = step.numbers(Part.CROWD)
+    # Rows of 0 or -1 pad a list to a fixed length. Where a convention has no padding, they are faults to be seen.
+    padding = (corners[:, :2] >= corners[:, 2:]).all(axis=1) & (corners <= 0).all(axis=1) & (not reading.conventional)
     boxes = []
     for index, ((x0, y0, x1, y1), label) in enumerate(zip(corners.tolist(), labels, strict=True)):
         is_crowd = index < len(crowd) and bool(crowd[index])
         boxes.append(Box((x0, y0, x1, y1), str(label), label.id, reading.image, step.frame, reading.key, is_crowd))
-    return boxes
+    return [box for box, pads in zip(boxes, padding, strict=True) if not pads]
 
 
 def poses_of(step: Step, size: Size | None) -> list[Pose]:

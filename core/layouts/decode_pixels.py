@@ -66,17 +66,22 @@ def _plane(example: Example, reading: Reading, owner: Size | None) -> tuple[int,
     return height, width
 
 
+def _frame_count(example: Example, reading: Reading) -> int:
+    """How many pictures each value holds, where the record says."""
+    return max(stated(example, reading, Part.FRAMES) or 1, 1)
+
+
 def _raw_dtype(example: Example, reading: Reading, blob: bytes, owner: Size | None) -> str:
     """Records that state their size may differ in type, so theirs wins over any but the user's."""
     shape, open_channels = stated_shape(example, reading), False
-    if reading.dtype and (reading.overridden or reading.shape):
+    if reading.dtype and (reading.overridden or reading.shape or reading.instances):
         return reading.dtype
     if len(shape) == 2 and not reading.shape:
         open_channels = True
     elif not shape:
         channels = stated(example, reading, Part.CHANNELS)
         shape, open_channels = (*_plane(example, reading, owner), channels or 1), channels is None
-    count = math.prod(shape)
+    count = math.prod(shape) * _frame_count(example, reading)
     if count <= 0:
         return reading.dtype or "uint8"
     each = 0 if len(blob) % count else len(blob) // count
@@ -107,15 +112,17 @@ def _frames(example: Example, reading: Reading, array: Array, owner: Size | None
     shape = stated_shape(example, reading)
     if (not shape and array.ndim < 2) or (len(shape) == 2 and not reading.shape and min(shape) > 0):
         height, width = shape or _plane(example, reading, owner)
-        channels = stated(example, reading, Part.CHANNELS)
+        channels, count = stated(example, reading, Part.CHANNELS), _frame_count(example, reading)
         if channels is None or channels <= 0:
-            channels = max(array.size // (height * width), 1)
+            channels = 1 if reading.instances else max(array.size // (height * width * count), 1)
         shape = (channels, height, width) if reading.channels_first else (height, width, channels)
         if array.size > math.prod(shape) and array.size % math.prod(shape) == 0:
             shape = (-1, *shape)
     pixels = reshaped(array, shape)
     if pixels.dtype == bool:
         pixels = pixels.view(np.uint8)
-    if reading.channels_first and pixels.ndim > 2:
+    if reading.slices and pixels.ndim == 3:
+        pixels = pixels[..., None]
+    elif reading.channels_first and pixels.ndim > 2:
         pixels = np.moveaxis(pixels, -3, -1)
     return list(pixels) if pixels.ndim == 4 else [pixels]

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from ..errors import MediaError
-from ..media.arrays import from_base64, from_npy, from_tensor, inflate
+from ..media.arrays import from_base64, from_npy, from_tensor, inflate, is_tensor
 from ..records.example import Example, Feature, Kind
 from ..sample import Array
 from .reading import Part, Reading, Storage, Wrapping
@@ -73,8 +74,24 @@ def stated_shape(example: Example, reading: Reading) -> tuple[int, ...]:
 
 def _stated_numbers(example: Example, reading: Reading, part: Part) -> tuple[int, ...]:
     steps = example.steps(reading.parts[part]) if part in reading.parts else ()
+    if steps and steps[0].blobs:
+        return _packed_sizes(steps[0].blobs[0])
     numbers = steps[0].numbers[:8].tolist() if steps else []
     return tuple(map(int, numbers)) if all(map(math.isfinite, numbers)) else ()
+
+
+def _packed_sizes(blob: bytes) -> tuple[int, ...]:
+    """Digits, a serialized tensor, or the bytes of 32 or 64-bit integers. No size is 0, so the high halves show."""
+    if re.fullmatch(rb"[(\[]?(?:[0-9]{1,9}\b[ ,]*){1,8}[)\]]?", blob):
+        return tuple(map(int, re.findall(rb"[0-9]+", blob)))
+    if len(blob) > 256:
+        return ()
+    if is_tensor(blob):
+        sizes = from_tensor(blob).ravel()
+    else:
+        sizes = np.frombuffer(blob if len(blob) % 4 == 0 else b"", "<i4")
+        sizes = sizes if sizes[1::2].any() else sizes[::2]
+    return tuple(sizes.tolist()) if sizes.dtype.kind in "iu" and len(sizes) <= 8 else ()
 
 
 def reshaped(array: Array, shape: Sequence[int]) -> Array:

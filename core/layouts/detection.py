@@ -32,7 +32,7 @@ DIFFICULT = "image/object/difficult"
 TRUNCATED = "image/object/truncated"
 _OBJECT_KEYS = (XMIN, YMIN, XMAX, YMAX, LABEL, TEXT, CROWD, AREA, DIFFICULT, TRUNCATED, MASK)
 _KEYPOINT_KEYS = (KEYPOINT_X, KEYPOINT_Y, KEYPOINT_VISIBILITY, KEYPOINT_TEXT, KEYPOINT_COUNT)
-_IMAGENET_LABEL = "image/object/bbox/label"
+_IMAGENET_CLASSES = {Part.CLASS_ID: "image/object/bbox/label", Part.CLASS_NAME: "image/object/bbox/label_text"}
 _REASON = "a key of the Object Detection API"
 
 
@@ -72,9 +72,7 @@ def _encode(sample: Sample) -> dict[str, Feature]:
 
 def _read(probe: Probe) -> list[Reading]:
     readings = []
-    classes = probe.present({Part.CLASS_ID: _IMAGENET_LABEL}) | probe.present(
-        {Part.CLASS_ID: LABEL, Part.CLASS_NAME: TEXT}
-    )
+    classes = probe.present(_IMAGENET_CLASSES) | probe.present({Part.CLASS_ID: LABEL, Part.CLASS_NAME: TEXT})
     if probe.has(XMIN, YMIN, XMAX, YMAX):
         parts = {Part.YMIN: YMIN, Part.XMAX: XMAX, Part.YMAX: YMAX} | classes | probe.present({Part.CROWD: CROWD})
         readings.append(Reading(XMIN, Role.BOXES, units=Units.FRACTIONS, image=ENCODED, parts=parts, reason=_REASON))
@@ -92,10 +90,10 @@ def _read(probe: Probe) -> list[Reading]:
                 reason=_REASON,
             )
         )
-    if probe.blobs(MASK):
-        readings.append(
-            Reading(MASK, Role.MASK, Storage.ENCODED, instances=True, image=ENCODED, parts=classes, reason=_REASON)
-        )
+    if probe.features(MASK):
+        # The API's older form is one list of floats for all the masks.
+        storage = Storage.ENCODED if probe.blobs(MASK) else Storage.PLAIN
+        readings.append(Reading(MASK, Role.MASK, storage, instances=True, image=ENCODED, parts=classes, reason=_REASON))
     return read_image_keys(probe, _REASON) + readings if readings else []
 
 

@@ -21,7 +21,7 @@ from .probe import Probe
 from .reading import Part, Reading, Role, Storage
 
 _NAME = re.compile(r"(^|[/_])(file_?name|image_?name|img_?name|image_?id|example/id)$|^(name|id)$", re.IGNORECASE)
-_RATE = re.compile(r"(sampl(e|ing)[_ ]?(rate|freq\w*)|(^|[/_])(sr|rate|fs))$", re.IGNORECASE)
+_RATE = re.compile(r"(sampl(e|ing)[_ ]?(rate|freq\w*)|(^|[/_])(sr|fs)|(^|/|audio_)rate)$", re.IGNORECASE)
 _MOST_LABELS = 64
 _LONGEST_CLASS_NAME = 100
 _MAX_LISTS = 48

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -23,6 +24,7 @@ _SPELLINGS = {
         "x1 y1 x2 y2",
         "x0 y0 x1 y1",
         "left top right bottom",
+        "l t r b",
         "xtl ytl xbr ybr",
         "xstart ystart xend yend",
     ),
@@ -35,18 +37,12 @@ _SPELLINGS = {
         f"{corner} {size}" for corner in ("xmin ymin", "left top", "x y") for size in ("w h", "width height")
     ),
 }
+_WITH_CLASS = (Order.XYXY_CLASS, Order.CLASS_XYXY, Order.CLASS_CXCYWH, Order.XYWH_CLASS, Order.CXCYWH_CLASS)
+_WITH_CLASS_YOLO = (Order.XYXY_CLASS, Order.CLASS_XYXY, Order.CLASS_CXCYWH, Order.CXCYWH_CLASS, Order.XYWH_CLASS)
 _BY_UNITS = {
-    Units.PIXELS: (Order.XYXY, Order.XYWH, Order.YXYX, Order.CXCYWH, Order.XXYY, Order.XYXY_CLASS, Order.CLASS_CXCYWH),
+    Units.PIXELS: (Order.XYXY, Order.XYWH, Order.YXYX, Order.CXCYWH, Order.XXYY, *_WITH_CLASS),
     # TensorFlow's own functions take fractions with y first.
-    Units.FRACTIONS: (
-        Order.YXYX,
-        Order.XYXY,
-        Order.CXCYWH,
-        Order.XYWH,
-        Order.XXYY,
-        Order.CLASS_CXCYWH,
-        Order.XYXY_CLASS,
-    ),
+    Units.FRACTIONS: (Order.YXYX, Order.XYXY, Order.CXCYWH, Order.XYWH, Order.XXYY, *_WITH_CLASS_YOLO),
 }
 _NAMED_ORDERS = {
     "coco": Order.XYWH,
@@ -54,24 +50,49 @@ _NAMED_ORDERS = {
     "voc": Order.XYXY,
     **{each.value: each for each in BOX_COLUMNS},
 }
+_COCO_KEYS = ("category_id", "iscrowd", "num_keypoints")
 _FEWEST_UNNAMED = 6
 
 
 def guess_boxes(scene: Scene, lists: Mapping[str, Numbers]) -> Iterator[Reading]:
     used: set[str] = set()
+    coco = any(key.endswith(_COCO_KEYS) for key in lists)
     for order, keys in _quartets(lists):
-        columns = [lists[key] for key in keys]
-        if used.isdisjoint(keys) and all(each.lengths == columns[0].lengths for each in columns):
-            rows = [np.stack(each, axis=1) for each in zip(*(column.runs for column in columns), strict=True)]
-            parts = dict(zip((Part.YMIN, Part.XMAX, Part.YMAX), keys[1:], strict=True))
-            reading = replace(columns[0].reading, role=Role.BOXES, order=order, parts=parts)
-            found = _scored(scene, reading, columns[0], rows)
-            if found and (found[0] > 0.5 or order is Order.XYXY):
+        if used.isdisjoint(keys) and all(lists[key].lengths == lists[keys[0]].lengths for key in keys):
+            found = _apart(scene, [lists[key] for key in keys], order)
+            sizes = scene.sizes(scene.owner(keys[0]), lists[keys[0]])
+            # Beside an x and a y, `width` and `height` are still the picture's own.
+            own = all(np.all(run == side) for run, side in zip(lists[keys[2]].runs, sizes[:, 0], strict=True))
+            if found and (order is Order.XYXY or (found[0] > 0.5 and not own)):
                 used.update(keys)
                 yield replace(found[1], reason=f"four lists named like the sides of boxes, in {found[1].units}")
     for key, numbers in lists.items():
-        if key not in used and (flat := _flat(scene, numbers)):
+        if key not in used and (flat := _flat(scene, numbers, coco)):
+            used.add(key)
             yield flat
+    yield from _unnamed_quartets(scene, [lists[key] for key in sorted(lists) if key not in used])
+
+
+def _apart(scene: Scene, columns: Sequence[Numbers], order: Order) -> tuple[float, Reading] | None:
+    rows = [np.stack(each, axis=1) for each in zip(*(column.runs for column in columns), strict=True)]
+    parts = dict(zip((Part.YMIN, Part.XMAX, Part.YMAX), (each.reading.key for each in columns[1:]), strict=True))
+    return _scored(scene, replace(columns[0].reading, role=Role.BOXES, order=order, parts=parts), columns[0], rows)
+
+
+def _unnamed_quartets(scene: Scene, lists: Sequence[Numbers]) -> Iterator[Reading]:
+    """Four lists whose length changes in step from record to record, two of them always below the other two."""
+    groups: dict[tuple[int, ...], list[Numbers]] = {}
+    for each in lists:
+        if len(np.unique(np.concatenate(each.runs))) >= 2 * _FEWEST_UNNAMED and len(set(each.lengths) - {0}) > 1:
+            groups.setdefault(tuple(each.lengths), []).append(each)
+    for group in groups.values():
+        for columns in itertools.permutations(group, 4) if len(group) <= 5 else ():
+            table = np.stack([np.concatenate(each.runs) for each in columns], axis=1)
+            if np.all(table[:, :2] < table[:, 2:]) and len(np.unique(table.argsort(axis=1), axis=0)) > 2:
+                found = _apart(scene, columns, Order.XYXY)
+                if found and found[0] > 0.97 and scene.spans(columns[2], found[1].units):
+                    yield replace(found[1], reason=f"four lists that make boxes in the picture, in {found[1].units}")
+                    break
 
 
 def _quartets(lists: Mapping[str, Numbers]) -> Iterator[tuple[Order, list[str]]]:
@@ -85,10 +106,14 @@ def _quartets(lists: Mapping[str, Numbers]) -> Iterator[tuple[Order, list[str]]]
                     yield order, [squeezed[before + side + after] for side in sides]
 
 
-def _flat(scene: Scene, numbers: Numbers) -> Reading | None:
+def _flat(scene: Scene, numbers: Numbers, coco: bool) -> Reading | None:
+    """`coco` says that other keys come from a COCO file, whose boxes are a corner and a size in pixels."""
     key = numbers.reading.key
-    named = names.says(key, names.BOXES) or any(word in BOX_COLUMNS for word in names.words(key))
-    if not named and names.says(key, names.VECTOR | names.JOINTS | names.SHAPE | names.LABEL - {"target", "targets"}):
+    compound = any(word.endswith(("bbox", "boxes")) or word in BOX_COLUMNS for word in names.words(key))
+    named = compound or names.says(key, names.BOXES)
+    # Whole numbers under such a name are classes, but YOLO calls its boxes labels.
+    classes = names.says(key, names.LABEL - {"target", "targets"}) and not np.any(np.concatenate(numbers.runs) % 1)
+    if not named and (classes or names.says(key, names.VECTOR | names.JOINTS | names.SHAPE)):
         return None
     stated = [_NAMED_ORDERS[word] for word in names.words(key) if word in _NAMED_ORDERS]
     ranked = []
@@ -99,6 +124,7 @@ def _flat(scene: Scene, numbers: Numbers) -> Reading | None:
         if found := _scored(scene, replace(numbers.reading, role=Role.BOXES, order=order), numbers, rows):
             share, reading = found
             place = -1 if order in stated else _BY_UNITS[reading.units].index(order)
+            place -= 2 * (coco and not stated and (order, reading.units) == (Order.XYWH, Units.PIXELS))
             ranked.append((share - 0.01 * place, share, reading, np.concatenate(rows)))
     if not ranked:
         return None
@@ -108,9 +134,12 @@ def _flat(scene: Scene, numbers: Numbers) -> Reading | None:
         return replace(reading, reason=f"its name says boxes; {reason}") if share >= 0.5 else None
     # Any small numbers fit as a corner and a size, unless their count also changes in fours.
     ordered = reading.order in (Order.XYXY, Order.YXYX) or len(set(numbers.lengths) - {0}) > 2
+    ordered = ordered or ("class" in reading.columns and reading.units is Units.FRACTIONS)
     # Rising numbers, such as times, are in order too.
     rising = np.all(np.diff(table, axis=1) >= 0)
-    distinct = min(len(np.unique(column)) for column in table.T[:4])
+    distinct = min(
+        len(np.unique(column)) for name, column in zip(reading.columns, table.T, strict=True) if name != "class"
+    )
     sure = share > 0.97 and ordered and not rising and distinct >= _FEWEST_UNNAMED - 2 and len(table) >= _FEWEST_UNNAMED
     return replace(reading, reason=reason) if sure and scene.spans(numbers, reading.units) else None
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -10,8 +11,8 @@ import numpy as np
 
 from ..errors import MediaError
 from ..media.dtypes import likely_dtypes
-from ..media.images import mask_values, pixels_of, read_header
 from ..media.likeness import Run, looks_like_classes
+from ..media.masks import is_colour_coded, mask_classes
 from ..records.example import Example
 from ..sample import Picture
 from . import names
@@ -46,8 +47,14 @@ def guess_masks(probe: Probe, settled: Sequence[Reading], found: Mapping[str, Re
     owners = {each.key: each for each in pictures if each.key not in masks}
     changed = {}
     for key, reading in found.items():
-        if key in masks or reading.role in (Role.ARRAY, Role.TEXT):
-            nearest = [owners[each] for each in names.by_nearness(key, owners)[:6]]
+        stackable = names.says(key, names.SURE_MASK) and reading.role in (Role.IMAGE, Role.ARRAY)
+        if stackable or key in masks or reading.role in (Role.ARRAY, Role.TEXT):
+            nearest = [owners[each] for each in names.by_nearness(key, owners.keys() - {key})[:6]]
+            if stackable and nearest and (stack := _instances(probe, reading, nearest[0])):
+                changed[key] = stack
+                continue
+            if reading.role is Role.IMAGE and key not in masks:
+                continue
             attach = _as_mask if key in masks else _sized_by
             if attached := next(filter(None, (attach(probe, reading, owner) for owner in nearest)), None):
                 changed[key] = attached
@@ -58,18 +65,20 @@ def guess_masks(probe: Probe, settled: Sequence[Reading], found: Mapping[str, Re
 
 def _holds_classes(probe: Probe, reading: Reading, owner: Reading | None = None) -> bool:
     varied, seen = False, 0
+    named = names.says(reading.key, names.MASK - {"target", "gt", "truth", "y"})
     for example in [each for each in probe.examples if each.steps(reading.key)][:_RECORDS]:
-        for picture in pictures_in(example, reading, _size(example, owner) if owner else None)[:1]:
+        pictures = pictures_in(example, reading, _size(example, owner) if owner else None)
+        # The first slices of a volume are blank.
+        for picture in pictures[len(pictures) // 2 :][:1]:
+            # Drawings and scanned pages also have few colours, so only the name can tell.
+            if not named and (picture.format == "jpeg" or picture.channels not in (1, 3)):
+                return False
             try:
-                if picture.format == "jpeg" or picture.channels not in (1, 3):
-                    return False
-                if picture.channels == 3 and not (picture.encoded and read_header(picture.encoded).mode == "P"):
-                    pixels = pixels_of(picture)[::4]
-                    if not np.array_equal(pixels[:, :, :2], pixels[:, :, 1:]):
-                        return False
-                values = mask_values(picture)
+                values = mask_classes(picture)
             except MediaError:
                 continue
+            if not named and is_colour_coded(picture, values):
+                return False
             few = names.says(reading.key, names.SURE_MASK) and values.dtype.kind in "iu" and values.max() < 32
             if not (few or looks_like_classes(values)):
                 return False
@@ -77,6 +86,30 @@ def _holds_classes(probe: Probe, reading: Reading, owner: Reading | None = None)
         if varied and seen > _DECODED_PIXELS:
             break
     return varied or (seen > 0 and names.says(reading.key, names.MASK))
+
+
+def _instances(probe: Probe, reading: Reading, owner: Reading) -> Reading | None:
+    """One plane for each object, all in one value, so that its length changes from record to record."""
+    if reading.storage is Storage.ENCODED:
+        return None
+    raw = reading.storage is Storage.RAW
+    values = Probe(probe.examples[:16]).values(replace(reading, dtype="") if raw else reading, each=1)
+    counts, planes = set(), []
+    for example, array in values:
+        pictures = pictures_in(example, owner)
+        plane = (pictures[0].height, pictures[0].width) if len(pictures) == 1 else None
+        if plane is None or array.size % math.prod(plane) or array.shape[1:] not in ((), plane):
+            return None
+        counts.add(array.size // math.prod(plane))
+        planes.append(array)
+    if len(counts) < 2:
+        return None
+    dtypes = likely_dtypes([each.data for each in planes]) if raw else []
+    dtype = next((name for name in dtypes if math.gcd(*counts) % np.dtype(name).itemsize == 0), reading.dtype)
+    stack = replace(reading, role=Role.MASK, dtype=dtype, shape=(), parts={}, image=owner.key, channels_first=False)
+    reason = f"a changing number of planes of the size of the picture {owner.key}"
+    stack = replace(stack, instances=True, slices=planes[0].ndim == 3, guessed=True, reason=reason)
+    return stack if _holds_classes(probe, stack, owner) else None
 
 
 def _as_mask(probe: Probe, reading: Reading, owner: Reading) -> Reading | None:

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..errors import MediaError
 from ..media.dtypes import likely_dtypes
-from ..media.likeness import MIN_SIDE, Roughness, Run, fits
+from ..media.likeness import MAX_BANDS, MIN_SIDE, Roughness, Run, fits
 from ..records.example import Example, Kind
 from ..sample import Array
 from . import names
@@ -28,6 +28,8 @@ _FEWEST_VALUES, _FEWEST_NAMED = 196, MIN_SIDE**2
 _COLOURS = (1, 3, 4)
 _MAX_SIZE_KEYS = 16
 _MAX_ASPECT = 10
+_SIZES = (Part.FRAMES, Part.HEIGHT, Part.WIDTH, Part.CHANNELS)
+SWAPPED = "its rows only line up with the stated height and width exchanged"
 _SIZE_WORDS = {Part.HEIGHT: names.HEIGHT, Part.WIDTH: names.WIDTH, Part.CHANNELS: names.CHANNELS}
 
 
@@ -83,7 +85,7 @@ def guess_picture(probe: Probe, reading: Reading) -> Reading | None:
     for parts, named in _size_parts(probe, values):
         if (sized := _sized(values, parts)) and (found := _judged(values, sized, named)):
             return found
-    return _shapeless(values)
+    return _shapeless(values) or _of_packed_shape(probe, values)
 
 
 def stated_picture(probe: Probe, reading: Reading, parts: Mapping[Part, str]) -> Reading | None:
@@ -96,7 +98,7 @@ def stated_picture(probe: Probe, reading: Reading, parts: Mapping[Part, str]) ->
     if Part.HEIGHT not in parts or Part.WIDTH not in parts:
         return None
     unfit = replace(values.reading, role=Role.IMAGE, dtype="", parts=parts)
-    return _with_axes(values, sized) if (sized := _sized(values, parts)) else unfit
+    return _lined_up(values, sized) if (sized := _sized(values, parts)) else unfit
 
 
 def with_stated_shape(probe: Probe, reading: Reading) -> Reading:
@@ -121,14 +123,14 @@ def candidates(probe: Probe, reading: Reading, dtype: str = "", limit: int = 6) 
     if values is None:
         return []
     ranked = []
-    fitting = values.dtypes()
+    fitting, plain = values.dtypes(), replace(values.reading, role=Role.IMAGE, slices=False)
     for place, name in enumerate([dtype] if dtype and dtype in fitting else fitting[:3]):
         run = Run(values.most_common(name))
         usual = run.interleaved()
         for channels in dict.fromkeys((usual, *_COLOURS)):
             for rank, fit in enumerate(fits(run, channels)[:3]):
                 doubt = 0.3 * place + 0.25 * (channels != usual) + 0.15 * rank
-                picture = replace(values.reading, role=Role.IMAGE, dtype=name, channels_first=fit.channels_first)
+                picture = replace(plain, dtype=name, channels_first=fit.channels_first)
                 ranked.append((doubt + fit.roughness.worst * bool(doubt), replace(picture, shape=fit.shape)))
                 height, width = fit.shape[:2]
                 if not (place or rank) and channels == 3 == len(fit.shape):
@@ -163,8 +165,10 @@ def _size_parts(probe: Probe, values: _Values) -> Iterator[tuple[dict[Part, str]
         part: names.by_nearness(key, (each for each in scalars + floats if names.says(each, hints)))[:3]
         for part, hints in _SIZE_WORDS.items()
     }
-    for height, width in itertools.product(named[Part.HEIGHT], named[Part.WIDTH]):
-        plane = {Part.HEIGHT: height, Part.WIDTH: width}
+    counts = [each for each in scalars if names.says(each, names.FRAMES)][:3]
+    clips = [*({Part.FRAMES: each} for each in counts), {}]
+    for height, width, frames in itertools.product(named[Part.HEIGHT], named[Part.WIDTH], clips):
+        plane = {Part.HEIGHT: height, Part.WIDTH: width} | frames
         yield from ((plane | {Part.CHANNELS: channels}, True) for channels in named[Part.CHANNELS])
         yield plane, True
     for each in names.by_nearness(key, (each for each, length in lengths.items() if 2 <= length <= 4))[:_MAX_SIZE_KEYS]:
@@ -185,7 +189,7 @@ def _sized(values: _Values, parts: Mapping[Part, str], channels: bool = True) ->
     reading = replace(values.reading, role=Role.IMAGE, parts=parts)
     ratios = []
     for example, array in zip(values.examples, values.arrays, strict=True):
-        sizes = stated_shape(example, reading) or [stated(example, reading, p) or 0 for p in _SIZE_WORDS if p in parts]
+        sizes = stated_shape(example, reading) or [stated(example, reading, p) or 0 for p in _SIZES if p in parts]
         count = math.prod(sizes) if sizes and min(sizes) > 0 else 0
         ratios.append(array.size // count if count and array.size % count == 0 else 0)
     ratio = Counter(ratios).most_common(1)[0][0]
@@ -194,23 +198,46 @@ def _sized(values: _Values, parts: Mapping[Part, str], channels: bool = True) ->
     rank = len(stated_shape(values.examples[ratios.index(ratio)], reading))
     open_channels = channels and Part.CHANNELS not in parts and rank in (0, 2)
     if not values.raw:
-        return reading if ratio == 1 or (open_channels and ratio <= 16) else None
+        return reading if ratio == 1 or (open_channels and ratio <= MAX_BANDS) else None
     blobs = [array.data for array, each in zip(values.arrays, ratios, strict=True) if each == ratio]
     if open_channels:
         dtype = dtype_of_pixels(blobs, ratio)
-        return replace(reading, dtype=dtype) if ratio // np.dtype(dtype).itemsize <= 16 else None
+        return replace(reading, dtype=dtype) if ratio // np.dtype(dtype).itemsize <= MAX_BANDS else None
     dtype = next((name for name in likely_dtypes(blobs) if np.dtype(name).itemsize == ratio), "")
     return replace(reading, dtype=dtype) if dtype else None
 
 
 def _judged(values: _Values, reading: Reading, named: bool) -> Reading | None:
     """An author who stores a height and a width means a picture, even one of noise, unless the name says otherwise."""
-    reading = _with_axes(values, reading)
+    found = _lined_up(values, reading)
     key, sizes = reading.key, " and ".join(dict.fromkeys(reading.parts.values()))
-    if (named and not _is_vector(key)) or _passes(key, _roughness(values, reading)):
-        return replace(
-            reading, guessed=True, reason=f"its length fits the size in {sizes}, as {reading.dtype or 'int64'}"
-        )
+    if (named and not _is_vector(key)) or _passes(key, _roughness(values, found)):
+        reason = f"its length fits the size in {sizes}, as {reading.dtype or 'int64'}"
+        return replace(found, guessed=True, reason=reason + f"; {SWAPPED}" * (found.parts != reading.parts))
+    return None
+
+
+def _lined_up(values: _Values, reading: Reading) -> Reading:
+    """Pillow gives the width first and NumPy the height, so the two often end up under each other's key."""
+    parts, as_stated = reading.parts, _with_axes(values, reading)
+    if Part.HEIGHT not in parts or _roughness(values, as_stated).worst < 0.9:
+        return as_stated
+    exchanged = {**parts, Part.HEIGHT: parts[Part.WIDTH], Part.WIDTH: parts[Part.HEIGHT]}
+    swapped = _with_axes(values, replace(reading, parts=exchanged))
+    return swapped if _roughness(values, swapped).worst < 0.65 else as_stated
+
+
+def _of_packed_shape(probe: Probe, values: _Values) -> Reading | None:
+    """A picture whose sizes are in other features as digits, or as the bytes of an array."""
+    own = values.reading.key
+    keys = names.by_nearness(own, (key for key, kind in probe.kinds().items() if kind is Kind.BYTES and key != own))
+    shapes, heights, widths = (
+        [key for key in keys if names.says(key, hints)][:3] for hints in (names.SHAPE, names.HEIGHT, names.WIDTH)
+    )
+    planes = [{Part.HEIGHT: height, Part.WIDTH: width} for height, width in itertools.product(heights, widths)]
+    for parts in (*({Part.SHAPE: key} for key in shapes), *planes):
+        if sized := _sized(values, parts):
+            return _judged(values, sized, names.says(own, names.PICTURE))
     return None
 
 
@@ -239,7 +266,11 @@ def _with_axes(values: _Values, reading: Reading) -> Reading:
     if len(shape) > 2 and (shape[-1] <= 4) != (shape[-3] <= 4):
         return first if shape[-3] <= 4 else last
     if len(shape) > 2 and shape[-1] > 4:
-        return first if _roughness(values, first).worst < _roughness(values, last).worst else last
+        # A volume is smooth along every axis, so its sizes must tell: pictures tend to be square, and wider than deep.
+        depth, middle, end = shape[-3:]
+        if (middle != end or depth == middle) and (depth == middle != end or end < depth):
+            return last
+        return replace(last, slices=True) if len(shape) == 3 and depth > MAX_BANDS else first
     pixels = _pixels(values, last) if len(shape) < 3 else []
     if not pixels or pixels[0].shape[2] == 1 or min(pixels[0].shape[:2]) < MIN_SIDE:
         return last
@@ -298,7 +329,7 @@ def _shapeless(values: _Values) -> Reading | None:
         return None
     # A long table of smooth signals is smooth both ways too.
     height, width, channels = (*fit.shape[-2:], 1) if fit.channels_first else fit.shape[-3:]
-    if not named and (channels == 2 or max(height, width) > _MAX_ASPECT * min(height, width)):
+    if not named and (channels == 2 or max(height, width) > (_MAX_ASPECT if channels <= 4 else 2) * min(height, width)):
         return None
     # Few numbers agree by chance more often.
     if fit.roughness.worst > 1 - 2.5 / math.sqrt(1 + np.count_nonzero(run.values != run.values[0])) and not named:

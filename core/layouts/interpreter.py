@@ -19,6 +19,7 @@ from ..records.example import Example, RecordKind, bytes_feature, parse
 from ..records.manifest import Manifest
 from ..sample import Sample
 from .class_files import class_files_in, folders_of, with_chosen_classes, with_classes_beside
+from .coordinates import Scene
 from .decode import to_sample
 from .guess import guess_readings
 from .guess_pictures import candidates
@@ -130,7 +131,7 @@ class Interpreter:
         taken = {key for reading in found.values() for key in reading.all_keys}
         settled = [*found.values(), *(each for each in known if each.key not in found)]
         readings = [*found.values(), *guess_readings(probe, set(keys) - taken, settled, declared)]
-        readings = [self._with_declared_classes(probe, each) for each in readings]
+        readings = [self._with_declared_classes(probe, each) for each in _with_owners(probe, readings, known)]
         readings = with_classes_beside(probe, readings, self._class_files)
         listed = {each.key for each in readings}
         readings += [Reading(key, Role.VALUE) for key in self.overrides if key in keys and key not in listed]
@@ -185,6 +186,17 @@ def _completed(probe: Probe, before: Reading, fields: Mapping[str, Any]) -> Read
         for best in candidates(probe, replace(before, shape=()), fields.get("dtype", ""), limit=1):
             return with_fields(best, {"role": reading.role, **fields})
     return replace(reading, shape=()) if outdated else reading
+
+
+def _with_owners(probe: Probe, readings: Sequence[Reading], known: Sequence[Reading]) -> list[Reading]:
+    """People take a convention's keys for their annotations, and give the picture a key of their own."""
+    pictures = [each for each in (*readings, *known) if each.role is Role.IMAGE]
+    keys = {"", *probe.kinds(), *(each.key for each in pictures)}
+    scene = Scene(probe, pictures)
+    return [
+        replace(each, image=scene.owner(each.key).key) if pictures and each.image not in keys else each
+        for each in readings
+    ]
 
 
 def _filled_keys(example: Example) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from ..records.example import Feature, Kind
 from ..sample import Picture, Sample
-from .guess_pictures import stated_picture
+from .guess_pictures import SWAPPED, stated_picture
 from .guess_storage import guess_storage, some_blobs
 from .probe import Probe as Probe
 from .reading import Part, Reading, Role, Storage, Wrapping
@@ -32,6 +32,14 @@ def stored_bytes(picture: Picture) -> bytes:
     return picture.array.tobytes() if picture.array is not None else picture.encoded or b""
 
 
+def label_reading(probe: Probe, key: str, parts: Mapping[Part, str], reason: str) -> list[Reading]:
+    """Empty unless `key` holds class numbers: people also keep masks, one-hot rows and measurements under it."""
+    lists = [feature.numbers.tolist() for feature in probe.features(key)]
+    if probe.kinds().get(key) in (Kind.INT64, Kind.NONE) and all(len(set(each[:33])) == len(each) for each in lists):
+        return [Reading(key, Role.LABEL, parts=probe.present(parts), reason=reason)]
+    return []
+
+
 def image_reading(probe: Probe, key: str, parts: Mapping[Part, str], reason: str) -> list[Reading]:
     """The reading of a picture that a convention puts under `key`, unless it is raw and nothing gives its size."""
     if probe.kinds().get(key) is not Kind.BYTES:
@@ -47,6 +55,8 @@ def image_reading(probe: Probe, key: str, parts: Mapping[Part, str], reason: str
         return []
     if picture.storage is not Storage.RAW:
         return [replace(picture, reason=f"{reason}; {stored.reason}")]
+    if picture.parts != found:
+        return [replace(picture, guessed=True, reason=f"{reason}; {SWAPPED}")]
     # The convention gives the size, but not the type.
     usual = picture.dtype in ("", "uint8") and not picture.channels_first and picture.wrapping is Wrapping.NONE
     found_as = f"{picture.dtype}{', channels first' * picture.channels_first}"

@@ -23,6 +23,7 @@ SURE_MASK = _set("mask masks msk seg segs segm segmentation segmentations semant
 VECTOR = _set(
     "embedding embeddings embed emb embs vector vectors vec logits probs probabilities scores latent descriptor"
     " descriptors ids tokens token weights mean action actions state states attention hist histogram"
+    " ecg ekg eeg emg imu"
 )
 BOXES = _set("box boxes bbox bboxes bb bbs bndbox rect rects rectangle rectangles roi rois")
 JOINTS = _set(
@@ -40,6 +41,7 @@ NOT_LABEL = _set(
 HEIGHT = _set("height h rows row nrows ysize ny")
 WIDTH = _set("width w cols col columns ncols xsize nx")
 CHANNELS = _set("channels channel depth c ch chans nchannels bands nbands d")
+FRAMES = _set("frames nframes length len")
 SHAPE = _set("shape dims dim dimensions size sizes resolution")
 
 

@@ -95,7 +95,7 @@ class Part(StrEnum):
     """When each step of an annotation was made, where that is not at every frame."""
     FRAME_TIMES = "frame_times"
     FRAMES = "frames"
-    """How many there are, for `per_frame`."""
+    """How many there are, for `per_frame` or in one value of raw pixels."""
 
 
 class Units(StrEnum):
@@ -112,6 +112,9 @@ class Order(StrEnum):
     XYWH = "xywh"
     CXCYWH = "cxcywh"
     XYXY_CLASS = "xyxy_class"
+    XYWH_CLASS = "xywh_class"
+    CXCYWH_CLASS = "cxcywh_class"
+    CLASS_XYXY = "class_xyxy"
     CLASS_CXCYWH = "class_cxcywh"
     XY = "xy"
     YX = "yx"
@@ -126,6 +129,9 @@ BOX_COLUMNS: Mapping[Order, tuple[str, ...]] = {
     Order.XYWH: ("xmin", "ymin", "width", "height"),
     Order.CXCYWH: ("cx", "cy", "width", "height"),
     Order.XYXY_CLASS: ("xmin", "ymin", "xmax", "ymax", "class"),
+    Order.XYWH_CLASS: ("xmin", "ymin", "width", "height", "class"),
+    Order.CXCYWH_CLASS: ("cx", "cy", "width", "height", "class"),
+    Order.CLASS_XYXY: ("class", "xmin", "ymin", "xmax", "ymax"),
     Order.CLASS_CXCYWH: ("class", "cx", "cy", "width", "height"),
 }
 JOINT_COLUMNS: Mapping[Order, tuple[str, ...]] = {
@@ -167,6 +173,8 @@ class Reading:
     or a flat picture has the height and width of `image`, or the values are flat."""
     channels_first: bool = False
     """Pixels are stored channels x height x width."""
+    slices: bool = False
+    """Three sizes are those of a volume: frames x height x width."""
     bgr: bool = False
     order: Order = Order.XYXY
     """Use `columns`, which also settles an order that does not suit the role."""
@@ -276,6 +284,7 @@ _FROM_JSON: Mapping[str, Callable[[Any], Any]] = {
     "dtype": _one_of("", *DTYPES),
     "shape": _shape,
     "channels_first": _FLAG,
+    "slices": _FLAG,
     "bgr": _FLAG,
     "order": _one_of(*Order),
     "planar": _FLAG,

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from ..records.example import Feature, bytes_feature, int_feature
 from ..sample import Sample
 from .classification import ENCODED
-from .layout import Layout, Probe, image_reading, stored_bytes
-from .reading import Part, Reading, Role
+from .layout import Layout, Probe, image_reading, label_reading, stored_bytes
+from .reading import Part, Reading
 
 IMAGE_RAW = "image_raw"
 LABEL = "label"
@@ -28,8 +28,7 @@ def _layout(name: str, summary: str, image: str, label: str, sizes: Mapping[Part
         if not probe.has(image, *sizes.values()):
             return []
         reason = f"a key of the {name} layout"
-        labels = [Reading(label, Role.LABEL, reason=reason)] if probe.has(label) else []
-        return image_reading(probe, image, sizes, reason) + labels
+        return image_reading(probe, image, sizes, reason) + label_reading(probe, label, {}, reason)
 
     return Layout(name, summary, (*sizes.values(), label, image), read, encode)
 

@@ -16,7 +16,7 @@ import numpy as np
 from ..sample import Array
 
 MIN_SIDE = 8
-_MAX_BANDS = 16
+MAX_BANDS = 16
 _MAX_ASPECT = 24
 _MAX_VALUES = 1 << 20
 _WINDOWS, _WINDOW = 48, 4096
@@ -84,7 +84,7 @@ class Run:
     def interleaved(self) -> int:
         """The number of channels that lie side by side."""
         best = 1
-        for channels in range(2, _MAX_BANDS + 1):
+        for channels in range(2, MAX_BANDS + 1):
             if self.length % channels == 0 and self.gap(channels) < (0.9 if channels <= 4 else 0.7) * self.gap(best):
                 best = channels
         if best > 1:

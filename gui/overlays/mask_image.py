@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtGui import QColor, QImage
 
+from ...core.media.masks import is_colour_coded
 from ...core.sample import Array, Mask
 from .colours import class_colour
 
@@ -21,7 +22,9 @@ class MaskImage:
     legend: Sequence[tuple[QColor, str]]
 
 
-def value_name(mask: Mask, value: float) -> str:
+def value_name(mask: Mask, values: Array, value: float) -> str:
+    if is_colour_coded(mask.picture, values):
+        return f"#{int(value):06x}"
     name = mask.label if mask.instance is not None else mask.class_names.get(int(value), "") if value == value else ""
     return f"{value:g} {name}".rstrip()
 
@@ -56,9 +59,9 @@ def _paint_classes(canvas: Array, mask: Mask, values: Array, legend: dict[str, Q
         present = np.arange(len(ids))
     table = np.zeros(len(ids), np.uint32)
     for slot in present[ids[present] != 0].tolist():
-        colour = class_colour(int(ids[slot]))
+        colour = QColor(int(ids[slot])) if is_colour_coded(mask.picture, values) else class_colour(int(ids[slot]))
         table[slot] = colour.rgba()
         if len(legend) < _MAX_LEGEND:
-            legend[value_name(mask, float(ids[slot]))] = colour
+            legend[value_name(mask, values, float(ids[slot]))] = colour
     colours = table[places.reshape(values.shape)]
     np.copyto(canvas, colours, where=colours != 0)

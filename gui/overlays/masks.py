@@ -22,8 +22,11 @@ def _describe(scene: Scene, point: QPointF, reach: float) -> list[str]:
     across, down = point.x() / scene.picture.width, point.y() / scene.picture.height
     if scene.masks is None or not (0 <= across < 1 and 0 <= down < 1):
         return []
-    under = [(m, values[int(down * len(values)), int(across * values.shape[1])]) for m, values in scene.masks.layers]
-    return [f"{m.picture.key} = {value_name(m, float(value))}" for m, value in under if value or m.instance is None]
+    return [
+        f"{mask.picture.key} = {value_name(mask, values, float(value))}"
+        for mask, values in scene.masks.layers
+        if (value := values[int(down * len(values)), int(across * values.shape[1])]) or mask.instance is None
+    ]
 
 
 MASKS = Overlay(

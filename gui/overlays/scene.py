@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.errors import MediaError
-from ...core.media.images import mask_values, pixels_of
+from ...core.media.images import pixels_of
+from ...core.media.masks import mask_classes
 from ...core.sample import Array, Box, Mask, Picture, Pose, Pose3D, Sample, belongs_to
 from .mask_image import MaskImage, paint_masks
 
@@ -62,7 +63,7 @@ def make_scene(sample: Sample, picture: Picture, longest_side: int | None = None
     for mask in sample.masks:
         try:
             if belongs_to(mask, picture):
-                masks.append((mask, mask_values(mask.picture)))
+                masks.append((mask, mask_classes(mask.picture)))
         except MediaError as error:
             problems.append(f"{mask.picture.key}: {error}")
     return Scene(

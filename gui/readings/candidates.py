@@ -20,7 +20,7 @@ from ..widgets import described
 _COLUMNS = 3
 _MOST = 6
 _SIDE = 80
-_FIELDS = ("role", "storage", "wrapping", "dtype", "shape", "channels_first", "bgr")
+_FIELDS = ("role", "storage", "wrapping", "dtype", "shape", "channels_first", "slices", "bgr")
 
 
 @dataclass(frozen=True)

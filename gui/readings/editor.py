@@ -76,6 +76,7 @@ class ReadingEditor(QWidget):
             ("dtype", self.tr("Type"), self.tr("The type of each number")),
             ("shape", self.tr("Shape"), self.tr("Sizes in stored order, such as 192 x 256 x 3. One may be -1.")),
             ("channels_first", self.tr("Layout"), self.tr("Whether the channels are the first axis or the last")),
+            ("slices", self.tr("Three sizes"), self.tr("Whether three sizes are one picture or a volume of slices")),
             ("bgr", self.tr("Colours"), self.tr("The order of the channels. OpenCV writes BGR.")),
             ("order", self.tr("Order"), self.tr("The numbers of one box or joint")),
             ("planar", self.tr("Grouped"), self.tr("Whether each joint's numbers lie together")),
@@ -124,7 +125,9 @@ class ReadingEditor(QWidget):
             if reading.storage is Storage.RAW:
                 offers["dtype"] = {"": self.tr("By size"), **{name: name for name in DTYPES}}, reading.dtype
         if reading.role in _PICTURES and reading.storage is not Storage.ENCODED:
-            offers["channels_first"] = self._words.layouts(), reading.channels_first
+            offers["slices"] = {False: self.tr("One picture"), True: self.tr("Slices of a volume")}, reading.slices
+            if not reading.slices:
+                offers["channels_first"] = self._words.layouts(), reading.channels_first
         if reading.role is Role.IMAGE:
             offers["bgr"] = {False: "RGB", True: "BGR"}, reading.bgr
         return offers

@@ -50,6 +50,9 @@ class Wording(QObject):
             Order.XYWH: self.tr("xmin, ymin, width, height"),
             Order.CXCYWH: self.tr("centre x, y, width, height"),
             Order.XYXY_CLASS: self.tr("xmin, ymin, xmax, ymax, class"),
+            Order.XYWH_CLASS: self.tr("xmin, ymin, width, height, class"),
+            Order.CXCYWH_CLASS: self.tr("centre x, y, width, height, class"),
+            Order.CLASS_XYXY: self.tr("class, xmin, ymin, xmax, ymax"),
             Order.CLASS_CXCYWH: self.tr("class, centre x, y, width, height"),
         }
 

@@ -132,6 +132,14 @@ def test_a_mask_of_zeros_and_ones_has_colour_legend_and_value(qtbot, look_at):
     assert colour_at(view, 35, 35) == GREY
 
 
+def test_a_colour_coded_mask_names_its_colours(look_at):
+    mask = np.zeros((100, 200, 3), np.uint8)
+    mask[30:40, 30:40, 1] = 128
+    view = look_at({"image": detection_record()["image/encoded"], "mask": image_file(mask, "PNG")})
+    assert colour_at(view, 35, 35) != GREY == colour_at(view, 60, 35)
+    assert "mask = #008000" in hover(view, 35, 35) and "#008000" in view.legend.text()
+
+
 def test_boxes_show_when_the_image_is_empty(window, look_at):
     view = look_at(detection_record() | {"image/encoded": b""})
     assert "empty" in window.browser.browse.pane.banner.message.text()

@@ -13,7 +13,7 @@ from typing import IO, Any
 import numpy as np
 
 from ...layouts.detection import XMIN
-from ...media.images import mask_values
+from ...media.masks import mask_classes
 from ...records.example import MISSING
 from ...sample import Array, Box, Picture, Pose, Sample, belongs_to
 from .output import Entry, Output, picture_stem
@@ -127,7 +127,7 @@ class _Split:
             if box and not np.isfinite(box.xyxy).all():
                 self._output.lose(entry, f"box {position} holds NaN or infinity, and was left out", kept=True)
                 continue
-            annotation = _annotation(box, mask_values(mask.picture) != 0 if mask else None, pose)
+            annotation = _annotation(box, mask_classes(mask.picture) != 0 if mask else None, pose)
             if annotation is None:
                 continue
             if len(areas) == len(boxes) > position and 1 < areas[position] < np.inf:
@@ -136,7 +136,7 @@ class _Split:
             number = self._categories.number(*((named.class_id, named.label) if named else (None, "")), pose)
             yield {"category_id": number, **annotation}
         for semantic in (each for each in masks if each.instance is None):
-            values = mask_values(semantic.picture)
+            values = mask_classes(semantic.picture)
             found = np.unique(values)
             # Beside other ids, 255 marks what is not labelled; alone, it is the white of a black and white mask.
             for value in np.setdiff1d(found, _NO_OBJECT if found[found != 255].any() else [0]).tolist():

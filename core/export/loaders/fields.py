@@ -270,18 +270,19 @@ class _Decoder:
             sizes = depth + plane if reading.channels_first else plane + depth
         elif len(sizes) == 2:
             sizes = ["1", *sizes] if reading.channels_first else [*sizes, "1"]
+        volume = reading.slices and (len(sizes) or rank) == 3
         if sizes:
             rank = len(sizes) + sum(size.startswith("*") for size in sizes)
-            if stacked and rank == 3:
+            if stacked and rank == 3 and not volume:
                 sizes, rank = ["-1", *sizes], 4
             if sizes.count("-1") > 1:
                 raise _Undecodable("both its frames and its size vary")
             self._reshape(sizes)
-        if rank == 2:
+        if rank == 2 or volume:
             self.steps.append(lambda value: f"{value}[..., None]")
         elif reading.channels_first:
             self.steps.append(lambda value: self.say.channels_last(value, rank))
-        facts.stacked |= rank == 4
+        facts.stacked |= rank == 4 or volume
         if len(counts) == 1 and not (counts == {4} and narrow == "uint8" and reading.role is Role.IMAGE):
             return narrow, min(counts)
         if max(counts) > 4 or reading.role is Role.MASK:

@@ -155,7 +155,7 @@ def as_sample(record: dict[str, Any], plan: Blueprint) -> Sample:
 def _decoded(reading: Reading) -> Reading:
     parts = {part: key for part, key in reading.parts.items() if part not in _SIZE_PARTS}
     plain_reading = replace(reading, storage=Storage.PLAIN, wrapping=Wrapping.NONE, dtype="", shape=(), parts=parts)
-    return replace(plain_reading, channels_first=False, bgr=False)
+    return replace(plain_reading, channels_first=False, slices=False, bgr=False)
 
 
 def _feature(value: Any) -> Feature:

@@ -87,6 +87,16 @@ CASES = {
     "deep files": [{"image": image_file(GREY.astype(np.uint16) * 200, "PNG")}],
     "raw of several sizes": [sized(each, image_raw=each.tobytes()) for each in (RGB, SMALL, GREY)],
     "detection": [objects(count) for count in (2, 0, 1)],
+    "volumes": [
+        {"a": tensor(each), "b": each.tobytes(), "b_shape": list(each.shape)}
+        for each in (np.stack([GREY[:, :20, 0]] * depth) for depth in (18, 17))
+    ],
+    "stacks": [{"clip": RGB.tobytes() * count, "height": 20, "width": 32, "num_frames": count} for count in (2, 3)],
+    "stacked masks": [
+        {"pic": JPEG, "masks": each.tobytes(), "seg": tensor(each)}
+        for each in (np.stack([CLASSES == 1] * count).astype(np.uint8) for count in (1, 2))
+    ],
+    "masks as floats": [objects(2) | {"image/object/mask": np.stack([CLASSES == 1, CLASSES == 2]).ravel() * 1.0}],
     "palette masks": [{"image/encoded": JPEG, "image/segmentation/class/encoded": palette_png(CLASSES)}],
     "hmr": [
         {
