@@ -19,6 +19,10 @@ Index = QModelIndex | QPersistentModelIndex
 Row = dict[str, str] | str
 _MAX_COLUMNS = 500
 _CACHED_ROWS = 1000
+# Qt asks about each role of each cell whenever it paints, and looking one up by name is most of the cost.
+_TEXT, _TIP, _COLOUR = (
+    role.value for role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.ForegroundRole)
+)
 
 
 def _make_row(content: Content | str) -> Row:
@@ -64,16 +68,16 @@ class _Model(QAbstractTableModel):
         return int(self._session.rows[position]) if position < len(self._session.rows) else -1
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.ForegroundRole):
+        if role not in (_TEXT, _TIP, _COLOUR):
             return None
         found = self.loader.get(self._number(index.row())) or {}
-        if role == Qt.ItemDataRole.ForegroundRole:
+        if role == _COLOUR:
             return QColor(Tone.ERROR.value) if isinstance(found, str) else None
         text = found if isinstance(found, str) else found.get(self.keys[index.column()], "")
-        return plain_tip(text) if text and role == Qt.ItemDataRole.ToolTipRole else text
+        return plain_tip(text) if text and role == _TIP else text
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role != Qt.ItemDataRole.DisplayRole:
+        if role != _TEXT:
             return None
         if orientation == Qt.Orientation.Horizontal:
             return self.keys[section] or self.tr("record")

@@ -40,7 +40,7 @@ def _png(side):
 
 
 def _nested(levels):
-    payload = b"\x08\x01"
+    payload = b"\x1a\x03\xff\xd8\xff"  # What starts like a JPEG draws the search for pictures down.
     for _ in range(levels):
         payload = (
             b"\x1a" + bytes([len(payload) & 127 | 128, len(payload) >> 7 & 127 | 128, len(payload) >> 14]) + payload
@@ -67,6 +67,7 @@ def make_hostile(folder):
     (folder / "records.tfrecord.gz").write_bytes(_deflated([(blank, 600)], 31))
     (folder / "one.tfrecord.gz").write_bytes(_deflated([(_header(2000 << 20), 1), (_MEGABYTE, 2000), (b"crc?", 1)], 31))
     write(folder / "value.tfrecord", [serialize({"value": bytes_feature(_deflated([(_MEGABYTE, 2500)], 31))})])
+    (folder / "coco.json").write_text('{"images": ' + "[" * 100_000)
     (folder / "cifar").mkdir()
     (folder / "cifar/data_batch_1").write_bytes(pickle.dumps({"data": _Runs()}))
     (folder / "voc/Annotations").mkdir(parents=True)
@@ -85,7 +86,8 @@ CASES = {
         ["show image.tfrecord --record 0", "check image.tfrecord", "build images images -o {out}"],
         "256 megapixels",
     ),
-    "20,000 levels of nesting": (["show nesting.tfrecord --record 0"], "64 levels"),
+    "20,000 levels of nesting": (["show nesting.tfrecord --record 0"], "Not an Example"),
+    "JSON with 100,000 levels of nesting": (["build coco coco.json -o {out}"], "nest"),
     "a pickle that calls a function": (["build arrays cifar -o {out}"], "getcwd"),
     "XML entities that expand to a terabyte": (["build voc voc -o {out}"], "entit"),
     "gzip of 2.5 MB that holds 600 records, 2.5 GB": (["show records.tfrecord.gz --record 599"], "blank"),

@@ -72,6 +72,13 @@ def test_unpacked_numbers_and_a_repeated_key():
     assert columns_as_records([unpacked, twice]) == [{("a", False): ("int64", each)} for each in ("[5, 7]", "[2]")]
 
 
+def test_a_number_of_more_than_ten_bytes_is_refused_as_protobuf_refuses_it():
+    sound = example({"a": [-1, -1]})
+    overlong = sound.replace(b"\xff\x01\xff", b"\xff\x81\x01")
+    assert by_protobuf(overlong) is None
+    assert columns_as_records([sound, overlong, sound]) == [by_protobuf(sound), None, by_protobuf(sound)]
+
+
 def test_sizes_of_many_files_are_those_of_their_headers():
     files = [
         image_file(photo(31, 17)),

@@ -1,0 +1,14 @@
+import sys
+import threading
+
+from tfrecord_studio.gui.libraries import Libraries
+
+
+def test_a_library_is_imported_off_the_windows_thread(window, qtbot, tmp_path, monkeypatch):
+    (tmp_path / "slow_library.py").write_text("import threading\nTHREAD = threading.get_ident()")
+    monkeypatch.syspath_prepend(tmp_path)
+    libraries = Libraries(window)
+    with qtbot.waitSignal(libraries.succeeded, timeout=60_000):
+        assert not libraries.have(["slow_library"])
+    assert libraries.have(["slow_library"])
+    assert sys.modules.pop("slow_library").THREAD != threading.get_ident()
