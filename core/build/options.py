@@ -57,8 +57,12 @@ class Option:
     section: Section = Section.SOURCE
     is_file: bool = False
     """A PATH names a file, not a folder."""
+    of_folders: bool = False
+    """The texts of PAIRS are folders."""
     only_for: tuple[str, str] | None = None
     """Another option and the value of it without which this one has no effect."""
+    compared: bool = False
+    """The preview offers it too, so that its choices can be seen one after the other."""
 
     @property
     def flag(self) -> str:

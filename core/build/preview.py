@@ -71,6 +71,8 @@ def preview(build: Build, job: Job) -> Preview:
         if tried >= _LEAST_ITEMS and time.monotonic() > deadline:
             break
         tried += 1
+        # Neighbouring frames look alike, so one clip does not fill the strip.
+        room = min(len(payloads) + -(-_SHOWN // min(len(items), _LEAST_ITEMS)), _SHOWN)
         for output in islice(build.converter(item), _RECORDS_AN_ITEM):
             job.check()
             if isinstance(output, Reject):
@@ -80,7 +82,7 @@ def preview(build: Build, job: Job) -> Preview:
                 stored += OVERHEAD + len(zlib.compress(output, 1) if compressed else output)
                 if not payloads:
                     first = Interpreter([parse(output)], build.plan.manifest)
-                if len(payloads) < _SHOWN:
+                if len(payloads) < room:
                     payloads.append(output)
                 looks.update(map(_look, first.content(output).sample.images[:1]))
         job.advance()

@@ -27,6 +27,8 @@ class Field(QWidget):
     def __init__(self, option: Option) -> None:
         super().__init__()
         self.option = option
+        self.near = os.path.expanduser("~")
+        """Where the choice of a file or a folder starts."""
         self.control = described(self._control(), translated(option.label), translated(option.help))
         self.setFocusProxy(self.control)
         layout = QHBoxLayout(self)
@@ -35,6 +37,9 @@ class Field(QWidget):
         if option.form is Form.PATH:
             tip = self.tr("Choose a file") if option.is_file else self.tr("Choose a folder")
             layout.addWidget(button(self.tr("Choose…"), tip, self._choose))
+        elif option.of_folders:
+            tip = self.tr("Add a folder, with its name as the key")
+            layout.addWidget(button(self.tr("Add…"), tip, self._add_folder))
         self.set_value(option.default)
 
     def _control(self) -> QCheckBox | QComboBox | QLineEdit:
@@ -72,8 +77,14 @@ class Field(QWidget):
         else:
             self.control.setText(self.option.text(value))
 
+    def _add_folder(self) -> None:
+        last = str(self.value()).rpartition("=")[2]
+        start = os.path.dirname(last) if os.path.isabs(last) else self.near
+        if chosen := QFileDialog.getExistingDirectory(self, translated(self.option.label), start):
+            self.set_value(", ".join(filter(None, (str(self.value()), f"{os.path.basename(chosen)}={chosen}"))))
+
     def _choose(self) -> None:
-        start = str(self.value()) or os.path.expanduser("~")
+        start = str(self.value()) or self.near
         title = translated(self.option.label)
         if self.option.is_file:
             chosen = QFileDialog.getOpenFileName(self, title, start)[0]

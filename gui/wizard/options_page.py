@@ -30,6 +30,7 @@ from ..widgets import described, label
 from .column_roles import ColumnRoles
 from .fields import Field
 
+_KEYS_IN_A_COLUMN = 8
 _OUTPUT = Option("output", "Output folder", "The folder that the dataset is written to", Form.PATH)
 
 
@@ -110,6 +111,8 @@ class OptionsPage(QWidget):
         if self._path not in (None, path) and COLUMNS.name in self.fields:
             self.fields[COLUMNS.name].set_value(None)
         self._path = path
+        for field in self.fields.values():
+            field.near = str(path if path.is_dir() else path.parent)
         self._refresh()
 
     def _set_role(self, column: str, role: str) -> None:
@@ -144,6 +147,7 @@ class OptionsPage(QWidget):
             if condition and group and isinstance(rows := group.layout(), QFormLayout):
                 rows.setRowVisible(field, self.fields[condition[0]].value() == condition[1])
         if layout := LAYOUTS.get(str(self.values().get("layout"))):
-            self._layout_note.setText("\n".join((translated(layout.summary), "", *layout.keys)))
+            keys = ("\n" if len(layout.keys) <= _KEYS_IN_A_COLUMN else ", ").join(layout.keys)
+            self._layout_note.setText(f"{translated(layout.summary)}\n\n{keys}")
         elif "layout" in self.fields:
             self._layout_note.setText(self.tr("It follows from the columns"))

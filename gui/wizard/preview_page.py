@@ -32,6 +32,7 @@ from ..views.record_pane import RecordPane
 from ..views.thumbnail import render_thumbnail
 from ..widgets import described, label, plain_tip
 from .bad_items import BadItems
+from .comparison import Comparison
 
 _THUMBNAIL = 72
 _MOST_CLASSES = 2000
@@ -88,9 +89,15 @@ class PreviewPage(QWidget):
         self.tabs.addTab(records, self.tr("Records"))
         self.tabs.addTab(self.counts, self.tr("Classes and splits"))
         self.tabs.addTab(self.bad_items, "")
+        self.comparison = Comparison()
+        self.comparison.chosen.connect(self._compare)
+        self._compared_row = 0
+        heading = QHBoxLayout()
+        heading.addWidget(self.summary, 1)
+        heading.addWidget(self.comparison)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.summary)
+        layout.addLayout(heading)
         layout.addLayout(self._notes)
         layout.addWidget(self.tabs, 1)
 
@@ -128,11 +135,16 @@ class PreviewPage(QWidget):
                 item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
             item.setToolTip(plain_tip(content.sample.name))
             item.setData(Qt.ItemDataRole.AccessibleTextRole, content.sample.name)
-        self.strip.setCurrentRow(0)
+        self.strip.setCurrentRow(min(self._compared_row, self.strip.count() - 1))
+        self._compared_row = 0
         self._show_counts(seen)
         self.bad_items.reset(seen.build, seen.rejects)
         self.tabs.setTabVisible(2, bool(seen.rejects))
         self.tabs.setTabText(2, self.tr("Bad items so far ({0:,})").format(len(seen.rejects)))
+
+    def _compare(self, options: object) -> None:
+        self._compared_row = max(self.strip.currentRow(), self._compared_row)
+        self.cure_chosen.emit(options)
 
     def _add_notes(self, outlook: Outlook) -> None:
         states = {

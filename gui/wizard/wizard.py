@@ -149,6 +149,7 @@ class Wizard(QWidget):
         layout.addLayout(buttons)
 
     def _go(self, step: Step) -> None:
+        comparing = self.step is step and self.preview_page.comparison.isAncestorOf(self.focusWidget())
         self.step = step
         self._looking.abandon()
         self.run_page.leave()
@@ -164,7 +165,8 @@ class Wizard(QWidget):
         self._refresh()
         focus = {Step.SOURCE: self.source_page, Step.OPTIONS: self.options_page, Step.RUN: self.cancel_button}
         self.setFocusProxy(focus.get(step, self.next_button))
-        self.setFocus()
+        if not comparing:
+            self.setFocus()
 
     def _refresh(self) -> None:
         step, outlook = self.step, self.preview_page.outlook
@@ -243,6 +245,7 @@ class Wizard(QWidget):
             self._show_refusal(Failure.of(error))
             return
         self.preview_page.show_waiting(self.tr("Looking at the source…"))
+        self.preview_page.comparison.show_recipe(recipe)
         self._go(Step.PREVIEW)
         self._looking.start(lambda job: look_ahead(recipe, folder, job))
 

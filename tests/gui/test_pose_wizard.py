@@ -1,6 +1,8 @@
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QPushButton
 
+from support.data import image_file, photo
 from support.surreal import LEAVING, clip, read_as_hmr
 from support.videos import write_video
 from support.window import PATIENCE, click, drop, settle
@@ -27,12 +29,15 @@ def test_surreal_converts_by_clicks_and_a_bad_frame_can_be_seen(qtbot, window, t
 
     qtbot.keyClick(mirror, Qt.Key_End)
     go_on(qtbot, wizard, Step.PREVIEW)
+    page.strip.setCurrentRow(1)
     exchanged = page.pane.content.sample.poses[0].points
     notes = " ".join(note.message.text() for note in page.notes)
     assert ("Left and right are exchanged" in notes, "face points are stored as hidden" in notes) == (True, True)
-    click(qtbot, wizard.back_button)
-    qtbot.keyClick(mirror, Qt.Key_Home)
-    go_on(qtbot, wizard, Step.PREVIEW)
+    switch = page.comparison.fields["mirror"].control
+    switch.setFocus()
+    qtbot.keyClick(switch, Qt.Key_Home)
+    qtbot.waitUntil(lambda: page.outlook is not None, timeout=PATIENCE)
+    assert (mirror.currentText(), wizard.focusWidget()) == ("relabel", switch)
     np.testing.assert_array_equal(page.pane.content.sample.poses[0].points[[6, 11]], exchanged[[11, 6]])
 
     go_on(qtbot, wizard, Step.RESULT)
@@ -60,3 +65,16 @@ def test_class_folders_of_videos_convert_by_clicks(qtbot, window, tmp_path):
     }
     go_on(qtbot, wizard, Step.RESULT)
     assert wizard.run_page.result.written == 5
+
+
+def test_folders_to_pair_are_picked_by_clicks(qtbot, window, tmp_path, monkeypatch):
+    for name in ("lr", "hr"):
+        (tmp_path / "data" / name).mkdir(parents=True)
+        (tmp_path / "data" / name / "a.jpg").write_bytes(image_file(photo(16, 16)))
+    wizard, answers = dropped(qtbot, window, tmp_path / "data"), ["lr", "hr"]
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda _parent, _title, start: f"{start}/{answers.pop(0)}")
+    for _ in range(2):
+        click(qtbot, wizard.options_page.fields["folders"].findChild(QPushButton))
+    go_on(qtbot, wizard, Step.PREVIEW)
+    assert list(wizard.preview_page.outlook.preview.build.recipe.options["folders"]) == ["lr", "hr"]
+    assert {picture.key for picture in wizard.preview_page.pane.content.sample.images} == {"lr", "hr"}

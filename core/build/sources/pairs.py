@@ -38,6 +38,7 @@ _FOLDERS = Option(
     "Folders whose images are paired by file name, as KEY=FOLDER; each folder in the source unless given",
     Form.PAIRS,
     unset="KEY=FOLDER, KEY=FOLDER",
+    of_folders=True,
 )
 _MASKS = Option(
     "mask_folders",
@@ -45,6 +46,7 @@ _MASKS = Option(
     "Folders of masks (images or .npy), as KEY=FOLDER; a mask goes with the image whose key starts its own",
     Form.PAIRS,
     unset="KEY=FOLDER",
+    of_folders=True,
 )
 
 

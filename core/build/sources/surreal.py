@@ -38,7 +38,7 @@ _JOINTS = 19
 _BYTES_A_PIXEL = 0.3
 _NO_MODEL = (
     "The five face points are stored as hidden: SURREAL does not hold them, and SMPL's licence lets us ship no model."
-    " Give the folder with your own (--smpl) to have them."
+    " To have them, give the folder with your own under SMPL models (--smpl)."
 )
 _MIRROR_KEPT = "Left and right are exchanged in every record, since the mirror is left uncorrected."
 
@@ -46,7 +46,7 @@ _MIRROR_KEPT = "Left and right are exchanged in every record, since the mirror i
 MIRROR = Option(
     "mirror", "Mirror", "SURREAL's video is a mirror image. relabel keeps the pixels and corrects joints and pose; flip"
     " flips the frame; none leaves left and right exchanged, to match an existing set",
-    Form.CHOICE, Mirror.RELABEL.value, tuple(each.value for each in Mirror),
+    Form.CHOICE, Mirror.RELABEL.value, tuple(each.value for each in Mirror), compared=True,
 )
 SMPL = Option(
     "smpl", "SMPL models", "The folder with your own SMPL models (.pkl or .npz), which give the five face points",
