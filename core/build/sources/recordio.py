@@ -20,6 +20,7 @@ from ...jobs import Job
 from ...layouts.recordio import LABEL_ARRAY, encode_label_array, minimal_payload
 from ...layouts.short import IMAGE_RAW, LABEL
 from ...media.images import image_format, picture_from_bytes
+from ...media.jpeg import END_OF_IMAGE
 from ...records import recordio
 from ...sample import Array, Label, Sample
 from ...shards.plan import Item, Reject
@@ -31,6 +32,7 @@ from ..walk import glimpse
 
 _PROPERTY = "property"
 _PROBED_RECORDS = 64
+_PADDING = 64
 _FEWEST_ITEMS = 2048
 _LONGEST_RUN = 256
 _VERIFY = Option(
@@ -75,7 +77,7 @@ class _Reader:
         # All bits of the exponent are set in NaN and infinity, so most labels are cleared by one byte.
         if self.has_classes and labels[3] & 0x7F == 0x7F and not math.isfinite(np.frombuffer(labels, "<f4")[0]):
             raise MediaError("its label is not a number")
-        if self.copy_as and data.startswith(b"\xff\xd8\xff") and data.endswith(b"\xff\xd9"):
+        if self.copy_as and data.startswith(b"\xff\xd8\xff") and END_OF_IMAGE in data[-_PADDING:]:
             return minimal_payload(self.copy_as[0], data, self.copy_as[1], labels, keep_array)
         values = np.frombuffer(labels, "<f4")
         return Sample(

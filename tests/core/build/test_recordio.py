@@ -3,9 +3,11 @@ import csv
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
 from support.cli import studio, studio_json
 from support.conversions import face, packed, parse_all, write_insightface, write_rec
+from support.data import image_file, photo
 from tfrecord_studio.core.build.detect import recognise
 from tfrecord_studio.core.build.sources import recordio as source
 from tfrecord_studio.core.jobs import Job
@@ -140,3 +142,12 @@ def test_a_dropped_property_stands_for_its_records(tmp_path):
     write_insightface(tmp_path / "faces")
     assert recognise(tmp_path / "faces/property") == "recordio"
     assert studio_json("build", "recordio", tmp_path / "faces/property", "-o", tmp_path / "out")["written"] == 12
+
+
+def test_a_jpeg_with_padding_is_untouched_too(tmp_path):
+    exif = Image.Exif()
+    exif[274] = 6
+    data = image_file(photo(16, 8), exif=exif) + bytes(3)
+    write_rec(tmp_path / "data/train.rec", [packed(0, 1, data)])
+    studio_json("build", "recordio", tmp_path / "data", "-o", tmp_path / "out")
+    assert [list(each["image_raw"].blobs) for each in features_in(tmp_path / "out")] == [[data]]
