@@ -83,7 +83,9 @@ def read_coco(path: Path, job: Job) -> CocoFile:
 
     try:
         document = json.loads(read_text(path), object_hook=packed)
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise StudioError("is nested far past the limit of 64 levels", path) from None
+    except ValueError as error:
         raise StudioError(f"is not valid JSON: {error}", path) from None
     if isinstance(document, list):
         raise StudioError("is a list, as a model's results are, and not a dataset with images and annotations", path)

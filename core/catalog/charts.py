@@ -17,6 +17,8 @@ from .table import Catalog
 MAX_BARS = 40
 _MAX_SERIES = 8
 _SHORT_TEXT_BYTES = 200
+# Arrow reads ahead of a slow query without bound, so all of a feature's values can come to lie in memory.
+_MAX_LISTED_VALUES = 30_000_000
 
 
 class Topic(StrEnum):
@@ -101,9 +103,10 @@ def overview_charts(catalog: Catalog, database: Connection) -> list[Chart]:
 
 
 def feature_chart(catalog: Catalog, database: Connection, found: FeatureStatistics) -> Chart:
-    """Its values where the table has them, and else the next best thing."""
+    """Its values where the table has them and they are not too many, and else the next best thing."""
     feature = catalog.features[found.key]
-    if feature.has_values:
+    listed = found.values * feature.records // max(found.records, 1) if feature.is_list else 0
+    if feature.has_values and listed <= _MAX_LISTED_VALUES:
         values = _Source.of(catalog, feature.name, feature.is_list)
         if found.kind is not Kind.BYTES:
             return _histogram(database, Topic.VALUES, values)

@@ -22,8 +22,9 @@ from ..files import replacing
 from .chunks import Chunk
 
 # Raise it when a column or a rule of the health check changes.
-_VERSION = 1
+_VERSION = 2
 _FACTS = b"facts"
+_GROUP_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,11 @@ def write_part(path: Path, table: pa.Table, facts: Mapping[str, Any]) -> TablePa
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as part, part.open("wb") as handle:
+            # Arrow reads dozens of row groups ahead, however large they are.
+            widest = max(column.nbytes for column in table.columns)
+            rows = min(max(len(table) * _GROUP_BYTES // (widest + 1), 256), 1 << 16)
             described = table.replace_schema_metadata({_FACTS: text})
-            pq.write_table(described, handle, row_group_size=1 << 16, use_dictionary=False, write_statistics=False)
+            pq.write_table(described, handle, row_group_size=rows, use_dictionary=False, write_statistics=False)
     except OSError as error:
         raise StudioError(f"the scan cannot be saved: {error.strerror or error}", path.parent) from error
     return TablePart(path, table.schema, json.loads(text))

@@ -19,6 +19,7 @@ from ..records.dataset import Dataset
 from ..records.example import Kind
 from ..sample import Array
 from .features import MAX_LIST, Stored
+from .findings import short_name
 from .parts import TablePart
 from .rows import MAX_FEATURES
 from .sql import Connection, connection, literal
@@ -121,8 +122,7 @@ class Catalog:
 
     @cached_property
     def shard_names(self) -> list[str]:
-        paths, root = (shard.file.path for shard in self.dataset.shards), self.dataset.root
-        return [(path.relative_to(root) if path.is_relative_to(root) else path).as_posix() for path in paths]
+        return [short_name(shard.file.path, self.dataset) for shard in self.dataset.shards]
 
     def _name_columns(self) -> dict[str, str]:
         splits = [shard.file.split for shard in self.dataset.shards]
@@ -178,7 +178,9 @@ class Catalog:
 
 
 def read_parts(parts: Sequence[TablePart], schema: pa.Schema) -> pyarrow.dataset.Dataset:
-    return pyarrow.dataset.dataset([str(part.path) for part in parts], schema=schema, format="parquet")
+    # By default, all of a file's columns that a query uses would be read at once.
+    piecemeal = pyarrow.dataset.ParquetFileFormat(pre_buffer=False)
+    return pyarrow.dataset.dataset([str(part.path) for part in parts], schema=schema, format=piecemeal)
 
 
 def _merge_features(parts: Sequence[TablePart]) -> list[tuple[str, FeatureColumn]]:

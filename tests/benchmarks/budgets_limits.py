@@ -87,7 +87,7 @@ CASES = {
         "256 megapixels",
     ),
     "20,000 levels of nesting": (["show nesting.tfrecord --record 0"], "Not an Example"),
-    "JSON with 100,000 levels of nesting": (["build coco coco.json -o {out}"], "nest"),
+    "JSON with 100,000 levels of nesting": (["build coco coco.json -o {out}"], "64 levels"),
     "a pickle that calls a function": (["build arrays cifar -o {out}"], "getcwd"),
     "XML entities that expand to a terabyte": (["build voc voc -o {out}"], "entit"),
     "gzip of 2.5 MB that holds 600 records, 2.5 GB": (["show records.tfrecord.gz --record 599"], "blank"),
