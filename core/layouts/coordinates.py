@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -34,6 +35,9 @@ class Numbers:
     @property
     def lengths(self) -> list[int]:
         return [len(run) for run in self.runs]
+
+    def only(self, kept: Sequence[bool]) -> Numbers:
+        return replace(self, runs=list(compress(self.runs, kept)), records=list(compress(self.records, kept)))
 
     @classmethod
     def of(cls, probe: Probe, reading: Reading) -> Numbers | None:
@@ -89,6 +93,11 @@ class Scene:
             rows = [(each[0].width, each[0].height, len(each)) if each else (1 << 20, 1 << 20, 1) for each in found]
             self._measured[owner.key] = np.array(rows)
         return self._measured[owner.key]
+
+
+def nearly_all(fitting: Sequence[bool]) -> bool:
+    """A faulty record among the probed ones must not hide the meaning under which the health check would find it."""
+    return len(fitting) - sum(fitting) <= (len(fitting) + 3) // 8
 
 
 def units_of(coordinates: Array) -> Units:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
@@ -11,7 +12,7 @@ import numpy as np
 from ..media.sound import sounds_like_audio
 from ..records.example import MISSING, Kind
 from . import names
-from .coordinates import Numbers, Scene
+from .coordinates import Numbers, Scene, nearly_all
 from .guess_boxes import guess_boxes
 from .guess_joints import guess_joints
 from .guess_masks import guess_masks
@@ -99,15 +100,22 @@ def _with_objects(probe: Probe, scene: Scene, boxes: Reading, numbers: Numbers, 
             continue
         if reading.role is Role.TEXT and reading.storage is Storage.PLAIN:
             lengths = [len(step) for each in probe.examples for step in each.steps(key)[:8] or [MISSING]]
-            if lengths == counts:
+            if _one_each(lengths, counts):
                 parts.setdefault(Part.CLASS_NAME, key)
         elif reading.role is not Role.MASK and reading.storage in (Storage.PLAIN, Storage.TENSOR):
             classes = Numbers.of(probe, reading)
-            if classes and classes.lengths == counts and not np.any(np.concatenate(classes.runs) % 1):
+            if classes and _one_each(classes.lengths, counts) and not np.any(np.concatenate(classes.runs) % 1):
                 parts.setdefault(Part.CLASS_ID, key)
     frames = scene.frames(scene.owner(boxes.key), numbers)
     per_frame = len(counts) == len(probe.examples) and frames.max() > 1 and not np.any(counts % frames)
     return replace(boxes, parts=parts, per_frame=bool(per_frame))
+
+
+def _one_each(lengths: Sequence[int], counts: Sequence[int]) -> bool:
+    """The class of a whole picture fits wherever there is one box, so a single value must always fit."""
+    if len(lengths) != len(counts) or max(lengths, default=0) < 2:
+        return lengths == counts
+    return nearly_all([length == count for length, count in zip(lengths, counts, strict=True) if length or count])
 
 
 def _audio(probe: Probe, reading: Reading, named: bool) -> Reading | None:
@@ -136,7 +144,11 @@ def _says_label(key: str) -> bool:
 
 def _label(probe: Probe, reading: Reading) -> Reading | None:
     key = reading.key
-    if not (_says_label(key) or key.lower() == "y") or reading.shape or reading.parts:
+    # Beside an x that is one number too, y is a place.
+    is_y = key.lower() == "y" and not (
+        probe.kinds().get("x") in (Kind.INT64, Kind.FLOAT) and max(probe.counts("x")) == 1
+    )
+    if not (_says_label(key) or is_y) or reading.shape or reading.parts:
         return None
     if reading.role is Role.TEXT:
         blobs = probe.blobs(key)
@@ -175,8 +187,11 @@ def _name_labels(probe: Probe, found: dict[str, Reading]) -> None:
         for key in names.by_nearness(reading.key, (each for each in texts if each in found)):
             if probe.counts(key) != probe.counts(reading.key):
                 continue
-            pairs = set(zip(numbers, probe.blobs(key), strict=False))
-            if len(pairs) == len(set(numbers)) == len(set(probe.blobs(key))):
+            pairs = list(zip(numbers, probe.blobs(key), strict=False))
+            usual = dict(pair for pair, _ in reversed(Counter(pairs).most_common()))
+            # Where hardly a number repeats, any text would fit.
+            fits = nearly_all if len(pairs) >= 2 * len(usual) else all
+            if len(set(usual.values())) == len(usual) and fits([usual[number] == name for number, name in pairs]):
                 found[reading.key] = replace(reading, parts={Part.CLASS_NAME: key})
                 del found[key]
                 break

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..sample import Array
 from . import names
-from .coordinates import Numbers, Scene, units_of
+from .coordinates import Numbers, Scene, nearly_all, units_of
 from .decode_annotations import corners_of
 from .reading import BOX_COLUMNS, Order, Part, Reading, Role, Units
 
@@ -58,11 +58,12 @@ def guess_boxes(scene: Scene, lists: Mapping[str, Numbers]) -> Iterator[Reading]
     used: set[str] = set()
     coco = any(key.endswith(_COCO_KEYS) for key in lists)
     for order, keys in _quartets(lists):
-        if used.isdisjoint(keys) and all(lists[key].lengths == lists[keys[0]].lengths for key in keys):
-            found = _apart(scene, [lists[key] for key in keys], order)
+        alike = [len(set(each)) == 1 for each in itertools.zip_longest(*(lists[key].lengths for key in keys))]
+        if used.isdisjoint(keys) and nearly_all(alike):
+            found = _apart(scene, [lists[key].only(alike) for key in keys], order)
             sizes = scene.sizes(scene.owner(keys[0]), lists[keys[0]])
             # Beside an x and a y, `width` and `height` are still the picture's own.
-            own = all(np.all(run == side) for run, side in zip(lists[keys[2]].runs, sizes[:, 0], strict=True))
+            own = all(np.all(run == side) for run, side in zip(lists[keys[2]].runs, sizes[:, 0], strict=False))
             if found and (order is Order.XYXY or (found[0] > 0.5 and not own)):
                 used.update(keys)
                 yield replace(found[1], reason=f"four lists named like the sides of boxes, in {found[1].units}")
@@ -118,14 +119,16 @@ def _flat(scene: Scene, numbers: Numbers, coco: bool) -> Reading | None:
     stated = [_NAMED_ORDERS[word] for word in names.words(key) if word in _NAMED_ORDERS]
     ranked = []
     for order, columns in BOX_COLUMNS.items():
-        if any(length % len(columns) for length in numbers.lengths) or numbers.last_axis not in (None, len(columns)):
+        whole = [length % len(columns) == 0 for length in numbers.lengths]
+        if not (nearly_all if named else all)(whole) or numbers.last_axis not in (None, len(columns)):
             continue
-        rows = [run.reshape(-1, len(columns)) for run in numbers.runs]
-        if found := _scored(scene, replace(numbers.reading, role=Role.BOXES, order=order), numbers, rows):
+        fitting = numbers.only(whole)
+        rows = [run.reshape(-1, len(columns)) for run in fitting.runs]
+        if found := _scored(scene, replace(numbers.reading, role=Role.BOXES, order=order), fitting, rows):
             share, reading = found
             place = -1 if order in stated else _BY_UNITS[reading.units].index(order)
             place -= 2 * (coco and not stated and (order, reading.units) == (Order.XYWH, Units.PIXELS))
-            ranked.append((share - 0.01 * place, share, reading, np.concatenate(rows)))
+            ranked.append((share - 0.01 * place - 0.1 * (not all(whole)), share, reading, np.concatenate(rows)))
     if not ranked:
         return None
     _, share, reading, table = max(ranked, key=lambda each: each[0])
