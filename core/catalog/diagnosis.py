@@ -60,6 +60,9 @@ def _nearest(catalog: Catalog, key: str) -> FeatureColumn | None:
 
 def _faults(catalog: Catalog, database: Connection, wanted: Wanted) -> Iterator[tuple[str, str]]:
     """A condition for the failing records, or none for a remark, with the cause."""
+    if wanted.form is Form.UNREAD:
+        yield "", "not checked, since its key is computed; write it out, or paste what print() shows for the dict"
+        return
     feature = catalog.features.get(wanted.key)
     if wanted.kind is None:
         allowed = [repr(name) for name in DESCRIBED_TYPES] if wanted.form is Form.DESCRIBED else TF_TYPES
@@ -125,7 +128,7 @@ def _lengths(database: Connection, wanted: Wanted, stored: Stored) -> Iterator[t
 def _corrected(catalog: Catalog, database: Connection, spec: Sequence[Wanted]) -> str:
     described = spec[0].form is Form.DESCRIBED
     lines: dict[bool, dict[str, str]] = {False: {}, True: {}}
-    for wanted in spec:
+    for wanted in (each for each in spec if each.form is not Form.UNREAD):
         feature = _nearest(catalog, wanted.key)
         if feature is None or feature.usual.kind is Kind.NONE:
             lines[False][wanted.key] = f"# {wanted.key!r} has no value in any record"

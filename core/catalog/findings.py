@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from os import PathLike
+from pathlib import Path
 
 import numpy as np
 
+from ..errors import StudioError
 from ..records.dataset import Dataset
-from ..sample import Array
 
 
 class Severity(StrEnum):
@@ -138,6 +139,10 @@ _WORDS = {
 }
 
 
+def unknown_code(code: str) -> StudioError:
+    return StudioError(f"there is no finding called {code!r}", advice=f"The codes are {', '.join(CODES)}.")
+
+
 @dataclass(frozen=True, slots=True)
 class Finding:
     code: Code
@@ -164,6 +169,14 @@ def place_of(finding: Finding, dataset: Dataset | None) -> tuple[str, int | None
         return str(finding.file), None
     shard, local = dataset.locate(finding.number)
     return str(shard.file.path), local
+
+
+def short_name(file: str | PathLike[str], dataset: Dataset | None) -> str:
+    """Within the dataset's folder, where it lies there."""
+    path = Path(file)
+    return (
+        path.relative_to(dataset.root) if dataset is not None and path.is_relative_to(dataset.root) else path
+    ).as_posix()
 
 
 class Findings:
@@ -208,11 +221,6 @@ class Findings:
 
     def count(self, severity: Severity) -> int:
         return sum(len(span) for code, span in self.groups().items() if code.severity is severity)
-
-    def records(self, codes: Collection[str] = CODES) -> Array:
-        """The ascending numbers of the records that have any of these codes."""
-        chosen = np.isin(self.ranks, [rank for rank, code in enumerate(CODES) if code in codes])
-        return np.unique(self.numbers[chosen & (self.numbers >= 0)])
 
 
 @dataclass(frozen=True)

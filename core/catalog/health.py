@@ -36,8 +36,7 @@ def check_health(dataset: Dataset, interpreter: Interpreter, job: Job) -> Health
 def check_catalog(catalog: Catalog, job: Job) -> Health:
     dataset, interpreter = catalog.dataset, catalog.interpreter
     job.begin("Comparing records")
-    with catalog.connect(job) as database:
-        from_table = Findings(finding for check in TABLE_CHECKS for finding in check(catalog, database))
+    from_table = _compare(catalog, job)
     parts: list[TablePart] = []
 
     def offer() -> None:
@@ -60,6 +59,21 @@ def check_catalog(catalog: Catalog, job: Job) -> Health:
     return _health(catalog, from_table, parts, job, complete=True)
 
 
+def _compare(catalog: Catalog, job: Job) -> Health:
+    notes = [f"Only the {MAX_FEATURES:,} commonest features were compared."] * catalog.crowded
+
+    def found(database: Connection) -> Iterator[Finding]:
+        for check in TABLE_CHECKS:
+            for each in check(catalog, database):
+                if isinstance(each, str):
+                    notes.append(each)
+                else:
+                    yield each
+
+    with catalog.connect(job) as database:
+        return Health(catalog.records, Findings(found(database)), tuple(notes), complete=False)
+
+
 def _has_more_to_see(catalog: Catalog) -> bool:
     return any(map(catalog.has, ("width", "boxes", "people"))) or any(
         each.role in _INSPECTED or (each.role is Role.ARRAY and each.storage is not Storage.PLAIN)
@@ -67,9 +81,9 @@ def _has_more_to_see(catalog: Catalog) -> bool:
     )
 
 
-def _health(catalog: Catalog, from_table: Findings, parts: Sequence[TablePart], job: Job, complete: bool) -> Health:
-    notes = [f"Only the {MAX_FEATURES:,} commonest features were compared."] * catalog.crowded
-    known = chain(file_findings(catalog.dataset), from_table)
+def _health(catalog: Catalog, from_table: Health, parts: Sequence[TablePart], job: Job, complete: bool) -> Health:
+    notes = list(from_table.notes)
+    known = chain(file_findings(catalog.dataset), from_table.findings)
     if not parts:
         return Health(catalog.dataset.sound_count, Findings(known), tuple(notes), complete)
     with catalog.connect(job, also=parts) as database:

@@ -18,7 +18,7 @@ from ..layouts.interpreter import Interpreter
 from ..media.images import encode_image, pixels_of
 from ..records.dataset import Dataset
 from ..sample import Array, Picture, Sample, Visibility, belongs_to
-from .findings import Code, Finding, Health, place_of, summary
+from .findings import Code, Finding, Health, place_of, short_name, summary
 
 _ROWS = 500
 _THUMBNAILS = 24
@@ -68,8 +68,7 @@ def _page(health: Health, dataset: Dataset | None, interpreter: Interpreter | No
             job.check()
             finding = health.findings[index]
             file, record = place_of(finding, dataset)
-            if dataset is not None and Path(file).is_relative_to(dataset.root):
-                file = str(Path(file).relative_to(dataset.root))
+            file = short_name(file, dataset)
             picture = _thumbnail(finding, dataset, interpreter) if place < _THUMBNAILS else ""
             yield f"<tr><td>{escape(file)}<td>{'' if record is None else record}<td>{escape(finding.text)}<td>{picture}"
         yield "</table>"

@@ -16,13 +16,15 @@ from ..jobs import Job
 from ..layouts.interpreter import Interpreter
 from ..records.dataset import Dataset
 from ..sample import Array
-from .findings import CODES, Findings
+from .findings import CODES, Findings, unknown_code
 from .health import check_health
 from .scan import scan
+from .spec import STRAIGHT_QUOTES
 from .sql import Connection, literal, quoted, typed, words_of
 from .table import Catalog
 
 _EXAMPLE = """A condition looks like: label = 3 AND "image/width" > 500"""
+_COMPARED_CODE = re.compile(r"""("?#?\bfindings?"?)\s*(?:==?|!=|<>|,)\s*'([^']*)'""", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -39,17 +41,17 @@ def matching_records(dataset: Dataset, interpreter: Interpreter, condition: str,
 
 
 def matching_in(catalog: Catalog, condition: str, job: Job) -> Array:
-    findings = None
+    findings, condition = None, tidied(condition)
     if uses(catalog, Query(condition), "finding", "findings"):
         findings = check_health(catalog.dataset, catalog.interpreter, job).findings
     return select(catalog, Query(condition), job, findings)
 
 
-def records_with_findings(dataset: Dataset, interpreter: Interpreter, codes: Collection[str], job: Job) -> Array:
-    """The ascending numbers of the records that have any of these codes. Runs the health check."""
-    if unknown := sorted(set(codes) - set(CODES)):
-        raise StudioError(f"there is no finding called {unknown[0]!r}", advice=f"The codes are {', '.join(CODES)}.")
-    return check_health(dataset, interpreter, job).findings.records(codes)
+def tidied(condition: str) -> str:
+    """As it is pasted from a query or a document: after WHERE, before a semicolon, or with curly quotes."""
+    if not re.search("['\"]", condition):
+        condition = condition.translate(STRAIGHT_QUOTES)
+    return re.sub(r"(?i)\A\s*where\b", "", condition).strip().rstrip(";")
 
 
 def uses(catalog: Catalog, query: Query, *derived: str) -> bool:
@@ -61,6 +63,9 @@ def select(
     catalog: Catalog, query: Query, job: Job, findings: Findings | None = None, marked: Collection[int] = ()
 ) -> Array:
     """Record numbers in the query's order."""
+    for name, code in _COMPARED_CODE.findall(query.condition):
+        if code not in CODES and uses(catalog, Query(name), "finding", "findings"):
+            raise unknown_code(code)
     with catalog.connect(job) as database:
         source = _joined(database, catalog, query, findings or Findings(), marked)
         words = words_of(query.condition) | {query.sort.lower(), "#record"}
@@ -100,15 +105,29 @@ def _explain(error: duckdb.Error, catalog: Catalog, query: Query) -> StudioError
     if unknown := re.search(r'Referenced (?:column|table) "?(.+?)"? (?:was )?not found', cause):
         return _unknown_name(unknown[1], catalog, query.condition)
     advice = _EXAMPLE
-    if "[]" in cause:
+    bare = _without_quoted(query.condition)
+    unquoted = [
+        each for each in catalog.columns if typed(each) != each and re.search(rf"\b{re.escape(each)}(?![\w/#])", bare)
+    ]
+    if isinstance(error, duckdb.ParserException) and unquoted:
+        advice = f"Put the whole name in double quotes: {quoted(max(unquoted, key=len))}."
+    elif "&&" in bare or "||" in bare:
+        advice = "Join conditions with AND and OR."
+    elif "expression" in cause and re.search(r"(?i),|\b(order|limit)\b", bare):
+        cause, advice = "it is more than one condition", "Leave out ORDER BY and LIMIT, and write 0.5 for 0,5."
+    elif "[]" in cause:
         advice = "That column is a list: use list_contains(name, 3), len(name), list_max(name) or name[1]."
     elif isinstance(error, duckdb.ConversionException) or "VARCHAR" in cause:
         advice = "Compare text with text in 'single quotes', and numbers with numbers. Names take \"double quotes\"."
     return StudioError(f"the condition cannot be used: {cause}", advice=advice)
 
 
+def _without_quoted(condition: str) -> str:
+    return re.sub(r"""'[^']*'|"[^"]*\"""", "", condition)
+
+
 def _unknown_name(name: str, catalog: Catalog, condition: str) -> StudioError:
-    bare = re.sub(r"""'[^']*'|"[^"]*\"""", "", condition)
+    bare = _without_quoted(condition)
     unquoted = [each for each in catalog.columns if name in each and each in bare and typed(each) != each]
     for feature in catalog.features.values():
         if feature.name.lower() == name.lower() and not unquoted:
@@ -122,6 +141,8 @@ def _unknown_name(name: str, catalog: Catalog, condition: str) -> StudioError:
         advice = f"Did you mean {' or '.join(map(typed, close[:3]))}?" if close else ""
         if re.search(rf"""(=|<>|(?i:like))\s*"?{re.escape(name)}""", condition):
             advice = f"Text goes in single quotes: {literal(name)}."
+        if name.lower() in ("nan", "none"):
+            advice = "Use isnan(name) for NaN, and name IS NULL for a missing value."
         names = [typed(each) for each in catalog.plain_names() if "#" not in each[1:]]
         advice = advice or f"The columns are {', '.join(names[:20])}{', …' * (len(names) > 20)}."
     return StudioError(f"there is no column called {typed(name)}", advice=advice)

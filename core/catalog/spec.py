@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import math
 import operator
+import re
 import textwrap
 import warnings
 from collections.abc import Iterator, Mapping
@@ -15,6 +16,9 @@ from ..errors import StudioError
 from ..records.example import Kind
 
 MAX_CHARACTERS = 200_000
+STRAIGHT_QUOTES = {0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"'}
+# The fences of Markdown, the prompts of an interpreter, and a notebook's own commands.
+_NOT_CODE = re.compile(r"^([ \t]*(```|%\w|!\w).*|(>>>|\.\.\.|In \[\d+\]:| +\.\.\.:)( |$))", re.MULTILINE)
 
 
 class Form(StrEnum):
@@ -24,6 +28,8 @@ class Form(StrEnum):
     RAGGED = "RaggedFeature"
     DESCRIBED = "description"
     """An entry of the `tfrecord` package's description."""
+    UNREAD = "unread"
+    """Only running the code would tell its key, so its line stands for that."""
 
 
 TF_TYPES = {"string": Kind.BYTES, "float32": Kind.FLOAT, "int64": Kind.INT64}
@@ -60,8 +66,11 @@ def parse_spec(text: str) -> list[Wanted]:
     tree = _parse(text)
     assignments = [node for node in ast.walk(tree) if isinstance(node, ast.Assign)]
     names = {each.id: node.value for node in assignments for each in node.targets if isinstance(each, ast.Name)}
-    pairs = [(_text(key, names), _resolved(value, names)) for key, value in _pairs(tree)]
+    pairs = [(_text(key, names), _resolved(value, names)) for key, value in _pairs(tree, names)]
     wanted = [each for key, value in pairs if key is not None and (each := _from_call(key, value, names))]
+    read = {value for key, value in pairs if key is not None}
+    calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call) and _last_name(node.func) in _PARAMETERS)
+    wanted += [Wanted(f"line {node.lineno}", Form.UNREAD, "") for node in calls if node not in read]
     if not wanted and any(_text(value, names) in (*DESCRIBED_TYPES, "bytes", "int64") for _, value in pairs):
         described = [(key, _text(value, names)) for key, value in pairs]
         wanted = [Wanted(key, Form.DESCRIBED, name) for key, name in described if key is not None and name is not None]
@@ -73,8 +82,8 @@ def parse_spec(text: str) -> list[Wanted]:
 
 def _parse(text: str) -> ast.AST:
     """People also paste the inside of a dict, or a piece of a function."""
-    plain = text.translate({0xFEFF: None, 0xA0: " ", 0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"'})
-    code, errors = textwrap.dedent("\n".join(plain.splitlines())), []
+    plain = text.translate({0xFEFF: None, 0xA0: " ", **STRAIGHT_QUOTES})
+    code, errors = textwrap.dedent(_NOT_CODE.sub("", "\n".join(plain.splitlines()))), []
     for attempt in (f"{{{code}\n}}", code, code.lstrip()):
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -86,15 +95,24 @@ def _parse(text: str) -> ast.AST:
     raise StudioError(f"this cannot be read as Python ({errors[1]})", advice="Paste the whole dict, with its braces.")
 
 
-def _pairs(tree: ast.AST) -> Iterator[tuple[ast.expr, ast.expr]]:
+def _pairs(tree: ast.AST, names: _Names) -> Iterator[tuple[ast.expr, ast.expr]]:
     for node in ast.walk(tree):
         match node:
             case ast.Dict(keys, values):
                 yield from ((key, value) for key, value in zip(keys, values, strict=True) if key is not None)
             case ast.Assign([ast.Subscript(_, key)], value):
                 yield key, value
+            case ast.DictComp(ast.Name(name), value, [ast.comprehension(ast.Name(each), keys, [])]) if name == each:
+                yield from ((key, value) for key in _items(keys, names))
+            case ast.For(ast.Name(each), keys, [ast.Assign([ast.Subscript(_, ast.Name(name))], value)]) if name == each:
+                yield from ((key, value) for key in _items(keys, names))
             case ast.Call(ast.Name("dict"), _, keywords):
                 yield from ((ast.Constant(each.arg), each.value) for each in keywords)
+
+
+def _items(node: ast.expr, names: _Names) -> list[ast.expr]:
+    found = _resolved(node, names)
+    return found.elts if isinstance(found, ast.List | ast.Tuple | ast.Set) else []
 
 
 def _resolved(node: ast.expr, names: _Names) -> ast.expr:

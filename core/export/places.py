@@ -10,7 +10,7 @@ import numpy as np
 
 from ..errors import DamagedRecordError
 from ..records.dataset import Dataset
-from ..records.framing import HEADER, OVERHEAD, checked_payload, find_header
+from ..records.framing import checked_payload
 from ..records.record_file import RecordFile
 from ..records.streams import Streams
 from ..sample import Array
@@ -69,25 +69,3 @@ class Places:
                     "was sound a moment ago, and now fails its checksum", path, row[NUMBER_IN_FILE]
                 )
             yield row, payload
-
-
-def swallowed(stretch: bytes) -> list[tuple[int, int]]:
-    """The sound records within a damaged one, as offsets into it.
-
-    When a record has lost exactly as many bytes as the next ones hold, its length covers them and all headers agree.
-    Records that are a part of its own payload are told apart by ending before its checksum.
-    """
-    sound, at, size, flush = [], 1, 1 << 10, False
-    while at + HEADER.size <= len(stretch):
-        found = find_header(stretch[at : at + size])
-        if found is None:
-            at, size = at + size - HEADER.size + 1, min(size * 4, _BLOCK_BYTES)
-            continue
-        start = at + found
-        end = start + HEADER.unpack_from(stretch, start)[0] + OVERHEAD
-        flush |= end == len(stretch)
-        at, size = start + 1, 1 << 10
-        if end <= len(stretch) and checked_payload(stretch[start:end]) is not None:
-            sound.append((start, end))
-            at = end
-    return sound if flush else []

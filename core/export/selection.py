@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ..catalog.findings import CODES, Code, place_of
+from ..catalog.checks.files import swallowed
+from ..catalog.findings import CODES, Code, place_of, unknown_code
 from ..catalog.verify import verify
-from ..errors import StudioError
 from ..jobs import Job
 from ..layouts.interpreter import Interpreter
 from ..records.dataset import Dataset
@@ -19,7 +19,7 @@ from ..records.index import Fault
 from ..records.streams import Streams
 from ..sample import Array
 from ..shards.plan import Reject
-from .places import FILE, NUMBER_IN_FILE, START, Places, swallowed
+from .places import FILE, NUMBER_IN_FILE, START, Places
 
 UNSUITED = "unsuited"
 
@@ -57,7 +57,7 @@ class Loss:
 def select(dataset: Dataset, interpreter: Interpreter, selection: Selection, job: Job) -> tuple[Places, list[Loss]]:
     """The sound records that are chosen, in the dataset's order."""
     if unknown := sorted(set(selection.findings) - set(CODES)):
-        raise StudioError(f"there is no finding called {unknown[0]!r}", advice=f"The codes are {', '.join(CODES)}.")
+        raise unknown_code(unknown[0])
     if not dataset.indexed:
         dataset.index(job)
     wanted = np.full(len(dataset), selection.only is None)

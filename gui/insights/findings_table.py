@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
-from ...core.catalog.findings import Finding, Findings, place_of
+from ...core.catalog.findings import Finding, Findings, place_of, short_name
 from ...core.records.dataset import Dataset
 from ..widgets import plain_tip
 
@@ -46,6 +44,4 @@ class FindingsModel(QAbstractTableModel):
         file, record = place_of(finding, self._dataset)
         if role == Qt.ItemDataRole.ToolTipRole:
             return plain_tip(finding.text if index.column() == 2 else file)
-        path, root = Path(file), self._dataset.root
-        name = str(path.relative_to(root)) if path.is_relative_to(root) else file
-        return (name, "" if record is None else f"{record:,}", finding.text)[index.column()]
+        return (short_name(file, self._dataset), "" if record is None else f"{record:,}", finding.text)[index.column()]

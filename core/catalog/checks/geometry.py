@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 
 from ...layouts.reading import Part, Reading, Role, Storage, Units
+from ...layouts.skeletons import SKELETON_NAMES, known_skeleton
 from ...sample import Box, Pose, Sample, Visibility, belongs_to
 from ..findings import Code
 from .flaw import Flaw, Subject, as_stored, frame_of, slack
@@ -16,9 +18,13 @@ from .flaw import Flaw, Subject, as_stored, frame_of, slack
 def boxes(subject: Subject) -> Iterator[Flaw]:
     for reading in subject.readings(Role.BOXES):
         sample = subject.annotations(reading)
-        for index, box in enumerate(each for each in sample.boxes if each.key == reading.key):
+        seen = Counter[int | None]()
+        for box in (each for each in sample.boxes if each.key == reading.key):
+            index = seen[box.frame]
+            seen[box.frame] += 1
             if found := _box_fault(box, reading, frame_of(box, sample)):
                 name = f"box {index} ({box.label})" if box.label else f"box {index}"
+                name = name if box.frame is None else f"frame {box.frame}: {name}"
                 corner, cause = found
                 yield Flaw(Code.BAD_BOX, _key_of(reading, corner), f"{name} {cause}", reading.guessed)
 
@@ -54,10 +60,14 @@ def joints(subject: Subject) -> Iterator[Flaw]:
 
 
 def _joint_flaws(pose: Pose, reading: Reading, sample: Sample) -> Iterator[Flaw]:
+    if (endless := np.flatnonzero(np.isinf(pose.points).any(axis=1))).size:
+        yield Flaw(
+            Code.NON_FINITE, reading.key, f"the position of joint {pose.skeleton.joints[endless[0]]} is infinite"
+        )
     # NaN is a usual way to say that a joint was not labelled, and without flags nothing says that one is visible.
     if pose.flags is None or not (Part.VISIBILITY in reading.parts or "visible" in reading.columns):
         return
-    for index in np.flatnonzero((pose.flags > 0) & ~np.isfinite(pose.points).all(axis=1)):
+    for index in np.flatnonzero((pose.flags > 0) & np.isnan(pose.points).any(axis=1)):
         message = f"joint {pose.skeleton.joints[index]} is marked as labelled, but its position is not a number"
         yield Flaw(Code.NON_FINITE, reading.key, message, reading.guessed)
     if frame := frame_of(pose, sample):
@@ -95,6 +105,13 @@ def _box_lists(subject: Subject, reading: Reading) -> Iterator[Flaw]:
 
 
 def _joint_lists(subject: Subject, reading: Reading) -> Iterator[Flaw]:
+    if reading.skeleton in SKELETON_NAMES and not reading.own_skeleton:
+        usual = len(known_skeleton(reading.skeleton).joints)
+        counts = {len(pose.points) for pose in subject.annotations(reading).poses if pose.key == reading.key}
+        if odd := counts - {usual}:
+            message = f"there are {min(odd)} joints, and the skeleton {reading.skeleton} has {usual}"
+            yield Flaw(Code.LENGTH_MISMATCH, reading.key, message, doubtful=True)
+            return
     if Part.OBJECTS in reading.parts and Part.Y in reading.parts and not reading.guessed:
         objects, count = subject.count(reading.parts[Part.OBJECTS]), subject.count(reading.key)
         people = sum(pose.key == reading.key for pose in subject.annotations(reading).poses)

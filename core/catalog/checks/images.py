@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
 
 from ...errors import MediaError
+from ...layouts import names
 from ...layouts.reading import Part, Reading, Role, Storage
 from ...media.images import read_header
 from ...media.text import lenient_text
@@ -14,6 +17,11 @@ from .flaw import Flaw, Subject
 
 _FORMATS = {"jpg": "jpeg", "tif": "tiff"} | {
     name: name for name in ("jpeg", "png", "gif", "bmp", "webp", "tiff", "raw")
+}
+_STATING_WORDS = {
+    Part.HEIGHT: {"height", "h", "rows"},
+    Part.WIDTH: {"width", "w", "cols"},
+    Part.FORMAT: {"format", "fmt", "ext", "extension", "encoding"},
 }
 _TURNS = {
     2: "mirrored",
@@ -43,8 +51,15 @@ def unreadable(subject: Subject) -> Iterator[Flaw]:
 
 
 def image_files(subject: Subject) -> Iterator[Flaw]:
-    for reading in subject.readings(Role.IMAGE):
+    images = list(subject.readings(Role.IMAGE))
+    for reading in subject.readings(Role.MASK):
+        for picture in (each for each in subject.pictures(reading) if each.encoded is not None):
+            yield from _stated_format(subject, reading, picture)
+    for reading in images:
         files = [picture for picture in subject.pictures(reading) if picture.encoded is not None]
+        if files and not reading.parts:
+            keys = tuple(sorted(subject.example.features))
+            reading = replace(reading, parts=_stating_keys(reading.key, keys, len(images) == 1), guessed=True)
         for picture in files:
             yield from _stated_size(subject, reading, picture)
             yield from _stated_format(subject, reading, picture)
@@ -58,6 +73,24 @@ def image_files(subject: Subject) -> Iterator[Flaw]:
                 yield Flaw(Code.ODD_COLOUR_MODE, reading.key, _in_frame(picture, message))
 
 
+@lru_cache(256)
+def _stating_keys(image: str, keys: tuple[str, ...], is_alone: bool) -> dict[Part, str]:
+    """A file needs no size or format to be shown, so under unknown keys none is looked for until now.
+
+    `height` and `image_height` speak of `image`. `original_height` does not, nor does `height` beside several images.
+    """
+    own, general = set(names.words(image)), {"image", "img", "encoded", "raw", "data", "bytes"}
+    found = {}
+    for part, hints in _STATING_WORDS.items():
+        for key in names.by_nearness(image, (each for each in keys if names.says(each, hints))):
+            rest = set(names.words(key)) - hints - general
+            if rest <= own and (is_alone or rest == own - general):
+                found[part] = key
+                break
+    # A height alone may be a person's.
+    return found if Part.HEIGHT in found and Part.WIDTH in found else {p: found[p] for p in found if p is Part.FORMAT}
+
+
 def _in_frame(picture: Picture, message: str) -> str:
     return message if picture.frame is None else f"frame {picture.frame}: {message}"
 
@@ -66,6 +99,8 @@ def _stated(subject: Subject, reading: Reading, part: Part, picture: Picture) ->
     """A record states one value for all of its frames, or one for each."""
     steps = subject.example.steps(reading.parts[part]) if part in reading.parts else ()
     values: list[bytes | float] = [value for step in steps for value in step.blobs or step.numbers.tolist()]
+    if len(values) > 1 and picture.frame is None:  # The sizes of something else, such as boxes.
+        return None
     index = picture.frame or 0 if len(values) > 1 else 0
     return values[index] if index < len(values) else None
 
@@ -74,13 +109,14 @@ def _stated_size(subject: Subject, reading: Reading, picture: Picture) -> Iterat
     actual = {Part.WIDTH: picture.width, Part.HEIGHT: picture.height}
     given = {part: _stated(subject, reading, part, picture) for part in actual}
     # Writers that do not know the size put 0 or -1.
-    stated = {part: size for part, size in given.items() if isinstance(size, int | float) and size > 0}
+    stated = {part: size for part, size in given.items() if isinstance(size, int | float) and size >= 1}
     if wrong := [part for part, size in stated.items() if size != actual[part]]:
         says = " and ".join(f"{part} {size:g}" for part, size in stated.items())
         swapped = (given[Part.HEIGHT], given[Part.WIDTH]) == (picture.width, picture.height)
         message = f"the record says {says}, but the image is {picture.width} wide and {picture.height} high"
         message += ": they are swapped" * swapped
-        yield Flaw(Code.SIZE_MISMATCH, reading.parts[wrong[0]], _in_frame(picture, message), reading.guessed)
+        doubtful = reading.guessed and not swapped
+        yield Flaw(Code.SIZE_MISMATCH, reading.parts[wrong[0]], _in_frame(picture, message), doubtful)
 
 
 def _stated_format(subject: Subject, reading: Reading, picture: Picture) -> Iterator[Flaw]:
@@ -88,4 +124,4 @@ def _stated_format(subject: Subject, reading: Reading, picture: Picture) -> Iter
     text = lenient_text(value) if isinstance(value, bytes) else ""
     if _FORMATS.get(text.lower().removeprefix("image/").strip(". "), picture.format) != picture.format:
         message = f"the record says {text!r}, but the image is a {picture.format.upper()}"
-        yield Flaw(Code.FORMAT_MISMATCH, reading.parts[Part.FORMAT], _in_frame(picture, message), reading.guessed)
+        yield Flaw(Code.FORMAT_MISMATCH, reading.parts[Part.FORMAT], _in_frame(picture, message))

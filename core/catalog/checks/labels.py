@@ -90,8 +90,10 @@ def _conflicts(counts: dict[_Class, int]) -> dict[_Class, str]:
 
 
 def _plain(name: str) -> str:
-    """Short names stay as they are: in a set of letters, a and A are two classes."""
-    return re.sub(r"[\s_-]+", "", name.casefold()) if sum(map(str.isalpha, name)) > 2 else name
+    """In a set of letters, a and A are two classes. So are HER2 and HER2-, and age 1-10 and age 11-0."""
+    if sum(map(str.isalpha, name)) <= 2:
+        return name.strip() or name
+    return re.sub(r"(?<=[^\W\d_])[\s_-]+(?=\w)|(?<=\d)[\s_-]+(?=[^\W\d])", "", name.casefold().strip())
 
 
 def _misspelt(name: str, totals: Counter[str]) -> str:
@@ -121,7 +123,7 @@ def unshuffled(catalog: Catalog, database: Connection) -> Iterator[Finding]:
         expected = count - squares / count if count else 0
         changes = f"SELECT hash(class) != lag(hash(class)) OVER (ORDER BY record) AS changed FROM {source}"
         if (
-            expected >= 12
+            expected >= 8
             and (found := one_row(database, f"SELECT count(*) FILTER (changed) FROM ({changes})")[0]) < expected / 3
         ):
             message = f"the class changes {found:,} times in {count:,} records, against {expected:,.0f} if shuffled"

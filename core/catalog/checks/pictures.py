@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...layouts.reading import Role
-from ..findings import Code, Finding
+from ..findings import Code, Finding, short_name
 from ..sql import Connection, each_row, literal
 from ..table import Catalog
 
@@ -18,7 +18,9 @@ def _image_key(catalog: Catalog) -> str:
 
 def _named(catalog: Catalog, number: int) -> str:
     shard, local = catalog.dataset.locate(number)
-    return f"record {local:,}" + f" of {shard.file.path.name}" * (len(catalog.dataset.shards) > 1)
+    return f"record {local:,}" + f" of {short_name(shard.file.path, catalog.dataset)}" * (
+        len(catalog.dataset.shards) > 1
+    )
 
 
 def repeats(catalog: Catalog, database: Connection) -> Iterator[Finding]:
@@ -50,6 +52,7 @@ def repeats(catalog: Catalog, database: Connection) -> Iterator[Finding]:
 def rare_colour_modes(catalog: Catalog, database: Connection) -> Iterator[Finding]:
     counts = dict(database.execute("SELECT mode, count(*) FROM pictures GROUP BY mode ORDER BY 2 DESC").fetchall())
     usual, key = next(iter(counts), ""), _image_key(catalog)
-    if len(counts) > 1 and counts[usual] >= _USUAL_SHARE * sum(counts.values()):
+    total = sum(counts.values())
+    if len(counts) > 1 and (counts[usual] >= _USUAL_SHARE * total or counts[usual] == total - 1 >= 4):
         for number, mode in each_row(database, f"SELECT record, mode FROM pictures WHERE mode != {literal(usual)}"):
             yield Finding(Code.ODD_COLOUR_MODE, f"the image is {mode}, and nearly all are {usual}", number, key)

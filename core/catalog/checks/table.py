@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from . import geometry, images, labels, numbers, pictures, schema
+from . import geometry, images, labels, lists, numbers, pictures, schema
 
 # These look at one decoded record.
 RECORD_CHECKS = (
@@ -14,10 +14,12 @@ RECORD_CHECKS = (
     geometry.masks,
     numbers.in_arrays,
 )
-# These query the view `rows`.
+# These query the view `rows`, and may give notes among their findings.
 TABLE_CHECKS = (
     numbers.in_float_lists,
     schema.mixed_schema,
+    lists.per_object,
+    lists.empty_masks,
     labels.label_conflicts,
     labels.unshuffled,
 )

@@ -81,3 +81,22 @@ def test_pasted_code_is_read_and_never_run(tmp_path):
 def test_text_that_is_no_spec(text):
     with pytest.raises(StudioError):
         parse_spec(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```python\n{'a': VarLenFeature(tf.int64), 'b': VarLenFeature(tf.int64)}\n```",
+        ">>> spec = {'a': VarLenFeature(tf.int64),\n...     'b': VarLenFeature(tf.int64)}",
+        "!pip install tensorflow\nKEYS = ['a', 'b']\nspec = {key: VarLenFeature(tf.int64) for key in KEYS}",
+        "for key in ('a', 'b'):\n    spec[key] = VarLenFeature(tf.int64)",
+    ],
+)
+def test_specs_as_they_are_pasted(text):
+    assert [each.key for each in parse_spec(text)] == ["a", "b"]
+
+
+def test_a_computed_key_is_not_passed_over_in_silence(tmp_path):
+    spec = parse_spec("{'b': FixedLenFeature([], tf.int64),\n fields.image: FixedLenFeature([], tf.string)}")
+    [remark] = diagnose(catalog_of(write_records(tmp_path / "a.tfrecord", RECORDS)), spec, Job()).mismatches
+    assert remark.key == "line 2" and "not checked" in remark.cause and not len(remark.records)
