@@ -144,7 +144,7 @@ def boxes_of(step: Step, size: Size | None) -> list[Box]:
     labels = step.labels(len(table), table[:, columns.index("class")] if "class" in columns else None)
     crowd = step.numbers(Part.CROWD)
     # Rows of 0 or -1 pad a list to a fixed length. Where a convention has no padding, they are faults to be seen.
-    padding = (corners[:, :2] >= corners[:, 2:]).all(axis=1) & (corners <= 0).all(axis=1) & (not reading.conventional)
+    padding = [not reading.conventional and x1 <= x0 <= 0 and y1 <= y0 <= 0 for x0, y0, x1, y1 in corners.tolist()]
     boxes = []
     for index, ((x0, y0, x1, y1), label) in enumerate(zip(corners.tolist(), labels, strict=True)):
         is_crowd = index < len(crowd) and bool(crowd[index])

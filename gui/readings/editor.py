@@ -20,6 +20,7 @@ from ..widgets import described
 from .wording import Wording
 
 _CHOOSE_FILE, _OWN_FILE = "\0choose", "\0file"
+_SLICES = "slices"
 _PICTURES = (Role.IMAGE, Role.MASK)
 
 
@@ -75,8 +76,7 @@ class ReadingEditor(QWidget):
             ("wrapping", self.tr("Inside"), self.tr("An encoding or compression to undo first")),
             ("dtype", self.tr("Type"), self.tr("The type of each number")),
             ("shape", self.tr("Shape"), self.tr("Sizes in stored order, such as 192 x 256 x 3. One may be -1.")),
-            ("channels_first", self.tr("Layout"), self.tr("Whether the channels are the first axis or the last")),
-            ("slices", self.tr("Three sizes"), self.tr("Whether three sizes are one picture or a volume of slices")),
+            ("channels_first", self.tr("Layout"), self.tr("What the three sizes of the shape are")),
             ("bgr", self.tr("Colours"), self.tr("The order of the channels. OpenCV writes BGR.")),
             ("order", self.tr("Order"), self.tr("The numbers of one box or joint")),
             ("planar", self.tr("Grouped"), self.tr("Whether each joint's numbers lie together")),
@@ -125,9 +125,8 @@ class ReadingEditor(QWidget):
             if reading.storage is Storage.RAW:
                 offers["dtype"] = {"": self.tr("By size"), **{name: name for name in DTYPES}}, reading.dtype
         if reading.role in _PICTURES and reading.storage is not Storage.ENCODED:
-            offers["slices"] = {False: self.tr("One picture"), True: self.tr("Slices of a volume")}, reading.slices
-            if not reading.slices:
-                offers["channels_first"] = self._words.layouts(), reading.channels_first
+            layouts = self._words.layouts() | {_SLICES: self.tr("Slices of a volume")}
+            offers["channels_first"] = layouts, _SLICES if reading.slices else reading.channels_first
         if reading.role is Role.IMAGE:
             offers["bgr"] = {False: "RGB", True: "BGR"}, reading.bgr
         return offers
@@ -199,6 +198,8 @@ class ReadingEditor(QWidget):
             return
         if value == _CHOOSE_FILE:
             self._ask_for_file(name)
+        elif name == "channels_first":
+            self.edited.emit({name: value is True, "slices": value == _SLICES})
         elif isinstance(name, Part):
             parts = {**self._reading.parts, name: value}
             self.edited.emit({"parts": {part: key for part, key in parts.items() if key}})

@@ -104,3 +104,12 @@ def test_boxes_and_class_names_survive_saving_and_loading(qtbot, opened, tmp_pat
     assert (sample().boxes, sample().labels[0].name) == ((), "")
     press_button(qtbot, panel.load_button)
     assert (sample().boxes[0].xyxy, sample().labels[0].name) == ((4, 8, 14, 28), "cat")
+
+
+def test_three_sizes_can_be_the_slices_of_a_volume(qtbot, opened):
+    panel, sample = opened
+    select(qtbot, panel, "<b>pic")
+    choose(qtbot, panel, "channels_first", "Slices of a volume")
+    assert [(each.height, each.width) for each in sample().images] == [(64, 3)] * 48
+    choose(qtbot, panel, "channels_first", "Channels last (HWC)")
+    assert np.array_equal(pixels_of(sample().images[0]), PIXELS)

@@ -76,8 +76,9 @@ def test_keys_from_coco_settle_the_order():
     assert [box.xyxy for box in sample.boxes] == [(10, 5, 50, 35)]
 
 
-def test_the_pictures_own_size_is_no_box():
-    assert not samples_of([{"pic": JPEG, "x": 1, "y": 0, "width": 120, "height": 80}])[0].boxes
+def test_the_place_and_size_of_a_tile_are_no_box_and_no_class():
+    (sample,) = samples_of([{"pic": JPEG, "x": 1, "y": 0, "width": 120, "height": 80}])
+    assert (sample.boxes, sample.labels) == ((), ())
 
 
 @pytest.mark.parametrize("store", [tensor_bytes, np.ndarray.tobytes, lambda each: each.astype("f4").tobytes()])
