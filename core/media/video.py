@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,10 @@ VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpe
 UNDECODABLE = "the frame cannot be decoded"
 AFTER_DAMAGE = "the frame is built on a damaged one"
 _COUNTED = (".mp4", ".m4v", ".mov", ".avi", ".3gp")  # Other containers only give a duration.
+_SKIPPING = (".mkv", ".webm")
+_RARE = 2
 _FAILURES_IN_A_ROW = 1000
+_HELD_BACK = 16  # The most frames that an H.264 or H.265 decoder keeps before it hands them over.
 _REORDERING = 3  # An AVI's clock starts late by as many frames as its decoder holds back.
 
 # Damage is reported frame by frame; FFmpeg's own lines would only tear the progress bar.
@@ -77,7 +81,11 @@ class _Clock:
         self._packets: list[float] | None = None
         self.steady = True
 
-    def lost_before(self, time: float, after_failure: bool) -> int | None:
+    def is_late(self, time: float) -> bool:
+        """Damage can make a frame come after its successors. A time of 0 is no stamp."""
+        return self._last is not None and 0 < time <= self._last
+
+    def lost_before(self, time: float, after_failure: bool, key_frame: bool) -> int | None:
         """None when it cannot be told."""
         first, last = self._last is None, -self._step if self._last is None else self._last
         self._last = time
@@ -89,15 +97,24 @@ class _Clock:
         # A pause with no packet in it is a varying frame rate, not a loss.
         times = self._packet_times()
         lost = max(bisect_left(times, time - 0.1) - bisect_left(times, last + 0.1), 0)
+        if key_frame and not first and abs(gap - round(gap)) < 0.1 and self._skips_damage(times):
+            lost = round(gap)
         self.steady &= abs(gap - lost) < 0.25
         return lost
+
+    def _skips_damage(self, times: list[float]) -> bool:
+        """Matroska's reader jumps over damage to a key frame, which leaves a rare hole in an even beat."""
+        uneven = sum(abs((later - time) / self._step - 1) > 0.25 for time, later in pairwise(times))
+        return self._path.suffix.lower() in _SKIPPING and uneven <= _RARE
 
     def _packet_times(self) -> list[float]:
         if self._packets is None:
             self._packets = []
             with _capture(self._path, cv2.CAP_PROP_FORMAT, -1) as capture:
-                while capture.grab():
-                    self._packets.append(capture.get(cv2.CAP_PROP_POS_MSEC))
+                failures = 0
+                while failures < _FAILURES_IN_A_ROW:
+                    failures = 0 if capture.grab() else failures + 1
+                    self._packets += [] if failures else [capture.get(cv2.CAP_PROP_POS_MSEC)]
             self._packets.sort()
         return self._packets
 
@@ -110,21 +127,27 @@ def read_frames(path: Path, wanted: Callable[[int], bool] = lambda number: True)
             raise MediaError("the video's frames are past the limit of 256 megapixels", path)
         rate, stated = capture.get(cv2.CAP_PROP_FPS), int(capture.get(cv2.CAP_PROP_FRAME_COUNT))
         clock = _Clock(path, rate)
-        number = failures = 0
+        number = failures = wary_until = doubtful_until = 0
         damaged = trimmed = unnumbered = False
         while failures <= min(max(stated - number, _REORDERING), _FAILURES_IN_A_ROW):
             if not capture.grab():
-                failures += 1
+                failures, wary_until, doubtful_until = failures + 1, number + _HELD_BACK, number + _REORDERING
                 continue
-            # After a failure the decoder first hands over the frames that it held back, so the gap may come later.
-            lost = clock.lost_before(capture.get(cv2.CAP_PROP_POS_MSEC), failures > 0 or damaged)
+            # After a failure the decoder first hands over the frames that it held back, so the gap may come later,
+            # even after a key frame.
+            time, wary = capture.get(cv2.CAP_PROP_POS_MSEC), number < wary_until or damaged
+            if wary and clock.is_late(time):
+                continue
+            stands_alone = capture.get(cv2.CAP_PROP_FRAME_TYPE) not in (ord("P"), ord("B"))
+            lost = clock.lost_before(time, wary, stands_alone)
             if lost is None or lost > max(stated, _FAILURES_IN_A_ROW):
                 unnumbered = True
                 break
             yield from (Frame(each, None, UNDECODABLE) for each in range(number, number + lost) if wanted(each))
             number += lost
-            stands_alone = capture.get(cv2.CAP_PROP_FRAME_TYPE) not in (ord("P"), ord("B"))
-            damaged = (damaged or failures > 0 or lost > 0) and not stands_alone
+            # Damage usually starts inside the packet before the one that fails, and that can be a key frame.
+            doubtful_until = 0 if lost else doubtful_until
+            damaged = number < doubtful_until or ((damaged or failures > 0 or lost > 0) and not stands_alone)
             trimmed |= number == 0 and not stands_alone
             if wanted(number):
                 yield Frame(number, None, AFTER_DAMAGE) if damaged else _retrieve(capture, number)

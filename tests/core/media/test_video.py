@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -44,3 +46,28 @@ def test_an_unreadable_file_is_named(tmp_path, data, cause):
         (tmp_path / "a.mp4").write_bytes(data)
     with pytest.raises(StudioError, match=rf"a\.mp4: .*{cause}"):
         seen(tmp_path / "a.mp4")
+
+
+def holes_in(data, path):
+    for turn, share in enumerate(np.linspace(0.2, 0.85, 24)):
+        at, size = int(share * len(data)), (40, 300, 700)[turn % 3]
+        path.write_bytes(data[:at] + bytes(size) + data[at + size :])
+        yield list(read_frames(path))
+
+
+def test_damage_among_reordered_frames_shifts_none(tmp_path):
+    # OpenCV cannot write H.264. These are 40 frames of grey level 6 x their number, from x264 with three B-frames.
+    data = Path(__file__).with_name("numbered-h264.mp4").read_bytes()
+    for frames in holes_in(data, tmp_path / "a.mp4"):
+        assert [frame.number for frame in frames] == list(range(40))
+        last = [frame for frame in frames if frame.bgr is not None][-1]
+        assert round(np.median(last.bgr) / 6) == last.number
+
+
+def test_a_stretch_that_matroska_jumps_over_is_listed(tmp_path):
+    path = write_video(tmp_path / "a.mkv", 24)
+    data = path.read_bytes()
+    at = len(data) // 3
+    path.write_bytes(data[:at] + bytes(1500) + data[at + 1500 :])
+    found = seen(path)
+    assert (list(found), found[23], UNDECODABLE in found.values()) == (list(range(24)), 23, True)
