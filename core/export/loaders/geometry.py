@@ -184,6 +184,9 @@ class _Mover:
         source, camera = self._numbers(self.reading.key), self.reading.parts.get(Part.CAMERA, "")
         self.found.flip.append(f"{source} = by_column({source}, 3, lambda x, y, z: (-x, y, z))")
         self._swap({self.reading.key: 3}, self._twins())
+        if hmr.TRANSLATION in self.fields and self.fields[hmr.TRANSLATION].facts.counts == {3}:
+            shift = self._numbers(hmr.TRANSLATION)
+            self.found.flip.append(f"{shift} = by_column({shift}, 3, lambda x, y, z: (-x, y, z))")
         if camera in self.fields and not any(count % 3 for count in self.fields[camera].facts.counts):
             self._table(camera, ("focal", "cx", "cy"))
 

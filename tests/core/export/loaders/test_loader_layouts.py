@@ -208,6 +208,7 @@ def test_flip_exchanges_left_and_right(child, tmp_path):
     x[right_wrist], y[right_wrist], visible[right_wrist] = 9, 5, 1
     body[right_wrist] = pose[smpl_right] = 1, 2, 3
     record = {"image/encoded": image_file(pixels, "PNG"), "image/x": x, "image/y": y, "image/visibility": visible}
+    record["mosh/trans"] = [0.5, 1.0, 7.0]
     path = write_records(
         tmp_path / "a.tfrecord", [record | {"mosh/gt3d": body, "mosh/pose": pose, "image/cam": [50.0, 15, 10]}]
     )
@@ -219,6 +220,7 @@ def test_flip_exchanges_left_and_right(child, tmp_path):
     assert (given["image/x"][left_wrist], given["image/y"][left_wrist]) == (62, 10)
     assert child.channels_last(given["image/encoded"])[10, 62].tolist() == [-127.5 / 128, -127.5 / 128, 127.5 / 128]
     assert given["mosh/gt3d"][left_wrist].tolist() == [-1, 2, 3]
+    assert given["mosh/trans"].tolist() == [-0.5, 1, 7]
     assert given["mosh/pose"].reshape(24, 3)[smpl_left].tolist() == [1, -2, -3]
     assert given["image/cam"].tolist() == [100, 50, 20]
 
