@@ -126,11 +126,13 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     def _arrange(self) -> None:
         count = len(self.frames)
         width, height = _size(self.frames[0]) if count else (1, 1)
-        columns = max(
-            range(1, count + 1),
-            key=lambda n: min(self.width() / n / width, self.height() / math.ceil(count / n) / height),
-            default=0,
-        )
+
+        def zoom(columns: int) -> float:
+            # Pictures are compared best side by side, which is worth a little of their size.
+            worth = 1.3 if columns == count else 1
+            return worth * min(self.width() / columns / width, self.height() / math.ceil(count / columns) / height)
+
+        columns = max(range(1, count + 1), key=zoom, default=0)
         if (count, columns) == (len(self.ci.items), self._columns):
             return
         self._columns = columns

@@ -113,6 +113,12 @@ def test_dragging_pans(qtbot, look_at):
     assert (view.canvas.point_of(50, 50) - before - QPointF(60, 0)).manhattanLength() < 1
 
 
+def test_a_pair_of_photographs_stands_side_by_side(look_at):
+    view = look_at({"before": flat_png(256, 192, (255, 0, 0)), "after": flat_png(256, 192, (0, 0, 255))})
+    first, second = (view.canvas.point_of(0, 0, index) for index in (0, 1))
+    assert first.y() == pytest.approx(second.y(), abs=2) and abs(first.x() - second.x()) > 100
+
+
 def test_pictures_side_by_side_share_their_zoom(look_at):
     view = look_at({"before": flat_png(60, 90, (255, 0, 0)), "after": flat_png(60, 90, (0, 0, 255))})
     assert {colour_at(view, 30, 45, index) for index in (0, 1)} == {"#ff0000", "#0000ff"}
