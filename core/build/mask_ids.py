@@ -35,7 +35,7 @@ class IdRule:
         values, form = _values(picture)
         note = ""
         if self.binary:
-            grey = np.maximum.reduce([values >> 16, values >> 8 & 255, values & 255]) if form == "colour" else values
+            grey = _brightest(values) if form == "colour" else values
             lossy = picture.format == "jpeg"
             values = grey > (_WHITE // 2 if lossy or grey.max() > _WHITE // 2 else 0)
             if not lossy and len(np.unique(grey[grey > 0])) > 1:
@@ -105,6 +105,22 @@ def read_colour_table(path: Path) -> tuple[dict[int, int], dict[int, str]]:
     return colours, names
 
 
+def looks_like_a_mask(path: Path) -> bool:
+    """A photo has many shades, and few neighbours that are the same."""
+    try:
+        picture = read_picture(str(path))
+        values, form = _values(picture)
+    except (StudioError, OSError):
+        return False
+    if picture.format == "jpeg":
+        grey = _brightest(values) if form == "colour" else values
+        if _mostly_black_or_white(grey):
+            return True
+    return (
+        bool(np.mean(values.ravel() == np.roll(values, 1).ravel()) > 0.8) or len(np.unique(values)) <= 2 * _SOFT_SHADES
+    )
+
+
 def colour_name(colour: int) -> str:
     return f"#{colour:06x}"
 
@@ -120,6 +136,15 @@ def _values(picture: Picture) -> tuple[Array, str]:
         raise MediaError(f"its mask has colours of {pixels.dtype}, where 8 bits are needed")
     red, green, blue = (pixels[:, :, channel].astype(np.int32) for channel in range(3))
     return red << 16 | green << 8 | blue, "colour"
+
+
+def _brightest(colours: Array) -> Array:
+    channel: Array = np.maximum.reduce([colours >> 16, colours >> 8 & 255, colours & 255])
+    return channel
+
+
+def _mostly_black_or_white(grey: Array) -> bool:
+    return bool(np.mean((grey < _SOFT_SHADES) | (grey > _WHITE - _SOFT_SHADES)) > 0.8)
 
 
 def _is_grey(colours: Array) -> bool:
@@ -156,10 +181,10 @@ def _survey(paths: Sequence[str], job: Job) -> _Survey:
             seen.coloured |= not _is_grey(present) and picture.format != "jpeg"
             present, flat = np.unique(present & 255), flat & 255
         between = np.count_nonzero((present > 0) & (present != _WHITE))
-        soft = between > _SOFT_SHADES and np.mean((flat < _SOFT_SHADES) | (flat > _WHITE - _SOFT_SHADES)) > 0.8
-        soft = soft and np.count_nonzero(present > _WHITE // 2) > _SOFT_SHADES // 2
+        two_toned = not between or _mostly_black_or_white(flat)
+        soft = between > _SOFT_SHADES and np.count_nonzero(present > _WHITE // 2) > _SOFT_SHADES // 2
         seen.white |= bool(present.max() == _WHITE)
-        seen.ids |= form == "palette" or bool(between and not soft and picture.format != "jpeg")
+        seen.ids |= form == "palette" or not two_toned or bool(between and not soft and picture.format != "jpeg")
     return seen
 
 

@@ -21,7 +21,7 @@ from ...shards.plan import Item, Reject
 from ..annotated import CLASSES, OWN_SPLITS, settled_splits, size_of
 from ..finder import IMAGES_FOLDER, folded, stem_of
 from ..image_sets import ImageSets
-from ..mask_ids import IdRule, choose_rule, read_colour_table
+from ..mask_ids import IdRule, choose_rule, looks_like_a_mask, read_colour_table
 from ..objects import fitted_mask, read_picture
 from ..options import PICTURE_OPTIONS, Form, Option, layout_option
 from ..source import Inventory, Source, stamp_of
@@ -51,6 +51,8 @@ _MASK_AFFIX = re.compile(rf"(?:[_. -](?:{_SUFFIX})(?:[_. -]colou?r)?)+$|^(?:mask
 _IMAGE_AFFIX = re.compile(
     r"[_. -](?:leftimg8bit|images?|img|rgb|sat|raw|input|training|test)$|^(?:image|img)[_ -]?(?=\d)"
 )
+_ROLE_ALONE = re.compile(rf"images?|img|rgb|input|({_MASK_WORDS})")
+_SNIFFED_FILES = 4
 _FOR_SHOW = re.compile(r"colou?r|instance|object|panoptic|visuali[sz]ation|rgb")
 _CLASS_FILE = re.compile(r"^_?(label_?map|label_?colou?rs|\w*class\w*|labels)\.(txt|csv)$", re.IGNORECASE)
 
@@ -83,6 +85,8 @@ def _described(paths: Iterable[Path], root: Path, suffix: str = "", is_mask: boo
         bare = _MASK_AFFIX.sub("", stem.removesuffix(suffix))
         seems_mask = bare != stem or _holds_masks(folders)
         key = _IMAGE_AFFIX.sub("", bare).strip("_. -")
+        if folders and (role := _ROLE_ALONE.fullmatch(stem)):
+            key, seems_mask = "/".join(folders), bool(role[1])
         files.append(_File(path, folders, stem, key, split_in(folders), seems_mask if is_mask is None else is_mask))
     if is_mask is None:
         # What looks like a mask's suffix is just part of the name when a mask in a folder of masks has it too.
@@ -96,7 +100,11 @@ def _recognise(path: Path) -> bool:
     # Beside a class folder called mask there is one called no_mask.
     images = {each.key for each in files if not each.is_mask and "mask" not in "".join(each.folders[-1:])}
     masks = {each.key for each in files if each.is_mask}
-    return bool(images & masks) and 20 * len(masks) > len(images)
+    if 20 * len(masks) <= len(images):
+        return False
+    # Names alone mislead: labels may be a class beside bottles, and shirt_l a size.
+    matched = sorted(each.path for each in files if each.is_mask and each.key in images)
+    return any(map(looks_like_a_mask, matched[:: len(matched) // _SNIFFED_FILES + 1]))
 
 
 def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support.annotations import put
+from support.annotations import contents_of, put
 from tfrecord_studio.core.build.detect import recognise
 from tfrecord_studio.core.media.images import mask_values
 
@@ -112,3 +112,26 @@ def test_a_rare_class_reaches_both_splits(build, root):
     for seed in range(4):
         built = build("masks", "--split", "a=0.5,b=0.5", "--stratify", "--seed", seed)
         assert next(built.folder.glob("a-*.tfrecord")).read_bytes().count(b"rare") == 1
+
+
+@pytest.mark.parametrize(
+    "files", [("labels/1.png", "bottles/1.png"), ("mask/1.jpg", "face/1.jpg"), ("shirts/a.jpg", "shirts/a_l.jpg")]
+)
+def test_photos_with_the_names_of_masks_are_photos(root, files):
+    for file in files:
+        put(root / file)
+    assert recognise(root) == "images"
+
+
+def test_a_photo_is_not_rounded_into_a_binary_mask(build, root):
+    put(root / "images/a.jpg"), put(root / "masks/a.png", IDS // 2 * 255)
+    put(root / "images/b.jpg"), put(root / "masks/b.jpg", np.tile(np.linspace(0, 255, 100).astype(np.uint8), (50, 1)))
+    assert "its mask is a JPEG" in build("masks").reasons[0]
+
+
+def test_each_case_may_have_a_folder_of_its_own(build, root):
+    for case in (1, 2):
+        put(root / f"case{case}/image.png"), put(root / f"case{case}/mask.png", IDS * case)
+    assert recognise(root) == "masks"
+    contents = contents_of(build("masks", "--no-shuffle").folder)
+    assert [mask_values(each.sample.masks[0].picture).max() for each in contents] == [2, 4]
