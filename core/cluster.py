@@ -46,8 +46,8 @@ class _Needs:
     versions: Mapping[str, str]
     sizes: Mapping[str, int | None]
     """By path. None for a folder."""
-    marker: Path
-    """A new file where the output goes, which a folder of the same name on another disk would lack."""
+    place: Path
+    """The output folder, or the nearest above it that exists."""
 
 
 @dataclass(frozen=True)
@@ -75,12 +75,8 @@ class Cluster:
         run = f"tfrecord-studio-{uuid.uuid4().hex}"
         place = next(each for each in (output, *output.parents) if each.is_dir())
         sizes = {str(path): _size(path) for path in inputs if path.exists()}
-        self._needs = _Needs(run, _versions(), sizes, place / f".{run}")
+        self._needs = _Needs(run, _versions(), sizes, place)
         try:
-            try:
-                self._needs.marker.touch()
-            except OSError as error:
-                raise os_error(error, place) from error
             job.begin("Waiting for workers")
             while not self._count_threads():
                 time.sleep(UPDATE_INTERVAL)
@@ -143,8 +139,6 @@ class Cluster:
                 client.run(_stop, self._needs.run, on_error="ignore", callback_timeout=_STOP_SECONDS)
         with suppress(Exception):
             client.close(timeout=CONNECT_SECONDS)
-        with suppress(OSError):
-            self._needs.marker.unlink()
 
     def _check_workers(self) -> None:
         # Dask answers this itself, so it works on machines that could not even load a function of ours.
@@ -165,7 +159,17 @@ class Cluster:
             if isinstance(each, Exception):
                 raise StudioError(f"{who} cannot load this TFRecord Studio ({each})", advice=_SAME_VERSIONS)
             _check_versions(who, each, self._needs.versions)
-        for _, unfit in sorted(self._client.run(_unfitness, self._needs).items()):
+        # A folder of the same name on another disk would lack a new file. It is gone before a kill could strand it.
+        marker = self._needs.place / f".{self._needs.run}"
+        try:
+            marker.touch()
+        except OSError as error:
+            raise os_error(error, self._needs.place) from error
+        try:
+            verdicts = self._client.run(_unfitness, self._needs, marker)
+        finally:
+            marker.unlink(missing_ok=True)
+        for _, unfit in sorted(verdicts.items()):
             if unfit is not None:
                 raise unfit
 
@@ -249,8 +253,8 @@ _stopped: set[str] = set()
 _running: Counter[str] = Counter()
 
 
-def _unfitness(needs: _Needs, dask_worker: Any) -> StudioError | None:
-    who, place = f"the worker {dask_worker.address}", needs.marker.parent
+def _unfitness(needs: _Needs, marker: Path, dask_worker: Any) -> StudioError | None:
+    who, place = f"the worker {dask_worker.address}", needs.place
     try:
         _check_versions(who, _versions(), needs.versions)
     except StudioError as error:
@@ -260,11 +264,15 @@ def _unfitness(needs: _Needs, dask_worker: Any) -> StudioError | None:
             return StudioError(f"{who} cannot see this path", path, advice=_SAME_PATHS)
         if _size(Path(path)) != size:
             return StudioError(f"{who} sees another file at this path", path, advice=_SAME_PATHS)
-    if not os.path.exists(needs.marker):
-        return StudioError(f"{who} does not share this folder, where the output goes", place, advice=_SAME_PATHS)
+    if not os.path.exists(marker):
+        return _unshared(who, place)
     if not os.access(place, os.W_OK):
         return StudioError(f"{who} may not write to this folder", place, advice="Run the workers as your own user.")
     return None
+
+
+def _unshared(who: str, place: Path) -> StudioError:
+    return StudioError(f"{who} does not share this folder, where the output goes", place, advice=_SAME_PATHS)
 
 
 class _WorkerJob(Job):
@@ -297,7 +305,7 @@ def _perform(needs: _Needs, key: str, task: bytes) -> _Outcome:
     try:
         job.check()
         # A worker may have joined since the others were checked.
-        if needs.run not in _fit and (unfit := _unfitness(needs, worker)):
+        if needs.run not in _fit and (unfit := _unfitness(needs, needs.place, worker)):
             raise unfit
         _fit.add(needs.run)
         result = pickle.loads(task)(job)
@@ -306,7 +314,9 @@ def _perform(needs: _Needs, key: str, task: bytes) -> _Outcome:
     except Cancelled:
         return _Outcome(error=StudioError(f"the cluster stopped a task on {worker.address}", advice=_RESUME))
     except (StudioError, OSError) as error:
-        return _Outcome(error=error)
+        # Each run writes in a new folder, which a worker that joined late with a disk of its own does not have.
+        lost = isinstance(error, FileNotFoundError) and Path(str(error.filename)).is_relative_to(needs.place)
+        return _Outcome(error=_unshared(f"the worker {worker.address}", needs.place) if lost else error)
     except Exception:
         return _Outcome(error=RuntimeError(f"the worker {worker.address} failed:\n{traceback.format_exc()}"))
     finally:

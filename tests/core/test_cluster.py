@@ -2,6 +2,8 @@
 
 import socket
 import sys
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -19,6 +21,7 @@ from tfrecord_studio.core.records.manifest import Manifest, read_manifest
 from tfrecord_studio.core.records.record_file import Compression
 from tfrecord_studio.core.shards.plan import Item, Plan, deal
 from tfrecord_studio.core.shards.runner import Existing, write_dataset
+from tfrecord_studio.core.shards.tasks import Piece, write_piece
 from tfrecord_studio.core.workers import InProcess
 
 
@@ -108,6 +111,15 @@ def test_paths_that_workers_cannot_see_are_refused(shared_cluster, photos, tmp_p
     with pytest.raises(StudioError, match="does not share this folder"):
         Cluster(shared_cluster.address, [photos], Path("out"), Job())
     assert list(tmp_path.iterdir()) == [photos]
+
+
+def test_the_check_leaves_nothing_for_a_kill_to_strand(shared_cluster, tmp_path):
+    with closing(Cluster(shared_cluster.address, [], tmp_path / "out", Job())) as cluster:
+        assert not list(tmp_path.iterdir())
+        # To a worker with a disk of its own, the run's folder is missing.
+        cluster.submit(partial(write_piece, Piece(0, 0, tmp_path / "out/run/0.part"), produce, []))
+        with pytest.raises(StudioError, match="does not share this folder"):
+            cluster.next_result(Job())
 
 
 def test_a_cancel_stops_the_workers_and_the_build_resumes(shared_cluster, tmp_path):
