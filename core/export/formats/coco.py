@@ -84,7 +84,8 @@ class _Split:
     def add(self, entry: Entry, sample: Sample) -> None:
         output = self._output
         parts = [
-            (each, output.image_file(each), list(self._annotations(entry, sample, each))) for each in sample.images
+            (each, output.image_file(each, sample.name), list(self._annotations(entry, sample, each)))
+            for each in sample.images
         ]
         for picture, (data, suffix), objects in parts:
             path = output.new_file(self._folder, picture_stem(entry, sample, picture), suffix)

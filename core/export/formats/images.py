@@ -19,7 +19,9 @@ def _write(output: Output, top: str, folders: dict[str, str], entry: Entry, samp
         folders[label] = output.names.claim(top, label)
     # Among the images of a class, a mask would be taken for one of them.
     masks = [] if label else [each.picture for each in sample.masks if each.instance is None]
-    files = [(picture_stem(entry, sample, each), *output.image_file(each)) for each in (*sample.images, *masks)]
+    files = [
+        (picture_stem(entry, sample, each), *output.image_file(each, sample.name)) for each in (*sample.images, *masks)
+    ]
     for stem, data, suffix in files:
         output.new_file(folders.get(label, top), stem, suffix).write_bytes(data)
     if len(sample.labels) > 1:

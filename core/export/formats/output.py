@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import numpy as np
 
@@ -25,6 +25,7 @@ from ..places import FILE, NUMBER, NUMBER_IN_FILE, Places
 from ..selection import UNSUITED, Loss
 
 _SUFFIXES = {"jpeg": ".jpg", "jpeg2000": ".jp2"}
+_SPELLINGS = {"jpeg": (".jpeg", ".jpe", ".jfif"), "tiff": (".tif",)}
 _FILE_TYPE = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,3}$")
 
 
@@ -81,10 +82,11 @@ class Output:
         path.parent.mkdir(parents=True, exist_ok=True)
         return path
 
-    def image_file(self, picture: Picture) -> tuple[bytes, str]:
-        """Its bytes and its suffix. A stored file is left as it is, and pixels become a PNG."""
+    def image_file(self, picture: Picture, name: str = "") -> tuple[bytes, str]:
+        """Its bytes and its suffix, as in `name` if that fits. A stored file is left as it is; pixels become a PNG."""
         if picture.encoded is not None:
-            return picture.encoded, image_suffix(picture.format)
+            usual, own = image_suffix(picture.format), PurePath(name).suffix
+            return picture.encoded, own if own.lower() in (usual, *_SPELLINGS.get(picture.format, ())) else usual
         pixels = pixels_of(picture)
         if picture.channels not in (1, 3, 4) or pixels.dtype.kind == "c":
             self.changes["arrays that no image file can hold were saved as .npy"] += 1
