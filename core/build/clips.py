@@ -15,6 +15,7 @@ from ..errors import StudioError
 from ..files import read_text
 from ..jobs import Job
 from ..media.video import VIDEO_SUFFIXES, VideoHeader, read_video_header
+from ..records.listing import SPLIT_WORDS
 from ..sample import Sample
 from ..shards.plan import Reject
 from .options import Form, Option, Section
@@ -32,7 +33,7 @@ CLIPS_FOLDER = Option(
     "clips", "Clips folder", "Where the paths in a list start, if not in its own folder", Form.PATH, unset="The list's"
 )
 LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".lst", ".list")
-SPLIT_NAME = re.compile(r"train(ing)?|val(id(ation)?)?|test(ing)?|eval|dev", re.IGNORECASE)
+SPLIT_NAME = re.compile(SPLIT_WORDS, re.IGNORECASE)
 _SPLIT_LIST = re.compile(rf"(?:.*[_ .-])?({SPLIT_NAME.pattern})(?:[_ -]?(?:list|set|videos|clips)\d*)?", re.IGNORECASE)
 _SUFFIX = "|".join(map(re.escape, VIDEO_SUFFIXES))
 _SPACED = re.compile(rf"""(.*?(?:{_SUFFIX}))["']?(?:\s+(.*))?""", re.IGNORECASE)

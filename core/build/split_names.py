@@ -6,18 +6,20 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-_WORD = re.compile(
-    r"(?<![a-z])(?:mini)?(?:trainval|train(?:ing)?|val(?:id(?:ation)?)?|test(?:ing)?|eval)(?=set|data|[^a-z]|$)"
-    r"|训练|验证|测试"
-)
-_USUAL = {"training": "train", "valid": "val", "validation": "val", "testing": "test"}
+from ..records.listing import SPLIT_WORDS
+
+CHINESE_SPLITS = "训练|验证|测试"
+_WORD = re.compile(rf"(?<![a-z])(?:mini)?(?:{SPLIT_WORDS})(?=set|data|[^a-z]|$)|{CHINESE_SPLITS}")
+_USUAL = {"training": "train", "valid": "val", "validate": "val", "validation": "val", "testing": "test"}
 _USUAL |= {"训练": "train", "验证": "val", "测试": "test"}
 
 
 def split_in(names: Sequence[str]) -> str:
     """By the last name that speaks of exactly one: instances_val2017 gives val, and train_test_data nothing."""
     for name in reversed(names):
-        if len(words := set(_WORD.findall(re.sub(r"(?<=[a-z])(?=[A-Z])(?<!rain)", " ", name).lower()))) == 1:
+        words = set(_WORD.findall(re.sub(r"(?<=[a-z])(?=[A-Z])(?<!rain)", " ", name).lower()))
+        # COCO's test-dev is a part of test.
+        if len(words := words - {"dev"} or words) == 1:
             return str(words.pop())
     return ""
 

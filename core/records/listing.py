@@ -21,7 +21,8 @@ _RECORD_NAME = re.compile(r"(\.(tfrecords?|tfrec|tfr|records?)|[-_]\d+-of-\d+)(\
 _NEVER_RECORDS = re.compile(
     r"\.(jpe?g|png|bmp|gif|webp|tiff?|mp4|avi|wav|mat|npy|xml|txt|json|py|part)$", re.IGNORECASE
 )
-_SPLIT = re.compile(r"(?<![a-z])(trainval|train(?:ing)?|validation|validate|valid|val|test(?:ing)?|eval|dev)(?![a-z])")
+SPLIT_WORDS = "trainval|train(?:ing)?|val(?:id(?:ation|ate)?)?|test(?:ing)?|eval|dev"
+_SPLIT = re.compile(rf"(?<![a-z])({SPLIT_WORDS})(?![a-z])")
 _SPLIT_ORDER = ("tr", "va", "de", "ev", "te")
 _REMOTE_ADVICE = {
     "gs": "Mount the bucket with gcsfuse, or copy the files with `gcloud storage cp`.",

@@ -15,13 +15,15 @@ from ...errors import MediaError, StudioError
 from ...jobs import Job
 from ...media.images import image_format, picture_from_bytes
 from ...records.framing import MAX_RECORD_BYTES
+from ...records.listing import SPLIT_WORDS
 from ...sample import Label, Sample
 from ...shards.plan import Item, Reject
 from ..options import PICTURE_OPTIONS, layout_option
 from ..source import Inventory, Source, list_unreadable
+from ..split_names import CHINESE_SPLITS
 from ..walk import IMAGE_NAME, glimpse, walk
 
-_SPLIT_WORDS = "trainval|train(?:ing)?|val(?:id(?:ation)?)?|test(?:ing)?|eval|dev|训练集?|验证集?|测试集?"
+_SPLIT_WORDS = f"{SPLIT_WORDS}|(?:{CHINESE_SPLITS})集?"
 _SPLIT_NAME = re.compile(rf"(?:{_SPLIT_WORDS})[_ -]?(?:set|data|images|\d+)?", re.IGNORECASE)
 _SPLIT_WITHIN = re.compile(rf"(?<![a-z])(?:{_SPLIT_WORDS})(?![a-z])", re.IGNORECASE)
 

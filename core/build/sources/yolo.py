@@ -15,6 +15,7 @@ import numpy as np
 from ...errors import StudioError
 from ...files import read_text
 from ...jobs import Job
+from ...records.listing import SPLIT_WORDS
 from ...shards.plan import Reject
 from ..annotated import (
     ANNOTATION_OPTIONS,
@@ -39,7 +40,7 @@ _Rows: TypeAlias = "list[tuple[int, array[float]]]"
 _TEXT = re.compile(r"\.txt$", re.IGNORECASE)
 _RELEVANT = re.compile(f"{_TEXT.pattern}|{CONFIG_NAME.pattern}|{NAMES_NAME.pattern}", re.IGNORECASE)
 _ROW = re.compile(rb"\W*\d+(\.0*)?([ \t]+-?[01]?[.,]\d+(e-\d+)?|[ \t]+[01]\b){4}")
-_PART = re.compile(r"(labels?|train|val|valid|test)\d*|obj_\w+_data", re.IGNORECASE)
+_PART = re.compile(rf"(labels?|{SPLIT_WORDS})\d*|obj_\w+_data", re.IGNORECASE)
 _SNIFFED_FILES = 60
 # No fraction of an image is this large.
 _PIXELS_FROM = 4
