@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import os
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from ..files import natural_key
 from ..jobs import Job
@@ -64,11 +67,13 @@ class Annotations:
 
 def inventory_of(found: Annotations, options: Mapping[str, Any], job: Job) -> Inventory:
     """In the detection layout."""
-    entries, warnings = found.entries, [*found.warnings, *found.finder.warnings()]
+    warnings = [*found.warnings, *found.finder.warnings()]
+    entries = _with_fractions_noticed(found.entries, warnings)
     images_with = Counter(name for entry in entries for name in {thing.name for thing in entry.things})
     numbers = dict(found.numbers)
     unnumbered = sorted(images_with.keys() - numbers.keys(), key=natural_key)
     numbers |= {name: number for number, name in enumerate(unnumbered, max(numbers.values(), default=0) + 1)}
+    warnings += lookalikes(sorted(images_with))
     outlined = Counter(bool(thing.outline) for entry in entries for thing in entry.things)
     masks = bool(options.get(MASKS.name) and outlined[True])
     if masks and outlined[False]:
@@ -159,6 +164,31 @@ def settled_splits(splits: Sequence[str], options: Mapping[str, Any], warnings: 
     if count := splits.count(""):
         warnings.append(f"The split {UNLISTED} holds the images that are in none of the source's splits: {count:,}.")
     return [split or UNLISTED for split in splits]
+
+
+def lookalikes(names: Iterable[str]) -> Iterator[str]:
+    seen: dict[str, str] = {}
+    for name in names:
+        other = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip(".,;"), name)
+        if other != name:
+            yield f"The classes {other!r} and {name!r} are nearly the same, and were kept apart."
+
+
+def _with_fractions_noticed(entries: list[Entry], warnings: list[str]) -> list[Entry]:
+    """Converters leave fractions of the image in formats that are meant to hold pixels."""
+    things = [thing for entry in entries if not entry.fractions for thing in entry.things]
+    corners = np.reshape([thing.corners for thing in things], (-1, 4))
+    corners = corners[np.isfinite(corners).all(axis=1)]
+    if not len(corners) or np.median(np.abs(corners).max(axis=1)) >= 1.5 or not (corners % 1 > 0).any():
+        return entries
+    if any(thing.outline or thing.joints for thing in things):
+        warnings.append("The boxes look like fractions of their images, but were taken as pixels, as the format says.")
+        return entries
+    warnings.append("The boxes were taken as fractions of their images.")
+    return [
+        entry._replace(things=[thing._replace(area=None) for thing in entry.things], fractions=True, stated_size=None)
+        for entry in entries
+    ]
 
 
 def size_of(path: str) -> int:

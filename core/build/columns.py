@@ -27,6 +27,8 @@ class Columns(NamedTuple):
 
     columns: Sequence[Column]
     roles: Sequence[str]
+    idle: Sequence[Option] = ()
+    """The options that do nothing while the columns have these roles."""
 
 
 def chosen_roles(names: Sequence[str], chosen: Mapping[str, str] | None, roles: Sequence[str]) -> dict[int, str]:

@@ -74,7 +74,8 @@ class ImageFinder:
             folder, _, name = file.rpartition("/")
             self._by_stem.setdefault(folded(stem_of(name)), []).append(file)
             self._folder(folder)
-        self._holders = {folder.parts[-1] for folder in self._folders.values() if folder.parts}
+        self._filled = {folder.parts for folder in self._folders.values()}
+        self._holders = {parts[-1] for parts in self._filled if parts}
         self.splits = {folder.split for folder in self._folders.values()} - {""}
         """Those that have a folder of images, by their usual names."""
         self._slips: Counter[str] = Counter()
@@ -109,7 +110,7 @@ class ImageFinder:
         place = (home + os.sep).removeprefix(self._prefix) if (home + os.sep).startswith(self._prefix) else ""
         near = self._folder(place.replace(os.sep, "/").rstrip("/"))
         wanted = [folded(part) for part in folders]
-        file = self._choose(stated, name, wanted, near, usual_name(split) or near.split)
+        file = self._choose(stated, name, wanted, near, usual_name(split) or near.split, annotation)
         *above, actual = file.split("/")
         shared = _shared_end(wanted, [folded(part) for part in above])
         ending = above[len(above) - shared :]
@@ -130,7 +131,9 @@ class ImageFinder:
             for slips, count in self._slips.items()
         ]
 
-    def _choose(self, stated: str, name: str, wanted: Sequence[str], near: _Folder, split: str) -> str:
+    def _choose(
+        self, stated: str, name: str, wanted: Sequence[str], near: _Folder, split: str, annotation: Path
+    ) -> str:
         ranks: dict[str, tuple[int, ...]] = {}
         elsewhere = ""
         for file in self._by_stem.get(folded(stem_of(name)), ()):
@@ -142,7 +145,11 @@ class ImageFinder:
             # Numbered names repeat from folder to folder, so a file that is missing from its own is not borrowed.
             other_folder = wanted and not shared and wanted[-1] in self._holders
             named = usual_name(split_in(wanted)) or split
-            if other_folder or (named in self.splits and folder.split not in ("", named)):
+            if (
+                other_folder
+                or (not shared and self._is_anothers(file, folder, near, annotation))
+                or (named in self.splits and folder.split not in ("", named))
+            ):
                 elsewhere = file
                 continue
             kinship = len(set(folder.parts) & set(near.parts))
@@ -157,6 +164,15 @@ class ImageFinder:
         if others:
             raise StudioError(f"the image {stated} is ambiguous: it could be {' or '.join([first, *others[:3]])}")
         return first
+
+    def _is_anothers(self, file: str, folder: _Folder, near: _Folder, annotation: Path) -> bool:
+        """labels/a/2.txt is not for images/b/2.jpg if there is an images/a, nor a/2.txt for b/2.jpg beside b/2.txt."""
+        if not (near.parts and folder.parts) or near.parts[-1] == folder.parts[-1]:
+            return False
+        twin = (*folder.parts[:-1], near.parts[-1])
+        if twin not in self._filled or folded(stem_of(annotation.stem)) != folded(stem_of(file.rpartition("/")[2])):
+            return False
+        return twin != near.parts or os.path.exists(self._prefix + stem_of(file) + annotation.suffix)
 
     def _folder(self, relative: str) -> _Folder:
         if relative not in self._folders:

@@ -18,7 +18,7 @@ from ..records.manifest import Manifest
 from ..records.record_file import Compression
 from ..sample import Sample
 from ..shards.folder import CLASS_NAMES, class_names_text
-from ..shards.plan import Item, Plan, deal, deal_one_each, split_items
+from ..shards.plan import Item, Plan, ShardPlan, deal, deal_one_each, split_items
 from ..shards.runner import Existing, Result, write_dataset
 from ..workers import Executor
 from .convert import Converter
@@ -100,7 +100,7 @@ def plan_build(recipe: Recipe, job: Job) -> Build:
         channel_order="bgr" if target and target.bgr else "rgb",
         classes=inventory.classes,
         readings={renamed.get(key, key): fields for key, fields in readings.items()},
-        fingerprint=hashlib.sha256(f"{__version__} {inventory.stamp} ".encode() + text).hexdigest(),
+        fingerprint=_fingerprint(text, inventory, shards),
     )
     files = {RECIPE_NAME: text, **inventory.files}
     if inventory.classes:
@@ -112,6 +112,14 @@ def plan_build(recipe: Recipe, job: Job) -> Build:
         warnings.append(f"A split with fewer than {options['shards']} items gets one shard for each item.")
     plan = Plan(shards, converter, manifest, Compression(options["compression"]), files, inventory.rejects)
     return Build(recipe, inventory, converter, plan, warnings)
+
+
+def _fingerprint(recipe: bytes, inventory: Inventory, shards: Sequence[ShardPlan]) -> str:
+    """The classes and the dealing count too, as a source may take them from files beyond those that it stamps."""
+    digest = hashlib.sha256(ascii((__version__, inventory.stamp, inventory.classes, inventory.files, recipe)).encode())
+    for shard in shards:
+        digest.update("\0".join([shard.file, *(item.name for item in shard.items)]).encode(errors="backslashreplace"))
+    return digest.hexdigest()
 
 
 def _surprises(recipe: Recipe, target: Target | None) -> Iterator[str]:

@@ -26,6 +26,7 @@ _WIDTHS = range(120, 280)
 class ColumnRoles(QWidget):
     chosen = Signal(str, str)
     """A column, as the option `columns` names it, and its role."""
+    idle_changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -36,6 +37,8 @@ class ColumnRoles(QWidget):
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._pause.timeout.connect(self._read)
         self.choices: list[QComboBox] = []
+        self.idle: set[str] = set()
+        """The options that do nothing for these columns."""
         self.banner = Banner(closable=False)
         self.table = described(QTableWidget(), self.tr("Columns"), self.tr("What each column is taken to be"))
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
@@ -53,6 +56,7 @@ class ColumnRoles(QWidget):
         if (kind, source, values) == self._asked:
             return
         if not self._asked or self._asked[:2] != (kind, source):
+            self.idle = set()
             self.hide()
         self._asked = kind, source, values
         self._task.abandon()
@@ -93,6 +97,8 @@ class ColumnRoles(QWidget):
         table.setFixedHeight(table.verticalHeader().length() + chrome + 2 * table.frameWidth())
         table.show()
         self.show()
+        self.idle = {option.name for option in found.idle}
+        self.idle_changed.emit()
 
     def _choice(self, place: int, name: str, found: Columns) -> QComboBox:
         choice = described(QComboBox(), self.tr("Role of {0}").format(name), self.tr("What this column is"))

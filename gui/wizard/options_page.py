@@ -42,6 +42,7 @@ class OptionsPage(QWidget):
         self._path: Path | None = None
         self.columns = ColumnRoles()
         self.columns.chosen.connect(self._set_role)
+        self.columns.idle_changed.connect(self._refresh)
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setFrameShape(QFrame.Shape.NoFrame)
         self.output_field = Field(_OUTPUT)
@@ -138,14 +139,27 @@ class OptionsPage(QWidget):
     def _on_scheduler(self, address: str) -> None:
         self.workers.setEnabled(not address.strip())
 
+    def _applies(self, field: Field) -> bool:
+        option = field.option
+        if option.only_for:
+            return self.fields[option.only_for[0]].value() == option.only_for[1]
+        # One that has been set stays in sight, as the build may refuse it.
+        return option.name not in self.columns.idle or field.value() not in (option.default, "")
+
     def _refresh(self) -> None:
         if self._path is not None:
             own = {name: f.value() for name, f in self.fields.items() if f.option.section is Section.SOURCE}
             self.columns.follow(self.kind, self._path, own)
-        for field in self.fields.values():
-            group, condition = field.parentWidget(), field.option.only_for
-            if condition and group and isinstance(rows := group.layout(), QFormLayout):
-                rows.setRowVisible(field, self.fields[condition[0]].value() == condition[1])
+        groups: dict[QWidget, bool] = {}
+        for name, field in self.fields.items():
+            if (group := field.parentWidget()) and isinstance(rows := group.layout(), QFormLayout):
+                shown = self._applies(field)
+                groups[group] = groups.get(group, False) or shown
+                rows.setRowVisible(field, shown)
+                if name == "layout":
+                    rows.setRowVisible(self._layout_note, shown)
+        for group, shown in groups.items():
+            group.setVisible(shown)
         if layout := LAYOUTS.get(str(self.values().get("layout"))):
             keys = ("\n" if len(layout.keys) <= _KEYS_IN_A_COLUMN else ", ").join(layout.keys)
             self._layout_note.setText(f"{translated(layout.summary)}\n\n{keys}")

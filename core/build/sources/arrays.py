@@ -39,6 +39,8 @@ from ..source import Inventory, Source, stamp_of
 from ..walk import IMAGE_NAME, glimpse, spot
 from .images import number_classes
 
+_FOR_IMAGES = (layout_option("classification", "simple", "minimal", "webface"), *PICTURE_OPTIONS)
+
 
 def _recognise(path: Path) -> bool:
     """A few arrays beside image files, such as a mean, do not make a source of arrays."""
@@ -52,7 +54,7 @@ def _columns(source: Path, options: Mapping[str, Any], job: Job) -> Columns:
     for name, role in roles_of(sets, options[COLUMNS.name]).items():
         held = [f"{each.split or each.name}: {described(each.arrays[name])}" for each in sets if name in each.arrays]
         shown.append(Column(name, role, [text.removeprefix(": ") for text in held[:3]]))
-    return Columns(shown, ROLES)
+    return Columns(shown, ROLES, () if any(each.role == IMAGE for each in shown) else _FOR_IMAGES)
 
 
 @dataclass(frozen=True)
@@ -244,6 +246,6 @@ ARRAYS = Source(
     ".npz and .npy files, MNIST's IDX files, or CIFAR-10 and CIFAR-100",
     _recognise,
     _scan,
-    (COLUMNS, layout_option("classification", "simple", "minimal", "webface"), *PICTURE_OPTIONS, OWN_SPLITS),
+    (COLUMNS, *_FOR_IMAGES, OWN_SPLITS),
     columns=_columns,
 )

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
+import os
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,7 @@ from ...layouts.table import LAYOUTS
 from ...records.manifest import MANIFEST_NAME
 from ...sample import Label, Sample
 from ...shards.plan import Item, Reject
-from ..annotated import ANNOTATION_OPTIONS, Annotations, inventory_of, settled_splits, size_of
+from ..annotated import ANNOTATION_OPTIONS, Annotations, inventory_of, lookalikes, settled_splits, size_of
 from ..cells import (
     COMMA,
     DECIMAL,
@@ -42,6 +43,7 @@ from ..options import PICTURE_OPTIONS, layout_option
 from ..roles import CENTRE_AND_SIZE, CORNERS, HEIGHT, ROLES, SPLIT, VALUES, WIDTH, Roles, check_roles, roles_of
 from ..source import Inventory, Source, stamp_of
 from ..split_names import split_in
+from ..tidy import TIDY_OPTIONS
 from ..walk import IMAGE_NAME, glimpse, spot
 from .images import number_classes
 
@@ -50,6 +52,7 @@ _NAMES_AN_IMAGE = re.compile(rb"\.(jpe?g|png|bmp|gif|webp|tiff?)\b", re.IGNORECA
 _LAYOUT = layout_option("auto", "classification", "detection", "simple", "minimal", "webface")
 _PREVIEWED_ROWS = 5000
 _SHOWN_ROWS = 3
+_ALL_SPOTTED = 10_000
 
 
 def _tables_in(source: Path) -> list[Path]:
@@ -65,8 +68,13 @@ def _recognise(path: Path) -> bool:
     if path.is_file():
         return bool(_TABLE_NAME.search(path.name)) or (path.suffix.lower() == ".txt" and _names_images(path))
     tables = _tables_in(path)[:10]
-    if not tables or any(map(_names_images, tables)):
-        return bool(tables)
+    if not tables:
+        return False
+    if any(map(_names_images, tables)):
+        # Class folders may have a note beside them on files that are elsewhere.
+        present = list(spot(path, IMAGE_NAME))
+        named = {stem for table in tables for stem in _stems_in(_start_of(table))}
+        return not 0 < len(present) < _ALL_SPOTTED or any(named & _stems_in(os.fsencode(f.name)) for f in present)
     if not any(IMAGE_NAME.search(file.name) for file in glimpse(path)):
         return True
     defaults = {name: option.default for name, option in CSV.options.items()}
@@ -74,8 +82,17 @@ def _recognise(path: Path) -> bool:
 
 
 def _names_images(path: Path) -> bool:
+    return bool(_NAMES_AN_IMAGE.search(_start_of(path)))
+
+
+def _start_of(path: Path) -> bytes:
     with open(path, "rb") as file:
-        return bool(_NAMES_AN_IMAGE.search(file.read(8192).replace(b"\0", b"")))
+        return file.read(8192).replace(b"\0", b"")
+
+
+def _stems_in(text: bytes) -> set[bytes]:
+    """Only the last two letters or digits of each, which no encoding or way of writing a path changes."""
+    return {re.sub(rb"^.*\W", b"", text[: match.start()][-2:]).lower() for match in _NAMES_AN_IMAGE.finditer(text)}
 
 
 def _read_all(source: Path, options: Mapping[str, Any], job: Job, most_rows: int | None = None) -> Table:
@@ -86,27 +103,36 @@ def _read_all(source: Path, options: Mapping[str, Any], job: Job, most_rows: int
     tables = [read_table(path, options, job, most_rows) for path in paths]
     if len(tables) == 1:
         return tables[0]
-    widest = max(tables, key=lambda table: len(table.names))
+    splits = [table for path, table in zip(paths, tables, strict=True) if split_in([path.stem])]
+    widest = max(splits or tables, key=lambda table: len(table.names))
     whole, names = Table(widest.names, [], widest.separator, [], []), [name.casefold() for name in widest.names]
+    used = []
     for path, table in zip(paths, tables, strict=True):
-        own = [name.casefold() for name in table.names]
+        own, file = [name.casefold() for name in table.names], path.relative_to(source).as_posix()
         if not set(own) <= set(names) or (own != names and not split_in([path.stem])):
             cause = f"its columns differ from those of {paths[tables.index(widest)].name}"
-            raise StudioError(cause, path, advice="Choose one file as the source.")
+            if not splits or split_in([path.stem]):
+                raise StudioError(cause, path, advice="Choose one file as the source.")
+            whole.warnings.append(f"Passed over {file}: {cause}. Choose it as the source to use it alone.")
+            continue
+        used.append(file)
         if own != names:
             places = [own.index(name) if name in own else -1 for name in names]
             table.rows = [row._replace(cells=[row.cells[n] if n >= 0 else "" for n in places]) for row in table.rows]
         whole.rows += table.rows
         whole.rejects += table.rejects
-        whole.warnings += [f"{path.name}: {warning}" for warning in table.warnings]
-    whole.warnings.append(f"Read {len(paths):,} tables as one: {', '.join(path.name for path in paths[:5])}.")
+        whole.warnings += [f"{file}: {warning}" for warning in table.warnings]
+    if len(used) > 1:
+        whole.warnings.append(f"Read {len(used):,} tables as one: {', '.join(used[:5])}.")
     return whole
 
 
 def _columns(source: Path, options: Mapping[str, Any], job: Job) -> Columns:
     table = _read_all(source, options, job, _PREVIEWED_ROWS)
-    roles, rows = roles_of(table, source, options).roles, table.rows[:_SHOWN_ROWS]
-    return Columns([Column(name, roles[n], [r.cells[n] for r in rows]) for n, name in enumerate(table.names)], ROLES)
+    found, rows = roles_of(table, source, options), table.rows[:_SHOWN_ROWS]
+    shown = [Column(name, found.roles[n], [row.cells[n] for row in rows]) for n, name in enumerate(table.names)]
+    for_images = () if IMAGE in found.roles else (IMAGES_FOLDER, _LAYOUT, *PICTURE_OPTIONS)
+    return Columns(shown, ROLES, (*for_images, *(() if found.box_form else TIDY_OPTIONS)))
 
 
 def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
@@ -193,7 +219,7 @@ class _Scan:
         table, finder = self._table, self._finder()
         lines = [_Line(row, image, self._label(row)) for row, image in self._with_images(finder)]
         numbers = number_classes({line.label for line in lines} - {""})
-        table.warnings += _lookalikes(numbers)
+        table.warnings += lookalikes(numbers)
         splits = settled_splits([self._split(line.row) for line in lines], self._options, table.warnings)
         items, paths = [], []
         for line, split in zip(lines, splits, strict=True):
@@ -223,18 +249,12 @@ class _Scan:
         for row, image in self._with_images(finder):
             by_image.setdefault((image.path, self._split(row)), []).append((row, image))
         entries = [self._entry([row for row, _ in rows], rows[0][1], split) for (_, split), rows in by_image.items()]
-        corners = np.reshape([thing.corners for entry in entries for thing in entry.things], (-1, 4))
-        reach = np.abs(corners[np.isfinite(corners).all(axis=1)]).max(axis=1, initial=0)
-        if len(reach) and np.median(reach) < 1.5 and (corners % 1 > 0).any():
-            entries = [entry._replace(fractions=True, stated_size=None) for entry in entries]
-            table.warnings.append("The boxes were taken as fractions of their images.")
         if unused := [
             name for name, role in zip(table.names, self._roles.roles, strict=True) if role in (*VALUES, IGNORE)
         ]:
             table.warnings.append(f"Columns that the detection layout has no place for: {', '.join(unused)}.")
         found = Annotations(finder, entries, table.rejects, table.warnings, list(self._files.values()))
         names = {thing.name for entry in entries for thing in entry.things}
-        found.warnings += _lookalikes(sorted(names))
         if LABEL not in self._places:
             found.warnings.append("No column gives the class, so every box is an object.")
         if all(re.fullmatch("[1-9][0-9]{0,8}", name) for name in names):
@@ -309,14 +329,6 @@ class _Scan:
     def _name(self, row: Row) -> str:
         file = f"{self._files[row.file].relative_to(self._source).as_posix()}, " if len(self._files) > 1 else ""
         return f"{file}line {row.line}"
-
-
-def _lookalikes(names: Iterable[str]) -> Iterator[str]:
-    seen: dict[str, str] = {}
-    for name in names:
-        other = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip(".,;"), name)
-        if other != name:
-            yield f"The classes {other!r} and {name!r} are nearly the same, and were kept apart."
 
 
 def _remarks(name: str, kind: str, mark: str, cells: Sequence[str], rows: Sequence[Row]) -> Iterator[str]:

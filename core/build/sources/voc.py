@@ -106,7 +106,9 @@ def _stem(name: str) -> str:
 def _parse(path: Path) -> Element:
     try:
         # The declaration is dropped, as the text is decoded already and expat knows few encodings.
-        root: Element = fromstring(re.sub(r"^\s*<\?xml.*?\?>", "", read_text(path)))
+        text = re.sub(r"^\s*<\?xml.*?\?>", "", read_text(path))
+        # Scripts that fill in a template leave the & of a path such as R&D as it is.
+        root: Element = fromstring(text if "<![CDATA[" in text else re.sub(r"&(?!#?\w+;)", "&amp;", text))
     except ParseError as error:
         raise StudioError(f"it is not valid XML: {error}") from None
     except DefusedXmlException:

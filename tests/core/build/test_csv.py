@@ -1,11 +1,15 @@
 import numpy as np
 import pytest
 
+from support.annotations import put
 from support.cli import studio_json
 from support.data import image_file, photo
 from support.tables import Built, features_in
 from tfrecord_studio.core.build.detect import recognise
+from tfrecord_studio.core.build.planner import plan_build
+from tfrecord_studio.core.build.recipe import make_recipe
 from tfrecord_studio.core.errors import StudioError
+from tfrecord_studio.core.jobs import Job
 
 PLAIN = "id,name,count,price\n007,猫咪,9007199254740993,1234.5\n012,NA,,0.25\n130,狗,-3,\n"
 RECORDS = [
@@ -204,3 +208,19 @@ def test_a_real_list_whose_paths_start_elsewhere(tf, corpus, tmp_path):
     built = Built(tf, "csv", corpus / "sources/split-class-folders/data.csv", tmp_path)
     assert built.result.splits == {"train": 2, "test": 2, "validation": 2}
     assert built.column("image/class/text") == [[b"cat"], [b"goat"]] * 3
+
+
+def test_a_table_beside_the_splits_is_passed_over_and_dev_is_a_split(tmp_path):
+    for name, text in {"train": "a,b\n1,2\n", "dev": "a\n3\n", "Meta": "x,y,z\n1,2,3\n"}.items():
+        put(tmp_path / f"set/{name}.csv", text)
+    build = plan_build(make_recipe("csv", tmp_path / "set"), Job())
+    assert {shard.split for shard in build.plan.shards} == {"train", "dev"}
+    assert build.warnings[0].startswith("Passed over Meta.csv")
+
+
+def test_a_note_on_other_files_does_not_make_class_folders_a_table(tmp_path):
+    put(tmp_path / "cat/a.jpg"), put(tmp_path / "dog/b.jpg")
+    put(tmp_path / "notes.csv", "file,why\nold.jpg,removed\n")
+    assert recognise(tmp_path) == "images"
+    put(tmp_path / "notes.csv", "file,age\nC:\\cat\\A.png,3\n")
+    assert recognise(tmp_path) == "csv"

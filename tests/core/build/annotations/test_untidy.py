@@ -1,9 +1,14 @@
+import json
+import os
+import sys
+
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
 from support.annotations import coco, put, voc_xml
-from support.cli import studio_json
+from support.cli import studio, studio_json
+from tfrecord_studio.core.build.recipe import read_recipe
 from tfrecord_studio.core.media.images import mask_values, pixels_of
 
 GOOD, OUT, INVERTED = ("a", 1, 2, 3, 4), ("b", 90, -5, 120, 20), ("c", 30, 10, 20, 40)
@@ -88,3 +93,52 @@ def test_a_rare_class_reaches_both_splits(build, root, seed):
     built = build("voc", "--split", "train=0.5,test=0.5", "--stratify", "--seed", seed)
     assert built.splits == {"train": 10, "test": 10}
     assert next(built.folder.glob("test-*.tfrecord")).read_bytes().count(b"\x04rare") == 2
+
+
+def test_fractions_in_a_format_of_pixels_are_noticed(build, root):
+    put(root / "a.jpg"), put(root / "a.xml", voc_xml("a.jpg", [("cat", 0.1, 0.2, 0.5, 0.6)]))
+    box = {"category_id": 1, "bbox": [0.1, 0.2, 0.4, 0.4], "area": 0.16}
+    put(root / "a.json", coco({"a.jpg": [box]}, [{"id": 1, "name": "cat"}]))
+    for kind in ("voc", "coco"):
+        built = build(kind)
+        assert built.boxes("a.jpg") == [("cat", 10, 10, 50, 30)] and "fractions" in built.warnings
+
+
+def test_a_bare_ampersand_is_read_and_classes_that_look_alike_are_named(build, root):
+    put(root / "R&D.jpg"), put(root / "a.xml", voc_xml("R&D.jpg", [("a&amp;b", 1, 2, 3, 4), ("A&B", 1, 2, 3, 4)]))
+    built = build("voc")
+    assert built.classes().keys() == {"a&b", "A&B"} and "nearly the same" in built.warnings
+
+
+@pytest.mark.parametrize(("images", "labels"), [("images/", "labels/"), ("", "")])
+def test_a_frame_is_not_borrowed_from_another_sequence(build, root, images, labels):
+    put(root / f"{images}a/1.jpg"), put(root / f"{images}b/2.jpg")
+    for file, number in (("a/1", 0), ("a/2", 0), ("b/2", 1)):
+        put(root / f"{labels}{file}.txt", f"{number} .5 .5 .2 .2")
+    built = build("yolo")
+    assert built.boxes("2.jpg") == [("1", 40, 20, 60, 30)]
+    assert len(built.reasons) == 1 and built.reasons[0].startswith(f"{labels}a/2.txt")
+
+
+def test_resuming_notices_class_names_that_changed_above_the_source(build, root):
+    put(root / "train/a.jpg"), put(root / "train/a.txt", "0 .5 .5 .2 .2"), put(root / "classes.txt", "cat")
+    again = "build", "yolo", root / "train", "-o", build("yolo", source=root / "train").folder, "--resume"
+    assert studio(*again).status == 0
+    put(root / "classes.txt", "dog")
+    assert "has changed" in studio(*again).err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has names that are not Unicode")
+def test_a_recipe_keeps_paths_that_are_not_utf_8(build, root):
+    odd = root / os.fsdecode(b"caf\xe9 100%41")
+    put(odd / "a.jpg"), put(odd / "a.xml", voc_xml("a.jpg", [GOOD]))
+    recipe = read_recipe(build("voc", "--images", odd, source=odd).folder / "recipe.toml")[0]
+    assert (recipe.source, recipe.options["images"]) == (odd, str(odd))
+
+
+def test_an_export_keeps_the_spelling_of_a_suffix_that_is_true(build, root, tmp_path):
+    names = ["a.jpeg", "b.JPG", "c.png"]
+    put(root / "a.json", coco({put(root / name, format="JPEG").name: [] for name in names}, []))
+    studio_json("export", build("coco").folder, "--to", "coco", "-o", tmp_path / "back")
+    listed = json.loads(next((tmp_path / "back").rglob("*.json")).read_text())["images"]
+    assert sorted(each["file_name"] for each in listed) == ["a.jpeg", "b.JPG", "c.jpg"]
