@@ -50,3 +50,15 @@ def test_arrays_are_recognised_and_the_cluster_field_decides_where_they_are_buil
     go_on(qtbot, wizard)
     qtbot.waitUntil(lambda: wizard.step is Step.RESULT, timeout=WAIT)
     assert wizard.run_page.result.written == 4
+
+
+def test_options_for_images_come_only_with_a_column_of_images(window, qtbot, tmp_path):
+    (tmp_path / "people.csv").write_text("who,age\nAda,36\nAlan,41\n")
+    window.show_wizard(tmp_path / "people.csv")
+    wizard, page = window.wizard, window.wizard.options_page
+    go_on(qtbot, wizard)
+    qtbot.waitUntil(lambda: roles(wizard) == ["text", "int64"], timeout=WAIT)
+    names = "separator", "size", "layout", "bad_boxes"
+    assert [page.fields[name].isVisible() for name in names] == [True, False, False, False]
+    qtbot.keyClicks(page.columns.choices[0], "im")
+    qtbot.waitUntil(lambda: [page.fields[n].isVisible() for n in names] == [True, True, True, False], timeout=WAIT)
