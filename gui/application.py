@@ -44,7 +44,7 @@ class _Application(QApplication):
         return super().event(event)
 
     def report(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        self.crashed.emit(Failure.of(error))
+        self.crashed.emit(Failure.unexpected(error))
 
 
 def _start_log() -> None:

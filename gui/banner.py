@@ -70,7 +70,8 @@ class Banner(QWidget):
         self.update()
 
     def show_failure(self, failure: Failure) -> None:
-        self.say(failure.message, Tone.ERROR, details=failure.details)
+        text = self.tr("An unexpected error, noted in the log: {0}") if failure.details else "{0}"
+        self.say(text.format(failure.message), Tone.ERROR, details=failure.details)
 
     def _act(self) -> None:
         if self._action is not None:

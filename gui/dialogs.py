@@ -16,12 +16,12 @@ def ask_files(parent: QWidget, title: str, purpose: str, filters: str = "") -> l
     return [Path(name) for name in names]
 
 
-def ask_file(parent: QWidget, title: str, purpose: str, filters: str = "") -> Path | None:
-    return _chosen(purpose, QFileDialog.getOpenFileName(parent, title, str(last_folder(purpose)), filters)[0])
+def ask_file(parent: QWidget, title: str, purpose: str, filters: str = "", start: str = "") -> Path | None:
+    return _chosen(purpose, QFileDialog.getOpenFileName(parent, title, start or str(last_folder(purpose)), filters)[0])
 
 
-def ask_folder(parent: QWidget, title: str, purpose: str) -> Path | None:
-    return _chosen(purpose, QFileDialog.getExistingDirectory(parent, title, str(last_folder(purpose))))
+def ask_folder(parent: QWidget, title: str, purpose: str, start: str = "") -> Path | None:
+    return _chosen(purpose, QFileDialog.getExistingDirectory(parent, title, start or str(last_folder(purpose))))
 
 
 def ask_save_path(parent: QWidget, title: str, purpose: str, name: str, filters: str = "") -> Path | None:

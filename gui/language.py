@@ -6,9 +6,12 @@ from enum import StrEnum
 from importlib.resources import files
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
+from PySide6.QtWidgets import QApplication
 
 from .. import resources
 from .settings import recall, remember
+
+_CHINESE_FONTS = "Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC", "Source Han Sans SC"
 
 
 class Language(StrEnum):
@@ -43,6 +46,10 @@ def apply_language(app: QCoreApplication) -> None:
     language = language_of(QLocale.system()) if language is Language.SYSTEM else language
     if language is Language.ENGLISH:
         return
+    # On a system in another language, Qt would take the characters' shapes from a Japanese font.
+    font = QApplication.font()
+    font.setFamilies([font.family(), *_CHINESE_FONTS])
+    QApplication.setFont(font)
     qt_folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
     for name, folder in ((f"qtbase_{language}", qt_folder), (language, str(files(resources) / "translations"))):
         translator = QTranslator(app)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, QTimer, Signal
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QWidget
 
@@ -18,6 +18,7 @@ from .menus import Menus
 from .opener import Records, Source, examine, make_sample
 from .settings import add_recent, recall, remember
 from .start_screen import StartScreen
+from .tab_order import next_tab_stop
 from .task import Failure, Task, stop_all
 from .widgets import column
 
@@ -166,6 +167,12 @@ class MainWindow(QMainWindow):
             return super().event(event)
         with going_first():  # All that is in the window is painted within this one event.
             return super().event(event)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        if (stop := next_tab_stop(self, forwards)) is None:
+            return super().focusNextPrevChild(forwards)
+        stop.setFocus(Qt.FocusReason.TabFocusReason if forwards else Qt.FocusReason.BacktabFocusReason)
+        return True
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls():

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent, QPen, QShowEven
 from PySide6.QtWidgets import QApplication, QLabel, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
 from .settings import recent
-from .widgets import button, column, described, label, plain_tip, row
+from .widgets import button, column, described, label, plain_tip, primary, row, without_mnemonic
 
 
 def recent_title(paths: list[str]) -> str:
@@ -32,9 +32,10 @@ class StartScreen(QWidget):
         )
         for widget in (icon, heading, hint):
             widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.buttons = [button(each.iconText(), each.whatsThis(), each.trigger) for each in actions]
+        self.buttons = [button(without_mnemonic(each.text()), each.whatsThis(), each.trigger) for each in actions]
+        primary(self.buttons[0])
         for each in self.buttons:
-            each.setMinimumSize(136, 38)
+            each.setMinimumHeight(38)
             each.setAutoDefault(True)
         self._recent: list[list[str]] = []
         self._recent_heading = label(self.tr("Recent"), muted=True)

@@ -29,6 +29,10 @@ class Failure:
             return cls(error, str(os_error(error) if isinstance(error, OSError) else error))
         if isinstance(error, MemoryError):
             return cls(error, OUT_OF_MEMORY)
+        return cls.unexpected(error)
+
+    @classmethod
+    def unexpected(cls, error: BaseException) -> Failure:
         log.error("Unexpected error", exc_info=error)
         return cls(error, f"{type(error).__name__}: {error}", "".join(traceback.format_exception(error)))
 

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import sys
 from enum import StrEnum
+from importlib.resources import files
+from pathlib import Path
+from string import Template
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
+from .. import resources
 from .settings import recall, remember
 
 _Role = QPalette.ColorRole
@@ -26,6 +30,16 @@ _COLOURS = {
     (_Role.Mid,): ("#c5cad1", "#484e57"),
 }
 _DISABLED_TEXT = ("#a0a6ae", "#6b727c")
+_SHEET_COLOURS = {
+    "window": _Role.Window,
+    "base": _Role.Base,
+    "stripe": _Role.AlternateBase,
+    "button": _Role.Button,
+    "text": _Role.Text,
+    "muted": _Role.PlaceholderText,
+    "accent": _Role.Highlight,
+    "line": _Role.Mid,
+}
 
 
 class Theme(StrEnum):
@@ -45,18 +59,16 @@ def choose_theme(theme: Theme) -> None:
 
 
 def _style_sheet(palette: QPalette) -> str:
-    """Fusion draws its outlines darker than the window, so in the dark its tabs and empty check boxes vanish."""
-    text, muted = palette.text().color().name(), palette.placeholderText().color().name()
-    return f"""
-        QTabBar::tab {{ padding: 5px 10px; color: {muted}; border: none; border-bottom: 2px solid transparent; }}
-        QTabBar::tab:hover {{ color: {text}; }}
-        QTabBar::tab:selected {{ color: {text}; border-bottom-color: {palette.highlight().color().name()}; }}
-        QTabBar::tab:focus {{ background: {palette.alternateBase().color().name()}; }}
-        QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked, QAbstractItemView::indicator:unchecked {{
-            width: 12px; height: 12px; border: 1px solid {muted}; background: {palette.base().color().name()};
-        }}
-        QRadioButton::indicator:unchecked {{ border-radius: 7px; }}
-    """
+    def thin(colour: QColor, alpha: int) -> str:
+        return f"rgba({colour.red()}, {colour.green()}, {colour.blue()}, {alpha})"
+
+    return Template((files(resources) / "window.qss").read_text("utf-8")).substitute(
+        {name: palette.color(role).name() for name, role in _SHEET_COLOURS.items()},
+        faint=palette.color(QPalette.ColorGroup.Disabled, _Role.Text).name(),
+        rule=thin(palette.mid().color(), 150),
+        wash=thin(palette.highlight().color(), 50),
+        icons=Path(str(files(resources)), "icons").as_posix(),
+    )
 
 
 def apply_theme() -> None:

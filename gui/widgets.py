@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import html
+import re
 from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QLayout, QPushButton, QTabWidget, QToolButton, QVBoxLayout, QWidget
 
 W = TypeVar("W", bound=QWidget)
 _MOVING_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
@@ -23,6 +24,14 @@ def described(widget: W, name: str, tip: str) -> W:
     widget.setAccessibleName(name)
     widget.setToolTip(plain_tip(tip))
     return widget
+
+
+def tab_pages(name: str, tip: str) -> QTabWidget:
+    """The tip is the bar's alone. On the whole widget it would pop up over every page."""
+    pages = QTabWidget(documentMode=True)
+    pages.setAccessibleName(name)
+    keeping_arrows(described(pages.tabBar(), name, tip))
+    return pages
 
 
 def label(text: str = "", *, wrap: bool = False, muted: bool = False, scale: float = 1.0) -> QLabel:
@@ -42,9 +51,20 @@ def label(text: str = "", *, wrap: bool = False, muted: bool = False, scale: flo
 
 
 def button(text: str, tip: str, on_click: Callable[[], object]) -> QPushButton:
-    widget = described(QPushButton(text), text.replace("&", ""), tip)
+    widget = described(QPushButton(text), without_mnemonic(text), tip)
     widget.clicked.connect(lambda: on_click())
     return widget
+
+
+def primary(widget: QPushButton) -> QPushButton:
+    """The one button of a screen that does its job."""
+    widget.setProperty("primary", True)
+    return widget
+
+
+def without_mnemonic(text: str) -> str:
+    """Chinese names its Alt key in brackets, as in 文件(&F)."""
+    return re.sub(r"\(&\w\)|&", "", text)
 
 
 def action(

@@ -36,6 +36,8 @@ def _marked(node: ast.AST, owner: str = "") -> Iterator[Key]:
             yield from ((owner, text) for text in first)
         elif name in ("translate", "QT_TRANSLATE_NOOP") and first and len(node.args) > 1:
             yield from ((first[0], text) for text in _literals(node.args[1]))
+        elif name == "Option":
+            yield from (("Core", text) for words in node.args[1:3] for text in _literals(words))
         elif name == "begin":
             yield from (("Core", text) for text in first)
     for child in ast.iter_child_nodes(node):

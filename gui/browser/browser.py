@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from ...core.errors import FileChangedError
 from ..banner import Banner, Tone
 from ..session import Session
-from ..widgets import action, column, keeping_arrows, row, tool_button
+from ..widgets import action, column, row, tab_pages, tool_button
 from .browse_tab import BrowseTab
 from .header import Header
 from .panels import FILTER_PANELS, TABS, LazyPanel
@@ -26,10 +26,7 @@ class Browser(QWidget):
         self._start_at = start_at
         self._notes_given = 0
         self.header, self.banner, self.browse = Header(session), Banner(), BrowseTab(session)
-        self.tabs = QTabWidget()
-        self.tabs.setAccessibleName(self.tr("Dataset"))
-        self.tabs.setDocumentMode(True)
-        keeping_arrows(self.tabs.tabBar())
+        self.tabs = tab_pages(self.tr("Dataset"), self.tr("What to do with the dataset"))
         self.tabs.addTab(self.browse, self.tr("Browse"))
         for panel in TABS:
             lazy = LazyPanel(panel, session)

@@ -12,7 +12,7 @@ from ...core.layouts.interpreter import Content
 from ...core.layouts.summary import brief, outline
 from ..banner import Tone
 from ..session import Session
-from ..widgets import plain_tip
+from ..widgets import described, plain_tip
 from .loader import RowLoader
 
 Index = QModelIndex | QPersistentModelIndex
@@ -92,7 +92,7 @@ class RecordTable(QTableView):
         self._following = False
         self.rows = _Model(self, session)
         self.setModel(self.rows)
-        self.setAccessibleName(self.tr("Table of records"))
+        described(self, self.tr("Table of records"), self.tr("Click a row to see its record"))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication, QShowEvent
-from PySide6.QtWidgets import QProgressBar, QTabWidget, QWidget
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from ...core.errors import StudioError
 from ...core.export.loaders.blueprint import Blueprint, NeedsResizeError
@@ -22,7 +22,7 @@ from .. import dialogs
 from ..banner import Banner, Tone
 from ..session import Session
 from ..task import Failure, Task
-from ..widgets import button, column, described, label, row
+from ..widgets import button, column, described, label, primary, row, tab_pages
 from .batch import BatchView, Shown, run_and_draw
 from .editor import CodeView
 from .options import OptionsForm
@@ -45,6 +45,7 @@ class CodeTab(QWidget):
         self.run_button = button(
             tr("Run it"), tr("Run the module in a separate process and show its first batch"), self._run
         )
+        primary(self.run_button)
         self.copy_button = button(tr("Copy"), tr("Copy the code on show to the clipboard"), self._copy)
         self.save_button = button(tr("Save…"), tr("Save the module as a Python file"), self._save)
         self.index_button = button(
@@ -65,8 +66,7 @@ class CodeTab(QWidget):
         self.module = described(CodeView(), tr("Module"), tr("A Python module that needs nothing of this app"))
         self.description = described(CodeView(), tr("Description"), tr("For the tfrecord package's TFRecordDataset"))
         self.batch = BatchView()
-        self.pages = described(QTabWidget(), tr("Code"), "")
-        self.pages.setDocumentMode(True)
+        self.pages = tab_pages(tr("Code"), tr("The code, or what it gives"))
         for page, title in (
             (self.module, tr("Module")),
             (self.description, tr("Description")),

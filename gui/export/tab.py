@@ -24,7 +24,7 @@ from ..dialogs import ask_folder
 from ..language import translated
 from ..session import Session
 from ..task import Failure, Task
-from ..widgets import ShrinkingLabel, button, column, described, label, plain_tip, row
+from ..widgets import ShrinkingLabel, button, column, described, label, plain_tip, primary, row
 from .choices import REPAIR, FormChoice, RecordChoice
 
 _BAR_STEPS = 1000
@@ -41,6 +41,7 @@ class ExportTab(QWidget):
         self._suggested = ""
         self._choose_button = button(self.tr("Choose…"), self.tr("Choose where to write"), self._choose)
         self.start_button = button(self.tr("Export"), self.tr("Write the chosen records to the folder"), self._start)
+        primary(self.start_button)
         self._task = Task(self)
         self.cancel_button = button(self.tr("Cancel"), self.tr("Stop, and leave nothing behind"), self._task.cancel)
         self.bar = described(QProgressBar(), self.tr("Progress"), self.tr("How much of this stage is done"))

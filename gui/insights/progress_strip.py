@@ -26,7 +26,8 @@ class ProgressStrip(QWidget):
     def _update(self) -> None:
         insights, progress = self._insights, self._insights.progress
         done = insights.checked if self._for_health else insights.scanned
-        self.setHidden(done)
+        if done or self.parentWidget():  # With no parent yet, it would be shown as a window of its own.
+            self.setHidden(done)
         self._running.setHidden(progress is None)
         if insights.failure:
             again = self.tr("Try again"), insights.resume

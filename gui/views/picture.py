@@ -18,7 +18,7 @@ from ..dialogs import ask_save_path
 from ..overlays.scene import make_scene, tracks_of
 from ..overlays.table import OVERLAYS
 from ..task import Failure, Task
-from ..widgets import ShrinkingLabel, action, column, described, plain_tip, row, tool_button
+from ..widgets import ShrinkingLabel, action, column, plain_tip, row, tool_button
 from .canvas import Canvas, Frame
 from .display import Levels, to_display, to_qimage, usual_levels
 from .picture_controls import FrameBar, LayerBar, Legend, ToneBar
@@ -53,8 +53,10 @@ class PictureView(RecordView):
 
     def __init__(self) -> None:
         super().__init__()
-        self.canvas = described(Canvas(), self.tr("Picture"), "")
-        self.canvas.setToolTip("")
+        self.canvas = Canvas()
+        self.canvas.setAccessibleName(self.tr("Picture"))
+        # A tooltip would cover the very pixel that is being read.
+        self.canvas.setAccessibleDescription(self.tr("The wheel zooms, and dragging pans"))
         self.canvas.pointed.connect(self._on_pointed)
         self.layers, self.tones, self.frame_bar, self.legend = LayerBar(), ToneBar(), FrameBar(), Legend()
         self.notice = Banner(closable=False)

@@ -69,6 +69,7 @@ class PlotView(RecordView):
         )
         self.plot = pg.PlotWidget(enableMenu=False)
         self.plot.setAccessibleName(self.tr("Plot"))
+        self.plot.setAccessibleDescription(self.tr("The wheel zooms, and dragging pans"))
         self.readout = ShrinkingLabel(muted=True)
         self.heat = pg.ImageItem(colorMap="viridis")
         self.curves = [pg.PlotCurveItem(connect="finite") for _ in range(_MAX_CURVES)]

@@ -6,14 +6,14 @@ import importlib
 
 from PySide6.QtCore import QCoreApplication, Qt, Signal
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QTabBar, QTabWidget, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QTabBar, QWidget
 
 from ...core.layouts.interpreter import Content
 from ...core.records.example import Example, RecordKind
 from ...core.sample import Sample
 from ..banner import Banner, Tone
 from ..libraries import PLOTS, Libraries
-from ..widgets import ShrinkingLabel, column, described, keeping_arrows, label, row
+from ..widgets import ShrinkingLabel, column, described, keeping_arrows, label, row, tab_pages
 from .feature_list import FeatureList
 from .table import VIEWS
 from .thumbnail import render_thumbnail
@@ -49,11 +49,9 @@ class RecordPane(QSplitter):
         self.features = FeatureList()
         self.features.failed.connect(self.banner.show_failure)
         self._libraries.failed.connect(self.banner.show_failure)
-        self.side = described(QTabWidget(), self.tr("Side panels"), self.tr("More about the record"))
-        self.side.setDocumentMode(True)
+        self.side = tab_pages(self.tr("Side panels"), self.tr("More about the record"))
         self.side.setTabBarAutoHide(True)
         self.side.addTab(self.features, self.tr("Features"))
-        keeping_arrows(self.side.tabBar())
         centre, top = QWidget(), row(self.caption, self.tabs)
         top.setStretch(0, 1)
         column(centre, top, self.banner, self.stack).setStretchFactor(self.stack, 1)

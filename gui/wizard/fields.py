@@ -6,9 +6,10 @@ import os
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QHBoxLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QLineEdit, QWidget
 
 from ...core.build.options import Form, Option
+from ..dialogs import ask_file, ask_folder
 from ..language import translated
 from ..widgets import button, described
 
@@ -27,8 +28,8 @@ class Field(QWidget):
     def __init__(self, option: Option) -> None:
         super().__init__()
         self.option = option
-        self.near = os.path.expanduser("~")
-        """Where the choice of a file or a folder starts."""
+        self.near = ""
+        """Where the choice of a file or a folder starts, if not where the last one was made."""
         self.control = described(self._control(), translated(option.label), translated(option.help))
         self.setFocusProxy(self.control)
         layout = QHBoxLayout(self)
@@ -80,15 +81,11 @@ class Field(QWidget):
     def _add_folder(self) -> None:
         last = str(self.value()).rpartition("=")[2]
         start = os.path.dirname(last) if os.path.isabs(last) else self.near
-        if chosen := QFileDialog.getExistingDirectory(self, translated(self.option.label), start):
+        if chosen := ask_folder(self, translated(self.option.label), self.option.name, start):
             self.set_value(", ".join(filter(None, (str(self.value()), f"{os.path.basename(chosen)}={chosen}"))))
 
     def _choose(self) -> None:
         start = str(self.value()) or self.near
-        title = translated(self.option.label)
-        if self.option.is_file:
-            chosen = QFileDialog.getOpenFileName(self, title, start)[0]
-        else:
-            chosen = QFileDialog.getExistingDirectory(self, title, start)
-        if chosen:
+        ask = ask_file if self.option.is_file else ask_folder
+        if chosen := ask(self, translated(self.option.label), self.option.name, start=start):
             self.set_value(chosen)

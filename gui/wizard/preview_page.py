@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QListWidget,
     QListWidgetItem,
-    QTabWidget,
     QTreeWidget,
     QTreeWidgetItem,
     QVBoxLayout,
@@ -30,7 +29,7 @@ from ...core.shards.folder import Holds, free_space, holds
 from ..banner import Banner, Tone
 from ..views.record_pane import RecordPane
 from ..views.thumbnail import render_thumbnail
-from ..widgets import described, label, plain_tip
+from ..widgets import described, label, plain_tip, tab_pages
 from .bad_items import BadItems
 from .comparison import Comparison
 
@@ -84,8 +83,7 @@ class PreviewPage(QWidget):
         self.counts.setRootIsDecorated(False)
         self.counts.setAlternatingRowColors(True)
         self.bad_items = BadItems()
-        self.tabs = described(QTabWidget(), self.tr("Preview"), self.tr("What the dataset will hold"))
-        self.tabs.setDocumentMode(True)
+        self.tabs = tab_pages(self.tr("Preview"), self.tr("What the dataset will hold"))
         self.tabs.addTab(records, self.tr("Records"))
         self.tabs.addTab(self.counts, self.tr("Classes and splits"))
         self.tabs.addTab(self.bad_items, "")

@@ -25,7 +25,7 @@ from ..banner import Banner, Tone
 from ..dialogs import ask_file, ask_save_path
 from ..language import translated
 from ..task import Failure, Task
-from ..widgets import button, label
+from ..widgets import button, label, primary, without_mnemonic
 from .options_page import OptionsPage
 from .preview_page import Outlook, PreviewPage, look_ahead
 from .run_page import RunPage
@@ -117,7 +117,7 @@ class Wizard(QWidget):
             lambda: self._run(Existing.OVERWRITE),
         )
         self.cancel_button = button(self.tr("&Cancel"), self.tr("Stop the build"), self._building.cancel)
-        self.next_button = button("", self.tr("Go on to the next step"), self._next)
+        self.next_button = primary(button("", self.tr("Go on to the next step"), self._next))
         self.next_button.setDefault(True)
         self.next_button.setMinimumWidth(130)
 
@@ -182,7 +182,7 @@ class Wizard(QWidget):
             Step.RESULT: opening,
         }.get(step, self.tr("&Next"))
         self.next_button.setText(text)
-        self.next_button.setAccessibleName(text.replace("&", ""))
+        self.next_button.setAccessibleName(without_mnemonic(text))
         ready = {
             Step.SOURCE: bool(self.source_page.path and self.source_page.kind),
             Step.PREVIEW: held in (Holds.NOTHING, Holds.UNFINISHED, Holds.FINISHED),

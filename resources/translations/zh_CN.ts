@@ -30,6 +30,10 @@ There is no picture to show: {1}.</source>
   <context>
     <name>Banner</name>
     <message>
+      <source>An unexpected error, noted in the log: {0}</source>
+      <translation>发生意外错误，已写入日志：{0}</translation>
+    </message>
+    <message>
       <source>Details</source>
       <translation>详情</translation>
     </message>
@@ -173,6 +177,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Show the damage</source>
       <translation>查看损坏处</translation>
+    </message>
+    <message>
+      <source>What to do with the dataset</source>
+      <translation>对数据集进行的操作</translation>
     </message>
     <message>
       <source>{0} (and {1:,} more)</source>
@@ -408,6 +416,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Stop</source>
       <translation>停止</translation>
+    </message>
+    <message>
+      <source>The code, or what it gives</source>
+      <translation>代码，或其运行结果</translation>
     </message>
     <message>
       <source>The module gave no batch.</source>
@@ -924,6 +936,10 @@ There is no picture to show: {1}.</source>
       <translation>轮廓写为每个目标一张掩码，除非关闭此项</translation>
     </message>
     <message>
+      <source>Output folder</source>
+      <translation>输出文件夹</translation>
+    </message>
+    <message>
       <source>PASCAL VOC</source>
       <translation>PASCAL VOC</translation>
     </message>
@@ -1118,6 +1134,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Text encoding</source>
       <translation>文本编码</translation>
+    </message>
+    <message>
+      <source>The folder that the dataset is written to</source>
+      <translation>数据集写入的文件夹</translation>
     </message>
     <message>
       <source>The folder with your own SMPL models (.pkl or .npz), which give the five face points</source>
@@ -1669,6 +1689,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>among the records scanned so far</source>
       <translation>仅限已扫描的记录</translation>
+    </message>
+    <message>
+      <source>by the findings so far</source>
+      <translation>依据目前发现的问题</translation>
     </message>
     <message>
       <source>sorted by {0}</source>
@@ -2788,6 +2812,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>保存…</translation>
     </message>
     <message>
+      <source>The wheel zooms, and dragging pans</source>
+      <translation>滚轮缩放，拖动平移</translation>
+    </message>
+    <message>
       <source>Zoom in</source>
       <translation>放大</translation>
     </message>
@@ -2825,6 +2853,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>The feature to plot</source>
       <translation>要绘制的特征</translation>
+    </message>
+    <message>
+      <source>The wheel zooms, and dragging pans</source>
+      <translation>滚轮缩放，拖动平移</translation>
     </message>
     <message>
       <source>column</source>
@@ -3215,10 +3247,6 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>每张一个目标</translation>
     </message>
     <message>
-      <source>One picture</source>
-      <translation>单张图像</translation>
-    </message>
-    <message>
       <source>One-hot</source>
       <translation>独热编码</translation>
     </message>
@@ -3307,10 +3335,6 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>每个数的类型</translation>
     </message>
     <message>
-      <source>Three sizes</source>
-      <translation>三维形状</translation>
-    </message>
-    <message>
       <source>Type</source>
       <translation>类型</translation>
     </message>
@@ -3335,20 +3359,16 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>该特征是什么</translation>
     </message>
     <message>
+      <source>What the three sizes of the shape are</source>
+      <translation>形状中三个维度的含义</translation>
+    </message>
+    <message>
       <source>What the visibility numbers mean</source>
       <translation>可见性数值的含义</translation>
     </message>
     <message>
       <source>Whether each joint's numbers lie together</source>
       <translation>每个关键点的各数是否相邻存放</translation>
-    </message>
-    <message>
-      <source>Whether the channels are the first axis or the last</source>
-      <translation>通道在第一维还是最后一维</translation>
-    </message>
-    <message>
-      <source>Whether three sizes are one picture or a volume of slices</source>
-      <translation>三维形状表示单张图像还是一组切片</translation>
     </message>
     <message>
       <source>as stored</source>
@@ -3429,6 +3449,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <source>The records that the filter and the split leave</source>
       <translation>经筛选和划分后留下的记录</translation>
     </message>
+    <message>
+      <source>found: {0:,}</source>
+      <translation>已发现：{0:,}</translation>
+    </message>
   </context>
   <context>
     <name>RecordPane</name>
@@ -3455,6 +3479,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
   </context>
   <context>
     <name>RecordTable</name>
+    <message>
+      <source>Click a row to see its record</source>
+      <translation>点击一行以查看其记录</translation>
+    </message>
     <message>
       <source>Table of records</source>
       <translation>记录表</translation>

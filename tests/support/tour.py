@@ -1,0 +1,110 @@
+"""Go to every screen of the window, in any language. Each tour yields a screen's name while it is on show."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton
+
+from support.annotations import coco, put, voc_xml
+from support.catalog import BOX
+from support.conversions import write_insightface, write_pair_tree
+from support.data import example, write_records
+from support.poses import detection_record, flat_png, hmr_record
+from support.surreal import clip
+from support.videos import write_video
+from support.window import PATIENCE, click, click_tab, open_dataset, settle
+from tfrecord_studio.core.build.sources.table import SOURCES
+from tfrecord_studio.gui.views.table import VIEWS
+from tfrecord_studio.gui.wizard.wizard import Step
+
+
+def write_sources(root):
+    for kind in ("coco", "voc", "yolo/images", "masks/images", "csv", "images/cat"):
+        put(root / kind / "a.jpg")
+    put(root / "images/dog/b.jpg", size=(60, 60))
+    put(root / "images/dog/c.jpg", "not a picture")
+    put(root / "coco/a.json", coco({"a.jpg": [{"category_id": 1, "bbox": [5, 5, 30, 30]}]}, [{"id": 1, "name": "cat"}]))
+    put(root / "voc/a.xml", voc_xml("a.jpg", [("cat", 1, 2, 30, 40)]))
+    put(root / "yolo/labels/a.txt", "0 .5 .5 .2 .2")
+    put(root / "masks/masks/a.png", np.eye(50, 100, dtype=np.uint8))
+    np.savez(root / "arrays.npz", x=np.zeros((4, 28, 28), np.uint8), y=np.arange(4))
+    write_insightface(root / "recordio", 2, 1)
+    write_pair_tree(root / "pairs", 1, 1)
+    write_video(root / "videos/walk/a.mp4", 2)
+    clip(root / "surreal", frames=2)
+    files = {"csv": put(root / "csv/a.csv", "file,class\na.jpg,cat\n"), "arrays": root / "arrays.npz"}
+    return {kind: files.get(kind, root / kind) for kind in SOURCES}
+
+
+def wizard_tour(qtbot, window, folder):
+    """The last two steps are the same for every source, so only one is built."""
+
+    def go_on(step):
+        click(qtbot, window.wizard.next_button)
+        qtbot.waitUntil(lambda: window.wizard.step is step, timeout=PATIENCE)
+        settle(qtbot, window)
+
+    window.show_wizard()
+    yield "source"
+    for kind, path in sorted(write_sources(folder).items(), key=lambda pair: pair[0] == "images"):
+        window.show_wizard(path)
+        settle(qtbot, window)
+        assert window.wizard.source_page.kind == kind
+        go_on(Step.OPTIONS)
+        if SOURCES[kind].columns:
+            qtbot.waitUntil(window.wizard.options_page.columns.isVisible, timeout=PATIENCE)
+        yield f"options of {kind}"
+        go_on(Step.PREVIEW)
+        yield f"preview of {kind}"
+    window.wizard.options_page.workers.setValue(1)
+    click(qtbot, window.wizard.next_button)
+    yield "build"
+    qtbot.waitUntil(lambda: window.wizard.step is Step.RESULT, timeout=PATIENCE)
+    settle(qtbot, window)
+    yield "result"
+
+
+def _each_tab(qtbot, window, bar):
+    for index in [*range(1, bar.count()), 0]:
+        if bar.count() > 1:
+            click_tab(qtbot, bar, bar.tabText(index))
+        settle(qtbot, window)
+        yield index
+
+
+def browser_tour(qtbot, window, folder):
+    yield "start"
+    good = detection_record() | {"image/object/mask": [flat_png(200, 100, (1, 1, 1))] * 2}
+    write_records(folder / "train.tfrecord", [good, good | {BOX + "xmax": [0.1, 1.5]}])
+    write_records(folder / "test.tfrecord", [good])
+    open_dataset(qtbot, window, folder)
+    browser = window.browser
+    for index in _each_tab(qtbot, window, browser.browse.modes):
+        yield f"overview {index}"
+    for index in _each_tab(qtbot, window, browser.browse.pane.side.tabBar()):
+        yield f"side panel {index}"
+    for index in _each_tab(qtbot, window, browser.tabs.tabBar()):
+        yield f"tab {index}"
+    click(qtbot, browser.filter_button)
+    for index in _each_tab(qtbot, window, browser.tabs.tabBar()):
+        yield f"filter and tab {index}"
+    click(qtbot, browser.filter_button)
+
+    records = {
+        "pose": hmr_record() | {"mosh/gt3d": np.linspace(-1, 1, 42)},
+        "frames": example({}, {"image/encoded": [flat_png(40, 20)] * 3}),
+        "table": {"title": "a few words of plain text", "curve": np.sin(np.arange(101) / 9)},
+        "other": b"\x08\x01\x1a\x03abc",
+    }
+    seen = set()
+    for name, record in records.items():
+        open_dataset(qtbot, window, write_records(folder / name, [record]))
+        pane = window.browser.browse.pane
+        for _ in _each_tab(qtbot, window, pane.tabs):
+            for toggle in pane.view.findChildren(QAbstractButton):
+                if toggle.isVisible() and toggle.isCheckable() and not toggle.isChecked():
+                    qtbot.mouseClick(toggle, Qt.LeftButton)
+            seen.add(type(pane.view).__name__)
+            yield f"{name} in {type(pane.view).__name__}"
+    assert seen == {view.widget for view in VIEWS}
+    window.close_dataset()
+    yield "start with recent files"
