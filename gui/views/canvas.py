@@ -130,7 +130,8 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         def zoom(columns: int) -> float:
             # Pictures are compared best side by side, which is worth a little of their size.
             worth = 1.3 if columns == count else 1
-            return worth * min(self.width() / columns / width, self.height() / math.ceil(count / columns) / height)
+            rows = math.ceil(count / columns)
+            return worth * float(min(self.width() / columns / width, self.height() / rows / height))
 
         columns = max(range(1, count + 1), key=zoom, default=0)
         if (count, columns) == (len(self.ci.items), self._columns):
