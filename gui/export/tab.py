@@ -83,7 +83,9 @@ class ExportTab(QWidget):
 
     def _free_folder(self, parent: Path) -> Path:
         dataset = self._session.dataset
-        stem = dataset.shards[0].file.path.name.partition(".")[0] if len(dataset.shards) == 1 else dataset.root.name
+        stem = dataset.shards[0].file.path.name.partition(".")[0]
+        if len(dataset.shards) > 1 or stem.endswith("-of-00001"):
+            stem = dataset.root.name
         name = f"{stem or 'dataset'}-{'repaired' if self.form.target == REPAIR else self.form.target}"
         paths = (parent / (f"{name}-{copy}" if copy > 1 else name) for copy in count(1))
         return next(path for path in paths if not os.path.lexists(path))
