@@ -1,4 +1,4 @@
-"""Keep allocators from holding much more memory than is in use."""
+"""How much freed memory the allocators hold on to."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import ctypes
 import os
 import sys
 
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 
 def _call_glibc(name: str, *arguments: int) -> None:
@@ -19,6 +19,12 @@ def prepare_allocators() -> None:
     # Arrow's own allocator reserves a gigabyte of addresses, and glibc 64 MB for each thread. `ulimit -v` counts it.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     _call_glibc("mallopt", _M_ARENA_MAX, 3)
+
+
+def keep_freed_memory() -> None:
+    """For a worker, which would otherwise have the system map and clear the pages of every picture anew."""
+    _call_glibc("mallopt", _M_MMAP_THRESHOLD, 16 << 20)
+    _call_glibc("mallopt", _M_TRIM_THRESHOLD, 32 << 20)
 
 
 def release_freed_memory() -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import multiprocessing
 import os
 import signal
@@ -16,8 +17,10 @@ from typing import Any, Protocol, TypeVar
 
 from .errors import StudioError
 from .jobs import UPDATE_INTERVAL, Job, Update
+from .memory import keep_freed_memory
 
 R = TypeVar("R")
+_EARLY_WORKERS = 2
 
 
 class Executor(Protocol):
@@ -106,28 +109,37 @@ class Workers:
         self.width = count or usable_cores()
         self._processes: dict[Any, BaseProcess] = {}
         self._idle: list[Any] = []
+        self._early: list[Any] = []
         # Sending to a process that is still starting would block, so its first task waits here until it asks.
         self._first_tasks: dict[Any, Callable[[Job], object]] = {}
 
     @property
     def has_room(self) -> bool:
-        return bool(self._idle) or len(self._processes) < self.width
+        return bool(self._idle) or len(self._processes) - len(self._early) < self.width
+
+    def start_early(self, module: str) -> None:
+        """Let the first workers import `module` while the tasks are still being planned."""
+        self._early += [self._start(module) for _ in range(min(self.width, _EARLY_WORKERS))]
 
     def submit(self, task: Callable[[Job], object]) -> None:
         if self._idle:
             self._send(self._idle.pop(), task)
-            return
+        else:
+            self._first_tasks[self._early.pop() if self._early else self._start(__name__)] = task
+
+    def _start(self, module: str) -> Any:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
-        process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        process = context.Process(target=_serve, args=(theirs, module), daemon=True)
         process.start()
         theirs.close()
-        self._processes[ours], self._first_tasks[ours] = process, task
+        self._processes[ours] = process
+        return ours
 
     def next_result(self, job: Job) -> Any:
         while True:
             job.advance(0)
-            ready: list[Any] = wait(list(self._processes), UPDATE_INTERVAL)
+            ready: list[Any] = wait(self._processes.keys() - self._early, UPDATE_INTERVAL)
             for pipe in ready:
                 try:
                     message = pipe.recv()
@@ -151,7 +163,7 @@ class Workers:
             process.join()
             process.close()
             pipe.close()
-        self._processes, self._idle, self._first_tasks = {}, [], {}
+        self._processes, self._idle, self._early, self._first_tasks = {}, [], [], {}
 
     def _send(self, pipe: Any, task: Callable[[Job], object]) -> None:
         try:
@@ -167,13 +179,15 @@ class Workers:
         return StudioError(f"a worker process died ({how})", advice="If memory ran out, try again with fewer workers.")
 
 
-def _serve(pipe: Any) -> None:
+def _serve(pipe: Any, module: str) -> None:
     # Ctrl+C reaches the whole process group, and the parent decides what it means.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     # There is already a worker for each core. These are read when the first task imports its libraries.
     for name in ("OPENCV_FOR_THREADS_NUM", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ[name] = "1"
+    keep_freed_memory()
+    importlib.import_module(module)
     try:
         pipe.send("ready")
         while True:

@@ -17,9 +17,9 @@ from .walk import glimpse
 _SAMPLED = 32
 
 
-def executor_for(build: Build, folder: Path, workers: int | None, scheduler: str | None, job: Job) -> Executor:
+def executor_for(build: Build, folder: Path, local: Workers, scheduler: str | None, job: Job) -> Executor:
     if scheduler is None:
-        return Workers(workers)
+        return local
     from ..cluster import Cluster
 
     return Cluster(scheduler, _some_inputs(build), folder, job)

@@ -76,7 +76,12 @@ def conform_picture(picture: Picture, target: Target) -> tuple[Picture, str]:
     encoding = target.encoding
     if encoding == "keep":
         encoding = "jpeg" if picture.format == "jpeg" else "png"
-    pixels = upright(_decode(picture, target, plain=not oddity), picture.orientation)
+    # A video's frames come blue first, as the encoder wants them.
+    stays_bgr = picture.bgr and encoding != "raw" and target.channels != 1
+    held_pixels = picture.array if stays_bgr else None
+    pixels = _decode(picture, target, plain=not oddity) if held_pixels is None else held_pixels
+    if picture.orientation != 1:
+        pixels = upright(pixels, picture.orientation)
     if pixels.dtype != np.uint8 and (encoding != "png" or target.channels or pixels.dtype != np.uint16):
         pixels = _eight_bits(pixels)
     held: int = pixels.shape[2]
@@ -88,10 +93,8 @@ def conform_picture(picture: Picture, target: Target) -> tuple[Picture, str]:
         pixels = images.swap_red_and_blue(pixels) if target.bgr else pixels
         new = images.picture_from_array(picture.key, pixels, target.bgr, picture.frame)
     else:
-        (height, width, channels), file = (
-            pixels.shape,
-            images.encode_image(pixels, encoding, target.quality or _QUALITY),
-        )
+        height, width, channels = pixels.shape
+        file = images.encode_image(pixels, encoding, target.quality or _QUALITY, bgr=held_pixels is not None)
         new = Picture(picture.key, width, height, channels, pixels.dtype.name, file, encoding, frame=picture.frame)
     return new, "" if data is None else reason or _ASKED
 

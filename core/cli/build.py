@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+from contextlib import closing
 from pathlib import Path
 
 from ..build.executors import executor_for
@@ -15,6 +16,7 @@ from ..errors import StudioError
 from ..shards.plan import Reject
 from ..shards.receipts import REJECTED_NAME
 from ..shards.runner import Existing, Result
+from ..workers import Workers
 from .console import add_json, console_job, print_json, warn
 
 _SHOWN_REJECTS = 20
@@ -77,11 +79,13 @@ def run(arguments: argparse.Namespace) -> int:
             )
             warn(f"{'kept' if reject.kept else 'left out'} {place}: {reject.reason}")
 
-    with console_job(show) as job:
+    with console_job(show) as job, closing(Workers(arguments.workers)) as local:
+        if arguments.scheduler is None:
+            local.start_early(plan_build.__module__)
         build = plan_build(recipe, job)
         for warning in build.warnings:
             warn(warning)
-        executor = executor_for(build, folder, arguments.workers, arguments.scheduler, job)
+        executor = executor_for(build, folder, local, arguments.scheduler, job)
         result = run_build(build, folder, executor, job, existing)
     if arguments.json:
         files = [str(file) for file in result.files]

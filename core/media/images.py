@@ -174,11 +174,11 @@ def swap_red_and_blue(pixels: Array) -> Array:
     return swapped
 
 
-def encode_image(pixels: Array, format: str, quality: int = 95) -> bytes:
+def encode_image(pixels: Array, format: str, quality: int = 95, bgr: bool = False) -> bytes:
     """A JPEG or PNG file of 1, 3 or (PNG only) 4 channels."""
     options = [cv2.IMWRITE_JPEG_QUALITY, quality] if format == "jpeg" else []
     try:
-        done, data = cv2.imencode(f".{format}", swap_red_and_blue(np.atleast_3d(pixels)), options)
+        done, data = cv2.imencode(f".{format}", pixels if bgr else swap_red_and_blue(np.atleast_3d(pixels)), options)
     except cv2.error:
         done = False
     if not done:

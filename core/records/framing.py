@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import struct
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from fastcrc.crc32 import iscsi as crc32c
@@ -32,9 +32,14 @@ def length_crc(length: int) -> int:
 
 def frame(payload: bytes) -> bytes:
     """The bytes of one record. Records, and whole plain files, can simply be joined."""
-    if len(payload) > MAX_RECORD_BYTES:
-        raise StudioError(f"a record of {len(payload):,} bytes is past the limit of 2 GiB")
-    return b"".join((HEADER.pack(len(payload), length_crc(len(payload))), payload, FOOTER.pack(masked_crc(payload))))
+    return b"".join((_header(len(payload)), payload, FOOTER.pack(mask(crc32c(payload)))))
+
+
+@lru_cache(1 << 14)
+def _header(length: int) -> bytes:
+    if length > MAX_RECORD_BYTES:
+        raise StudioError(f"a record of {length:,} bytes is past the limit of 2 GiB")
+    return HEADER.pack(length, length_crc(length))
 
 
 def starts_with_header(data: bytes) -> bool:

@@ -20,6 +20,8 @@ def varint(number: int) -> bytes:
 
 
 def varints(numbers: Array) -> bytes:
+    if len(numbers) == 1:
+        return varint(numbers.item())
     if len(numbers) <= _FEW_INTEGERS:
         return b"".join(map(varint, numbers.tolist()))
     unsigned = numbers.astype(np.uint64)

@@ -21,6 +21,7 @@ from ...core.files import replacing
 from ...core.jobs import Job, Update
 from ...core.shards.folder import Holds
 from ...core.shards.runner import Existing, Result
+from ...core.workers import Workers
 from ..banner import Banner, Tone
 from ..dialogs import ask_file, ask_save_path
 from ..language import translated
@@ -273,7 +274,8 @@ class Wizard(QWidget):
             folder, scheduler = outlook.folder, self.options_page.scheduler.text().strip() or None
 
             def work(job: Job) -> Result:
-                return run_build(build, folder, executor_for(build, folder, workers, scheduler, job), job, existing)
+                executor = executor_for(build, folder, Workers(workers), scheduler, job)
+                return run_build(build, folder, executor, job, existing)
 
             self.run_page.begin(build)
             self._building.start(work)
