@@ -219,4 +219,4 @@ def _joints(catalog: Catalog, database: Connection) -> Chart:
     counts = [dict(database.execute(query.format(state)).fetchall()) for state in states]
     source = _Source.of(catalog, catalog.derived("visible"), True)
     bars = tuple(Bar(name, tuple(each.get(name, 0) for each in counts), source.equals(name)) for name in catalog.joints)
-    return Chart(Topic.JOINTS, bars, states)
+    return Chart(Topic.JOINTS, bars if any(counts) else (), states)

@@ -22,7 +22,7 @@ from ..files import replacing
 from .chunks import Chunk
 
 # Raise it when a column or a rule of the health check changes.
-_VERSION = 2
+_VERSION = 3
 _FACTS = b"facts"
 _GROUP_BYTES = 1 << 20
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..sample import Array
 from . import names
-from .coordinates import Numbers, Scene, units_of
+from .coordinates import Numbers, Scene, nearly_all, units_of
 from .reading import JOINT_COLUMNS, Flags, Order, Part, Reading, Role, Units
 from .skeletons import POINTS, SKELETON_NAMES, known_skeleton
 
@@ -38,6 +38,7 @@ class _Fit:
 
 def guess_joints(scene: Scene, lists: Mapping[str, Numbers]) -> Iterator[Reading]:
     used: set[str] = set()
+    lists = _without_odd_records(lists)
     for x, y, named in _pairs(lists):
         if used.isdisjoint((x, y)) and (reading := _paired(scene, lists, x, y, named)):
             used |= reading.all_keys
@@ -46,6 +47,19 @@ def guess_joints(scene: Scene, lists: Mapping[str, Numbers]) -> Iterator[Reading
         if key not in used and (reading := _flat(scene, lists, key)):
             used |= reading.all_keys
             yield reading
+
+
+def _without_odd_records(lists: Mapping[str, Numbers]) -> Mapping[str, Numbers]:
+    """Those in which a list named like joints has lost or gained a few values."""
+    odd: set[int] = set()
+    for key, each in lists.items():
+        usual = max(each.lengths, key=each.lengths.count)
+        if usual > 2 and names.says(key, names.JOINTS | names.VISIBILITY | set(_TWINS) | set(_TWINS.values())):
+            whole = [length % usual == 0 for length in each.lengths]
+            if nearly_all(whole):
+                odd.update(record for record, fits in zip(each.records, whole, strict=True) if not fits)
+    kept = {key: each.only([record not in odd for record in each.records]) for key, each in lists.items()}
+    return {key: each for key, each in kept.items() if any(each.lengths)}
 
 
 def _pairs(lists: Mapping[str, Numbers]) -> Iterator[tuple[str, str, bool]]:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
 from ...errors import MediaError
 from ...layouts import names
-from ...layouts.reading import Part, Reading, Role, Storage
+from ...layouts.reading import Part, Reading, Role, Storage, Wrapping
 from ...media.images import read_header
-from ...media.text import lenient_text
+from ...media.text import as_text, lenient_text
 from ...sample import Picture
 from ..findings import Code
 from .flaw import Flaw, Subject
@@ -23,6 +24,7 @@ _STATING_WORDS = {
     Part.WIDTH: {"width", "w", "cols"},
     Part.FORMAT: {"format", "fmt", "ext", "extension", "encoding"},
 }
+_LONGEST_PATH = 512
 _TURNS = {
     2: "mirrored",
     3: "upside down",
@@ -43,11 +45,22 @@ def unreadable(subject: Subject) -> Iterator[Flaw]:
             continue
         for problem in subject.sample.problems:
             if problem.key == reading.key:
-                code = Code.BAD_IMAGE if is_file or is_empty else misfit
-                yield Flaw(code, reading.key, problem.cause, reading.guessed and (is_empty or not is_file))
+                code, cause = Code.BAD_IMAGE if is_file or is_empty else misfit, problem.cause
+                if code is misfit and _is_never_pixels(subject, reading):
+                    code, cause = Code.BAD_IMAGE, "it holds text, such as a path, where the image should be"
+                yield Flaw(code, reading.key, cause, reading.guessed and (is_empty or not is_file))
         for picture in subject.pictures(reading):
             if isinstance(error := subject.pixels[picture], MediaError):
                 yield Flaw(Code.BAD_IMAGE, reading.key, _in_frame(picture, error.cause))
+
+
+def _is_never_pixels(subject: Subject, reading: Reading) -> bool:
+    blobs = [blob for step in subject.example.steps(reading.key) for blob in step.blobs]
+    # The pixels of a dull picture can pass for text, but are seldom as short as a path.
+    paths = [
+        blob for blob in blobs if len(blob) < _LONGEST_PATH and as_text(blob) and re.search(rb"[./\\][a-zA-Z]{3}", blob)
+    ]
+    return reading.wrapping is Wrapping.NONE and bool(paths)
 
 
 def image_files(subject: Subject) -> Iterator[Flaw]:
@@ -60,9 +73,10 @@ def image_files(subject: Subject) -> Iterator[Flaw]:
         if files and not reading.parts:
             keys = tuple(sorted(subject.example.features))
             reading = replace(reading, parts=_stating_keys(reading.key, keys, len(images) == 1), guessed=True)
+        for picture in subject.pictures(reading):
+            yield from _stated_format(subject, reading, picture)
         for picture in files:
             yield from _stated_size(subject, reading, picture)
-            yield from _stated_format(subject, reading, picture)
             if picture.orientation in _TURNS:
                 message = (
                     f"EXIF orientation {picture.orientation} tells viewers to show it {_TURNS[picture.orientation]}"
@@ -123,5 +137,6 @@ def _stated_format(subject: Subject, reading: Reading, picture: Picture) -> Iter
     value = _stated(subject, reading, Part.FORMAT, picture)
     text = lenient_text(value) if isinstance(value, bytes) else ""
     if _FORMATS.get(text.lower().removeprefix("image/").strip(". "), picture.format) != picture.format:
-        message = f"the record says {text!r}, but the image is a {picture.format.upper()}"
+        actual = "raw pixels" if picture.encoded is None else f"a {picture.format.upper()}"
+        message = f"the record says {text!r}, but the image is {actual}"
         yield Flaw(Code.FORMAT_MISMATCH, reading.parts[Part.FORMAT], _in_frame(picture, message))

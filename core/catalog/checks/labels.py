@@ -37,7 +37,12 @@ def label_conflicts(catalog: Catalog, database: Connection) -> Iterator[Finding]
             yield from _names(database, ids, names, name_key)
         if ids and _reserves_zero(catalog, reading):
             message = "a box has class 0, which the Object Detection API keeps for the background"
-            for (number,) in each_row(database, f"SELECT record FROM rows WHERE list_contains({ids}, 0)"):
+            ends = _values(catalog, reading.parts[Part.XMAX], Kind.FLOAT)
+            # Lists that are padded to a fixed length have class 0 where there is no box.
+            zeros = (
+                f"list_filter({ids}, lambda id, i: id = 0 AND coalesce({f'{ends}[i] > 0' if ends else 'NULL'}, true))"
+            )
+            for (number,) in each_row(database, f"SELECT record FROM rows WHERE len({zeros}) > 0"):
                 yield Finding(Code.LABEL_CONFLICT, message, number, id_key)
 
 

@@ -37,6 +37,18 @@ def person(n, count=14):
     return picture(n) | joints | {"mosh/gt3d": np.arange(42.0)}
 
 
+def keypoints(n):
+    return plain(n) | {"keypoints": np.c_[np.random.default_rng(n).uniform(2, 28, (17, 2)), [2] * 17].ravel()}
+
+
+def apart(n):
+    return plain(n) | dict(zip(("joints_x", "joints_y"), np.random.default_rng(n).uniform(2, 28, (2, 14)), strict=True))
+
+
+def raw(n):
+    return picture(n) | {"image/encoded": photo(40, 30, n).tobytes(), "image/format": "raw"}
+
+
 def segmented(n):
     return picture(n) | {MASK + "encoded": mask(), MASK + "format": "png"}
 
@@ -55,6 +67,10 @@ def objects(n):
         (corners, {"ymax": [20]}, "length-mismatch"),
         (flat, {"bboxes": [0.1, 0.1, 0.5, 0.5, 0.2, 0.2, 0.7]}, "length-mismatch"),
         (named, {"label_name": "cat"}, "label-conflict"),
+        (keypoints, {"keypoints": keypoints(5)["keypoints"][:-1]}, "length-mismatch"),
+        (apart, {"joints_x": apart(5)["joints_x"][:-1]}, "length-mismatch"),
+        (raw, {"image/format": "png"}, "format-mismatch"),
+        (raw, {"image/encoded": "/data/photos/5.jpg"}, "bad-image"),
         (person, person(5, 13), "length-mismatch"),
         (person, {"image/y": [7.0] * 13 + [np.inf]}, "non-finite"),
         (person, {"mosh/gt3d": [np.nan] * 42}, "non-finite"),
@@ -77,7 +93,9 @@ def test_what_only_looks_like_a_fault(tmp_path):
         boxes = {BOX + side: [0.1 if "min" in side else 0.8] * count for side in ("xmin", "ymin", "xmax", "ymax")}
         return picture(n) | boxes | {"image/class/label": 1}
 
+    padding = {BOX + side: [0.1 if "min" in side else 0.8, 0.0] for side in ("xmin", "ymin", "xmax", "ymax")}
     sound = {
+        "padded lists": lambda n: picture(n) | padding | {"image/object/class/label": [1, 0]},
         "one class for the whole picture": imagenet,
         "classes that are never filled": lambda n: detected(n) | NO_CLASSES,
         "the size before resizing": lambda n: plain(n) | {"height": 300, "width": 400},
@@ -97,6 +115,12 @@ def test_missing_values_in_a_table_are_a_note_and_infinity_is_an_error(tmp_path)
     health = health_of(write_records(tmp_path / "a.tfrecord", records))
     assert [(each.key, each.number) for each in health.findings] == [("fare", 3), ("age", 7)]
     assert "'age' is NaN in 8 of 40" in health.notes[0]
+
+
+def test_records_without_people_get_no_empty_chart_of_joints(tmp_path):
+    path = write_records(tmp_path / "a.tfrecord", [person(0), picture(1)])
+    charts = [studio_json("stats", path, "--where", f"record = {n}")["charts"] for n in range(2)]
+    assert ["joints" in each for each in charts] == [True, False]
 
 
 def test_a_record_that_runs_over_sound_ones_says_so(tmp_path):
