@@ -25,14 +25,15 @@ _THUMBNAILS = 24
 _SIDE = 144
 # Room round the picture, in which a box that leaves it can be seen.
 _MARGIN = 12
+# In the units and colours that mail programs and simple viewers understand too.
 _STYLE = """
 :root { color-scheme: light dark; font: 15px/1.45 system-ui, sans-serif; }
-body { max-width: 64rem; margin: 2rem auto; padding: 0 1rem; }
-h2 { margin: 2.2rem 0 .3rem; } table { border-collapse: collapse; width: 100%; }
-th, td { text-align: left; padding: .35rem .7rem .35rem 0; border-top: 1px solid #8884; overflow-wrap: anywhere; }
+body { max-width: 1024px; margin: 32px auto; padding: 0 16px; overflow-wrap: break-word; }
+h2 { margin: 36px 0 5px; } table { border-collapse: collapse; width: 100%; }
+th, td { text-align: left; padding: 6px 12px 6px 0; border-top: 1px solid rgba(136, 136, 136, 0.3); }
 th { white-space: nowrap; } img { display: block; } a { color: inherit; }
-.error, .warning { border-radius: 4px; padding: .1rem .5rem; font-size: .8rem; font-weight: 600; }
-.error { background: #e0483d44; } .warning { background: #e69f0044; }
+.error, .warning { border-radius: 4px; padding: 2px 8px; font-size: 13px; font-weight: 600; }
+.error { background: rgba(224, 72, 61, 0.3); } .warning { background: rgba(230, 159, 0, 0.3); }
 """
 
 
