@@ -87,6 +87,8 @@ class _Split:
             (each, output.image_file(each, sample.name), list(self._annotations(entry, sample, each)))
             for each in sample.images
         ]
+        if sample.labels and not any(objects for _, _, objects in parts):
+            output.changes["classes of whole images were left out, since COCO has only those of objects"] += 1
         for picture, (data, suffix), objects in parts:
             path = output.new_file(self._folder, picture_stem(entry, sample, picture), suffix)
             path.write_bytes(data)

@@ -163,6 +163,11 @@ def test_coco_keeps_boxes_keypoints_crowds_and_masks(tmp_path):
     ]
 
 
+def test_coco_says_that_it_has_no_place_for_the_class_of_an_image(tmp_path):
+    path = write_records(tmp_path / "in/a.tfrecord", [{"image": image_file(photo()), "label": 1}])
+    assert "1 classes of whole images were left out" in studio("export", path, "-o", tmp_path / "o", "--to", "coco").err
+
+
 @pytest.mark.parametrize("labels", [[3, 0, 1], [[3, 1], [0, 1], [1, 0]], [0.5, 1, 2], [[2, 5, 1, 0, 0, 0.5, 1]] * 3])
 def test_recordio_comes_back_byte_for_byte(tmp_path, labels):
     path = write_rec(tmp_path / "in/train.rec", [packed(n, label, face(n)) for n, label in enumerate(labels)])
