@@ -15,22 +15,18 @@ from PySide6.QtWidgets import (
 )
 
 from ...core.build.options import COMPRESSION, SEED, SHARDS, SPLIT
-from ...core.catalog.findings import Code
+from ...core.catalog.findings import WITHOUT_ROWS, Code
 from ...core.export.exporter import TFRECORD
 from ...core.export.selection import Selection
 from ...core.export.tfrecord import Sharding
 from ...core.records.record_file import Compression
+from ..insights.state import Insights
 from ..language import translated
 from ..session import Session
 from ..widgets import ShrinkingLabel, column, described, label, plain_tip
 from ..wizard.fields import Field
 
 REPAIR = "repair"
-# The others are about whole files, or mark records that cannot be read and so never go out.
-_NOT_CHOOSABLE = (
-    *(Code.TRUNCATED, Code.BAD_CHECKSUM, Code.NOT_TFRECORD),
-    *(Code.EMPTY_FILE, Code.MISSING_SHARD, Code.UNSHUFFLED),
-)
 
 
 class RecordChoice(QGroupBox):
@@ -52,8 +48,8 @@ class RecordChoice(QGroupBox):
             self.tr("Findings to leave out"),
             self.tr("The health check runs first, and records with a ticked finding are listed and left out"),
         )
-        for code in (each for each in Code if each not in _NOT_CHOOSABLE):
-            item = QListWidgetItem(f"{translated(code.heading)}  ({code})", self.findings)
+        for code in (each for each in Code if each not in WITHOUT_ROWS):
+            item = QListWidgetItem(self.findings)
             item.setData(Qt.ItemDataRole.UserRole, code.value)
             item.setToolTip(plain_tip(translated(code.fix)))
             item.setCheckState(Qt.CheckState.Unchecked)
@@ -65,7 +61,17 @@ class RecordChoice(QGroupBox):
         self.marked.toggled.connect(self._refresh)
         for signal in (session.grown, session.rows_changed, session.marks_changed):
             signal.connect(self._refresh)
+        session.shared(Insights).health_changed.connect(self._count_findings)
+        self._count_findings()
         self._refresh()
+
+    def _count_findings(self) -> None:
+        """The check is not started for this, but what it has found is told."""
+        groups = self._session.shared(Insights).findings.groups()
+        for item in map(self.findings.item, range(self.findings.count())):
+            code = Code(item.data(Qt.ItemDataRole.UserRole))
+            found = self.tr("found: {0:,}").format(len(groups[code])) if code in groups else ""
+            item.setText("  ·  ".join(filter(None, (f"{translated(code.heading)}  ({code})", found))))
 
     def selection(self) -> Selection:
         session, only = self._session, None

@@ -20,12 +20,12 @@ from PySide6.QtWidgets import (
 from ...core.catalog.charts import Chart, class_chart
 from ...core.catalog.conditions import OPERATORS, comparison
 from ...core.catalog.findings import CODES, WITHOUT_ROWS
-from ...core.catalog.sql import literal, typed
+from ...core.catalog.selection import tidied
+from ...core.catalog.sql import typed
 from ...core.errors import StudioError
 from ...core.files import natural_key
 from ...core.jobs import Job
 from ..banner import Banner, Tone
-from ..language import translated
 from ..session import Session
 from ..task import Task
 from ..widgets import ShrinkingLabel, action, button, column, described, label, plain_tip, row, tool_button
@@ -105,8 +105,8 @@ class FilterPanel(QScrollArea):
         self.finding.addItem(self.tr("With or without findings"), "")
         self.finding.addItem(self.tr("With any finding"), '"#finding" IS NOT NULL')
         self.finding.addItem(self.tr("With no finding"), '"#finding" IS NULL')
-        for code in (each for each in CODES if each not in WITHOUT_ROWS):
-            self.finding.addItem(translated(code.heading), f'list_contains("#findings", {literal(str(code))})')
+        for rule in (Rule.of_finding(code) for code in CODES if code not in WITHOUT_ROWS):
+            self.finding.addItem(rule.label, rule.condition)
         self.finding.activated.connect(self._on_finding)
         self.marks = _combo(self.tr("Marks"), self.tr("Show or leave out the records that you marked by hand"))
         self.marks.addItem(self.tr("Marked or not"), "")
@@ -216,7 +216,7 @@ class FilterPanel(QScrollArea):
         self._filtering.set_rule(condition, Rule(text, condition))
 
     def _on_typed(self) -> None:
-        text = self.sql.toPlainText().strip()
+        text = tidied(self.sql.toPlainText())
         self._filtering.set_rule(TYPED, Rule(text, text) if text else None)
 
     def _on_order(self) -> None:

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
 
+from ...core.catalog.findings import Code
 from ...core.catalog.selection import Query, select, uses
+from ...core.catalog.sql import literal
 from ...core.sample import Array
+from ..language import translated
 from ..session import Session
 from ..task import Failure, Task
 from .state import Insights
@@ -20,6 +23,10 @@ CLASSES, FINDING, MARKS, TYPED = "classes", "finding", "marks", "typed"
 class Rule:
     label: str
     condition: str
+
+    @classmethod
+    def of_finding(cls, code: Code) -> Rule:
+        return cls(translated(code.heading), f'list_contains("#findings", {literal(str(code))})')
 
 
 class Filtering(QObject):
@@ -95,6 +102,8 @@ class Filtering(QObject):
             labels.append(self.tr("sorted by {0}").format(self.sort))
         if not self._insights.scanned:
             labels.append(self.tr("among the records scanned so far"))
+        elif self._uses("finding", "findings") and not self._insights.checked:
+            labels.append(self.tr("by the findings so far"))
         self._applied = numbers
         self._session.set_filter(numbers, "  ·  ".join(labels))
 

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QHeaderView, QSplitter, QTableView, QTreeWidget, Q
 
 from ...core.catalog.findings import WITHOUT_ROWS, Code, Severity
 from ...core.catalog.report import save_report
-from ...core.catalog.sql import literal
 from ...core.jobs import Job
 from ..banner import Banner, Tone
 from ..dialogs import ask_save_path
@@ -144,8 +143,7 @@ class HealthTab(QWidget):
 
     def _browse(self) -> None:
         if code := self._chosen():
-            rule = Rule(translated(code.heading), f'list_contains("#findings", {literal(str(code))})')
-            self._session.shared(Filtering).set_rule(FINDING, rule)
+            self._session.shared(Filtering).set_rule(FINDING, Rule.of_finding(code))
             self._session.revealed.emit()
 
     def _save(self) -> None:

@@ -38,6 +38,7 @@ class ParserTab(QWidget):
         self._mismatches: tuple[Mismatch, ...] = ()
         self.spec = _code_box(self.tr("Feature spec"), self.tr("The code is read, and never run"))
         self.spec.setPlaceholderText(_EXAMPLE)
+        self.spec.setLineWrapMode(QPlainTextEdit.LineWrapMode.WidgetWidth)
         self.verdict = Banner(closable=False)
         self.faults = described(QListWidget(), self.tr("Causes"), self.tr("Click a cause to browse its records"))
         self.faults.setWordWrap(True)

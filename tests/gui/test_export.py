@@ -40,6 +40,15 @@ def test_the_filtered_or_the_marked_records_go_out(window, qtbot, path):
     assert written() == [4, 9]
 
 
+def test_the_findings_to_leave_out_are_counted_once_the_check_has_run(window, qtbot, path):
+    write_records(path, [{"x": value} for value in (0.5, np.nan, 1.5)])
+    open_dataset(qtbot, window, path)
+    findings = open_tab(qtbot, window, "Export").records.findings
+    assert not findings.findItems("found", Qt.MatchContains)
+    open_tab(qtbot, window, "Health")
+    qtbot.waitUntil(lambda: bool(findings.findItems("(non-finite)  ·  found: 1", Qt.MatchEndsWith)), timeout=PATIENCE)
+
+
 def test_a_damaged_file_is_repaired_and_the_result_opens(window, qtbot, path):
     path.write_bytes(path.read_bytes()[:-3])
     open_dataset(qtbot, window, path)
