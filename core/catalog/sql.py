@@ -27,11 +27,11 @@ def quoted(name: str) -> str:
 
 def typed(name: str) -> str:
     """In quotes only where it needs them."""
-    return name if re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) and name.lower() not in _keywords() else quoted(name)
+    return name if re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) and name.lower() not in keywords() else quoted(name)
 
 
 @cache
-def _keywords() -> frozenset[str]:
+def keywords() -> frozenset[str]:
     with duckdb.connect() as database:
         found = database.sql("SELECT keyword_name FROM duckdb_keywords() WHERE keyword_category != 'unreserved'")
         return frozenset(word for (word,) in found.fetchall())

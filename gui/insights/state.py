@@ -95,7 +95,9 @@ class Insights(QObject):
             # Imported here, so that the window does not wait for DuckDB and Arrow.
             from ...core.catalog.health import check_catalog
             from ...core.catalog.scan import scan
+            from ...core.catalog.sql import keywords
 
+            keywords()  # The panels will need them on the window's thread, and the first call is slow.
             return check_catalog(catalog, job) if catalog and catalog.complete else scan(dataset, interpreter, job)
 
         if (self._wants_catalog and not self.scanned) or (self._wants_health and not self.checked):

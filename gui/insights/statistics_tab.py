@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QFrame,
@@ -25,7 +25,7 @@ from ...core.catalog.charts import Bar, Chart, Topic, feature_chart, length_char
 from ...core.catalog.statistics import FeatureStatistics, Statistics, number_text, statistics_of
 from ...core.catalog.table import Catalog
 from ...core.files import format_bytes
-from ...core.jobs import Job
+from ...core.jobs import Job, going_first
 from ...core.records.example import Kind
 from ...core.sample import Array
 from ..banner import Banner
@@ -63,6 +63,19 @@ class ChartBoard(QScrollArea):
         self.setWidgetResizable(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._spare: list[ChartCard] = []
+        self._making = QTimer(self, interval=80)
+        self._making.timeout.connect(self._make_spare)
+        self._making.start()
+
+    def _make_spare(self) -> None:
+        """One at a time while the scan runs, or the window would stand still when the first charts arrive."""
+        if self.cards or len(self._spare) >= 3 * len(self._columns) - 1:
+            self._making.stop()
+            return
+        with going_first():
+            self._spare.append(ChartCard(self._body))
+            self._spare[-1].hide()
 
     def show_charts(self, charts: list[Chart], key: str = "") -> None:
         self._key, heights = key, [0] * len(self._columns)
@@ -72,7 +85,7 @@ class ChartBoard(QScrollArea):
                 each.removeWidget(card)
         for chart in (each for each in charts if each.bars):
             if chart.topic not in self.cards:
-                self.cards[chart.topic] = ChartCard(self._body)
+                self.cards[chart.topic] = self._spare.pop() if self._spare else ChartCard(self._body)
                 self.cards[chart.topic].chosen.connect(partial(self._choose, chart.topic))
             card = self.cards[chart.topic]
             card.show_chart(chart, self._title(chart.topic), self._series(chart))

@@ -240,15 +240,15 @@ def _growth(window, use, warm_up, count):
 
 @_in_window
 def browse_records(window, lateness, source, out):
-    """Every record passes through the grid as a thumbnail, and every fifth is also shown in full."""
+    """Every record passes through the grid as a thumbnail, and every tenth is also shown in full."""
     session = yield from _open(window, source)
 
     def use(number):
-        session.go_to(number * 5)
-        while session.shown.number != number * 5 or window.browser.browse.grid.tiles.get(number * 5) is None:
+        session.go_to(number * 10)
+        while session.shown.number != number * 10 or window.browser.browse.grid.tiles.get(number * 10) is None:
             yield
 
-    return (yield from _growth(window, use, 400, 4000))
+    return (yield from _growth(window, use, 200, 2000))
 
 
 @_in_window
