@@ -44,12 +44,12 @@ def apply_language(app: QCoreApplication) -> None:
         old.deleteLater()
     language = chosen_language()
     language = language_of(QLocale.system()) if language is Language.SYSTEM else language
-    if language is Language.ENGLISH:
-        return
     # On a system in another language, Qt would take the characters' shapes from a Japanese font.
     font = QApplication.font()
-    font.setFamilies([font.family(), *_CHINESE_FONTS])
+    font.setFamilies([font.family(), *(_CHINESE_FONTS if language is Language.CHINESE else ())])
     QApplication.setFont(font)
+    if language is Language.ENGLISH:
+        return
     qt_folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
     for name, folder in ((f"qtbase_{language}", qt_folder), (language, str(files(resources) / "translations"))):
         translator = QTranslator(app)

@@ -67,6 +67,7 @@ def _style_sheet(palette: QPalette) -> str:
         faint=palette.color(QPalette.ColorGroup.Disabled, _Role.Text).name(),
         rule=thin(palette.mid().color(), 150),
         wash=thin(palette.highlight().color(), 50),
+        bar=thin(palette.highlight().color(), 160),
         icons=Path(str(files(resources)), "icons").as_posix(),
     )
 

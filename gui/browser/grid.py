@@ -75,6 +75,7 @@ class Grid(QAbstractScrollArea):
         total = -(-len(self._session.rows) // self._columns) * self._cell.height() + _GAP
         self._step = total // _MAX_SCROLL + 1
         bar.setRange(0, max(-(-(total - self.viewport().height()) // self._step), 0))
+        bar.setEnabled(bar.maximum() > 0)
         bar.setPageStep(self.viewport().height() // self._step)
         bar.setSingleStep(max(self._cell.height() // 4 // self._step, 1))
         if before != (self._columns, self._cell):

@@ -58,7 +58,7 @@ class CodeTab(QWidget):
         self.progress.setFixedHeight(6)
         self.progress.hide()
         side = QWidget()
-        side.setFixedWidth(290)
+        side.setFixedWidth(310)
         hint = label(tr("These choices become the defaults of the module's arguments."), wrap=True, muted=True)
         buttons = self.run_button, self.progress, row(self.copy_button, self.save_button), self.index_button
         column(side, self.form, hint, *buttons, None, margin=12, spacing=10)

@@ -144,7 +144,7 @@ class FeatureList(QWidget):
             self.search,
             self.list,
             row(self._count, None, tool_button(self.copy), tool_button(self.save), spacing=2),
-        )
+        ).setContentsMargins(0, 4, 0, 0)
         self.show_content(None)
 
     def show_content(self, content: Content | None) -> None:

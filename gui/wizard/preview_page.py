@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QHeaderView,
@@ -126,7 +126,9 @@ class PreviewPage(QWidget):
         self.summary.setText("  ·  ".join(filter(None, parts)))
         self._add_notes(outlook)
         for content, thumbnail in zip(seen.contents, outlook.thumbnails, strict=True):
-            item = QListWidgetItem(QPixmap.fromImage(thumbnail), "", self.strip)
+            icon = QIcon(pixmap := QPixmap.fromImage(thumbnail))
+            icon.addPixmap(pixmap, QIcon.Mode.Selected)  # Qt would tint it.
+            item = QListWidgetItem(icon, "", self.strip)
             if thumbnail.isNull():
                 item.setText(str(self.strip.count()))
                 item.setSizeHint(QSize(_THUMBNAIL, _THUMBNAIL))

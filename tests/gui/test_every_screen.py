@@ -71,6 +71,12 @@ def faults_of(window):
             yield f"{name} has no accessible name"
         if control.isVisible() and control.isEnabled() and control not in stops and not has_other_keys(control, stops):
             yield f"{name} is out of the keyboard's reach"
+        if (
+            isinstance(control, QAbstractButton)
+            and control.isVisible()
+            and control.width() < control.sizeHint().width()
+        ):
+            yield f"{name} is clipped"
     least = window.minimumSizeHint()
     if least.width() > ROOM[0] or least.height() > ROOM[1]:
         yield f"the window needs {least.width()} x {least.height()}"

@@ -21,11 +21,9 @@ ADVICE = "run python -m scripts.translate, fill in what is unfinished, and run i
 
 @pytest.fixture(autouse=True)
 def back_to_english(qapp, own_home):
-    font = qapp.font()
     yield
     choose_language(Language.ENGLISH)
     apply_language(qapp)
-    qapp.setFont(font)
 
 
 @pytest.fixture
