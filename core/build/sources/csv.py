@@ -228,6 +228,11 @@ class _Scan:
             paths.append(line.image.path)
             name, label = self._name(line.row), numbers.get(line.label)
             items.append(Item(name, size_of(line.image.path), split, line.image.relative, label, data=line))
+        for name, cell in zip(table.names, table.rows[0].cells, strict=True):
+            if "box" in name.lower() and len(re.findall(r"\d[\d.]*", cell)) >= 4:
+                table.warnings.append(
+                    f"The boxes in {name} were written as text. Give each number a column of its own."
+                )
         if numbers and (bare := [line.row.line for line in lines if not line.label]):
             table.warnings.append(
                 f"Rows without a label were written without one: {len(bare):,}, such as line {bare[0]}."

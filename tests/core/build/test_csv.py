@@ -224,3 +224,8 @@ def test_a_note_on_other_files_does_not_make_class_folders_a_table(tmp_path):
     assert recognise(tmp_path) == "images"
     put(tmp_path / "notes.csv", "file,age\nC:\\cat\\A.png,3\n")
     assert recognise(tmp_path) == "csv"
+
+
+def test_boxes_packed_into_one_cell_are_not_passed_off_as_boxes(tmp_path):
+    put(tmp_path / "a.jpg"), put(tmp_path / "a.csv", 'file,bbox\na.jpg,"[1.0, 2.0, 30.0, 40.0]"\n')
+    assert "boxes in bbox were written as text" in plan_build(make_recipe("csv", tmp_path), Job()).warnings[0]
