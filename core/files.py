@@ -8,9 +8,12 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import quote, unquote_to_bytes
 
 from .decoding import decode_text
 from .errors import StudioError, os_error
+
+_URL = "file://"
 
 
 @contextmanager
@@ -32,6 +35,21 @@ def read_text(path: Path) -> str:
         raise os_error(error, path) from error
     except StudioError as error:
         raise StudioError(error.cause, path, advice=error.advice) from None
+
+
+def path_text(path: str | Path) -> str:
+    """Neither TOML nor Qt holds bytes that are not Unicode, so a path with some is written as a URL."""
+    try:
+        return str(path).encode().decode()
+    except UnicodeEncodeError:
+        return _URL + quote(os.fsencode(path))
+
+
+def typed_path(text: str, start: Path = Path()) -> Path:
+    """The absolute path that a person or `path_text` wrote."""
+    if text.startswith(_URL):
+        text = os.fsdecode(unquote_to_bytes(text.removeprefix(_URL)))
+    return Path(os.path.abspath(start / os.path.expanduser(text)))
 
 
 def natural_key(name: str) -> tuple[str, str]:

@@ -11,6 +11,7 @@ from enum import Enum, auto
 from typing import Any
 
 from ..errors import StudioError
+from ..files import path_text, typed_path
 from ..media.images import MAX_PIXELS
 from ..media.resize import INTERPOLATIONS
 from ..records.record_file import Compression
@@ -94,7 +95,7 @@ class Option:
             case Form.FILE_NAME, str(text) if not re.search(r'^[. ]|[\\/:*?"<>|\x00-\x1f]', text):
                 return text
             case Form.PATH, str(text):
-                return os.path.abspath(os.path.expanduser(text))
+                return str(typed_path(text))
             case Form.SIZE, _:
                 return _size(value)
             case Form.SHARES, _:
@@ -120,6 +121,8 @@ class Option:
             return ""
         if self.form is Form.SIZE:
             return f"{value[0]}x{value[1]}"
+        if self.form is Form.PATH:
+            return path_text(value)
         if isinstance(value, Mapping):
             return ",".join(f"{name}={each}" for name, each in value.items())
         return str(value)

@@ -6,22 +6,20 @@ import os
 import shlex
 import subprocess
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote_to_bytes
 
 import tomli_w
 
 from ..errors import StudioError
-from ..files import read_text
-from .options import SIZE, Form
+from ..files import path_text, read_text, typed_path
+from .options import Form
 from .sources.table import SOURCES
 
 RECIPE_NAME = "recipe.toml"
 RECIPE_VERSION = 1
-_URL = "file://"
 
 
 @dataclass(frozen=True)
@@ -43,29 +41,20 @@ def make_recipe(kind: str, source: str | Path, options: Mapping[str, object] | N
         if name not in declared:
             raise StudioError(f"{kind} has no option {name!r}", advice=f"Its options are {', '.join(declared)}.")
     values = {name: option.parse(given.get(name)) for name, option in declared.items()}
-    return Recipe(kind, Path(os.path.abspath(os.path.expanduser(source))), values)
+    return Recipe(kind, typed_path(str(source)), values)
 
 
 def recipe_text(recipe: Recipe, output: Path | None = None) -> bytes:
     """Defaults are written out too, so that the recipe means the same if one ever changes."""
     declared = SOURCES[recipe.kind].options
-    spellings: dict[Form, Callable[[Any], str]] = {Form.SIZE: SIZE.text, Form.PATH: _path_text}
     options = {
-        name: spell(value) if (spell := spellings.get(declared[name].form)) else value
+        name: declared[name].text(value) if declared[name].form in (Form.SIZE, Form.PATH) else value
         for name, value in recipe.options.items()
         if value is not None
     }
-    paths = {"source": _path_text(recipe.source)} | ({"output": _path_text(output)} if output else {})
+    paths = {"source": path_text(recipe.source)} | ({"output": path_text(output)} if output else {})
     document = {"version": RECIPE_VERSION, "kind": recipe.kind, **paths, "options": options}
     return tomli_w.dumps(document).encode(errors="replace")
-
-
-def _path_text(path: str | Path) -> str:
-    """TOML holds only Unicode, so a path with other bytes is written as a URL."""
-    try:
-        return str(path).encode().decode()
-    except UnicodeEncodeError:
-        return _URL + quote(os.fsencode(path))
 
 
 def read_recipe(path: Path) -> tuple[Recipe, Path | None]:
@@ -73,9 +62,7 @@ def read_recipe(path: Path) -> tuple[Recipe, Path | None]:
     text = read_text(path)
 
     def place(name: str) -> str:
-        if name.startswith(_URL):
-            name = os.fsdecode(unquote_to_bytes(name.removeprefix(_URL)))
-        return os.path.abspath(path.parent / os.path.expanduser(name))
+        return str(typed_path(name, path.parent))
 
     try:
         document = tomllib.loads(text)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -23,6 +22,7 @@ from ...core.build.columns import COLUMNS
 from ...core.build.options import Form, Option, Section
 from ...core.build.source import Source
 from ...core.errors import StudioError
+from ...core.files import typed_path
 from ...core.layouts.table import LAYOUTS
 from ...core.workers import usable_cores
 from ..language import translated
@@ -74,7 +74,7 @@ class OptionsPage(QWidget):
     @property
     def output(self) -> Path | None:
         text = str(self.output_field.value()).strip('"')
-        return Path(os.path.abspath(os.path.expanduser(text))) if text else None
+        return typed_path(text) if text else None
 
     def values(self) -> dict[str, object]:
         return {name: field.value() for name, field in self.fields.items()}
@@ -100,8 +100,9 @@ class OptionsPage(QWidget):
         for sections in ((Section.SOURCE, Section.RECORDS), (Section.PICTURES,), (Section.FILES,)):
             groups = {each: [f for f in self.fields.values() if f.option.section is each] for each in sections}
             if any(groups.values()):
-                column = QVBoxLayout()
-                row.addLayout(column, 1)
+                row.addWidget(holder := QWidget(), 1)
+                column = QVBoxLayout(holder)
+                column.setContentsMargins(0, 0, 0, 0)
                 for section, fields in groups.items():
                     if fields:
                         column.addWidget(self._group(titles[section], fields))
@@ -160,6 +161,8 @@ class OptionsPage(QWidget):
                     rows.setRowVisible(self._layout_note, shown)
         for group, shown in groups.items():
             group.setVisible(shown)
+            if holder := group.parentWidget():
+                holder.setVisible(any(groups[each] for each in groups if each.parentWidget() is holder))
         if layout := LAYOUTS.get(str(self.values().get("layout"))):
             keys = ("\n" if len(layout.keys) <= _KEYS_IN_A_COLUMN else ", ").join(layout.keys)
             self._layout_note.setText(f"{translated(layout.summary)}\n\n{keys}")

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QTreeWidget, QTreeWidgetIt
 
 from ...core.build.detect import recognise
 from ...core.build.sources.table import SOURCES
+from ...core.files import path_text, typed_path
 from ..banner import Banner, Tone
 from ..dialogs import ask_file, ask_folder
 from ..language import translated
@@ -60,7 +61,7 @@ class SourcePage(QWidget):
     def path(self) -> Path | None:
         # Windows puts quotes round a copied path.
         text = self.path_edit.text().strip().strip('"')
-        return Path(os.path.abspath(os.path.expanduser(text))) if text else None
+        return typed_path(text) if text else None
 
     @property
     def kind(self) -> str | None:
@@ -68,7 +69,7 @@ class SourcePage(QWidget):
         return str(chosen[0].data(0, Qt.ItemDataRole.UserRole)) if chosen else None
 
     def set_source(self, path: Path | None, kind: str | None = None) -> None:
-        self.path_edit.setText(str(path or ""))
+        self.path_edit.setText(path_text(path or ""))
         self._on_typed()
         self._pause.stop()
         if kind:

@@ -1,3 +1,6 @@
+import os
+import sys
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -65,3 +68,12 @@ def test_a_source_is_recognised_and_previewed_with_its_masks(window, qtbot, tmp_
     assert options_of(qtbot, window, tmp_path / "set").kind == kind
     preview(qtbot, window.wizard)
     assert len(window.wizard.preview_page.outlook.preview.contents[0].sample.masks) == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has names that are not Unicode")
+def test_a_path_that_is_not_utf_8_survives_the_fields(window, qtbot, tmp_path):
+    source = tmp_path / os.fsdecode(b"caf\xe9")
+    put(source / "a.jpg"), put(source / "a.xml", voc_xml("a.jpg", [("cat", 1, 2, 30, 40)]))
+    assert options_of(qtbot, window, source).output == tmp_path / f"{source.name}-tfrecords"
+    preview(qtbot, window.wizard)
+    assert len(window.wizard.preview_page.outlook.preview.contents[0].sample.boxes) == 1
