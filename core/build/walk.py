@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import heapq
 import os
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import islice, repeat
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +16,24 @@ from ..files import natural_key
 from ..jobs import Job
 
 IMAGE_NAME = re.compile(r"\.(jpe?g|jpe|jfif|png|bmp|gif|webp|tiff?|avif|hei[cf]|jp2|p[bgpn]m)$", re.IGNORECASE)
+_RUN = 1 << 14
 _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "@eadir"}
 
 
 def _is_data(name: str) -> bool:
     return name[0] != "." and name.lower() not in _CLUTTER
+
+
+def _drained_in_order(
+    entries: list[os.DirEntry[str]], order: Callable[[os.DirEntry[str]], Any]
+) -> Iterator[os.DirEntry[str]]:
+    """Sorting 100,000 entries in one call, or freeing them, holds up the window for a fifth of a second."""
+    runs = []
+    while entries:
+        runs.append(sorted(((order(entry), entry) for entry in entries[-_RUN:]), key=itemgetter(0), reverse=True))
+        del entries[-_RUN:]
+    for _, entry in heapq.merge(*(map(list.pop, repeat(run, len(run))) for run in runs)):
+        yield entry
 
 
 def walk(root: Path, job: Job, unreadable: Callable[[str, OSError], object]) -> Iterator[tuple[str, os.DirEntry[str]]]:
@@ -40,7 +55,7 @@ def walk(root: Path, job: Job, unreadable: Callable[[str, OSError], object]) -> 
             job.advance()
             return natural_key(entry.name)
 
-        for entry in sorted(entries, key=order):
+        for entry in _drained_in_order(entries, order):
             job.check()
             if _is_folder(entry):
                 yield from below(entry.path, f"{prefix}{entry.name}/", above | {real})
