@@ -84,7 +84,8 @@ class Grid(QAbstractScrollArea):
         if self._rendered != (size, self._look):
             self._rendered = size, self._look
             self.tiles.reconfigure(
-                partial(make_tile, size=size, style=self._look), min(_CACHE_BYTES // (4 * size**2), 3000)
+                partial(make_tile, size=size, style=self._look, ratio=self.devicePixelRatioF()),
+                min(_CACHE_BYTES // (4 * size**2), 3000),
             )
         self._repaint()
 

@@ -26,7 +26,7 @@ class Tile:
     problem: str = ""
 
 
-def make_tile(content: Content | str, size: int, style: Style) -> Tile:
+def make_tile(content: Content | str, size: int, style: Style, ratio: float = 1.0) -> Tile:
     if isinstance(content, str):
         return Tile(text=content, problem=content)
     sample, example = content.sample, content.example
@@ -40,7 +40,7 @@ def make_tile(content: Content | str, size: int, style: Style) -> Tile:
     ]
     caption, problem = " ".join(", ".join(names).split()), "\n".join(problems[:3])
     if scenes:
-        return Tile(render_scenes(scenes, size, style), caption, problem=problem)
+        return Tile(render_scenes(scenes, size, style, ratio), caption, problem=problem)
     lines = [f"{key}: {brief(example.steps(key))[:60]}" for key in sorted(example.kinds())[:_TEXT_LINES]]
     return Tile(None, caption, problem or "\n".join(lines or outline(content.payload, _TEXT_LINES)), problem)
 

@@ -66,7 +66,6 @@ class FilterPanel(QScrollArea):
         self.error = Banner(closable=False)
         self.copy = button(self.tr("Copy as SQL"), self.tr("Copy the whole filter, for --where"), self._copy)
         body, add = QWidget(), button(self.tr("Add"), self.tr("Add this rule to the filter"), self._add)
-        add.setFixedWidth(add.fontMetrics().horizontalAdvance(add.text()) + 24)
         self.add = add
         layout = column(body, self._status, self._class_heading, self.classes, self.finding, self.marks)
         sections: list[tuple[str, tuple[QWidget, ...]]] = [

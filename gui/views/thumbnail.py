@@ -25,7 +25,8 @@ def thumbnail_scenes(sample: Sample, size: int) -> list[Scene]:
     return [make_scene(sample, track[0], size) for track in tracks_of(sample)[:_MAX_PICTURES]]
 
 
-def render_scenes(scenes: list[Scene], size: int, style: Style) -> QImage:
+def render_scenes(scenes: list[Scene], size: int, style: Style, ratio: float = 1.0) -> QImage:
+    """`ratio` is the screen's pixels to a point, by which the lines of overlays are widened."""
     if not scenes:
         return QImage()
     image = QImage(size, size, QImage.Format.Format_ARGB32_Premultiplied)
@@ -36,11 +37,13 @@ def render_scenes(scenes: list[Scene], size: int, style: Style) -> QImage:
     small = Style(style.hidden, small=True, mask_opacity=style.mask_opacity)
     with QPainter(image) as painter:
         for index, scene in enumerate(scenes):
-            _paint(painter, QRectF(index % columns * width, index // columns * height, width, height), scene, small)
+            _paint(
+                painter, QRectF(index % columns * width, index // columns * height, width, height), scene, small, ratio
+            )
     return image
 
 
-def _paint(painter: QPainter, cell: QRectF, scene: Scene, style: Style) -> None:
+def _paint(painter: QPainter, cell: QRectF, scene: Scene, style: Style, ratio: float) -> None:
     picture = scene.picture
     scale = min(cell.width() / picture.width, cell.height() / picture.height)
     width, height = max(round(picture.width * scale), 1), max(round(picture.height * scale), 1)
@@ -52,4 +55,7 @@ def _paint(painter: QPainter, cell: QRectF, scene: Scene, style: Style) -> None:
         method = cv2.INTER_NEAREST_EXACT if scale >= 2 else cv2.INTER_AREA
         small = cv2.resize(to_display(scene.pixels), (width, height), interpolation=method)
         painter.drawImage(left, top, to_qimage(small.reshape(height, width, -1)))
-    paint_overlays(painter, QTransform(width / picture.width, 0, 0, height / picture.height, left, top), scene, style)
+    to_pixels = QTransform(width / picture.width, 0, 0, height / picture.height, left, top)
+    painter.scale(ratio, ratio)
+    paint_overlays(painter, to_pixels * QTransform.fromScale(1 / ratio, 1 / ratio), scene, style)
+    painter.resetTransform()
