@@ -30,7 +30,9 @@ class Collector(QObject):
         gc.disable()
         timer = QTimer(self)
         timer.timeout.connect(self._collect)
-        timer.start(250)
+        # Often, so that little has piled up each time. A full collection comes every half minute at the most.
+        gc.set_threshold(*gc.get_threshold()[:2], 60)
+        timer.start(40)
 
     def _collect(self) -> None:
         due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]

@@ -117,7 +117,7 @@ class PreviewPage(QWidget):
         self.outlook, seen = outlook, outlook.preview
         plan = seen.build.plan
         parts = [
-            self.tr("Up to {0:,} records").format(plan.records),
+            self.tr("Up to {0:,} records").format(sum(seen.totals.values())),
             self.tr("Classes: {0:,}").format(len(plan.manifest.classes)) if plan.manifest.classes else "",
             self.tr("Files: {0:,}").format(len(plan.shards)),
             self.tr("About {0}").format(format_bytes(seen.size)),
