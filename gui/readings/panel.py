@@ -83,7 +83,7 @@ class MeaningPanel(QWidget):
         self.load_button = button(self.tr("Load…"), self.tr("Use the changes in an overrides file"), self._load)
         buttons = (self.reset_button, self.reset_all_button, self.save_button, self.load_button)
         for each in buttons:
-            each.setMinimumWidth(each.fontMetrics().horizontalAdvance(each.text()) + 12)
+            each.setMinimumWidth(each.fontMetrics().horizontalAdvance(each.text()) + 24)
         column(self, self.list, self.banner, scroll, row(*buttons, spacing=4), margin=4, spacing=6)
 
     @property

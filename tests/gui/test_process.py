@@ -58,6 +58,7 @@ def test_quitting_during_a_build_asks_and_leaves_nothing_behind(screen, tmp_path
     recipe = tmp_path / "slow.toml"
     recipe.write_text("kind = 'images'\nsource = 'photos'\n[options]\nsize = '8x8'\n")
     with app_on(screen, recipe, "New dataset") as process:
+        xdotool(screen, "key", "Tab")  # Out of the output folder's field, where an early Alt+U would type a letter.
         press_until(screen, "alt+n alt+u", lambda: (output / "manifest.json").exists())
         workers = psutil.Process(process.pid).children()
         press_until(screen, "ctrl+q", lambda: xdotool(screen, "getwindowfocus", "getwindowname") == "TFRecord Studio")
