@@ -110,11 +110,6 @@ def spot(
                 yield Path(entry.path)
 
 
-def subfolders(folder: Path) -> list[str]:
-    with os.scandir(folder) as listing:
-        return [entry.name for entry in listing if _is_data(entry.name) and _is_folder(entry)]
-
-
 def _is_folder(entry: os.DirEntry[str]) -> bool:
     try:
         return entry.is_dir()
