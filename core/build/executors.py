@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..jobs import Job
 from ..workers import Executor, Workers
-from .finder import Found
+from .annotation.finder import Found
 from .options import Form
 from .planner import Build
 from .sources.table import SOURCES

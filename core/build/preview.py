@@ -22,7 +22,7 @@ from ..records.framing import OVERHEAD
 from ..records.record_file import Compression
 from ..sample import Picture, Sample
 from ..shards.plan import Item, Reject
-from .objects import Entry
+from .annotation.objects import Entry
 from .planner import Build
 
 _SHOWN = 24

@@ -13,8 +13,8 @@ from ..jobs import Job
 from ..records.example import Feature
 from ..sample import Sample
 from ..shards.plan import Item, Reject
-from .columns import Columns
 from .options import COMMON_OPTIONS, Option
+from .tabular.columns import Columns
 
 Encoder: TypeAlias = Callable[[Sample], dict[str, Feature]]
 Reader: TypeAlias = Callable[[Item], Iterable[Sample | Reject | bytes]]

@@ -18,9 +18,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ...core.build.columns import COLUMNS
 from ...core.build.options import Form, Option, Section
 from ...core.build.source import Source
+from ...core.build.tabular.columns import COLUMNS
 from ...core.errors import StudioError
 from ...core.files import typed_path
 from ...core.layouts.table import LAYOUTS

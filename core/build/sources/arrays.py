@@ -18,10 +18,12 @@ from ...media.images import picture_from_array
 from ...records.framing import MAX_RECORD_BYTES
 from ...sample import Array, Label, Sample
 from ...shards.plan import Item, Reject
-from .. import cifar
-from ..annotated import OWN_SPLITS, settled_splits
-from ..array_files import Shelf, Stored, shelf_for
-from ..array_sets import (
+from ..annotation.annotated import OWN_SPLITS, settled_splits
+from ..options import PICTURE_OPTIONS, layout_option
+from ..source import Inventory, Source, stamp_of
+from ..tabular import cifar
+from ..tabular.array_files import Shelf, Stored, shelf_for
+from ..tabular.array_sets import (
     CLASS_NAMES,
     FILE_NAME,
     ROLES,
@@ -33,9 +35,7 @@ from ..array_sets import (
     picture_shape,
     roles_of,
 )
-from ..columns import COLUMNS, IGNORE, IMAGE, LABEL, Column, Columns, check_free, encode_values
-from ..options import PICTURE_OPTIONS, layout_option
-from ..source import Inventory, Source, stamp_of
+from ..tabular.columns import COLUMNS, IGNORE, IMAGE, LABEL, Column, Columns, check_free, encode_values
 from ..walk import IMAGE_NAME, glimpse, spot
 from .images import number_classes
 

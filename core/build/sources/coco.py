@@ -17,10 +17,10 @@ from ...jobs import Job
 from ...layouts.skeletons import make_skeleton, skeleton_with_joints, usual_skeleton
 from ...sample import Sample, Skeleton
 from ...shards.plan import Item, Reject
-from ..annotated import ANNOTATION_OPTIONS, MASKS, Annotations, inventory_of
-from ..coco_file import Category, CocoFile, ends_of, is_dataset, is_results, read_coco
-from ..finder import ImageFinder, images_root
-from ..objects import Entry, Thing
+from ..annotation.annotated import ANNOTATION_OPTIONS, MASKS, Annotations, inventory_of
+from ..annotation.coco_file import Category, CocoFile, ends_of, is_dataset, is_results, read_coco
+from ..annotation.finder import ImageFinder, images_root
+from ..annotation.objects import Entry, Thing
 from ..options import PICTURE_OPTIONS, layout_option
 from ..person import MARGIN, MIN_VISIBLE, PERSON_HEIGHT, PersonRules, crop_sample
 from ..pictures import Target, conform

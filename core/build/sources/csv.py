@@ -21,8 +21,14 @@ from ...layouts.table import LAYOUTS
 from ...records.manifest import MANIFEST_NAME
 from ...sample import Label, Sample
 from ...shards.plan import Item, Reject
-from ..annotated import ANNOTATION_OPTIONS, Annotations, inventory_of, lookalikes, settled_splits, size_of
-from ..cells import (
+from ..annotation.annotated import ANNOTATION_OPTIONS, Annotations, inventory_of, lookalikes, settled_splits, size_of
+from ..annotation.finder import IMAGES_FOLDER, Found, ImageFinder, images_root
+from ..annotation.objects import Entry, Thing, read_picture
+from ..annotation.tidy import TIDY_OPTIONS
+from ..options import PICTURE_OPTIONS, layout_option
+from ..source import Inventory, Source, stamp_of
+from ..split_names import split_in
+from ..tabular.cells import (
     COMMA,
     DECIMAL,
     FLOAT,
@@ -35,15 +41,9 @@ from ..cells import (
     number_in,
     value_in,
 )
-from ..columns import COLUMNS, IGNORE, IMAGE, LABEL, Column, Columns, check_free, encode_values
-from ..delimited import HEADER_LINE, SEPARATOR, TEXT_ENCODING, Row, Table, read_table
-from ..finder import IMAGES_FOLDER, Found, ImageFinder, images_root
-from ..objects import Entry, Thing, read_picture
-from ..options import PICTURE_OPTIONS, layout_option
-from ..roles import CENTRE_AND_SIZE, CORNERS, HEIGHT, ROLES, SPLIT, VALUES, WIDTH, Roles, check_roles, roles_of
-from ..source import Inventory, Source, stamp_of
-from ..split_names import split_in
-from ..tidy import TIDY_OPTIONS
+from ..tabular.columns import COLUMNS, IGNORE, IMAGE, LABEL, Column, Columns, check_free, encode_values
+from ..tabular.delimited import HEADER_LINE, SEPARATOR, TEXT_ENCODING, Row, Table, read_table
+from ..tabular.roles import CENTRE_AND_SIZE, CORNERS, HEIGHT, ROLES, SPLIT, VALUES, WIDTH, Roles, check_roles, roles_of
 from ..walk import IMAGE_NAME, glimpse, spot
 from .images import number_classes
 

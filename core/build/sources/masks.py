@@ -18,15 +18,15 @@ from ...media.class_names import read_class_file
 from ...media.resize import upright
 from ...sample import Mask, Sample
 from ...shards.plan import Item, Reject
-from ..annotated import CLASSES, OWN_SPLITS, settled_splits, size_of
-from ..finder import IMAGES_FOLDER, folded, stem_of
-from ..image_sets import ImageSets
-from ..mask_ids import IdRule, choose_rule, looks_like_a_mask, read_colour_table
-from ..objects import fitted_mask, read_picture
+from ..annotation.annotated import CLASSES, OWN_SPLITS, settled_splits, size_of
+from ..annotation.finder import IMAGES_FOLDER, folded, stem_of
+from ..annotation.image_sets import ImageSets
+from ..annotation.mask_ids import IdRule, choose_rule, looks_like_a_mask, read_colour_table
+from ..annotation.objects import fitted_mask, read_picture
+from ..annotation.tidy import DRAWN_ON, WRONG_SIZE, Rules
 from ..options import PICTURE_OPTIONS, Form, Option, layout_option
 from ..source import Inventory, Source, stamp_of
 from ..split_names import split_in, usual_name
-from ..tidy import DRAWN_ON, WRONG_SIZE, Rules
 from ..walk import IMAGE_NAME, files_named, spot
 
 # fmt: off

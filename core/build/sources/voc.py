@@ -16,7 +16,7 @@ from ...errors import StudioError
 from ...files import read_text
 from ...jobs import Job
 from ...shards.plan import Reject
-from ..annotated import (
+from ..annotation.annotated import (
     ANNOTATION_OPTIONS,
     CLASSES,
     UNANNOTATED,
@@ -25,13 +25,13 @@ from ..annotated import (
     chosen_classes,
     inventory_of,
 )
-from ..finder import Found, ImageFinder, folded, images_root, stem_of
-from ..image_sets import ImageSets
-from ..objects import Entry, Thing
+from ..annotation.finder import Found, ImageFinder, folded, images_root, stem_of
+from ..annotation.image_sets import ImageSets
+from ..annotation.objects import Entry, Thing
+from ..annotation.tidy import Size
 from ..options import PICTURE_OPTIONS, Form, Option, layout_option
 from ..source import Inventory, Source
 from ..split_names import split_in
-from ..tidy import Size
 from ..walk import files_named, spot
 
 # fmt: off

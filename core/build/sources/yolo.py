@@ -17,7 +17,7 @@ from ...files import read_text
 from ...jobs import Job
 from ...records.listing import SPLIT_WORDS
 from ...shards.plan import Reject
-from ..annotated import (
+from ..annotation.annotated import (
     ANNOTATION_OPTIONS,
     CLASSES,
     MASKS,
@@ -27,13 +27,13 @@ from ..annotated import (
     chosen_classes,
     inventory_of,
 )
-from ..finder import Found, ImageFinder, folded, images_root, stem_of
-from ..objects import Entry, Thing
+from ..annotation.finder import Found, ImageFinder, folded, images_root, stem_of
+from ..annotation.objects import Entry, Thing
+from ..annotation.yolo_project import CONFIG_NAME, NAMES_NAME, Project, is_config, located, read_names, read_project
 from ..options import PICTURE_OPTIONS, layout_option
 from ..source import Inventory, Source
 from ..split_names import split_in, usual_name
 from ..walk import IMAGE_NAME, files_named, spot
-from ..yolo_project import CONFIG_NAME, NAMES_NAME, Project, is_config, located, read_names, read_project
 
 _Rows: TypeAlias = "list[tuple[int, array[float]]]"
 """Each line's number, and the numbers on it."""

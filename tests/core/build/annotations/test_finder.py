@@ -1,7 +1,7 @@
 import pytest
 
 from support.annotations import put
-from tfrecord_studio.core.build.finder import ImageFinder
+from tfrecord_studio.core.build.annotation.finder import ImageFinder
 from tfrecord_studio.core.build.split_names import split_in
 from tfrecord_studio.core.errors import StudioError
 from tfrecord_studio.core.jobs import Job

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import StudioError
-from ..files import read_text
+from ...errors import StudioError
+from ...files import read_text
 from .array_files import Stored, pickled_dictionary
 
 BATCH_NAME = re.compile(r"^(data_batch_\d+|test_batch|train|test)(\.bin)?$")

@@ -6,7 +6,7 @@ import os
 from collections.abc import Set
 from pathlib import Path
 
-from ..files import read_text
+from ...files import read_text
 from .finder import folded, stem_of
 
 # An image that two of them list goes to the earlier, so trainval takes only what train and val leave.

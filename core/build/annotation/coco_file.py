@@ -13,11 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import StudioError
-from ..files import read_text
-from ..jobs import Job
-from ..media.outlines import Outline, Runs, runs_mask
-from ..shards.plan import Reject
+from ...errors import StudioError
+from ...files import read_text
+from ...jobs import Job
+from ...media.outlines import Outline, Runs, runs_mask
+from ...shards.plan import Reject
 from .objects import Thing
 from .tidy import Corners
 

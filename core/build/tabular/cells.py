@@ -9,7 +9,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from .options import Form, Option
+from ..options import Form, Option
 
 INT64, FLOAT, TEXT = "int64", "float", "text"
 POINT, COMMA = "point", "comma"

@@ -13,16 +13,16 @@ from typing import Any
 
 import numpy as np
 
-from ..files import natural_key
-from ..jobs import Job
-from ..layouts import detection
-from ..media.class_names import read_class_file
-from ..sample import Skeleton
-from ..shards.plan import Item, Reject
+from ...files import natural_key
+from ...jobs import Job
+from ...layouts import detection
+from ...media.class_names import read_class_file
+from ...sample import Skeleton
+from ...shards.plan import Item, Reject
+from ..options import Form, Option, Section
+from ..source import Inventory, stamp_of
 from .finder import IMAGES_FOLDER, Found, ImageFinder, folded, stem_of
 from .objects import Entry, ObjectReader
-from .options import Form, Option, Section
-from .source import Inventory, stamp_of
 from .tidy import TIDY_OPTIONS, Rules
 
 LABEL_MAP_NAME = "label_map.pbtxt"

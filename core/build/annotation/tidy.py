@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from ..errors import MediaError
-from ..media.resize import upright_size
-from ..sample import Picture
-from .options import Form, Option
+from ...errors import MediaError
+from ...media.resize import upright_size
+from ...sample import Picture
+from ..options import Form, Option
 
 Corners: TypeAlias = tuple[float, float, float, float]
 Size: TypeAlias = tuple[int, int]

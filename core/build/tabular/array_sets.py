@@ -10,14 +10,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import StudioError
-from ..files import natural_key
-from ..jobs import Job
+from ...errors import StudioError
+from ...files import natural_key
+from ...jobs import Job
+from ..split_names import split_in
+from ..walk import files_named
 from . import cifar
 from .array_files import Stored, arrays_in
 from .columns import IGNORE, IMAGE, LABEL, chosen_roles
-from .split_names import split_in
-from .walk import files_named
 
 VALUES, CLASS_NAMES = "values", "class_names"
 ROLES = (IMAGE, LABEL, VALUES, CLASS_NAMES, IGNORE)

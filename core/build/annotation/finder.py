@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from ..errors import StudioError
-from ..jobs import Job
-from .options import Form, Option
-from .split_names import split_in, usual_name
-from .walk import IMAGE_NAME, glimpse, walk
+from ...errors import StudioError
+from ...jobs import Job
+from ..options import Form, Option
+from ..split_names import split_in, usual_name
+from ..walk import IMAGE_NAME, glimpse, walk
 
 IMAGES_FOLDER = Option(
     "images", "Images folder", "Where the images are, if not near the annotations", Form.PATH, unset="Near the source"

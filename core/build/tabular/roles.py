@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..errors import StudioError
+from ...errors import StudioError
+from ..annotation.finder import IMAGES_FOLDER, folded, images_root, stem_of
+from ..split_names import split_in
+from ..walk import IMAGE_NAME, glimpse
 from .cells import DECIMAL, FLOAT, INT64, POINT, TEXT, filled, is_ambiguous, is_number, kind_of, marks_of
 from .columns import COLUMNS, IGNORE, IMAGE, LABEL, chosen_roles
 from .delimited import Table
-from .finder import IMAGES_FOLDER, folded, images_root, stem_of
-from .split_names import split_in
-from .walk import IMAGE_NAME, glimpse
 
 SPLIT, WIDTH, HEIGHT = "split", "image_width", "image_height"
 CORNERS = ("xmin", "ymin", "xmax", "ymax")

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import MediaError, StudioError
-from ..files import read_text
-from ..jobs import Job
-from ..media.images import mask_values, pixels_of, read_header
-from ..sample import Array, Picture
+from ...errors import MediaError, StudioError
+from ...files import read_text
+from ...jobs import Job
+from ...media.images import mask_values, pixels_of, read_header
+from ...sample import Array, Picture
 from .objects import read_picture
 
 _SAMPLED = 64

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ..errors import StudioError
-from ..records.example import Feature, bytes_feature, float_feature, int_feature
-from ..sample import Sample
-from .options import Form, Option
+from ...errors import StudioError
+from ...records.example import Feature, bytes_feature, float_feature, int_feature
+from ...sample import Sample
+from ..options import Form, Option
 
 IMAGE, LABEL, IGNORE = "image", "label", "ignore"
 COLUMNS = Option(

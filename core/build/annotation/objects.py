@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import MediaError
-from ..layouts import detection
-from ..media.images import encode_image, picture_from_bytes
-from ..media.outlines import Outline, Runs, polygon_mask, runs_mask
-from ..media.resize import move_points, resize_ids, upright, upright_size
-from ..records.framing import MAX_RECORD_BYTES
-from ..sample import Array, Box, Mask, Picture, Pose, Sample, Skeleton, Visibility
-from ..shards.plan import Item, Reject
+from ...errors import MediaError
+from ...layouts import detection
+from ...media.images import encode_image, picture_from_bytes
+from ...media.outlines import Outline, Runs, polygon_mask, runs_mask
+from ...media.resize import move_points, resize_ids, upright, upright_size
+from ...records.framing import MAX_RECORD_BYTES
+from ...sample import Array, Box, Mask, Picture, Pose, Sample, Skeleton, Visibility
+from ...shards.plan import Item, Reject
 from .finder import Found
 from .tidy import ROUNDING, Canvas, Corners, Rules, Size
 

@@ -20,10 +20,10 @@ from typing import IO, Any, cast
 
 import numpy as np
 
-from ..errors import StudioError, os_error
-from ..jobs import Job
-from ..pickles import load_pickle
-from ..sample import Array
+from ...errors import StudioError, os_error
+from ...jobs import Job
+from ...pickles import load_pickle
+from ...sample import Array
 
 _BLOCK = 1 << 20
 _GZIP = b"\x1f\x8b"

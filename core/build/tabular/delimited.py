@@ -13,13 +13,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..decoding import decode_text
-from ..errors import StudioError, os_error
-from ..jobs import Job
-from ..shards.plan import Reject
+from ...decoding import decode_text
+from ...errors import StudioError, os_error
+from ...jobs import Job
+from ...shards.plan import Reject
+from ..options import Form, Option
+from ..walk import IMAGE_NAME
 from .cells import filled, is_blank, is_number
-from .options import Form, Option
-from .walk import IMAGE_NAME
 
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 # fmt: off

@@ -10,10 +10,10 @@ from typing import Any
 
 import yaml
 
-from ..errors import StudioError
-from ..files import read_text
-from ..layouts.skeletons import skeleton_with_joints, usual_skeleton
-from ..sample import Skeleton
+from ...errors import StudioError
+from ...files import read_text
+from ...layouts.skeletons import skeleton_with_joints, usual_skeleton
+from ...sample import Skeleton
 
 CONFIG_NAME = re.compile(r"\.(ya?ml|data)$", re.IGNORECASE)
 NAMES_NAME = re.compile(r"\.(names|labels)$|^_?(classes|class_?names|names|labels)\.txt$", re.IGNORECASE)

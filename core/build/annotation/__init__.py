@@ -1,0 +1,1 @@
+"""Read boxes, joints and masks, find their images and tidy them."""

@@ -1,0 +1,1 @@
+"""Read tables and arrays, and guess what their columns are for."""
