@@ -33,7 +33,7 @@ class Manifest:
     channel_order: str = "rgb"
     classes: Mapping[int, str] = field(default_factory=dict)
     readings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
-    """By key in the records, the fields of a `layouts.reading.Reading` that the records do not tell, such as a shape."""
+    """By key in the records, the fields of its `Reading` that the records do not tell, such as a shape."""
     fingerprint: str = ""
     """Stands for the recipe and the source."""
 

@@ -11,4 +11,4 @@ def test_a_library_is_imported_off_the_windows_thread(window, qtbot, tmp_path, m
     with qtbot.waitSignal(libraries.succeeded, timeout=60_000):
         assert not libraries.have(["slow_library"])
     assert libraries.have(["slow_library"])
-    assert sys.modules.pop("slow_library").THREAD != threading.get_ident()
+    assert threading.get_ident() != sys.modules.pop("slow_library").THREAD
