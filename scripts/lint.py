@@ -26,7 +26,8 @@ def lint() -> int:
             (copy, ["lint-imports", "--config", settings, "--no-cache"]),
         ):
             say(f"== {tool}")
-            if subprocess.call([os.path.join(environment.programs, tool), *arguments], cwd=folder):
+            command = [os.path.join(environment.programs, tool), *arguments]
+            if subprocess.call(command, cwd=folder, env=os.environ | {"MYPYPATH": copy}):
                 failed.append(tool)
     if failed:
         say(f"Failed: {', '.join(failed)}")

@@ -69,12 +69,12 @@ def test_a_folder_converts_by_clicks_and_tensorflow_agrees(wizard, qtbot, tmp_pa
 
 
 def test_a_cancelled_build_is_offered_for_resuming_and_replaced_only_on_request(wizard, qtbot, tmp_path):
-    out = tmp_path / "pets-tfrecords"
+    out, others = tmp_path / "pets-tfrecords", set(multiprocessing.active_children())
     look(qtbot, wizard)
     go_on(qtbot, wizard)
     click(qtbot, wizard.cancel_button)
     qtbot.waitUntil(lambda: not wizard.building, timeout=WAIT)
-    assert not multiprocessing.active_children() and not read_manifest(out).finished
+    assert set(multiprocessing.active_children()) <= others and not read_manifest(out).finished
     click(qtbot, wizard.back_button)
     look(qtbot, wizard)
     assert wizard.next_button.accessibleName() == "Resume"

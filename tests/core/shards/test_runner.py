@@ -89,14 +89,14 @@ def test_a_failure_is_clear_and_resuming_writes_only_the_rest(tmp_path, how, mes
 
 
 def test_cancel_leaves_no_process_and_no_part(tmp_path):
-    trouble, job = tmp_path / "trouble", Job()
+    trouble, job, others = tmp_path / "trouble", Job(), set(multiprocessing.active_children())
     trouble.write_text("hang")
     watcher = threading.Thread(target=lambda: (wait_for(Path(f"{trouble}.reached").exists), job.cancel()))
     watcher.start()
     with pytest.raises(Cancelled):
         write_dataset(plan(trouble), tmp_path / "out", Workers(2), job)
     watcher.join()
-    assert not multiprocessing.active_children()
+    assert set(multiprocessing.active_children()) <= others
     assert not list(tmp_path.rglob("*.part"))
 
 
