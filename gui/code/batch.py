@@ -32,11 +32,11 @@ class Shown:
     tiles: list[QImage]
 
 
-def run_and_draw(source: str, plan: Blueprint, job: Job) -> Shown:
+def run_and_draw(source: str, plan: Blueprint, ratio: float, job: Job) -> Shown:
     batched = bool(plan.options.batch_size)
     trial = run_module(source, plan.framework, batched, job)
     samples = [as_sample(record, plan) for record in trial.records] if plan.pictures else []
-    tiles = [render_thumbnail(sample, _TILE) for sample in samples]
+    tiles = [render_thumbnail(sample, _TILE, ratio=ratio) for sample in samples]
     return Shown(trial, batched, [tile for tile in tiles if not tile.isNull()])
 
 

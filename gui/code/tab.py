@@ -158,7 +158,7 @@ class CodeTab(QWidget):
         if self._running.running:
             self._set_source(self._source)
         elif self._plan is not None:
-            self._running.start(partial(run_and_draw, self._source, self._plan))
+            self._running.start(partial(run_and_draw, self._source, self._plan, self.devicePixelRatioF()))
             self.batch.say(self.tr("Starting {0}…").format(self.form.framework.currentText()))
             self.pages.setCurrentIndex(_BATCH)
             self._refresh()

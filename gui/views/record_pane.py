@@ -120,9 +120,8 @@ class RecordPane(QSplitter):
         view = self._offered[self.tabs.currentIndex()]
         if view.plots and not self._libraries.have(PLOTS):
             # Importing pyqtgraph takes as long as all the rest of the start, so a plain picture goes up first.
-            ratio, side = self.devicePixelRatioF(), min(self.stack.width(), self.stack.height()) - 2 * _MARGIN
-            image = render_thumbnail(self.content.sample, round(max(side, 64) * ratio))
-            image.setDevicePixelRatio(ratio)
+            side = min(self.stack.width(), self.stack.height()) - 2 * _MARGIN
+            image = render_thumbnail(self.content.sample, max(side, 64), ratio=self.devicePixelRatioF())
             self.message.setPixmap(QPixmap.fromImage(image))
             self.stack.setCurrentWidget(self.message)
             return

@@ -16,9 +16,12 @@ BLANK = QColor(128, 128, 128, 70)
 _MAX_PICTURES = 4
 
 
-def render_thumbnail(sample: Sample, size: int, style: Style = DEFAULT_STYLE) -> QImage:
-    """A square with the first frame of each picture, or a null image when there is nothing to draw."""
-    return render_scenes(thumbnail_scenes(sample, size), size, style)
+def render_thumbnail(sample: Sample, size: int, style: Style = DEFAULT_STYLE, ratio: float = 1.0) -> QImage:
+    """A square of `size` points with the first frame of each picture, or a null image when there is nothing to draw."""
+    pixels = round(size * ratio)
+    image = render_scenes(thumbnail_scenes(sample, pixels), pixels, style, ratio)
+    image.setDevicePixelRatio(ratio)
+    return image
 
 
 def thumbnail_scenes(sample: Sample, size: int) -> list[Scene]:

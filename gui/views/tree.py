@@ -81,7 +81,8 @@ class TreeView(RecordView):
                 sample = Sample(images=(picture_from_bytes("", item.node.data),))
             except MediaError:
                 continue
-            item.setIcon(2, QIcon(QPixmap.fromImage(render_thumbnail(sample, _ICON))))
+            image = render_thumbnail(sample, _ICON, ratio=self.devicePixelRatioF())
+            item.setIcon(2, QIcon(QPixmap.fromImage(image)))
         return items
 
     def _copy(self) -> None:

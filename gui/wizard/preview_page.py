@@ -46,12 +46,12 @@ class Outlook:
     free: int | None
 
 
-def look_ahead(recipe: Recipe, folder: Path, job: Job) -> Outlook:
+def look_ahead(recipe: Recipe, folder: Path, ratio: float, job: Job) -> Outlook:
     seen = preview(plan_build(recipe, job), job)
     thumbnails = []
     for content in seen.contents:
         job.check()
-        thumbnails.append(render_thumbnail(content.sample, _THUMBNAIL))
+        thumbnails.append(render_thumbnail(content.sample, _THUMBNAIL, ratio=ratio))
     return Outlook(seen, thumbnails, folder, holds(plan_for(seen.build, folder), folder), free_space(folder))
 
 

@@ -248,7 +248,8 @@ class Wizard(QWidget):
         self.preview_page.show_waiting(self.tr("Looking at the source…"))
         self.preview_page.comparison.show_recipe(recipe)
         self._go(Step.PREVIEW)
-        self._looking.start(lambda job: look_ahead(recipe, folder, job))
+        ratio = self.devicePixelRatioF()
+        self._looking.start(lambda job: look_ahead(recipe, folder, ratio, job))
 
     def _cure(self, options: Mapping[str, Any]) -> None:
         for name, value in options.items():
