@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from ...core.errors import FileChangedError
 from ..banner import Banner, Tone
 from ..session import Session
+from ..settings import recall, remember
 from ..widgets import action, column, row, tab_pages, tool_button
 from .browse_tab import BrowseTab
 from .header import Header
@@ -39,13 +40,13 @@ class Browser(QWidget):
         self.filter.setCheckable(True)
         self.filter_button = tool_button(self.filter)
         self.filter_button.setAutoRaise(False)
-        splitter = QSplitter()
+        self.splitter = splitter = QSplitter()
         splitter.addWidget(self.sidebar)
         splitter.addWidget(self.tabs)
         splitter.setChildrenCollapsible(False)
         splitter.setStretchFactor(1, 1)
-        splitter.setSizes([260, 1000])
-        self.sidebar.hide()
+        splitter.splitterMoved.connect(self._remember_sidebar)
+        self.sidebar.hide()  # Whatever it was last time: showing it starts a scan of every record.
         top = row(self.filter_button, self.header, spacing=10)
         top.setContentsMargins(6, 4, 6, 2)
         column(self, top, self.banner, splitter).setStretchFactor(splitter, 1)
@@ -59,6 +60,11 @@ class Browser(QWidget):
 
     def _show_sidebar(self) -> None:
         self.sidebar.setVisible(self.filter.isChecked())
+        width = min(max(recall("sidebar width", 260), 1), self.splitter.width())
+        self.splitter.setSizes([width, self.splitter.width() - self.splitter.handleWidth() - width])
+
+    def _remember_sidebar(self) -> None:
+        remember("sidebar width", self.sidebar.width())
 
     def _show_browse(self) -> None:
         self.tabs.setCurrentWidget(self.browse)
