@@ -78,7 +78,8 @@ class ExportTab(QWidget):
         if self.folder.text() == self._suggested:
             # Inside the dataset's own folder, a copy would be read as a part of it.
             beside = self._session.dataset.root.parent
-            self._suggested = str(self._free_folder(beside if os.access(beside, os.W_OK) else Path.home()))
+            usable = beside != beside.parent and os.access(beside, os.W_OK)
+            self._suggested = str(self._free_folder(beside if usable else Path.home()))
             self.folder.setText(self._suggested)
 
     def _free_folder(self, parent: Path) -> Path:
