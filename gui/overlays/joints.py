@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import QT_TRANSLATE_NOOP, QCoreApplication, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
-from ...core.sample import Pose, Side, Visibility
+from ...core.sample import Pose, Pose3D, Side, Visibility
 from .colours import OUTLINE, SIDE_COLOURS, WRONG, bone_colour
 from .overlay import Overlay, Style, outlined, place
 from .scene import Scene
@@ -60,14 +62,16 @@ def _describe(scene: Scene, point: QPointF, reach: float) -> list[str]:
     return [text for _, text in sorted(near)[:1]]
 
 
-def _legend(scene: Scene) -> list[tuple[QColor, str]]:
+def side_legend(poses: Sequence[Pose | Pose3D]) -> list[tuple[QColor, str]]:
     names = {
         Side.LEFT: QCoreApplication.translate("Overlay", "left side"),
         Side.RIGHT: QCoreApplication.translate("Overlay", "right side"),
     }
-    return [
-        (SIDE_COLOURS[side], name) for side, name in names.items() if any(side in p.skeleton.sides for p in scene.poses)
-    ]
+    return [(SIDE_COLOURS[side], name) for side, name in names.items() if any(side in p.skeleton.sides for p in poses)]
+
+
+def _legend(scene: Scene) -> list[tuple[QColor, str]]:
+    return side_legend(scene.poses)
 
 
 BONES = Overlay(

@@ -19,8 +19,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from ...core.layouts.interpreter import Content
-from ...core.sample import Array, Pose3D, Side
-from ..overlays.colours import OUTLINE, SIDE_COLOURS, bone_colour
+from ...core.sample import Array, Pose3D
+from ..overlays.colours import OUTLINE, bone_colour
+from ..overlays.joints import side_legend
 from ..widgets import action, column, described, row, tool_button
 from .view import RecordView
 
@@ -132,14 +133,12 @@ class SkeletonCanvas(QWidget):
 
     def _paint_words(self, painter: QPainter) -> None:
         line = self.fontMetrics().height() + 4
-        names = {Side.LEFT: self.tr("person's left"), Side.RIGHT: self.tr("person's right")}
-        for number, (side, name) in enumerate(names.items(), 1):
-            if any(side in pose.skeleton.sides for pose in self._poses):
-                painter.setPen(OUTLINE)
-                painter.setBrush(SIDE_COLOURS[side])
-                painter.drawEllipse(QPointF(16, number * line - 4), 5, 5)
-                painter.setPen(self.palette().text().color())
-                painter.drawText(QPointF(28, number * line), name)
+        for number, (colour, name) in enumerate(side_legend(self._poses), 1):
+            painter.setPen(OUTLINE)
+            painter.setBrush(colour)
+            painter.drawEllipse(QPointF(16, number * line - 4), 5, 5)
+            painter.setPen(self.palette().text().color())
+            painter.drawText(QPointF(28, number * line), name)
         joint = self.joint_under_pointer()
         painter.setPen(self.palette().color(QPalette.ColorRole.Text if joint else QPalette.ColorRole.PlaceholderText))
         painter.drawText(QPointF(10, self.height() - 10), joint or self.tr("Drag to turn"))

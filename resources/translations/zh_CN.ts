@@ -3602,14 +3602,6 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>拖动或按 W、A、S、D 旋转骨架，滚轮缩放。</translation>
     </message>
     <message>
-      <source>person's left</source>
-      <translation>人物左侧</translation>
-    </message>
-    <message>
-      <source>person's right</source>
-      <translation>人物右侧</translation>
-    </message>
-    <message>
       <source>to the camera</source>
       <translation>朝向相机</translation>
     </message>
