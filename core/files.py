@@ -15,6 +15,8 @@ from .errors import StudioError, os_error
 
 _URL = "file://"
 
+_DIGITS = re.compile(r"[0-9]+")
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
@@ -54,7 +56,11 @@ def typed_path(text: str, start: Path = Path()) -> Path:
 
 def natural_key(name: str) -> tuple[str, str]:
     """A sort key that puts shard-2 before shard-10."""
-    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(24), name.casefold()), name
+    return _DIGITS.sub(_padded, name.casefold()), name
+
+
+def _padded(digits: re.Match[str]) -> str:
+    return digits[0].zfill(24)
 
 
 def format_bytes(count: float) -> str:

@@ -46,6 +46,10 @@ class Target:
         channels = 1 if gray else 3 if rgb else None
         return cls(str(encoding), options.get("quality"), size, interpolation, channels, bool(bgr))
 
+    def reduction(self, size: tuple[int, int]) -> int:
+        """By how much a JPEG of this upright size may be shrunk as it is decoded."""
+        return jpeg_reduction(size, self.size) if self.size and self.interpolation == "area" else 1
+
 
 def conform(sample: Sample, target: Target) -> tuple[Sample, list[str]]:
     """Also says why each picture that was re-encoded had to be."""
@@ -111,9 +115,7 @@ def _fits(picture: Picture, target: Target) -> bool:
 def _decode(picture: Picture, target: Target, plain: bool) -> Array:
     data, gray = picture.encoded, target.channels == 1
     if data is not None and picture.format == "jpeg" and plain:
-        factor = 1
-        if target.size and target.interpolation == "area":
-            factor = jpeg_reduction(upright_size((picture.width, picture.height), picture.orientation), target.size)
+        factor = target.reduction(upright_size((picture.width, picture.height), picture.orientation))
         return images.decode_jpeg(data, gray or picture.channels == 1, factor)
     return images.decode_gray(data) if data is not None and gray else images.pixels_of(picture)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -13,16 +14,18 @@ from pathlib import Path
 from .. import __version__
 from ..errors import StudioError
 from ..jobs import Job
+from ..layouts.classification import FILENAME
 from ..layouts.table import LAYOUTS
 from ..records.manifest import Manifest
 from ..records.record_file import Compression
 from ..sample import Sample
 from ..shards.folder import CLASS_NAMES, class_names_text
-from ..shards.plan import Item, Plan, ShardPlan, deal, deal_one_each, split_items
+from ..shards.plan import Item, Plan, Producer, ShardPlan, deal, deal_one_each, split_items
 from ..shards.runner import Existing, Result, write_dataset
 from ..workers import Executor
 from .convert import Converter
 from .pictures import Target
+from .raw_shortcut import RawShortcut
 from .recipe import RECIPE_NAME, Recipe, read_recipe, recipe_text
 from .source import Inventory
 from .sources.table import SOURCES
@@ -110,7 +113,10 @@ def plan_build(recipe: Recipe, job: Job) -> Build:
         warnings += [f"Too few items to give {name} any." for name in options["split"] or () if name not in splits]
     if options["shards"] and any(len(members) < options["shards"] for members in splits.values()):
         warnings.append(f"A split with fewer than {options['shards']} items gets one shard for each item.")
-    plan = Plan(shards, converter, manifest, Compression(options["compression"]), files, inventory.rejects)
+    produce: Producer = converter
+    if inventory.image_folder and target and target.encoding == "raw" and FILENAME not in LAYOUTS[layout].keys:
+        produce = RawShortcut(converter, target, os.path.join(inventory.image_folder, ""))
+    plan = Plan(shards, produce, manifest, Compression(options["compression"]), files, inventory.rejects)
     return Build(recipe, inventory, converter, plan, warnings)
 
 

@@ -47,6 +47,8 @@ class Inventory:
     """Features to write beside the layout's."""
     layout: str | None = None
     """Set where what the source holds decides the layout."""
+    image_folder: Path | None = None
+    """Set when each item is just the image file of its name in this folder, and its label."""
     shuffled: bool = False
     """An item's records are drawn at random already, so shards need no second shuffle within."""
 

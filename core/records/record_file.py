@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -59,23 +61,28 @@ class RecordFile:
 
     def read(self, offset: int, size: int) -> bytes:
         """Bytes as they lie on disk; fewer at the end of the file."""
+        with self.opened() as handle:
+            handle.seek(min(offset, self.size))
+            wanted = max(min(size, self.size - offset), 0)
+            data = handle.read(wanted)
+            while len(data) < wanted and (more := handle.read(wanted - len(data))):
+                data += more
+        return data
+
+    @contextmanager
+    def opened(self) -> Iterator[BinaryIO]:
+        """What was read counts only when the block ends well, since that is when a change is noticed."""
         try:
             with open(self.path, "rb", buffering=0) as handle:
-                handle.seek(min(offset, self.size))
-                wanted = max(min(size, self.size - offset), 0)
-                data = handle.read(wanted)
-                while len(data) < wanted and (more := handle.read(wanted - len(data))):
-                    data += more
+                yield handle
                 status = os.fstat(handle.fileno())
                 grown = status.st_size > self.size and _bytes_before(self.size, handle) == self.tail
-                changed = self._differs(status) and not grown
         except FileNotFoundError:
-            changed = True
+            raise self.changed_error() from None
         except OSError as error:
             raise os_error(error, self.path) from error
-        if changed:
+        if self._differs(status) and not grown:
             raise self.changed_error()
-        return data
 
     def reaches(self, offset: int) -> bool:
         return offset <= self.size

@@ -116,7 +116,7 @@ def unpack(payload: bytes) -> Packed:
 
 def scan(path: Path, job: Job) -> Contents:
     """Find every record from the file alone, going on after damage. Advances `job` by the file's size."""
-    with open(path, "rb", buffering=0) as file:
+    with open(path, "rb", buffering=1 << 18) as file:
         return _Walk(file, job).run()
 
 

@@ -14,7 +14,8 @@ from .record_file import RecordFile
 # Small enough that the interpreter's lock is released every millisecond or so.
 BLOCK_BYTES = 1 << 19
 # Past this size of record, reading only the headers beats reading everything.
-_SKIP_BYTES = 1 << 16
+_SKIP_BYTES = 1 << 15
+_SKIPS_A_STEP = 128
 _MAX_KNOWN_LENGTHS = 1 << 16
 
 
@@ -30,12 +31,14 @@ class Scanner:
         self._index = index
         self._check = check
         self._length_crcs: dict[int, int] = {}
-        self._block_bytes = BLOCK_BYTES
+        self._skipping = False
 
     def step(self) -> None:
         bounds, known, unpack = self._index.bounds, self._length_crcs, HEADER.unpack_from
+        if self._skipping and isinstance(self._stream, RecordFile) and self._skip(self._stream):
+            return
         start = bounds[-1]
-        block = self._stream.read(start, self._block_bytes)
+        block = self._stream.read(start, BLOCK_BYTES)
         if len(known) > _MAX_KNOWN_LENGTHS:
             known.clear()
         ends, at, last, length = [], 0, len(block) - HEADER.size, 0
@@ -51,11 +54,26 @@ class Scanner:
             ends.pop()
         if ends:
             bounds.extend(ends)
-            self._block_bytes = HEADER.size if length > _SKIP_BYTES else BLOCK_BYTES
+            self._skipping = length > _SKIP_BYTES
         elif block:
             self._recover(start, block[: HEADER.size])
         else:
             self._finish()
+
+    def _skip(self, file: RecordFile) -> bool:
+        """Read only the headers of a run of large, sound records. False when there is none."""
+        ends, at = list[int](), self._index.bounds[-1]
+        with file.opened() as handle:
+            while self._skipping and len(ends) < _SKIPS_A_STEP:
+                handle.seek(at)
+                length, crc = HEADER.unpack(handle.read(HEADER.size).ljust(HEADER.size, b"\0"))
+                at += length + OVERHEAD
+                if length > MAX_RECORD_BYTES or at > file.size or length_crc(length) != crc:
+                    break
+                ends.append(at)
+                self._skipping = length > _SKIP_BYTES // 8
+        self._index.bounds.extend(ends)
+        return bool(ends)
 
     def _recover(self, start: int, header: bytes) -> None:
         if self._shorten_previous(start):
