@@ -175,7 +175,7 @@ class _Run:
             self._piece_counts[shard] = len(batches)
             for number, items in enumerate(batches):
                 piece = Piece(shard, number, self._scratch / f"{shard}-{number}.part")
-                yield partial(write_piece, piece, self._plan.produce, items)
+                yield partial(write_piece, piece, self._plan.produce, list(map(tuple, items)))
 
     def _finish(self, joined: Joined) -> None:
         pieces, file = self._pieces.pop(joined.shard), self._plan.shards[joined.shard].file

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
 from ..jobs import Job
 from ..records.framing import frame
@@ -43,10 +44,11 @@ class Joined:
     index: Path | None
 
 
-def write_piece(piece: Piece, produce: Producer, items: Sequence[Item], job: Job) -> Piece:
+def write_piece(piece: Piece, produce: Producer, items: Sequence[tuple[Any, ...]], job: Job) -> Piece:
+    """The items come as plain tuples, which pickle five times as fast as named ones."""
     piece = Piece(piece.shard, piece.number, _fresh_name(piece))
     with open(piece.path, "wb", buffering=_BLOCK) as file:
-        for item in items:
+        for item in map(Item._make, items):
             expected = item.records
             for output in produce(item):
                 if isinstance(output, bytes):
