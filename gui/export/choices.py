@@ -48,6 +48,7 @@ class RecordChoice(QGroupBox):
             self.tr("Findings to leave out"),
             self.tr("The health check runs first, and records with a ticked finding are listed and left out"),
         )
+        self.findings.setSpacing(2)
         for code in (each for each in Code if each not in WITHOUT_ROWS):
             item = QListWidgetItem(self.findings)
             item.setData(Qt.ItemDataRole.UserRole, code.value)
