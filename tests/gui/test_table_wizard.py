@@ -2,14 +2,9 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from support.data import image_file, photo
+from support.window import PATIENCE
+from support.wizard import go_on
 from tfrecord_studio.gui.wizard.wizard import Step
-
-WAIT = 60_000
-
-
-def go_on(qtbot, wizard):
-    qtbot.waitUntil(lambda: wizard.next_button.isVisible() and wizard.next_button.isEnabled(), timeout=WAIT)
-    qtbot.mouseClick(wizard.next_button, Qt.MouseButton.LeftButton)
 
 
 def roles(wizard):
@@ -23,12 +18,12 @@ def test_a_column_is_given_another_role_by_keys(window, qtbot, tmp_path):
     window.show_wizard(tmp_path / "pets.csv")
     wizard = window.wizard
     go_on(qtbot, wizard)
-    qtbot.waitUntil(lambda: roles(wizard) == ["image", "label", "text"], timeout=WAIT)
+    qtbot.waitUntil(lambda: roles(wizard) == ["image", "label", "text"], timeout=PATIENCE)
     qtbot.keyClicks(wizard.options_page.columns.choices[2], "l")
-    qtbot.waitUntil(lambda: roles(wizard) == ["image", "text", "label"], timeout=WAIT)
+    qtbot.waitUntil(lambda: roles(wizard) == ["image", "text", "label"], timeout=PATIENCE)
     go_on(qtbot, wizard)
     go_on(qtbot, wizard)
-    qtbot.waitUntil(lambda: wizard.step is Step.RESULT, timeout=WAIT)
+    qtbot.waitUntil(lambda: wizard.step is Step.RESULT, timeout=PATIENCE)
     assert (tmp_path / "pets-tfrecords/labels.txt").read_text() == "0:black\n1:white\n"
     assert "#3=label" in wizard.run_page.command.text()
 
@@ -38,17 +33,17 @@ def test_arrays_are_recognised_and_the_cluster_field_decides_where_they_are_buil
     window.show_wizard(tmp_path / "digits.npz")
     wizard, page = window.wizard, window.wizard.options_page
     go_on(qtbot, wizard)
-    qtbot.waitUntil(lambda: roles(wizard) == ["image", "label"], timeout=WAIT)
+    qtbot.waitUntil(lambda: roles(wizard) == ["image", "label"], timeout=PATIENCE)
     qtbot.keyClicks(page.scheduler, "no port")
     assert not page.workers.isEnabled()
     go_on(qtbot, wizard)
     go_on(qtbot, wizard)
-    qtbot.waitUntil(lambda: "not a scheduler's address" in wizard.banner.message.text(), timeout=WAIT)
+    qtbot.waitUntil(lambda: "not a scheduler's address" in wizard.banner.message.text(), timeout=PATIENCE)
     qtbot.mouseClick(wizard.back_button, Qt.MouseButton.LeftButton)
     page.scheduler.clear()
     go_on(qtbot, wizard)
     go_on(qtbot, wizard)
-    qtbot.waitUntil(lambda: wizard.step is Step.RESULT, timeout=WAIT)
+    qtbot.waitUntil(lambda: wizard.step is Step.RESULT, timeout=PATIENCE)
     assert wizard.run_page.result.written == 4
 
 
@@ -57,8 +52,8 @@ def test_options_for_images_come_only_with_a_column_of_images(window, qtbot, tmp
     window.show_wizard(tmp_path / "people.csv")
     wizard, page = window.wizard, window.wizard.options_page
     go_on(qtbot, wizard)
-    qtbot.waitUntil(lambda: roles(wizard) == ["text", "int64"], timeout=WAIT)
+    qtbot.waitUntil(lambda: roles(wizard) == ["text", "int64"], timeout=PATIENCE)
     names = "separator", "size", "layout", "bad_boxes"
     assert [page.fields[name].isVisible() for name in names] == [True, False, False, False]
     qtbot.keyClicks(page.columns.choices[0], "im")
-    qtbot.waitUntil(lambda: [page.fields[n].isVisible() for n in names] == [True, True, True, False], timeout=WAIT)
+    qtbot.waitUntil(lambda: [page.fields[n].isVisible() for n in names] == [True, True, True, False], timeout=PATIENCE)

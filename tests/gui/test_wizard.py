@@ -6,11 +6,11 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QPushButton
 
 from support.data import image_file, photo
+from support.window import PATIENCE
+from support.wizard import go_on, look
 from tfrecord_studio.core.records.manifest import read_manifest
 from tfrecord_studio.gui.banner import Tone
 from tfrecord_studio.gui.wizard.wizard import Step
-
-WAIT = 60_000
 
 
 @pytest.fixture
@@ -27,21 +27,12 @@ def wizard(window, qtbot, tmp_path):
 
 
 def click(qtbot, button):
-    qtbot.waitUntil(lambda: button.isVisible() and button.isEnabled(), timeout=WAIT)
+    qtbot.waitUntil(lambda: button.isVisible() and button.isEnabled(), timeout=PATIENCE)
     qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
 
 
-def go_on(qtbot, wizard):
-    click(qtbot, wizard.next_button)
-
-
-def look(qtbot, wizard):
-    go_on(qtbot, wizard)
-    qtbot.waitUntil(lambda: wizard.preview_page.outlook is not None, timeout=WAIT)
-
-
 def finish(qtbot, wizard):
-    qtbot.waitUntil(lambda: wizard.step is Step.RESULT, timeout=WAIT)
+    qtbot.waitUntil(lambda: wizard.step is Step.RESULT, timeout=PATIENCE)
     return wizard.run_page.result
 
 
@@ -52,7 +43,7 @@ def test_a_folder_converts_by_clicks_and_tensorflow_agrees(wizard, qtbot, tmp_pa
     assert [page.counts.topLevelItem(2).text(column) for column in range(3)] == ["狗", "1", "5"]
     assert "differ in size" in page.notes[0].message.text()
     click(qtbot, page.notes[0].action_button)
-    qtbot.waitUntil(lambda: page.outlook is not None, timeout=WAIT)
+    qtbot.waitUntil(lambda: page.outlook is not None, timeout=PATIENCE)
     assert not page.notes
     go_on(qtbot, wizard)
     assert finish(qtbot, wizard).written == 8
@@ -62,10 +53,10 @@ def test_a_folder_converts_by_clicks_and_tensorflow_agrees(wizard, qtbot, tmp_pa
     qtbot.mouseClick(bad.table.viewport(), Qt.MouseButton.LeftButton, pos=cell.center())
     qtbot.waitUntil(lambda: bad.pane.content is not None and bad.pane.content.sample.name == "狗/half.jpg")
     click(qtbot, wizard.run_page.check_button)
-    qtbot.waitUntil(lambda: wizard.run_page.verdict.tone is not Tone.NOTE, timeout=WAIT)
+    qtbot.waitUntil(lambda: wizard.run_page.verdict.tone is not Tone.NOTE, timeout=PATIENCE)
     assert "Records read: 8. Images decoded: 8." in wizard.run_page.verdict.message.text()
     go_on(qtbot, wizard)
-    qtbot.waitUntil(lambda: "pets-tfrecords" in wizard.window().windowTitle(), timeout=WAIT)
+    qtbot.waitUntil(lambda: "pets-tfrecords" in wizard.window().windowTitle(), timeout=PATIENCE)
 
 
 def test_a_cancelled_build_is_offered_for_resuming_and_replaced_only_on_request(wizard, qtbot, tmp_path):
@@ -73,7 +64,7 @@ def test_a_cancelled_build_is_offered_for_resuming_and_replaced_only_on_request(
     look(qtbot, wizard)
     go_on(qtbot, wizard)
     click(qtbot, wizard.cancel_button)
-    qtbot.waitUntil(lambda: not wizard.building, timeout=WAIT)
+    qtbot.waitUntil(lambda: not wizard.building, timeout=PATIENCE)
     assert set(multiprocessing.active_children()) <= others and not read_manifest(out).finished
     click(qtbot, wizard.back_button)
     look(qtbot, wizard)

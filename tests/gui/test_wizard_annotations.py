@@ -6,15 +6,9 @@ import pytest
 from PySide6.QtCore import Qt
 
 from support.annotations import coco, contents_of, put, voc_xml
-from support.window import click
+from support.window import PATIENCE
+from support.wizard import go_on, look
 from tfrecord_studio.gui.wizard.wizard import Step
-
-WAIT = 60_000
-
-
-def go_on(qtbot, wizard):
-    qtbot.waitUntil(lambda: wizard.next_button.isVisible() and wizard.next_button.isEnabled(), timeout=WAIT)
-    click(qtbot, wizard.next_button)
 
 
 def options_of(qtbot, window, source):
@@ -23,28 +17,23 @@ def options_of(qtbot, window, source):
     return window.wizard.options_page
 
 
-def preview(qtbot, wizard):
-    go_on(qtbot, wizard)
-    qtbot.waitUntil(lambda: wizard.preview_page.outlook is not None, timeout=WAIT)
-
-
 def test_a_bad_box_is_dropped_by_choice_and_shown_as_it_was(window, qtbot, tmp_path):
     put(tmp_path / "set/a.jpg")
     put(tmp_path / "set/a.xml", voc_xml("a.png", [("cat", 1, 2, 30, 40), ("dog", 80, 5, 120, 20)]))
     page = options_of(qtbot, window, tmp_path / "set")
     qtbot.keyClick(page.fields["bad_boxes"].control, Qt.Key.Key_Down)
-    preview(qtbot, wizard := window.wizard)
+    look(qtbot, wizard := window.wizard)
     counts = wizard.preview_page.counts
     rows = [[counts.topLevelItem(row).text(column) for column in (0, 2)] for row in range(3)]
     assert rows == [["All", "1"], ["cat", "1"], ["dog", "1"]]
     go_on(qtbot, wizard)
-    qtbot.waitUntil(lambda: wizard.step is Step.RESULT, timeout=WAIT)
+    qtbot.waitUntil(lambda: wizard.step is Step.RESULT, timeout=PATIENCE)
     assert "--bad-boxes drop" in wizard.run_page.command.text()
     assert [box.label for box in contents_of(wizard.run_page.result.folder)[0].sample.boxes] == ["cat"]
     bad = wizard.run_page.bad_items
     cell = bad.table.visualRect(bad.table.model().index(0, 0))
     qtbot.mouseClick(bad.table.viewport(), Qt.MouseButton.LeftButton, pos=cell.center())
-    qtbot.waitUntil(lambda: bad.pane.content is not None, timeout=WAIT)
+    qtbot.waitUntil(lambda: bad.pane.content is not None, timeout=PATIENCE)
     assert bad.pane.content.sample.boxes[1].xyxy == (80, 5, 120, 20)
 
 
@@ -66,7 +55,7 @@ def test_a_source_is_recognised_and_previewed_with_its_masks(window, qtbot, tmp_
     put(tmp_path / "set/images/a.jpg")
     put(tmp_path / "set" / file, content)
     assert options_of(qtbot, window, tmp_path / "set").kind == kind
-    preview(qtbot, window.wizard)
+    look(qtbot, window.wizard)
     assert len(window.wizard.preview_page.outlook.preview.contents[0].sample.masks) == 1
 
 
@@ -75,5 +64,5 @@ def test_a_path_that_is_not_utf_8_survives_the_fields(window, qtbot, tmp_path):
     source = tmp_path / os.fsdecode(b"caf\xe9")
     put(source / "a.jpg"), put(source / "a.xml", voc_xml("a.jpg", [("cat", 1, 2, 30, 40)]))
     assert options_of(qtbot, window, source).output == tmp_path / f"{source.name}-tfrecords"
-    preview(qtbot, window.wizard)
+    look(qtbot, window.wizard)
     assert len(window.wizard.preview_page.outlook.preview.contents[0].sample.boxes) == 1
