@@ -170,11 +170,6 @@ def root_of(source: Path, options: Mapping[str, Any]) -> Path:
     return Path(options["clips"] or (source if source.is_dir() else source.parent))
 
 
-def relative_name(path: Path, root: Path) -> str:
-    """With forward slashes. A file outside `root` keeps its whole path."""
-    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
-
-
 def likely_headers(videos: Sequence[Path], job: Job) -> list[VideoHeader]:
     """For progress and the number of shards. Of very many clips only some are opened, and stand for the rest."""
     job.begin("Measuring clips", min(len(videos), _HEADERS_READ), "clips")

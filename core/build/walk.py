@@ -110,6 +110,11 @@ def spot(
                 yield Path(entry.path)
 
 
+def relative_name(path: Path, root: Path) -> str:
+    """With forward slashes. A file outside `root` keeps its whole path."""
+    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+
+
 def _is_folder(entry: os.DirEntry[str]) -> bool:
     try:
         return entry.is_dir()

@@ -178,6 +178,7 @@ def limits(folder):
                     preexec_fn=_cap_memory if sys.platform == "linux" else None,
                     capture_output=True,
                     text=True,
+                    timeout=120,
                 )
                 slowest, said = max(slowest, time.perf_counter() - started), said + ended.stdout + ended.stderr
                 sound &= ended.returncode in (0, 1, 2) and "Traceback" not in said

@@ -92,7 +92,10 @@ CASES = {
     "XML entities that expand to a terabyte": (["build voc voc -o {out}"], "entit"),
     "gzip of 2.5 MB that holds 600 records, 2.5 GB": (["show records.tfrecord.gz --record 599"], "blank"),
     "gzip of 2 MB that holds one record, 2.1 GB": (["show one.tfrecord.gz --record 0"], "not enough memory"),
-    "a gzip value of 2.6 MB that holds 2.6 GB": (["show value.tfrecord --record 0", "check value.tfrecord"], "value"),
+    "a gzip value of 2.6 MB that holds 2.6 GB": (
+        ["show value.tfrecord --record 0", "check value.tfrecord"],
+        "bytes: 1f 8b",
+    ),
 }
 
 

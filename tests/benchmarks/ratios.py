@@ -15,6 +15,7 @@ from .data import data_path
 from .measure import measure, peers_python
 
 HEADING = "job", "data", "ours", "peer", "ratio", "goal", "our memory", "peer's memory"
+_LEAST_PSNR = 35
 _OWN_ENVIRONMENT = ("tfr_reader", "tfrecord2idx")
 
 
@@ -60,7 +61,8 @@ def run_contest(contest, folder, repeats):
     names = [f"ours.{contest.job}", *(f"peers.{peer}" for peer in contest.peers or (contest.job,))]
 
     def psnr(out):
-        notes.append(f", PSNR {median_psnr(source, out / 'built'):.1f} dB")
+        decibels = median_psnr(source, out / "built")
+        notes.append(f", PSNR {decibels:.1f} dB{'' if decibels >= _LEAST_PSNR else ' (missed)'}")
 
     def run(name, inspect=None):
         python = peers_python(folder) if name.endswith(_OWN_ENVIRONMENT) else sys.executable

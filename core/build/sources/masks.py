@@ -27,7 +27,7 @@ from ..annotation.tidy import DRAWN_ON, WRONG_SIZE, Rules
 from ..options import PICTURE_OPTIONS, Form, Option, layout_option
 from ..source import Inventory, Source, stamp_of
 from ..split_names import split_in, usual_name
-from ..walk import IMAGE_NAME, files_named, spot
+from ..walk import IMAGE_NAME, files_named, relative_name, spot
 
 # fmt: off
 _OPTIONS = (
@@ -123,24 +123,26 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
             pairs.append((image, mask))
             passed += [(other, mask) for other in others]
         except StudioError as error:
-            rejects.append(Reject(str(image.path), _name(image.path, root), error.cause))
+            rejects.append(Reject(str(image.path), relative_name(image.path, root), error.cause))
     pairs = _one_image_each(pairs, root, rejects)
     keys = {image.key for image in images}
     rejects += [
-        Reject(str(m.path), _name(m.path, root), "no image has this mask's name") for m in masks if m.key not in keys
+        Reject(str(m.path), relative_name(m.path, root), "no image has this mask's name")
+        for m in masks
+        if m.key not in keys
     ]
     if not pairs:
         advice = f"{rejects[0].item}: {rejects[0].reason}." if rejects else f"It must hold {MASKS_SOURCE.looks_for}."
         raise StudioError("no image with a mask was found here", root, advice=advice)
     if passed:
-        lost, won = (_name(each.path, root) for each in passed[0])
+        lost, won = (relative_name(each.path, root) for each in passed[0])
         warnings.append(f"Passed over masks of another kind: {len(passed):,}, such as {lost} in favour of {won}.")
     class_file = Path(options["classes"]) if options["classes"] else min(spot(root, _CLASS_FILE, depth=0), default=None)
     colours, names = _classes(class_file, bool(options["classes"]))
     rule, made_up = choose_rule([str(mask.path) for _, mask in pairs], options["mask_values"], colours, warnings, job)
     own = [sets.split_of(image.path.parent, image.stem) or image.split for image, _ in pairs]
     items = [
-        Item(_name(image.path, root), size_of(str(image.path)), split, data=(str(image.path), str(mask.path)))
+        Item(relative_name(image.path, root), size_of(str(image.path)), split, data=(str(image.path), str(mask.path)))
         for (image, mask), split in zip(pairs, settled_splits(own, options, warnings), strict=True)
     ]
     reader = _Reader(rule, Rules.of(options))
@@ -149,10 +151,6 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     warnings += sets.warnings({image.stem for image in images})
     stamp = stamp_of([*(path for item in items for path in item.data), *sets.files, *filter(None, [class_file])])
     return Inventory(items, reader, stamp, made_up or names, rejects, warnings)
-
-
-def _name(path: Path, root: Path) -> str:
-    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
 
 
 def _images_and_masks(root: Path, options: Mapping[str, Any], job: Job) -> tuple[list[_File], list[_File]]:
@@ -218,9 +216,9 @@ def _one_image_each(
     for image, mask in pairs:
         (best, owner), *rivals = sorted(claims[mask.path], reverse=True)
         if rivals and (owner != image.path or rivals[0][0] == best):
-            rival = _name(rivals[0][1] if owner == image.path else owner, root)
-            cause = f"the mask {_name(mask.path, root)} is ambiguous: it could be for {rival}"
-            rejects.append(Reject(str(image.path), _name(image.path, root), cause))
+            rival = relative_name(rivals[0][1] if owner == image.path else owner, root)
+            cause = f"the mask {relative_name(mask.path, root)} is ambiguous: it could be for {rival}"
+            rejects.append(Reject(str(image.path), relative_name(image.path, root), cause))
         else:
             kept.append((image, mask))
     return kept

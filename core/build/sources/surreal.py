@@ -30,7 +30,7 @@ from ..options import ENCODING, QUALITY, Form, Option, layout_option
 from ..person import MARGIN, MIN_VISIBLE, PERSON_HEIGHT, PersonRules, crop_sample, hidden_outside
 from ..source import Inventory, Source, list_unreadable, stamp_of
 from ..split_names import own_split
-from ..walk import glimpse, walk
+from ..walk import glimpse, relative_name, walk
 
 _INFO = "_info.mat"
 _GENDERS = (Gender.FEMALE, Gender.MALE)
@@ -133,11 +133,11 @@ def _names(found: list[_Clip], root: Path) -> list[str]:
     def short(video: Path) -> str:
         if len(video.parts) > 4 and re.fullmatch(r"run\d+", video.parts[-3]):
             return "/".join(video.parts[-4 if clips.SPLIT_NAME.fullmatch(video.parts[-4]) else -3 :])
-        return clips.relative_name(video, root)
+        return relative_name(video, root)
 
     names = [short(clip.video) for clip in found]
     if len(set(names)) < len(names):
-        names = [clips.relative_name(clip.video, root) for clip in found]
+        names = [relative_name(clip.video, root) for clip in found]
     uses = Counter(names)
     return [name if uses[name] == 1 else f"{clip.split}/{name}" for name, clip in zip(names, found, strict=True)]
 

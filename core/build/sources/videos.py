@@ -24,7 +24,7 @@ from .. import clips
 from ..options import ENCODING, PICTURE_OPTIONS, Form, Option, Section, layout_option
 from ..person import MARGIN, MIN_VISIBLE, PERSON_HEIGHT, PersonRules, crop_sample, hidden_outside, visible_points
 from ..source import Inventory, Source, list_unreadable, stamp_of
-from ..walk import IMAGE_NAME, glimpse, walk
+from ..walk import IMAGE_NAME, glimpse, relative_name, walk
 from .images import class_places, number_classes
 
 _AUTOMATIC = "auto"
@@ -195,7 +195,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         width, height = options["size"] or cropped or (header.width, header.height)
         records = max(-(-header.frames // options["every"]), 1)
         size = int(records * width * height * _BYTES_A_PIXEL[options["encoding"]])
-        name = f"{clip.split}/" * (uses[clip.video] > 1) + clips.relative_name(clip.video, root)
+        name = f"{clip.split}/" * (uses[clip.video] > 1) + relative_name(clip.video, root)
         items.append(Item(name, size, clip.split, label=numbers.get(clip.class_name), records=records, data=clip))
     return Inventory(
         items,
