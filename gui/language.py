@@ -9,7 +9,7 @@ from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 from PySide6.QtWidgets import QApplication
 
 from .. import resources
-from .settings import recall, remember
+from .settings import recall_choice, remember
 
 _CHINESE_FONTS = "Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC", "Source Han Sans SC"
 
@@ -21,8 +21,7 @@ class Language(StrEnum):
 
 
 def chosen_language() -> Language:
-    name = recall("language", "")
-    return Language(name) if name in list(Language) else Language.SYSTEM
+    return recall_choice("language", Language.SYSTEM)
 
 
 def choose_language(language: Language) -> None:

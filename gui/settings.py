@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import logging
 from collections.abc import Sequence
+from enum import StrEnum
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,6 +13,7 @@ from ..core.files import replacing
 from ..core.folders import settings_folder
 
 T = TypeVar("T")
+Choice = TypeVar("Choice", bound=StrEnum)
 SETTINGS_VERSION = 1
 _MAX_RECENT = 8
 log = logging.getLogger(__name__)
@@ -29,6 +31,12 @@ def recall(name: str, default: T) -> T:
     """The default also stands in for a saved value of another type."""
     value = _load().get(name)
     return value if isinstance(value, type(default)) else default
+
+
+def recall_choice(name: str, default: Choice) -> Choice:
+    """The default also stands in for a saved choice that is not on offer."""
+    saved = recall(name, "")
+    return next((choice for choice in type(default) if choice == saved), default)
 
 
 def remember(name: str, value: object) -> None:

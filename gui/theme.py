@@ -13,7 +13,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
 from .. import resources
-from .settings import recall, remember
+from .settings import recall_choice, remember
 
 _Role = QPalette.ColorRole
 # Each is (light, dark). Qt has no dark palette of its own on a Linux desktop without a theme plug-in.
@@ -49,8 +49,7 @@ class Theme(StrEnum):
 
 
 def chosen_theme() -> Theme:
-    name = recall("theme", "")
-    return Theme(name) if name in list(Theme) else Theme.SYSTEM
+    return recall_choice("theme", Theme.SYSTEM)
 
 
 def choose_theme(theme: Theme) -> None:
