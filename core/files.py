@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,6 +28,16 @@ def replacing(path: Path) -> Iterator[Path]:
         os.replace(part, path)
     finally:
         part.unlink(missing_ok=True)
+
+
+def read_at(descriptor: int, size: int, offset: int) -> bytes:
+    """`os.pread`, which Windows lacks. The descriptor's position is anyone's guess afterwards."""
+    os.lseek(descriptor, offset, os.SEEK_SET)
+    return os.read(descriptor, size)
+
+
+if sys.platform != "win32":
+    read_at = os.pread  # type: ignore[assignment]
 
 
 def read_text(path: Path) -> str:

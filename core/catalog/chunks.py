@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import threading
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from fastcrc.crc32 import iscsi as crc32c
 
 from ..records.dataset import Dataset
-from ..records.framing import FOOTER, HEADER, OVERHEAD, length_crc, mask
+from ..records.framing import FOOTER, HEADER, OVERHEAD, length_crcs, mask
 from ..records.record_file import RecordFile
 from ..records.scanner import payload_damage
 from ..records.streams import Streams
@@ -20,7 +20,7 @@ from ..sample import Array
 
 # Past this many chunks they grow instead: a query opens a file for each.
 _USUAL_CHUNKS = 256
-_length_crc = lru_cache(1 << 16)(length_crc)
+_KEPT_BYTES = 48 << 20
 _mask: Callable[[Any], Any] = mask
 
 
@@ -37,6 +37,10 @@ class Piece:
     damaged: tuple[int, ...]
     """Those that are known to be damaged, counted from the first."""
 
+    @property
+    def size(self) -> int:
+        return int(self.bounds[-1] - self.bounds[0])
+
 
 @dataclass(frozen=True, eq=False)
 class Chunk:
@@ -47,7 +51,7 @@ class Chunk:
 
     @property
     def size(self) -> int:
-        return sum(int(piece.bounds[-1] - piece.bounds[0]) for piece in self.pieces)
+        return sum(piece.size for piece in self.pieces)
 
     @property
     def identity(self) -> tuple[object, ...]:
@@ -61,7 +65,7 @@ class Chunk:
 class Block:
     """Sound records, whose payloads lie in `data` in ascending order."""
 
-    data: bytes
+    data: memoryview
     numbers: Array
     starts: Array
     ends: Array
@@ -70,7 +74,7 @@ class Block:
         return len(self.numbers)
 
     def payload(self, row: int) -> bytes:
-        return self.data[self.starts[row] : self.ends[row]]
+        return bytes(self.data[self.starts[row] : self.ends[row]])
 
 
 def plan_chunks(dataset: Dataset, size: int, records: int, usual_chunks: int = _USUAL_CHUNKS) -> list[Chunk]:
@@ -93,75 +97,81 @@ def plan_chunks(dataset: Dataset, size: int, records: int, usual_chunks: int = _
 
 
 class _PerThread(threading.local):
-    """A thread's chunks share decoders, so that each takes up a compressed file where the last one left it."""
+    """A thread's chunks share decoders, so that each takes up a compressed file where the last one left it.
+
+    They share one buffer too: the system takes longer to hand out fresh memory than to fill it.
+    """
 
     def __init__(self) -> None:
         self.streams = Streams()
+        self._buffer = np.empty(0, np.uint8).data
+
+    def buffer(self, size: int) -> memoryview:
+        if size <= len(self._buffer):
+            return self._buffer
+        fresh = np.empty(size + size // 8, np.uint8).data
+        if size <= _KEPT_BYTES:
+            self._buffer = fresh
+        return fresh
 
 
 _own = _PerThread()
 
 
 def read_blocks(chunk: Chunk, size: int, damaged: list[int]) -> Iterator[Block]:
-    """Blocks of about `size` bytes. The numbers of the records that cannot be read are added to `damaged`."""
-    waiting: list[Block] = []
+    """Blocks of about `size` bytes, each good until this thread reads the next.
+
+    The numbers of the records that cannot be read are added to `damaged`.
+    """
+    waiting: list[Piece] = []
     held = 0
     for piece in chunk.pieces:
         damaged += [piece.first + number for number in piece.damaged]
-        for start, stop in _runs(piece, size):
-            waiting.append(_verified(piece, start, stop, damaged))
-            held += len(waiting[-1].data)
-            if held * 2 >= size:
-                yield _joined(waiting)
+        for run in _runs(piece, size):
+            if held + run.size > size and waiting:
+                yield _verified(waiting, damaged)
                 waiting, held = [], 0
+            waiting.append(run)
+            held += run.size
     if waiting:
-        yield _joined(waiting)
+        yield _verified(waiting, damaged)
 
 
-def _runs(piece: Piece, size: int) -> Iterator[tuple[int, int]]:
+def _runs(piece: Piece, size: int) -> Iterator[Piece]:
     start = 0
     for end in (*piece.damaged, len(piece.bounds) - 1):
         while start < end:
             stop = min(int(piece.bounds.searchsorted(piece.bounds[start] + size)), end)
-            yield start, stop
+            yield Piece(piece.file, piece.position, piece.first + start, piece.bounds[start : stop + 1], ())
             start = stop
         start = end + 1
 
 
-def _verified(piece: Piece, start: int, stop: int, damaged: list[int]) -> Block:
-    base = int(piece.bounds[start])
-    bounds = piece.bounds[start : stop + 1] - base
-    data = _own.streams.read(piece.file, base, int(bounds[-1])).ljust(bounds[-1], b"\0")
-    heads, starts, ends = bounds[:-1], bounds[:-1] + HEADER.size, bounds[1:] - FOOTER.size
-    payloads = map(memoryview(data).__getitem__, map(slice, starts.tolist(), ends.tolist()))
-    crcs = np.fromiter(map(crc32c, payloads), np.uint32, len(starts))
-    words, lengths = np.ndarray((len(data) - 3,), "<u4", data, strides=(1,)), np.diff(bounds) - OVERHEAD
+def _verified(runs: list[Piece], damaged: list[int]) -> Block:
+    lengths = np.concatenate([run.bounds[1:] - run.bounds[:-1] for run in runs]) - OVERHEAD
+    numbers = np.concatenate([np.arange(run.first, run.first + len(run.bounds) - 1) for run in runs])
+    ends = np.cumsum(lengths + OVERHEAD) - FOOTER.size
+    starts, size = ends - lengths, int(ends[-1]) + FOOTER.size
+    data, at, payloads = _own.buffer(size)[:size], 0, list[int]()
+    firsts, lasts = starts.tolist(), ends.tolist()
+    for run in runs:
+        for filled in _own.streams.fill(run.file, int(run.bounds[0]), data[at : at + run.size]):
+            whole = slice(len(payloads), bisect_right(lasts, at + filled))
+            payloads += [crc32c(data[start:end]) for start, end in zip(firsts[whole], lasts[whole], strict=True)]
+        at += run.size
+    words, heads = np.ndarray((size - 3,), "<u4", data, strides=(1,)), starts - HEADER.size
     # The index may come from the cache, and a disk can rot without touching a file's date, so headers count too.
-    sound = (words[heads] == lengths) & (words[heads + 4] == 0)
-    sound &= words[heads + 8] == np.fromiter(map(_length_crc, lengths.tolist()), np.uint32, len(starts))
-    sound &= words[ends] == _mask(crcs)
-    numbers = np.arange(piece.first + start, piece.first + stop)
+    sound = (words[heads] == lengths) & (words[heads + 4] == 0) & (words[heads + 8] == length_crcs(lengths))
+    sound &= words[ends] == _mask(np.array(payloads, np.uint32))
     damaged += numbers[~sound].tolist()
     return Block(data, numbers[sound], starts[sound], ends[sound])
-
-
-def _joined(blocks: list[Block]) -> Block:
-    if len(blocks) == 1:
-        return blocks[0]
-    shifts = np.repeat(np.cumsum([0, *(len(block.data) for block in blocks[:-1])]), [len(block) for block in blocks])
-    return Block(
-        b"".join(block.data for block in blocks),
-        np.concatenate([block.numbers for block in blocks]),
-        np.concatenate([block.starts for block in blocks]) + shifts,
-        np.concatenate([block.ends for block in blocks]) + shifts,
-    )
 
 
 def damaged_in(chunk: Chunk, check: Callable[[], None]) -> list[int]:
     """Verify every checksum."""
     damaged: list[int] = []
     # A block of this size is still in the processor's cache when its checksums are taken.
-    for _ in read_blocks(chunk, 1 << 20, damaged):
+    for _ in read_blocks(chunk, 4 << 20, damaged):
         check()
     return damaged
 

@@ -55,7 +55,7 @@ class Stored:
         )
 
 
-def feature_arrays(column: Column, data: bytes, count: int, opaque: bool) -> tuple[Stored, dict[str, pa.Array]]:
+def feature_arrays(column: Column, data: memoryview, count: int, opaque: bool) -> tuple[Stored, dict[str, pa.Array]]:
     """The columns for a block of `count` records. The byte strings of an `opaque` feature are not looked at."""
     lengths = column.lengths
     longest = int(lengths.max())
@@ -90,7 +90,7 @@ def _summaries(column: Column) -> dict[str, pa.Array]:
     }
 
 
-def texts(data: bytes, spans: Array) -> pa.Array:
+def texts(data: memoryview, spans: Array) -> pa.Array:
     """Each byte string as text, or NULL."""
     starts, ends = spans[:, 0], spans[:, 1]
     too_long = ends - starts > MAX_TEXT_BYTES

@@ -22,7 +22,7 @@ from ..files import replacing
 from .chunks import Chunk
 
 # Raise it when a column or a rule of the health check changes.
-_VERSION = 3
+_VERSION = 4
 _FACTS = b"facts"
 _GROUP_BYTES = 1 << 20
 
@@ -33,6 +33,11 @@ class TablePart:
     schema: pa.Schema
     facts: Mapping[str, Any]
     """Whatever else the pass has to say, as JSON."""
+
+    @property
+    def size(self) -> int:
+        """In memory."""
+        return int(self.facts["size"])
 
 
 def part_path(name: str, chunk: Chunk, fingerprint: str) -> Path:
@@ -53,7 +58,7 @@ def _stand_in() -> Path:
 
 
 def write_part(path: Path, table: pa.Table, facts: Mapping[str, Any]) -> TablePart:
-    text = json.dumps(facts)
+    text = json.dumps({**facts, "size": table.nbytes})
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as part, part.open("wb") as handle:

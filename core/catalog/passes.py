@@ -17,7 +17,8 @@ R = TypeVar("R")
 _SMALL_BYTES = 24 << 20
 _SMALL_RECORDS = 4096
 _BLOCK_SPEED_UP = 256
-_MAX_THREADS = 4
+# More would mostly wait for the interpreter's lock, and each holds a block.
+_MAX_THREADS = 2
 
 
 def run_chunks(

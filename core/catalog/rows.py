@@ -18,7 +18,8 @@ from .parts import TablePart, write_part
 from .wire import read_columns
 
 MAX_FEATURES = 2000
-_BLOCK_BYTES = 16 << 20
+# A block costs some milliseconds however few records it has.
+_BLOCK_BYTES = 32 << 20
 # Parsing takes about 2 kB a record, however small the records are.
 _BLOCK_RECORDS = 1 << 14
 _OPAQUE = (Role.IMAGE, Role.MASK, Role.AUDIO, Role.ARRAY)

@@ -8,7 +8,6 @@ import threading
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +18,7 @@ from ..memory import release_freed_memory
 from ..workers import usable_cores
 
 Connection = duckdb.DuckDBPyConnection
+_keywords: set[str] = set()
 
 
 def quoted(name: str) -> str:
@@ -30,11 +30,12 @@ def typed(name: str) -> str:
     return name if re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) and name.lower() not in keywords() else quoted(name)
 
 
-@cache
-def keywords() -> frozenset[str]:
-    with duckdb.connect() as database:
-        found = database.sql("SELECT keyword_name FROM duckdb_keywords() WHERE keyword_category != 'unreserved'")
-        return frozenset(word for (word,) in found.fetchall())
+def keywords() -> set[str]:
+    """The first connection notes them: one just for this would take longer than most queries."""
+    if not _keywords:
+        with connection(Job()):
+            pass
+    return _keywords
 
 
 def literal(value: str | float) -> str:
@@ -78,6 +79,9 @@ def connection(job: Job) -> Iterator[Connection]:
     )
     database.execute("SET enable_progress_bar = false; SET enable_external_access = false")
     database.execute("SET lock_configuration = true")
+    if not _keywords:
+        found = database.execute("SELECT keyword_name FROM duckdb_keywords() WHERE keyword_category != 'unreserved'")
+        _keywords.update([word for (word,) in found.fetchall()])
     done = threading.Event()
 
     def watch() -> None:

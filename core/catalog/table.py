@@ -43,6 +43,8 @@ _DERIVED = {
     "visible_joints": ("visible", "coalesce(len(visible), 0)"),
     "visible": ("visible", "visible"),
 }
+_SMALL_CELLS = 1 << 20
+_SMALL_BYTES = 8 << 20
 # These come from outside the scan, and are joined on by `selection`.
 JOINED = ("finding", "findings", "marked")
 
@@ -152,6 +154,13 @@ class Catalog:
             )
         )
 
+    def _rows(self) -> pa.Table | pyarrow.dataset.Dataset:
+        """Every query opens every part, which for a small table takes longer than the query itself."""
+        parts = read_parts(self._parts, self._schema)
+        if self.records * len(self._schema) > _SMALL_CELLS or sum(part.size for part in self._parts) > _SMALL_BYTES:
+            return parts
+        return parts.to_table().combine_chunks()
+
     @contextmanager
     def connect(self, job: Job, chosen: Array | None = None, also: Sequence[TablePart] = ()) -> Iterator[Connection]:
         """The view `rows` has the stored columns of all the records, or of the `chosen` ones.
@@ -160,7 +169,7 @@ class Catalog:
         """
         try:
             with connection(job) as database:
-                database.register("scanned", read_parts(self._parts, self._schema))
+                database.register("scanned", self._rows())
                 only = ""
                 if chosen is not None:
                     # A bit a record: a join's hash table would take some fifty bytes for each.

@@ -43,7 +43,7 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Columns:
-    data: bytes
+    data: memoryview
     columns: list[Column]
     foreign: Array
     """For each record, whether it is something other than an Example."""
@@ -78,12 +78,12 @@ def read_columns(block: Block, limit: int) -> Columns:
             foreign[row] = example.kind is RecordKind.OTHER
             payloads[row] = serialize(example.features, example.lists or None)
         bounds = np.cumsum([0, *map(len, payloads)])
-        walk = _Walk(b"".join(payloads), bounds[:-1], bounds[1:])
+        walk = _Walk(memoryview(b"".join(payloads)), bounds[:-1], bounds[1:])
     columns = walk.columns(limit + 1)
     return Columns(walk.data, columns[:limit], foreign, len(columns) > limit)
 
 
-def gather(data: bytes, starts: Array, ends: Array) -> pa.LargeBinaryArray:
+def gather(data: memoryview, starts: Array, ends: Array) -> pa.LargeBinaryArray:
     """Copies of the stretches, which must be in ascending order."""
     offsets = np.append(np.stack([starts, ends], axis=1), len(data)).astype(np.int64, copy=False)
     buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
@@ -99,7 +99,7 @@ def joined_bytes(strings: pa.LargeBinaryArray) -> tuple[Array, Array]:
 
 
 class _Walk:
-    def __init__(self, data: bytes, starts: Array, ends: Array) -> None:
+    def __init__(self, data: memoryview, starts: Array, ends: Array) -> None:
         self.data = data
         self.odd = np.zeros(len(starts), bool)
         self._bytes = np.frombuffer(data, np.uint8)

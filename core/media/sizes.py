@@ -28,7 +28,7 @@ class Sizes:
     channels: Array
 
 
-def read_sizes(data: bytes, starts: Array, ends: Array) -> Sizes:
+def read_sizes(data: memoryview, starts: Array, ends: Array) -> Sizes:
     """What `read_header` says of each file in `data`. Usual JPEG and PNG headers are read here, and the rest by it."""
     count = len(starts)
     sizes = Sizes(np.full(count, "", object), *np.zeros((3, count), np.int32))
@@ -39,7 +39,7 @@ def read_sizes(data: bytes, starts: Array, ends: Array) -> Sizes:
         from .images import read_header
 
         try:
-            header = read_header(data[starts[index] : ends[index]])
+            header = read_header(bytes(data[starts[index] : ends[index]]))
             _put(sizes, index, header.format, header.width, header.height, header.channels)
         except MediaError:
             _put(sizes, index, "", 0, 0, 0)

@@ -62,12 +62,17 @@ def find_header(data: bytes) -> int | None:
     words = np.ndarray((len(data) - 3,), "<u4", data, strides=(1,))
     # A stored checksum of zero is left out so that a run of zeros costs nothing.
     starts = np.flatnonzero((words[4 : 4 + count] == 0) & (words[8 : 8 + count] != 0))
-    lengths = words[starts]
-    crc = np.full(len(starts), crc32c(bytes(8)), np.uint32)
+    hits = starts[length_crcs(words[starts]) == words[starts + 8]]
+    return int(hits[0]) if len(hits) else None
+
+
+def length_crcs(lengths: Array) -> Array:
+    """`length_crc` of many lengths under 4 GiB."""
+    crc = np.full(len(lengths), crc32c(bytes(8)), np.uint32)
     for place, table in enumerate(_length_tables()):
         crc ^= table[(lengths >> (8 * place)) & 0xFF]
-    hits = starts[((crc >> 15) | (crc << 17)) + np.uint32(_MASK_DELTA) == words[starts + 8]]
-    return int(hits[0]) if len(hits) else None
+    masked: Array = ((crc >> 15) | (crc << 17)) + np.uint32(_MASK_DELTA)
+    return masked
 
 
 @cache

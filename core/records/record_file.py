@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
+from io import FileIO
 from pathlib import Path
-from typing import BinaryIO
 
 from ..errors import FileChangedError, os_error
+from ..files import read_at
 
 _TAIL_BYTES = 64
 
@@ -62,15 +63,17 @@ class RecordFile:
     def read(self, offset: int, size: int) -> bytes:
         """Bytes as they lie on disk; fewer at the end of the file."""
         with self.opened() as handle:
-            handle.seek(min(offset, self.size))
-            wanted = max(min(size, self.size - offset), 0)
-            data = handle.read(wanted)
-            while len(data) < wanted and (more := handle.read(wanted - len(data))):
-                data += more
+            return self.read_from(handle, offset, size)
+
+    def read_from(self, handle: FileIO, offset: int, size: int) -> bytes:
+        """For many reads through one handle that `opened` gave."""
+        data, wanted = b"", min(size, self.size - offset)
+        while len(data) < wanted and (more := read_at(handle.fileno(), wanted - len(data), offset + len(data))):
+            data += more
         return data
 
     @contextmanager
-    def opened(self) -> Iterator[BinaryIO]:
+    def opened(self) -> Iterator[FileIO]:
         """What was read counts only when the block ends well, since that is when a change is noticed."""
         try:
             with open(self.path, "rb", buffering=0) as handle:
@@ -88,5 +91,5 @@ class RecordFile:
         return offset <= self.size
 
 
-def _bytes_before(end: int, handle: BinaryIO) -> bytes:
+def _bytes_before(end: int, handle: FileIO) -> bytes:
     return handle.read(end - handle.seek(max(end - _TAIL_BYTES, 0)))

@@ -15,7 +15,8 @@ from .record_file import RecordFile
 BLOCK_BYTES = 1 << 19
 # Past this size of record, reading only the headers beats reading everything.
 _SKIP_BYTES = 1 << 15
-_SKIPS_A_STEP = 128
+_STRIDE_BYTES = 8 << 20
+_STRIDE_RECORDS = 2048
 _MAX_KNOWN_LENGTHS = 1 << 16
 
 
@@ -33,12 +34,35 @@ class Scanner:
         self._length_crcs: dict[int, int] = {}
         self._skipping = False
 
-    def step(self) -> None:
-        bounds, known, unpack = self._index.bounds, self._length_crcs, HEADER.unpack_from
-        if self._skipping and isinstance(self._stream, RecordFile) and self._skip(self._stream):
+    def step(self, hurried: bool = False) -> None:
+        """When `hurried`, several blocks at once: threads that share the work lose time at each call to the system."""
+        if isinstance(self._stream, RecordFile) and (hurried or self._skipping) and self._stride(self._stream):
             return
-        start = bounds[-1]
+        start = self._index.bounds[-1]
         block = self._stream.read(start, BLOCK_BYTES)
+        if ends := self._ends_in(block, start):
+            self._index.bounds.extend(ends)
+        elif block:
+            self._recover(start, block[: HEADER.size])
+        else:
+            self._finish()
+
+    def _stride(self, file: RecordFile) -> bool:
+        """Pass a run of sound records through one handle, reading only the headers of large ones. False without any."""
+        ends, at, read = list[int](), self._index.bounds[-1], 0
+        with file.opened() as handle:
+            while read < _STRIDE_BYTES and len(ends) < _STRIDE_RECORDS:
+                block = file.read_from(handle, at, HEADER.size if self._skipping else BLOCK_BYTES)
+                if not (found := self._ends_in(block, at)):
+                    break
+                ends += found
+                at, read = found[-1], read + max(len(block), _SKIP_BYTES)
+        self._index.bounds.fromlist(ends)
+        return bool(ends)
+
+    def _ends_in(self, block: bytes, start: int) -> list[int]:
+        """Where the records end whose headers are in the block, up to the first that is not sound."""
+        known, unpack = self._length_crcs, HEADER.unpack_from
         if len(known) > _MAX_KNOWN_LENGTHS:
             known.clear()
         ends, at, last, length = [], 0, len(block) - HEADER.size, 0
@@ -52,28 +76,8 @@ class Scanner:
             ends.append(start + at)
         if at > len(block) and not self._stream.reaches(ends[-1]):
             ends.pop()
-        if ends:
-            bounds.extend(ends)
-            self._skipping = length > _SKIP_BYTES
-        elif block:
-            self._recover(start, block[: HEADER.size])
-        else:
-            self._finish()
-
-    def _skip(self, file: RecordFile) -> bool:
-        """Read only the headers of a run of large, sound records. False when there is none."""
-        ends, at = list[int](), self._index.bounds[-1]
-        with file.opened() as handle:
-            while self._skipping and len(ends) < _SKIPS_A_STEP:
-                handle.seek(at)
-                length, crc = HEADER.unpack(handle.read(HEADER.size).ljust(HEADER.size, b"\0"))
-                at += length + OVERHEAD
-                if length > MAX_RECORD_BYTES or at > file.size or length_crc(length) != crc:
-                    break
-                ends.append(at)
-                self._skipping = length > _SKIP_BYTES // 8
-        self._index.bounds.extend(ends)
-        return bool(ends)
+        self._skipping = bool(ends) and length > (_SKIP_BYTES // 8 if self._skipping else _SKIP_BYTES)
+        return ends
 
     def _recover(self, start: int, header: bytes) -> None:
         if self._shorten_previous(start):

@@ -40,7 +40,7 @@ class SecondHalf:
         with suppress(Cancelled, StudioError):
             while not (self._index.complete or self._index.damage):
                 self._job.check()
-                scanner.step()
+                scanner.step(hurried=True)
 
     def has_ended(self) -> bool:
         self._thread.join(UPDATE_INTERVAL)

@@ -66,7 +66,7 @@ class Shard:
         def step() -> int:
             with self._scanning:
                 if not index.complete:
-                    scanner.step()
+                    scanner.step(hurried=until is None and len(index) > 0)
                     if index.complete:
                         save_index(self.file, index)
             return stream.consumed if isinstance(stream, Inflater) else index.bounds[-1]

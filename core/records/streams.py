@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import threading
 from collections import OrderedDict
+from collections.abc import Iterator
 
 from .gzip_points import PointedGzip, has_points
 from .inflate import Inflater
 from .record_file import Compression, RecordFile
 
 _MAX_DECODERS = 6
+_STEP = 1 << 20
 
 
 class Streams:
@@ -27,6 +29,21 @@ class Streams:
             return self._decoder(file).read(offset, size)
         except (OSError, ValueError):
             return self.inflater(file).read(offset, size)
+
+    def fill(self, file: RecordFile, offset: int, target: memoryview) -> Iterator[int]:
+        """Read into `target`, with zeros past the end. Tells how far it has come after each step.
+
+        A step is small enough that what it read is still in the processor's cache.
+        """
+        filled = 0
+        if file.compression is Compression.NONE:
+            with file.opened() as handle:
+                handle.seek(offset)
+                while more := handle.readinto(target[filled : filled + _STEP]):
+                    yield (filled := filled + more)
+        while size := min(len(target) - filled, _STEP):
+            target[filled : filled + size] = self.read(file, offset + filled, size).ljust(size, b"\0")
+            yield (filled := filled + size)
 
     def inflater(self, file: RecordFile) -> Inflater:
         """The decoder that also tells how the stream ends."""

@@ -121,11 +121,11 @@ def wire(data, folder):
     for copies in (1, 16):
         payloads = distinct * copies
         bounds = np.cumsum([0, *map(len, payloads)])
-        block = Block(b"".join(payloads) + bytes(4), np.arange(len(payloads)), bounds[:-1], bounds[1:])
+        block = Block(memoryview(b"".join(payloads) + bytes(4)), np.arange(len(payloads)), bounds[:-1], bounds[1:])
         read, found = read_columns(block, 1000), [{} for _ in payloads]
         for column in read.columns:
             values = column.values.tolist()
-            values = [read.data[start:end] for start, end in values] if column.kind is Kind.BYTES else values
+            values = [bytes(read.data[start:end]) for start, end in values] if column.kind is Kind.BYTES else values
             ends = np.cumsum(column.lengths)
             for row, steps, length, end in zip(column.rows, column.steps[0], column.lengths, ends, strict=True):
                 found[row][column.key, column.sequence] = column.kind, steps, repr(values[end - length : end])

@@ -27,12 +27,12 @@ def spans(blobs):
 
 def columns_as_records(records):
     data, starts, ends = spans(records)
-    parsed = read_columns(Block(data, np.arange(len(records)), starts, ends), 100)
+    parsed = read_columns(Block(memoryview(data), np.arange(len(records)), starts, ends), 100)
     found = [{} for _ in records]
     for column in parsed.columns:
         values = column.values.tolist()
         if column.kind == "bytes":
-            values = [parsed.data[start:end] for start, end in values]
+            values = [bytes(parsed.data[start:end]) for start, end in values]
         for row, end, length in zip(column.rows, np.cumsum(column.lengths), column.lengths, strict=True):
             found[row][column.key, column.sequence] = column.kind, repr(values[end - length : end])
     return [None if foreign else each for each, foreign in zip(found, parsed.foreign, strict=True)]
