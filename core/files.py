@@ -6,8 +6,9 @@ import os
 import re
 import sys
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import repeat
 from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes
 
@@ -16,7 +17,7 @@ from .errors import StudioError, os_error
 
 _URL = "file://"
 
-_DIGITS = re.compile(r"[0-9]+")
+_DIGITS = re.compile(r"([0-9]+)")
 
 
 @contextmanager
@@ -67,11 +68,18 @@ def typed_path(text: str, start: Path = Path()) -> Path:
 
 def natural_key(name: str) -> tuple[str, str]:
     """A sort key that puts shard-2 before shard-10."""
-    return _DIGITS.sub(_padded, name.casefold()), name
+    return _padded(name), name
 
 
-def _padded(digits: re.Match[str]) -> str:
-    return digits[0].zfill(24)
+def natural_file_keys(names: Sequence[str]) -> list[str]:
+    """For many names within a folder at once: strings that sort as `natural_key` does."""
+    return list(map("\0".join, zip(_padded("/".join(names)).split("/"), names, strict=False)))
+
+
+def _padded(text: str) -> str:
+    parts = _DIGITS.split(text.casefold())
+    parts[1::2] = map(str.zfill, parts[1::2], repeat(24))
+    return "".join(parts)
 
 
 def format_bytes(count: float) -> str:

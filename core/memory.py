@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import gc
 import os
 import sys
 
@@ -25,6 +26,11 @@ def keep_freed_memory() -> None:
     """For a worker, which would otherwise have the system map and clear the pages of every picture anew."""
     _call_glibc("mallopt", _M_MMAP_THRESHOLD, 16 << 20)
     _call_glibc("mallopt", _M_TRIM_THRESHOLD, 32 << 20)
+
+
+def collect_rarely() -> None:
+    """Listing a million files makes no cycles, and Python's collector would spend a sixth of the time seeking them."""
+    gc.set_threshold(20_000)
 
 
 def release_freed_memory() -> None:

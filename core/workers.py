@@ -17,7 +17,7 @@ from typing import Any, Protocol, TypeVar
 
 from .errors import StudioError
 from .jobs import UPDATE_INTERVAL, Job, Update
-from .memory import keep_freed_memory
+from .memory import collect_rarely, keep_freed_memory
 
 R = TypeVar("R")
 _EARLY_WORKERS = 2
@@ -117,20 +117,20 @@ class Workers:
     def has_room(self) -> bool:
         return bool(self._idle) or len(self._processes) - len(self._early) < self.width
 
-    def start_early(self, module: str) -> None:
-        """Let the first workers import `module` while the tasks are still being planned."""
-        self._early += [self._start(module) for _ in range(min(self.width, _EARLY_WORKERS))]
+    def start_early(self, *modules: str) -> None:
+        """Let the first workers import `modules` while the tasks are still being planned."""
+        self._early += [self._start(*modules) for _ in range(min(self.width, _EARLY_WORKERS))]
 
     def submit(self, task: Callable[[Job], object]) -> None:
         if self._idle:
             self._send(self._idle.pop(), task)
         else:
-            self._first_tasks[self._early.pop() if self._early else self._start(__name__)] = task
+            self._first_tasks[self._early.pop() if self._early else self._start()] = task
 
-    def _start(self, module: str) -> Any:
+    def _start(self, *modules: str) -> Any:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
-        process = context.Process(target=_serve, args=(theirs, module), daemon=True)
+        process = context.Process(target=_serve, args=(theirs, modules), daemon=True)
         process.start()
         theirs.close()
         self._processes[ours] = process
@@ -179,7 +179,7 @@ class Workers:
         return StudioError(f"a worker process died ({how})", advice="If memory ran out, try again with fewer workers.")
 
 
-def _serve(pipe: Any, module: str) -> None:
+def _serve(pipe: Any, modules: Iterable[str]) -> None:
     # Ctrl+C reaches the whole process group, and the parent decides what it means.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
@@ -187,7 +187,9 @@ def _serve(pipe: Any, module: str) -> None:
     for name in ("OPENCV_FOR_THREADS_NUM", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ[name] = "1"
     keep_freed_memory()
-    importlib.import_module(module)
+    collect_rarely()
+    for module in modules:
+        importlib.import_module(module)
     try:
         pipe.send("ready")
         while True:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from ..layouts.table import LAYOUTS
 from ..records.example import Feature, serialize
 from ..records.framing import MAX_RECORD_BYTES
 from ..sample import Sample
-from ..shards.plan import Item, Output, Reject, Tally
+from ..shards.plan import Frames, Item, Output, Reject, Tally
 from .pictures import Target, conform
 from .source import Encoder, Reader
 
@@ -44,6 +44,9 @@ class Converter:
             yield payload
             for reason in reasons:
                 yield Tally(f"re-encoded ({reason})")
+
+    def unless(self, shortcut: Callable[[Item], Frames | None], item: Item) -> Iterable[Output]:
+        return (frames,) if (frames := shortcut(item)) else self(item)
 
     def samples(self, item: Item) -> Iterator[Sample | Reject | bytes]:
         try:

@@ -7,10 +7,13 @@ from itertools import islice
 from pathlib import Path
 
 from ..jobs import Job
+from ..shards.tasks import write_piece
 from ..workers import Executor, Workers
 from .annotation.finder import Found
+from .convert import Converter
 from .options import Form
 from .planner import Build
+from .recipe import Recipe
 from .sources.table import SOURCES
 from .walk import glimpse
 
@@ -23,6 +26,11 @@ def executor_for(build: Build, folder: Path, local: Workers, scheduler: str | No
     from ..cluster import Cluster
 
     return Cluster(scheduler, _some_inputs(build), folder, job)
+
+
+def worker_modules(recipe: Recipe) -> list[str]:
+    """What a worker will need for its first task."""
+    return [each.__module__ for each in (write_piece, Converter, SOURCES[recipe.kind].scan)]
 
 
 def _some_inputs(build: Build) -> Iterator[Path]:

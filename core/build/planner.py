@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -116,6 +117,8 @@ def plan_build(recipe: Recipe, job: Job) -> Build:
     produce: Producer = converter
     if inventory.image_folder and target and target.encoding == "raw" and FILENAME not in LAYOUTS[layout].keys:
         produce = RawShortcut(converter, target, os.path.join(inventory.image_folder, ""))
+    elif inventory.shortcut:
+        produce = partial(converter.unless, inventory.shortcut)
     plan = Plan(shards, produce, manifest, Compression(options["compression"]), files, inventory.rejects)
     return Build(recipe, inventory, converter, plan, warnings)
 

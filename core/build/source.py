@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 from ..jobs import Job
 from ..records.example import Feature
 from ..sample import Sample
-from ..shards.plan import Item, Reject
+from ..shards.plan import Frames, Item, Reject
 from .options import COMMON_OPTIONS, Option
 from .tabular.columns import Columns
 
@@ -51,6 +51,8 @@ class Inventory:
     """Set when each item is just the image file of its name in this folder, and its label."""
     shuffled: bool = False
     """An item's records are drawn at random already, so shards need no second shuffle within."""
+    shortcut: Callable[[Item], Frames | None] | None = None
+    """A quicker way to the very records that `read` leads to, for the items that it can manage."""
 
 
 @dataclass(frozen=True)

@@ -7,62 +7,68 @@ import os
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
-from itertools import islice, repeat
+from itertools import groupby, islice, repeat
 from operator import itemgetter
 from pathlib import Path
-from typing import Any
 
-from ..files import natural_key
+from ..files import natural_file_keys
 from ..jobs import Job
 
 IMAGE_NAME = re.compile(r"\.(jpe?g|jpe|jfif|png|bmp|gif|webp|tiff?|avif|hei[cf]|jp2|p[bgpn]m)$", re.IGNORECASE)
 _RUN = 1 << 14
+_FILES_A_STEP = 256
 _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "@eadir"}
+
+
+def is_image_name(name: str) -> bool:
+    return name.endswith((".jpg", ".png", ".JPEG")) or IMAGE_NAME.search(name) is not None
 
 
 def _is_data(name: str) -> bool:
     return name[0] != "." and name.lower() not in _CLUTTER
 
 
-def _drained_in_order(
-    entries: list[os.DirEntry[str]], order: Callable[[os.DirEntry[str]], Any]
-) -> Iterator[os.DirEntry[str]]:
-    """Sorting 100,000 entries in one call, or freeing them, holds up the window for a fifth of a second."""
+def _in_order(folder: str, job: Job) -> Iterator[os.DirEntry[str]]:
+    """In runs: sorting 100,000 entries in one call, or freeing them, holds up the window for a fifth of a second."""
     runs = []
-    while entries:
-        runs.append(sorted(((order(entry), entry) for entry in entries[-_RUN:]), key=itemgetter(0), reverse=True))
-        del entries[-_RUN:]
-    for _, entry in heapq.merge(*(map(list.pop, repeat(run, len(run))) for run in runs)):
-        yield entry
+    with os.scandir(folder) as listing:
+        while some := list(islice(listing, _RUN)):
+            entries = [entry for entry in some if _is_data(entry.name)]
+            keys = natural_file_keys([entry.name for entry in entries])
+            runs.append(sorted(zip(keys, entries, strict=True), key=itemgetter(0), reverse=True))
+            job.advance(len(entries))
+    return map(itemgetter(1), heapq.merge(*(map(list.pop, repeat(run, len(run))) for run in runs)))
 
 
-def walk(root: Path, job: Job, unreadable: Callable[[str, OSError], object]) -> Iterator[tuple[str, os.DirEntry[str]]]:
-    """Each file, with its name relative to `root` in forward slashes. Links are followed, but not in circles."""
+def walk_in_runs(
+    root: Path, job: Job, unreadable: Callable[[str, OSError], object]
+) -> Iterator[tuple[str, list[os.DirEntry[str]]]]:
+    """What `walk` gives, as runs of files in one folder. That is named relative to `root`, with a slash at its end."""
 
-    def below(folder: str, prefix: str, above: frozenset[str]) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    def below(folder: str, prefix: str, above: frozenset[str]) -> Iterator[tuple[str, list[os.DirEntry[str]]]]:
         if (real := os.path.realpath(folder)) in above:
             return
         try:
-            with os.scandir(folder) as listing:
-                entries = [entry for entry in listing if _is_data(entry.name)]
+            entries = _in_order(folder, job)
         except OSError as error:
             if not prefix:
                 raise
             unreadable(prefix, error)
             return
-
-        def order(entry: os.DirEntry[str]) -> Any:
-            job.advance()
-            return natural_key(entry.name)
-
-        for entry in _drained_in_order(entries, order):
-            job.check()
-            if _is_folder(entry):
-                yield from below(entry.path, f"{prefix}{entry.name}/", above | {real})
-            else:
-                yield prefix + entry.name, entry
+        for are_folders, alike in groupby(entries, _is_folder):
+            while run := list(islice(alike, 1 if are_folders else _FILES_A_STEP)):
+                job.check()
+                if are_folders:
+                    yield from below(run[0].path, f"{prefix}{run[0].name}/", above | {real})
+                else:
+                    yield prefix, run
 
     return below(str(root), "", frozenset())
+
+
+def walk(root: Path, job: Job, unreadable: Callable[[str, OSError], object]) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """Each file, with its name relative to `root` in forward slashes. Links are followed, but not in circles."""
+    return ((prefix + entry.name, entry) for prefix, run in walk_in_runs(root, job, unreadable) for entry in run)
 
 
 def glimpse(root: Path, depth: int = 5, each_folder: int = 200, most: int = 5000) -> Iterator[Path]:

@@ -6,13 +6,12 @@ import threading
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from fastcrc.crc32 import iscsi as crc32c
 
 from ..records.dataset import Dataset
-from ..records.framing import FOOTER, HEADER, OVERHEAD, length_crcs, mask
+from ..records.framing import FOOTER, HEADER, OVERHEAD, length_crcs, mask_all
 from ..records.record_file import RecordFile
 from ..records.scanner import payload_damage
 from ..records.streams import Streams
@@ -21,7 +20,6 @@ from ..sample import Array
 # Past this many chunks they grow instead: a query opens a file for each.
 _USUAL_CHUNKS = 256
 _KEPT_BYTES = 48 << 20
-_mask: Callable[[Any], Any] = mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,7 +160,7 @@ def _verified(runs: list[Piece], damaged: list[int]) -> Block:
     words, heads = np.ndarray((size - 3,), "<u4", data, strides=(1,)), starts - HEADER.size
     # The index may come from the cache, and a disk can rot without touching a file's date, so headers count too.
     sound = (words[heads] == lengths) & (words[heads + 4] == 0) & (words[heads + 8] == length_crcs(lengths))
-    sound &= words[ends] == _mask(np.array(payloads, np.uint32))
+    sound &= words[ends] == mask_all(np.array(payloads, np.uint32))
     damaged += numbers[~sound].tolist()
     return Block(data, numbers[sound], starts[sound], ends[sound])
 

@@ -7,7 +7,7 @@ import os
 from contextlib import closing
 from pathlib import Path
 
-from ..build.executors import executor_for
+from ..build.executors import executor_for, worker_modules
 from ..build.options import Form, Option
 from ..build.planner import check_output, plan_build, run_build
 from ..build.recipe import RECIPE_NAME, Recipe, make_recipe, read_recipe
@@ -81,7 +81,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     with console_job(show) as job, closing(Workers(arguments.workers)) as local:
         if arguments.scheduler is None:
-            local.start_early(plan_build.__module__)
+            local.start_early(*worker_modules(recipe))
         build = plan_build(recipe, job)
         for warning in build.warnings:
             warn(warning)

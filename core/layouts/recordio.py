@@ -21,13 +21,18 @@ def minimal_payload(image_key: str, image: bytes, label_key: str, labels: bytes,
 
     Without a `label_key`, no class number is written.
     """
-    tail = _label_entries(label_key, labels, keep_array)
-    head = wire.entry_head(image_key, wire.FIRST, len(image))
-    return b"".join((wire.FIRST, wire.varint(len(head) + len(image) + len(tail)), head, image, tail))
+    tail = label_entries(label_key, labels, keep_array)
+    return b"".join((image_head(image_key, len(image), len(tail)), image, tail))
 
 
-@lru_cache(1 << 17)
-def _label_entries(label_key: str, labels: bytes, keep_array: bool) -> bytes:
+@lru_cache(1 << 15)
+def image_head(image_key: str, size: int, tail_size: int) -> bytes:
+    head = wire.entry_head(image_key, wire.FIRST, size)
+    return wire.FIRST + wire.varint(len(head) + size + tail_size) + head
+
+
+@lru_cache(1 << 15)
+def label_entries(label_key: str, labels: bytes, keep_array: bool) -> bytes:
     entries = b""
     if label_key:
         number = wire.varint(int(struct.unpack_from("<f", labels)[0]))

@@ -14,7 +14,7 @@ from PIL import Image
 
 from ..errors import MediaError
 from ..sample import Array, Picture
-from .jpeg import plain_jpeg_size
+from .jpeg import plain_jpeg_header
 
 MAX_PIXELS = 256_000_000
 Image.MAX_IMAGE_PIXELS = None  # MAX_PIXELS is checked instead, with a message that names it.
@@ -54,8 +54,8 @@ def read_header(data: bytes) -> ImageHeader:
     name = image_format(data)
     if name is None:
         raise MediaError("not an image of a known format" if data else "the image is empty (0 bytes)")
-    if name == "jpeg" and (size := plain_jpeg_size(data)) and size[0] * size[1] <= MAX_PIXELS:
-        return ImageHeader(name, *size, "uint8", "L" if size[2] == 1 else "RGB", 1)
+    if name == "jpeg" and (plain := plain_jpeg_header(data)) and plain.width * plain.height <= MAX_PIXELS:
+        return ImageHeader(name, *plain[:3], "uint8", "L" if plain.channels == 1 else "RGB", 1)
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data)) as image:
             (width, height), mode = image.size, image.mode

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import struct
+from typing import NamedTuple
 
 from ..errors import MediaError
 
@@ -17,24 +18,34 @@ _FRAME = struct.Struct(">HHBHHB")
 _BETWEEN_SCANS = frozenset((0xC4, 0xCC, 0xDA, 0xDB, 0xDC, 0xDD, 0xFE, *range(0xE0, 0xF0)))
 
 
-def plain_jpeg_size(data: bytes, whole: bool = False) -> tuple[int, int, int] | None:
-    """Width, height and channels of an ordinary JPEG without EXIF data, in a tenth of the time that Pillow takes.
+class PlainHeader(NamedTuple):
+    width: int
+    height: int
+    channels: int
+    length: int
+    """Of all that comes before the first scan's data."""
 
-    With `whole`, it must also have one scan that runs unbroken to the end marker.
-    """
+
+def plain_jpeg_header(data: bytes) -> PlainHeader | None:
+    """For an ordinary JPEG without EXIF data, in a tenth of the time that Pillow takes."""
     position, size = 2, None
     last = len(data) - _FRAME.size if data.startswith(b"\xff\xd8") else 0
     while position <= last:
         marker, length, depth, height, width, channels = _FRAME.unpack_from(data, position)
         if marker == 0xFF00 + _START_OF_SCAN:
-            end = _MARKER.search(data, position + 2 + length) if whole else None
-            return size if not whole or (end and end[0] == END_OF_IMAGE) else None
+            return size and PlainHeader(*size, position + 2 + length)
         if marker - 0xFF00 in _ORDINARY_FRAMES and depth == 8 and width and height and channels in (1, 3):
             size = width, height, channels
         elif marker - 0xFF00 not in _BETWEEN_SCANS or marker == _EXIF:
             break
         position += 2 + length
     return None
+
+
+def is_one_whole_scan(data: bytes, start: int) -> bool:
+    """Whether what follows the header runs unbroken to the end marker."""
+    end = _MARKER.search(data, start)
+    return end is not None and end[0] == END_OF_IMAGE
 
 
 def jpeg_oddity(data: bytes) -> str:

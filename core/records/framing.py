@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import struct
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import numpy as np
@@ -22,6 +23,11 @@ def mask(crc: int) -> int:
     return (((crc >> 15) | (crc << 17)) + _MASK_DELTA) & 0xFFFFFFFF
 
 
+def mask_all(crcs: Array) -> Array:
+    masked: Array = ((crcs >> 15) | (crcs << 17)) + np.uint32(_MASK_DELTA)
+    return masked
+
+
 def masked_crc(data: bytes | memoryview) -> int:
     return mask(crc32c(data))
 
@@ -33,6 +39,14 @@ def length_crc(length: int) -> int:
 def frame(payload: bytes) -> bytes:
     """The bytes of one record. Records, and whole plain files, can simply be joined."""
     return b"".join((_header(len(payload)), payload, FOOTER.pack(mask(crc32c(payload)))))
+
+
+def frame_all(payloads: Sequence[bytes]) -> bytes:
+    """Many records, in half the time that they take one by one."""
+    pieces = [b""] * (3 * len(payloads))
+    pieces[::3], pieces[1::3] = map(_header, map(len, payloads)), payloads
+    pieces[2::3] = mask_all(np.fromiter(map(crc32c, payloads), np.uint32)).astype("<u4").view("V4").tolist()
+    return b"".join(pieces)
 
 
 @lru_cache(1 << 14)
@@ -71,8 +85,7 @@ def length_crcs(lengths: Array) -> Array:
     crc = np.full(len(lengths), crc32c(bytes(8)), np.uint32)
     for place, table in enumerate(_length_tables()):
         crc ^= table[(lengths >> (8 * place)) & 0xFF]
-    masked: Array = ((crc >> 15) | (crc << 17)) + np.uint32(_MASK_DELTA)
-    return masked
+    return mask_all(crc)
 
 
 @cache

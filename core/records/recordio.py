@@ -10,8 +10,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+import numpy as np
+
 from ..errors import DamagedRecordError, StudioError
+from ..files import read_at
 from ..jobs import Job
+from ..sample import Array
 
 MAGIC = b"\x0a\x23\xd7\xce"
 PART = struct.Struct("<4sI")
@@ -20,9 +24,13 @@ IMAGE_HEADER = struct.Struct("<IfQQ")
 LIMIT = 1 << 29
 _WHOLE, _FIRST, _MIDDLE, _LAST = range(4)
 # The part's header, the image's header, and the first label after it.
-_OPENING = struct.Struct("<4sIIf16xf")
+_OPENING = np.dtype(
+    [("magic", "V4"), ("length", "<u4"), ("count", "<u4"), ("label", "<f4"), ("ids", "V16"), ("first", "<f4")]
+)
+_BLOCK_BYTES = 1 << 19
+_SKIP_BYTES = 1 << 15
 _SEARCH_BYTES = 1 << 20
-_RECORDS_A_STEP = 1024
+_RECORDS_A_STEP = 2048
 
 
 class Packed(NamedTuple):
@@ -116,8 +124,13 @@ def unpack(payload: bytes) -> Packed:
 
 def scan(path: Path, job: Job) -> Contents:
     """Find every record from the file alone, going on after damage. Advances `job` by the file's size."""
-    with open(path, "rb", buffering=1 << 18) as file:
+    with open(path, "rb", buffering=0) as file:
         return _Walk(file, job).run()
+
+
+def _openings(heads: list[bytes]) -> Array:
+    """NumPy pads those that the end of the file cut short."""
+    return np.array(heads, f"S{_OPENING.itemsize}").view(_OPENING)
 
 
 class _Walk:
@@ -125,6 +138,7 @@ class _Walk:
         self._file, self._job = file, job
         self._size = os.fstat(file.fileno()).st_size
         self._found = Contents()
+        self._stride = _BLOCK_BYTES
         # Parts that lead to no last part. Without it, a bad run could be followed once for each header before it.
         self._dead_ends: set[int] = set()
 
@@ -138,31 +152,47 @@ class _Walk:
         return self._found
 
     def _step(self, at: int) -> int:
-        found, size, seek, read = self._found, self._size, self._file.seek, self._file.read
-        for _ in range(_RECORDS_A_STEP):
-            seek(at)
-            magic, length, count, label, first = _OPENING.unpack(read(_OPENING.size).ljust(_OPENING.size, b"\0"))
-            end = at + PART.size + ((length + 3) & ~3)
-            if magic != MAGIC or length >= LIMIT or at + PART.size + length > size:
-                end = self._end_of(at)
-                if not end:
-                    return self._skip_damage(at)
-                payload = unframe(self._read(at, end - at))
-                length = len(payload)
-                count, label, first = _OPENING.unpack((bytes(8) + payload[:28]).ljust(_OPENING.size, b"\0"))[2:]
-            found.starts.append(at)
-            found.ends.append(end)
-            found.data_sizes.append(length - IMAGE_HEADER.size - 4 * count)
-            found.label_counts.append(count)
-            found.first_labels.append(first if count else label)
-            at = end
-            if at >= size:
+        if (end := self._whole_records(at)) > at:
+            return end
+        if not (end := self._end_of(at)):
+            return self._skip_damage(at)
+        payload = unframe(self._read(at, end - at))
+        opening = PART.pack(MAGIC, 0) + payload[: _OPENING.itemsize - PART.size]
+        self._note([at, end], np.array([len(payload)]), _openings([opening]))
+        return end
+
+    def _whole_records(self, start: int) -> int:
+        """Note a run of records that are each in one part, and give its end. Of large ones only the start is read."""
+        bounds, heads, at, unpack, size = [start], list[bytes](), start, PART.unpack_from, _OPENING.itemsize
+        while len(heads) < _RECORDS_A_STEP:
+            block, offset = self._read(at, self._stride), 0
+            last = len(block) - (size if at + len(block) < self._size else PART.size)
+            while offset <= last:
+                magic, length = unpack(block, offset)
+                if magic != MAGIC or length >= LIMIT:
+                    break
+                heads.append(block[offset : offset + size])
+                offset += (length + 11) & ~3
+                bounds.append(at + offset)
+            if not offset:
                 break
-        return at
+            at, self._stride = at + offset, size if bounds[-1] - bounds[-2] > _SKIP_BYTES else _BLOCK_BYTES
+        if heads and bounds[-2] + PART.size + unpack(heads[-1])[1] > self._size:
+            del heads[-1], bounds[-1]
+        openings = _openings(heads)
+        self._note(bounds, openings["length"], openings)
+        return bounds[-1]
+
+    def _note(self, bounds: list[int], lengths: Array, openings: Array) -> None:
+        found, counts = self._found, openings["count"].astype(np.int64)
+        found.starts.fromlist(bounds[:-1])
+        found.ends.fromlist(bounds[1:])
+        found.data_sizes.frombytes((lengths - 4 * counts - IMAGE_HEADER.size).tobytes())
+        found.label_counts.frombytes(counts.tobytes())
+        found.first_labels.frombytes(np.where(counts, openings["first"], openings["label"]).tobytes())
 
     def _read(self, offset: int, size: int) -> bytes:
-        self._file.seek(offset)
-        return self._file.read(size)
+        return read_at(self._file.fileno(), size, offset)
 
     def _end_of(self, start: int) -> int:
         """Where the record that starts here ends, or 0 when none does."""

@@ -7,6 +7,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from operator import attrgetter
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple, TypeAlias
 
@@ -63,7 +65,14 @@ class Tally(str):
     """Something that was done to a record, to be counted in the result."""
 
 
-Output: TypeAlias = bytes | Reject | Tally
+class Frames(NamedTuple):
+    """Records that are framed already."""
+
+    data: bytes | memoryview
+    lengths: Sequence[int]
+
+
+Output: TypeAlias = bytes | Frames | Reject | Tally
 Producer: TypeAlias = Callable[[Item], Iterable[Output]]
 """Gives an item's payloads and rejects. It must be picklable, and give the same for the same item."""
 
@@ -77,6 +86,10 @@ class ShardPlan:
     """When set, the records are shuffled within the shard: for items that give many."""
     keep_empty: bool = True
     """A numbered shard stays even without records, or the set would look incomplete."""
+
+    @cached_property
+    def records(self) -> int:
+        return sum(map(attrgetter("records"), self.items))
 
 
 @dataclass(frozen=True)
@@ -93,7 +106,7 @@ class Plan:
 
     @property
     def records(self) -> int:
-        return sum(item.records for shard in self.shards for item in shard.items)
+        return sum(shard.records for shard in self.shards)
 
 
 def split_items(
@@ -144,7 +157,7 @@ def deal(
         items = list(members)
         if seed is not None:
             random.Random(f"order {seed} {split}").shuffle(items)
-        wanted = 1 if one_file else count or -(-sum(item.size for item in items) // SHARD_BYTES)
+        wanted = 1 if one_file else count or -(-sum(item.size for item in members) // SHARD_BYTES)
         total = max(min(wanted, len(items)), 1)
         for number in range(total):
             file = f"{safe_name(split)}-{number:05d}-of-{total:05d}.tfrecord"

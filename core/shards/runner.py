@@ -12,12 +12,14 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from ..errors import StudioError, os_error
 from ..files import replacing
 from ..jobs import Job
 from ..records.manifest import Manifest, ManifestShard, write_manifest
+from ..records.record_file import Compression
 from ..workers import Executor
 from .folder import STAGE, WORK, Holds, discard, has_content, holds, index_name, is_staged, locked, manifest_in, swap_in
 from .plan import Item, Plan, Reject
@@ -144,7 +146,7 @@ class _Run:
 
     def _write_shards(self) -> None:
         plan, job, executor = self._plan, self._job, self._executor
-        total = sum(item.records for number in self._missing for item in plan.shards[number].items)
+        total = sum(plan.shards[number].records for number in self._missing)
         job.begin("Writing", total, "records")
         job.emit(*plan.rejects, *(reject for receipt in self._receipts.values() for reject in receipt.rejects))
         pieces = self._piece_tasks(total)
@@ -164,18 +166,23 @@ class _Run:
                 joins.append(partial(join_pieces, ready, plan.compression, mix_seed, executor.repeats))
 
     def _piece_tasks(self, total: int) -> Iterator[Callable[[Job], object]]:
-        records, left = min(max(total // _PIECES_WANTED, _PIECE_RECORDS.start), _PIECE_RECORDS.stop), total
+        plan, executor, left = self._plan, self._executor, total
+        fewest = min(max(total // _PIECES_WANTED, _PIECE_RECORDS.start), _PIECE_RECORDS.stop)
         for shard in self._missing:
-            items = self._plan.shards[shard].items
-            own = sum(item.records for item in items)
+            items, own = plan.shards[shard].items, plan.shards[shard].records
             left -= own
             # Joining copies every piece but the first, so a shard is cut up only when workers would otherwise idle.
-            others_are_busy = left >= own * (self._executor.width - 1) and not self._executor.repeats
-            batches = [items] if others_are_busy and len(items) <= _WHOLE_ITEMS else _batches(items, records)
-            self._piece_counts[shard] = len(batches)
-            for number, items in enumerate(batches):
-                piece = Piece(shard, number, self._scratch / f"{shard}-{number}.part")
-                yield partial(write_piece, piece, self._plan.produce, list(map(tuple, items)))
+            others_are_busy = left >= own * (executor.width - 1) and not executor.repeats
+            if others_are_busy and len(items) <= _WHOLE_ITEMS:
+                ends = [len(items)]
+            else:
+                ends = list(_ends(items, fewest, 0 if executor.repeats else left + own, executor.width))
+            self._piece_counts[shard] = len(ends)
+            as_written = plan.compression is Compression.NONE and plan.shards[shard].mix_seed is None
+            for number, (start, end) in enumerate(pairwise([0, *ends])):
+                copied = number > 0 or not as_written or executor.repeats
+                piece = Piece(shard, number, self._scratch / f"{shard}-{number}.part", copied)
+                yield partial(write_piece, piece, plan.produce, list(map(tuple, items[start:end])))
 
     def _finish(self, joined: Joined) -> None:
         pieces, file = self._pieces.pop(joined.shard), self._plan.shards[joined.shard].file
@@ -214,11 +221,14 @@ class _Run:
         return replace(self._plan.manifest, finished=finished, splits={name: tuple(s) for name, s in splits.items()})
 
 
-def _batches(items: Sequence[Item], most_records: int) -> list[Sequence[Item]]:
-    batches, start, records, size = [], 0, 0, 0
+def _ends(items: Sequence[Item], fewest: int, left: int, width: int) -> Iterator[int]:
+    """Where to cut. Pieces shrink to `fewest` records with the work that is `left`, so that workers end together."""
+    start = records = size = 0
+    most = max(fewest, left // (3 * width))
     for position, item in enumerate(items):
-        if records >= most_records or size >= _PIECE_BYTES:
-            batches.append(items[start:position])
-            start, records, size = position, 0, 0
+        if records >= most or size >= _PIECE_BYTES or position - start >= _WHOLE_ITEMS:
+            yield position
+            left -= records
+            start, records, size, most = position, 0, 0, max(fewest, left // (3 * width))
         records, size = records + item.records, size + item.size
-    return [*batches, items[start:]]
+    yield len(items)

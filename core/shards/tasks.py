@@ -10,19 +10,22 @@ import random
 import uuid
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 from ..jobs import Job
-from ..records.framing import frame
+from ..records.framing import OVERHEAD, frame_all
 from ..records.record_file import Compression
-from ..records.writing import appending, write_index
-from .plan import Item, Producer, Reject
+from ..records.writing import appending, open_output, write_index
+from .plan import Frames, Item, Producer, Reject, Tally
 
 _BLOCK = 1 << 20
+_BATCH_BYTES = 1 << 19
+_PULSE = 0.02
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,9 @@ class Piece:
     shard: int
     number: int
     path: Path
-    lengths: array[int] = field(default_factory=lambda: array("Q"))
+    copied: bool = True
+    """Otherwise the shard grows out of this very file."""
+    lengths: array[int] = field(default_factory=lambda: array("I"))
     rejects: list[Reject] = field(default_factory=list)
     tallies: Counter[str] = field(default_factory=Counter)
 
@@ -46,23 +51,46 @@ class Joined:
 
 def write_piece(piece: Piece, produce: Producer, items: Sequence[tuple[Any, ...]], job: Job) -> Piece:
     """The items come as plain tuples, which pickle five times as fast as named ones."""
-    piece = Piece(piece.shard, piece.number, _fresh_name(piece))
-    with open(piece.path, "wb", buffering=_BLOCK) as file:
-        for item in map(Item._make, items):
-            expected = item.records
-            for output in produce(item):
-                if isinstance(output, bytes):
-                    piece.lengths.append(file.write(frame(output)))
-                    if expected > 1:
-                        expected -= 1
-                        job.advance()
-                elif isinstance(output, Reject):
-                    piece.rejects.append(replace(output, origin=item.name, sample=None))
-                    job.emit(piece.rejects[-1])
-                else:
-                    piece.tallies[str(output)] += 1
-            job.advance(expected)
+    piece = Piece(piece.shard, piece.number, _fresh_name(piece), piece.copied)
+    with open_output(piece.path, read_soon=piece.copied) as file:
+        for frames in _in_batches(piece, produce, map(Item._make, items), job):
+            file.write(frames.data)
+            piece.lengths.extend(frames.lengths)
     return piece
+
+
+def _in_batches(piece: Piece, produce: Producer, items: Iterable[Item], job: Job) -> Iterator[Frames]:
+    """Framing, writing and counting small records one by one would take a third of the time."""
+    batch: list[bytes] = []
+    size = done = 0
+    due = monotonic() + _PULSE
+    for item in items:
+        expected = item.records
+        for output in produce(item):
+            if isinstance(output, bytes):
+                batch.append(output)
+                size += len(output)
+                if expected:
+                    done, expected = done + 1, expected - 1
+            elif isinstance(output, Tally):
+                piece.tallies[output] += 1
+            elif isinstance(output, Reject):
+                piece.rejects.append(replace(output, origin=item.name, sample=None))
+                job.emit(piece.rejects[-1])
+            else:
+                yield from (_framed(batch), output) if batch else (output,)
+                batch, size = [], 0
+            if size >= _BATCH_BYTES or monotonic() >= due:
+                yield _framed(batch)
+                job.advance(done)
+                batch, size, done, due = [], 0, 0, monotonic() + _PULSE
+        done += expected
+    yield _framed(batch)
+    job.advance(done)
+
+
+def _framed(payloads: Sequence[bytes]) -> Frames:
+    return Frames(frame_all(payloads), [len(payload) + OVERHEAD for payload in payloads])
 
 
 def join_pieces(
@@ -70,9 +98,9 @@ def join_pieces(
 ) -> Joined:
     """With `keep` the pieces stay for another attempt. Without, they are used up, which needs half the room."""
     path = _fresh_name(pieces[0])
-    lengths: Sequence[int] = array("Q", (length for piece in pieces for length in piece.lengths))
+    lengths = array("I", b"".join(piece.lengths for piece in pieces))
     if mix_seed is None:
-        grown = compression is Compression.NONE and not keep
+        grown = not pieces[0].copied
         if grown:
             os.replace(pieces[0].path, path)
         with appending(path, compression) as write:
@@ -88,7 +116,7 @@ def join_pieces(
                 job.check()
                 write(record)
         spool.unlink()
-        lengths = [lengths[number] for number in order]
+        lengths = array("I", (lengths[number] for number in order))
     if compression is not Compression.NONE:
         return Joined(pieces[0].shard, path, None)
     index = _fresh_name(pieces[0])

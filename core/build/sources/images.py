@@ -8,6 +8,7 @@ import re
 import stat
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ from ...shards.plan import Item, Reject
 from ..options import PICTURE_OPTIONS, layout_option
 from ..source import Inventory, Source, list_unreadable
 from ..split_names import CHINESE_SPLITS
-from ..walk import IMAGE_NAME, glimpse, walk
+from ..walk import glimpse, is_image_name, walk_in_runs
 
 _SPLIT_WORDS = f"{SPLIT_WORDS}|(?:{CHINESE_SPLITS})集?"
 _SPLIT_NAME = re.compile(rf"(?:{_SPLIT_WORDS})[_ -]?(?:set|data|images|\d+)?", re.IGNORECASE)
@@ -29,7 +30,7 @@ _SPLIT_WITHIN = re.compile(rf"(?<![a-z])(?:{_SPLIT_WORDS})(?![a-z])", re.IGNOREC
 
 
 def _recognise(path: Path) -> bool:
-    return any(IMAGE_NAME.search(file.name) for file in glimpse(path))
+    return any(is_image_name(file.name) for file in glimpse(path))
 
 
 def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
@@ -37,32 +38,39 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         raise StudioError("is a file", root, advice="Choose the folder that holds the images.")
     job.begin("Listing images", unit="files")
     rejects: list[Reject] = []
-    found: list[tuple[str, int]] = []
+    found: list[tuple[str, list[str], list[int]]] = []
     others: list[str] = []
     digest = hashlib.sha256()
     unreadable = list_unreadable(root, rejects)
-    for name, entry in walk(root, job, unreadable):
-        try:
-            status = entry.stat()
-            if stat.S_ISREG(status.st_mode) and (IMAGE_NAME.search(name) or _starts_like_an_image(entry.path)):
-                found.append((name, status.st_size))
-                digest.update(ascii((name, status.st_size, status.st_mtime_ns)).encode())
-            else:
-                others.append(name)
-        except OSError as error:
-            unreadable(name, error)
+    for prefix, entries in walk_in_runs(root, job, unreadable):
+        stamps = []
+        for entry in entries:
+            name = prefix + entry.name
+            try:
+                status = entry.stat()
+                if stat.S_ISREG(status.st_mode) and (is_image_name(name) or _starts_like_an_image(entry.path)):
+                    stamps.append((name, status.st_size, status.st_mtime_ns))
+                else:
+                    others.append(name)
+            except OSError as error:
+                unreadable(name, error)
+        if stamps:
+            found.append((prefix[:-1], [stamp[0] for stamp in stamps], [stamp[1] for stamp in stamps]))
+            digest.update("".join(map(ascii, stamps)).encode())
     if not found:
         raise StudioError("no image was found here", root, advice=f"It must hold {IMAGES.looks_for}.")
 
-    places, about_folders = class_places([name for name, _ in found])
+    places, about_folders = class_places([names[0] for _, names, _ in found])
     numbers = number_classes({name for _, name in places.values() if name})
-    items = []
-    for name, size in found:
+    items: list[Item] = []
+    for folder, names, sizes in found:
         job.check()
-        if place := places.get(name.rpartition("/")[0]):
-            items.append(Item(name, size, place[0], label=numbers.get(place[1]), data=place[1]))
+        if place := places.get(folder):
+            alike = Item("", split=place[0], label=numbers.get(place[1]), data=place[1])[2:]
+            items += map(Item._make, zip(names, sizes, *map(repeat, alike), strict=False))
         else:
-            rejects.append(Reject(str(root / name), name, "it lies beside the class folders, so it has no class"))
+            reason = "it lies beside the class folders, so it has no class"
+            rejects += [Reject(str(root / name), name, reason) for name in names]
     warnings = [f"Passed over {len(others):,} that are not images, such as {others[0]}."] if len(others) > 1 else []
     warnings += [f"Passed over {others[0]}, which is not an image."] if len(others) == 1 else []
     warnings += about_folders

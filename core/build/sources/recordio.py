@@ -15,24 +15,23 @@ from typing import Any
 import numpy as np
 
 from ...errors import MediaError, StudioError
-from ...files import natural_key, read_text
+from ...files import natural_key, read_at, read_text
 from ...jobs import Job
 from ...layouts.recordio import LABEL_ARRAY, encode_label_array, minimal_payload
 from ...layouts.short import IMAGE_RAW, LABEL
 from ...media.images import image_format, picture_from_bytes
-from ...media.jpeg import END_OF_IMAGE
 from ...records import recordio
 from ...sample import Array, Label, Sample
 from ...shards.plan import Item, Reject
 from ..nested import Nested, find_nested
 from ..options import PICTURE_OPTIONS, Form, Option, layout_option
+from ..recordio_shortcut import ROW, RecordioShortcut, is_finite, is_whole_jpeg
 from ..source import Inventory, Source, stamp_of
 from ..split_names import own_split, split_in
 from ..walk import glimpse
 
 _PROPERTY = "property"
 _PROBED_RECORDS = 64
-_PADDING = 64
 _FEWEST_ITEMS = 2048
 _LONGEST_RUN = 256
 _VERIFY = Option(
@@ -61,23 +60,21 @@ class _Reader:
 
     def __call__(self, item: Item) -> Iterator[Sample | Reject | bytes]:
         with ExitStack() as stack:
-            files = {}
-            for which, number, start, size in np.frombuffer(item.data, np.int64).reshape(-1, 4).tolist():
+            files: dict[int, int] = {}
+            for which, number, start, size in ROW.iter_unpack(item.data):
                 if which not in files:
-                    files[which] = stack.enter_context(open(self.paths[which], "rb", buffering=0))
-                files[which].seek(start)
+                    files[which] = stack.enter_context(open(self.paths[which], "rb", buffering=0)).fileno()
                 try:
-                    yield self._convert(recordio.unpack(recordio.unframe(files[which].read(size))), which, number)
+                    yield self._convert(read_at(files[which], size, start), which, number)
                 except StudioError as error:
                     yield Reject(str(self.paths[which]), f"record {number}", error.cause)
 
-    def _convert(self, packed: recordio.Packed, which: int, number: int) -> Sample | bytes:
-        labels, is_array, data = packed
+    def _convert(self, framed: bytes, which: int, number: int) -> Sample | bytes:
+        labels, is_array, data = recordio.unpack(recordio.unframe(framed))
         keep_array = is_array or not self.has_classes
-        # All bits of the exponent are set in NaN and infinity, so most labels are cleared by one byte.
-        if self.has_classes and labels[3] & 0x7F == 0x7F and not math.isfinite(np.frombuffer(labels, "<f4")[0]):
+        if self.has_classes and not is_finite(labels):
             raise MediaError("its label is not a number")
-        if self.copy_as and data.startswith(b"\xff\xd8\xff") and END_OF_IMAGE in data[-_PADDING:]:
+        if self.copy_as and is_whole_jpeg(data, 0, len(data)):
             return minimal_payload(self.copy_as[0], data, self.copy_as[1], labels, keep_array)
         values = np.frombuffer(labels, "<f4")
         return Sample(
@@ -176,6 +173,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         readings={LABEL_ARRAY: {"role": "value"}} if not has_classes or any(each.is_array for each in probes) else {},
         extra=encode_label_array,
         shuffled=True,
+        shortcut=RecordioShortcut(paths, *keys) if untouched else None,
     )
 
 
@@ -265,7 +263,7 @@ def _items(files: Sequence[_File], has_classes: bool, options: Mapping[str, Any]
 
 
 def _rows(which: int, file: _File) -> Array:
-    """For each image: its file, its number there, its offset and its size."""
+    """A ROW for each image."""
     starts, ends = np.asarray(file.contents.starts)[file.numbers], np.asarray(file.contents.ends)[file.numbers]
     return np.stack([np.full(len(starts), which), file.numbers, starts, ends - starts], axis=1).astype(np.int64)
 
