@@ -20,6 +20,15 @@ def own_home(tmp_path_factory, monkeypatch):
     return home
 
 
+@pytest.fixture
+def no_worker_processes(monkeypatch):
+    """`build` runs in the test's own process, which saves a second."""
+    from tfrecord_studio.core.workers import InProcess, Workers
+
+    monkeypatch.setattr("tfrecord_studio.core.cli.build.executor_for", lambda *_: InProcess())
+    monkeypatch.setattr(Workers, "start_early", lambda *_: None)
+
+
 @pytest.fixture(scope="session")
 def tf():
     import tensorflow

@@ -99,7 +99,9 @@ def conform_picture(picture: Picture, target: Target) -> tuple[Picture, str]:
     else:
         height, width, channels = pixels.shape
         file = images.encode_image(pixels, encoding, target.quality or _QUALITY, bgr=held_pixels is not None)
-        new = Picture(picture.key, width, height, channels, pixels.dtype.name, file, encoding, frame=picture.frame)
+        new = Picture(
+            picture.key, width, height, channels, images.dtype_name(pixels.dtype), file, encoding, frame=picture.frame
+        )
     return new, "" if data is None else reason or _ASKED
 
 

@@ -40,7 +40,7 @@ _REASON = "a key of the HMR convention"
 
 
 def stored_flags(pose: Pose) -> Array:
-    flags: Array = pose.flags if pose.flags is not None else pose.visibility == Visibility.VISIBLE
+    flags: Array = pose.flags if pose.flags is not None else pose.visibility == Visibility.VISIBLE.value
     return flags
 
 

@@ -107,11 +107,11 @@ def picture_from_array(key: str, array: Array, bgr: bool = False, frame: int | N
     if pixels.ndim != 3 or not pixels.size:
         raise MediaError(f"an array of shape {array.shape} is not a picture")
     height, width, channels = pixels.shape
-    return Picture(key, width, height, channels, _dtype_name(pixels.dtype), array=pixels, bgr=bgr, frame=frame)
+    return Picture(key, width, height, channels, dtype_name(pixels.dtype), array=pixels, bgr=bgr, frame=frame)
 
 
 @cache
-def _dtype_name(dtype: np.dtype[np.generic]) -> str:
+def dtype_name(dtype: np.dtype[np.generic]) -> str:
     """NumPy works the name out anew each time."""
     return dtype.name
 

@@ -107,8 +107,10 @@ def join_pieces(
             _drain(pieces[1:] if grown else pieces, write, keep, job)
     else:
         spool = _fresh_name(pieces[0])
-        with open(spool, "wb") as file:
-            _drain(pieces, file.write, keep, job)
+        if not keep:
+            os.replace(pieces[0].path, spool)
+        with open(spool, "ab") as file:
+            _drain(pieces if keep else pieces[1:], file.write, keep, job)
         order = list(range(len(lengths)))
         random.Random(mix_seed).shuffle(order)
         with appending(path, compression) as write:

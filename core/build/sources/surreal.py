@@ -26,6 +26,7 @@ from ...media.video import VIDEO_SUFFIXES, Frame, is_video_name, read_frames
 from ...sample import Array, Pose, Pose3D, Sample, Visibility
 from ...shards.plan import Item, Reject
 from .. import clips
+from ..bursts import bursts
 from ..options import ENCODING, QUALITY, Form, Option, layout_option
 from ..person import MARGIN, MIN_VISIBLE, PERSON_HEIGHT, PersonRules, crop_sample, hidden_outside
 from ..source import Inventory, Source, list_unreadable, stamp_of
@@ -243,7 +244,7 @@ def _read(
         raise StudioError(f"the video is {size[0]} x {size[1]}, and its joints were made for another size", video)
     clip = _Annotated.of(item.name, info, pictured_body(info, mirror, size, models.get(gender)), size)
     count = 0
-    for frame in chain(ahead, frames):
+    for frame in chain.from_iterable(bursts(chain(ahead, frames), lambda _: size[0] * size[1])):
         bgr = cv2.flip(frame.bgr, 1) if mirror is Mirror.FLIP and frame.bgr is not None else frame.bgr
         whole, count = clip.sample(frame.number, bgr), frame.number + 1
         if fault := clip.fault(frame):

@@ -14,12 +14,8 @@ from tfrecord_studio.core.jobs import Job
 from tfrecord_studio.core.layouts.interpreter import Interpreter
 from tfrecord_studio.core.media.images import mask_values, pixels_of
 from tfrecord_studio.core.records.dataset import Dataset
-from tfrecord_studio.core.workers import InProcess
 
-
-@pytest.fixture(autouse=True)
-def no_worker_processes(monkeypatch):
-    monkeypatch.setattr("tfrecord_studio.core.build.executors.Workers", lambda *_: InProcess())
+pytestmark = pytest.mark.usefixtures("no_worker_processes")
 
 
 def samples_in(folder):

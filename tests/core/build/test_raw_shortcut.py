@@ -21,8 +21,9 @@ def test_the_shortcut_gives_what_the_long_way_gives(tmp_path, options):
     turned = Image.Exif()
     turned[274] = 6
     sound = [image_file(photo(64, 48, seed, channels)) for seed in range(3) for channels in (1, 3)]
+    sound += [image_file(photo(32, 48, 7)), sound[0]]
     odd = [image_file(photo(), exif=turned), image_file(photo(), progressive=True), image_file(photo(), "PNG")]
-    broken = [sound[1][:-200], sound[1][:-99] + b"\xff\xc0" + sound[1][-97:], b""]
+    broken = [sound[1][:-200], sound[1][:-99] + b"\xff\xc0" + sound[1][-97:], sound[0][:300], b""]
     for name in ("cat", "dog"):
         (tmp_path / name).mkdir()
         for number, data in enumerate(sound + odd + broken):

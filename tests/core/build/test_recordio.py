@@ -9,17 +9,17 @@ from support.cli import studio, studio_json
 from support.conversions import face, packed, parse_all, write_insightface, write_rec
 from support.data import image_file, photo
 from tfrecord_studio.core.build.detect import recognise
+from tfrecord_studio.core.build.planner import plan_build
+from tfrecord_studio.core.build.recipe import make_recipe
 from tfrecord_studio.core.build.sources import recordio as source
 from tfrecord_studio.core.jobs import Job
 from tfrecord_studio.core.layouts.recordio import minimal_payload
+from tfrecord_studio.core.records import recordio
 from tfrecord_studio.core.records.dataset import Dataset
 from tfrecord_studio.core.records.example import bytes_feature, float_feature, int_feature, parse, serialize
-from tfrecord_studio.core.workers import InProcess
+from tfrecord_studio.core.records.framing import frame
 
-
-@pytest.fixture(autouse=True)
-def no_worker_processes(monkeypatch):
-    monkeypatch.setattr("tfrecord_studio.core.build.executors.Workers", lambda *_: InProcess())
+pytestmark = pytest.mark.usefixtures("no_worker_processes")
 
 
 def faces_in(tf, files):
@@ -108,6 +108,46 @@ def test_the_quick_payload_equals_the_codecs(size, label):
     assert minimal_payload("image_raw", bytes(size), "label", labels.tobytes(), False) == serialize(features)
     whole = serialize(features | {"label_array": float_feature(labels)})
     assert minimal_payload("image_raw", bytes(size), "label", labels.tobytes(), True) == whole
+
+
+@pytest.mark.parametrize("rename", ["", "image_raw=i", "label=" + "长" * 60], ids=["", "short", "long"])
+@pytest.mark.parametrize("label", [lambda n: n * 37 - 40, lambda n: [n, 0.5], lambda n: n / 3, lambda n: [n / 3] * 40])
+def test_the_shortcut_gives_what_the_long_way_gives(tmp_path, monkeypatch, rename, label):
+    monkeypatch.setattr(source, "_FEWEST_ITEMS", 12)
+    payloads = [packed(n, label(n), face(n % 5 * 3 + 1) + bytes(n % 7)) for n in range(48)]
+    payloads[4], payloads[8] = packed(4, label(4), face(1)[:-99]), packed(8, label(8), image_file(photo(), "PNG"))
+    payloads[12], payloads[16] = b"short", packed(16, label(16), face(3))
+    write_rec(tmp_path / "a.rec", payloads)
+    has_classes = float(np.ravel(label(1))[0]).is_integer()
+    options = {"shuffle": False} | ({"rename": rename} if rename and has_classes else {})
+    build = plan_build(make_recipe("recordio", tmp_path / "a.rec", options), Job())
+    taken = {n: frames for n, item in enumerate(build.inventory.items) if (frames := build.inventory.shortcut(item))}
+    assert sorted(taken) == [0, *range(5, 12)]
+    for number, frames in taken.items():
+        expected = [frame(payload) for payload in build.converter(build.inventory.items[number])]
+        assert (bytes(frames.data), list(frames.lengths)) == (b"".join(expected), list(map(len, expected)))
+
+
+def test_runs_with_a_bad_record_lose_only_that_one(tf, tmp_path, monkeypatch):
+    monkeypatch.setattr(source, "_FEWEST_ITEMS", 4)
+    payloads = [packed(n, n, face(3 * n + 1)) for n in range(20)]
+    payloads[7], payloads[19] = packed(7, float("inf"), face(7)), packed(19, 19, face(19)[:-99])
+    path = write_rec(tmp_path / "a.rec", payloads)
+    result = studio_json("build", "recordio", path, "-o", tmp_path / "out", "--no-shuffle")
+    assert (
+        faces_in(tf, result["files"]) == [(face(3 * n + 1), n) for n in range(19) if n != 7] and result["rejected"] == 2
+    )
+
+
+@pytest.mark.parametrize("block", [40, 41, 100, 5000])
+def test_records_are_found_across_blocks_and_among_large_ones(tmp_path, monkeypatch, block):
+    monkeypatch.setattr(recordio, "_BLOCK_BYTES", block)
+    sizes = [0, 1, 7, 40_000, 2, 40_001, 40_002, 300, 3]
+    framed = [recordio.frame(packed(n, [n, 1] if n % 2 else n, bytes(size))) for n, size in enumerate(sizes)]
+    (tmp_path / "a.rec").write_bytes(b"".join(framed) + recordio.frame(b""))
+    found = recordio.scan(tmp_path / "a.rec", Job())
+    assert list(found.starts) == np.cumsum([0, *map(len, framed)]).tolist() and not found.gaps
+    assert (list(found.data_sizes), list(found.first_labels)) == ([*sizes, -24], [*range(9), 0])
 
 
 def test_files_that_mxnet_wrote(tf, corpus, tmp_path):

@@ -17,15 +17,12 @@ from tfrecord_studio.core.export import exporter
 from tfrecord_studio.core.jobs import Job
 from tfrecord_studio.core.layouts.interpreter import Interpreter
 from tfrecord_studio.core.records.dataset import Dataset
-from tfrecord_studio.core.workers import InProcess
 
 TRAIN = [example({"label": number % 3, "n": number}) for number in range(40)]
 TEST = [example({"label": number % 3, "n": number}) for number in range(40, 50)]
 
 
-@pytest.fixture(autouse=True)
-def builds_without_workers(monkeypatch):
-    monkeypatch.setattr("tfrecord_studio.core.build.executors.Workers", lambda *_: InProcess())
+pytestmark = pytest.mark.usefixtures("no_worker_processes")
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 import pytest
 
 from support.annotations import Built
-from tfrecord_studio.core.workers import InProcess
 
 
 @pytest.fixture
@@ -10,7 +9,5 @@ def root(tmp_path):
 
 
 @pytest.fixture
-def build(root, tmp_path, monkeypatch):
-    monkeypatch.setattr("tfrecord_studio.core.cli.build.executor_for", lambda *_: InProcess())
-    monkeypatch.setattr("tfrecord_studio.core.workers.Workers.start_early", lambda *_: None)
+def build(root, tmp_path, no_worker_processes):
     return lambda kind, *options, source=root: Built(kind, source, tmp_path / "out", *options)
