@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 import re
-import sys
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from io import FileIO
 from itertools import repeat
 from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes
@@ -18,6 +18,7 @@ from .errors import StudioError, os_error
 _URL = "file://"
 
 _DIGITS = re.compile(r"([0-9]+)")
+_preadv = getattr(os, "preadv", None)
 
 
 @contextmanager
@@ -31,14 +32,21 @@ def replacing(path: Path) -> Iterator[Path]:
         part.unlink(missing_ok=True)
 
 
-def read_at(descriptor: int, size: int, offset: int) -> bytes:
-    """`os.pread`, which Windows lacks. The descriptor's position is anyone's guess afterwards."""
+def _seek_and_read(descriptor: int, size: int, offset: int) -> bytes:
     os.lseek(descriptor, offset, os.SEEK_SET)
     return os.read(descriptor, size)
 
 
-if sys.platform != "win32":
-    read_at = os.pread  # type: ignore[assignment]
+read_at: Callable[[int, int, int], bytes] = getattr(os, "pread", _seek_and_read)
+"""`os.pread`, which Windows lacks. The descriptor's position is anyone's guess afterwards."""
+
+
+def read_into_at(file: FileIO, target: memoryview, offset: int) -> int:
+    """As `read_at`, and gives the number of bytes."""
+    if _preadv:
+        return int(_preadv(file.fileno(), (target,), offset))
+    file.seek(offset)
+    return file.readinto(target)
 
 
 def read_text(path: Path) -> str:

@@ -1,4 +1,4 @@
-"""How much freed memory the allocators hold on to."""
+"""How much freed memory the allocators hold on to, and how often Python looks for more."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ def prepare_allocators() -> None:
 
 
 def keep_freed_memory() -> None:
-    """For a worker, which would otherwise have the system map and clear the pages of every picture anew."""
+    """For a worker or a command. The system would otherwise map and clear the pages of every picture anew."""
     _call_glibc("mallopt", _M_MMAP_THRESHOLD, 16 << 20)
     _call_glibc("mallopt", _M_TRIM_THRESHOLD, 32 << 20)
 

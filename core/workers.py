@@ -10,6 +10,7 @@ import threading
 import traceback
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
@@ -186,6 +187,9 @@ def _serve(pipe: Any, modules: Iterable[str]) -> None:
     # There is already a worker for each core. These are read when the first task imports its libraries.
     for name in ("OPENCV_FOR_THREADS_NUM", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ[name] = "1"
+    # The window, and the planning that everything waits for, come first.
+    with suppress(AttributeError, OSError):
+        os.nice(5)
     keep_freed_memory()
     collect_rarely()
     for module in modules:

@@ -62,14 +62,10 @@ class RecordFile:
 
     def read(self, offset: int, size: int) -> bytes:
         """Bytes as they lie on disk; fewer at the end of the file."""
-        with self.opened() as handle:
-            return self.read_from(handle, offset, size)
-
-    def read_from(self, handle: FileIO, offset: int, size: int) -> bytes:
-        """For many reads through one handle that `opened` gave."""
         data, wanted = b"", min(size, self.size - offset)
-        while len(data) < wanted and (more := read_at(handle.fileno(), wanted - len(data), offset + len(data))):
-            data += more
+        with self.opened() as handle:
+            while len(data) < wanted and (more := read_at(handle.fileno(), wanted - len(data), offset + len(data))):
+                data += more
         return data
 
     @contextmanager

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+import numpy as np
 from fastcrc.crc32 import iscsi as crc32c
 
+from ..files import read_into_at
 from .framing import FOOTER, HEADER, MAX_RECORD_BYTES, OVERHEAD, find_header, length_crc, mask
 from .index import Damage, Fault, Index
 from .inflate import Ending, Inflater
@@ -15,6 +17,7 @@ from .record_file import RecordFile
 BLOCK_BYTES = 1 << 19
 # Past this size of record, reading only the headers beats reading everything.
 _SKIP_BYTES = 1 << 15
+_MEDIUM_BYTES = 1 << 10
 _STRIDE_BYTES = 8 << 20
 _STRIDE_RECORDS = 2048
 _MAX_KNOWN_LENGTHS = 1 << 16
@@ -33,6 +36,7 @@ class Scanner:
         self._check = check
         self._length_crcs: dict[int, int] = {}
         self._skipping = False
+        self._buffer = memoryview(b"")
 
     def step(self, hurried: bool = False) -> None:
         """When `hurried`, several blocks at once: threads that share the work lose time at each call to the system."""
@@ -50,9 +54,13 @@ class Scanner:
     def _stride(self, file: RecordFile) -> bool:
         """Pass a run of sound records through one handle, reading only the headers of large ones. False without any."""
         ends, at, read = list[int](), self._index.bounds[-1], 0
+        # About as many records in a block, and so as long a hold on the interpreter's lock, whatever their size.
+        size = BLOCK_BYTES * (4 if at > len(self._index) * _MEDIUM_BYTES else 1)
+        buffer = self._buffer = self._buffer if len(self._buffer) >= size else np.empty(size, np.uint8).data
         with file.opened() as handle:
             while read < _STRIDE_BYTES and len(ends) < _STRIDE_RECORDS:
-                block = file.read_from(handle, at, HEADER.size if self._skipping else BLOCK_BYTES)
+                wanted = buffer[: min(HEADER.size if self._skipping else size, file.size - at)]
+                block = wanted[: read_into_at(handle, wanted, at)]
                 if not (found := self._ends_in(block, at)):
                     break
                 ends += found
@@ -60,7 +68,7 @@ class Scanner:
         self._index.bounds.fromlist(ends)
         return bool(ends)
 
-    def _ends_in(self, block: bytes, start: int) -> list[int]:
+    def _ends_in(self, block: bytes | memoryview, start: int) -> list[int]:
         """Where the records end whose headers are in the block, up to the first that is not sound."""
         known, unpack = self._length_crcs, HEADER.unpack_from
         if len(known) > _MAX_KNOWN_LENGTHS:

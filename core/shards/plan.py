@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import random
 import re
+from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
@@ -73,7 +74,16 @@ class Frames(NamedTuple):
 
 
 Output: TypeAlias = bytes | Frames | Reject | Tally
-Producer: TypeAlias = Callable[[Item], Iterable[Output]]
+
+
+class ManyAtOnce(ABC):
+    """A Producer that gains from seeing the items that come next."""
+
+    @abstractmethod
+    def each(self, items: Sequence[Item]) -> Iterator[Iterable[Output]]: ...
+
+
+Producer: TypeAlias = Callable[[Item], Iterable[Output]] | ManyAtOnce
 """Gives an item's payloads and rejects. It must be picklable, and give the same for the same item."""
 
 

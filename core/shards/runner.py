@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import math
 import os
 import shutil
 import uuid
@@ -224,11 +225,13 @@ class _Run:
 def _ends(items: Sequence[Item], fewest: int, left: int, width: int) -> Iterator[int]:
     """Where to cut. Pieces shrink to `fewest` records with the work that is `left`, so that workers end together."""
     start = records = size = 0
-    most = max(fewest, left // (3 * width))
+    # The first piece need not be copied, so it takes nearly a worker's whole share.
+    most, most_bytes = max(fewest, left * 4 // (5 * width)), math.inf if left else _PIECE_BYTES
     for position, item in enumerate(items):
-        if records >= most or size >= _PIECE_BYTES or position - start >= _WHOLE_ITEMS:
+        if records >= most or size >= most_bytes or position - start >= _WHOLE_ITEMS:
             yield position
             left -= records
-            start, records, size, most = position, 0, 0, max(fewest, left // (3 * width))
+            start, records, size = position, 0, 0
+            most, most_bytes = max(fewest, left // (4 * width)), _PIECE_BYTES
         records, size = records + item.records, size + item.size
     yield len(items)

@@ -10,7 +10,7 @@ import random
 import uuid
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from pathlib import Path
@@ -21,7 +21,7 @@ from ..jobs import Job
 from ..records.framing import OVERHEAD, frame_all
 from ..records.record_file import Compression
 from ..records.writing import appending, open_output, write_index
-from .plan import Frames, Item, Producer, Reject, Tally
+from .plan import Frames, Item, ManyAtOnce, Producer, Reject, Tally
 
 _BLOCK = 1 << 20
 _BATCH_BYTES = 1 << 19
@@ -53,20 +53,21 @@ def write_piece(piece: Piece, produce: Producer, items: Sequence[tuple[Any, ...]
     """The items come as plain tuples, which pickle five times as fast as named ones."""
     piece = Piece(piece.shard, piece.number, _fresh_name(piece), piece.copied)
     with open_output(piece.path, read_soon=piece.copied) as file:
-        for frames in _in_batches(piece, produce, map(Item._make, items), job):
+        for frames in _in_batches(piece, produce, list(map(Item._make, items)), job):
             file.write(frames.data)
             piece.lengths.extend(frames.lengths)
     return piece
 
 
-def _in_batches(piece: Piece, produce: Producer, items: Iterable[Item], job: Job) -> Iterator[Frames]:
+def _in_batches(piece: Piece, produce: Producer, items: Sequence[Item], job: Job) -> Iterator[Frames]:
     """Framing, writing and counting small records one by one would take a third of the time."""
     batch: list[bytes] = []
     size = done = 0
     due = monotonic() + _PULSE
-    for item in items:
+    produced = produce.each(items) if isinstance(produce, ManyAtOnce) else map(produce, items)
+    for item, outputs in zip(items, produced, strict=True):
         expected = item.records
-        for output in produce(item):
+        for output in outputs:
             if isinstance(output, bytes):
                 batch.append(output)
                 size += len(output)

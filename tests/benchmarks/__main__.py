@@ -20,7 +20,7 @@ def main():
     jobs = list(dict.fromkeys(contest.job for contest in ratios.CONTESTS)) + list(budgets.BUDGETS)
     parser = argparse.ArgumentParser(prog="python3 -m scripts.benchmark", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"only these: {', '.join(jobs)}")
-    parser.add_argument("--repeats", type=int, default=3, help="rounds of each comparison (default: 3)")
+    parser.add_argument("--repeats", type=int, default=5, help="rounds of each comparison (default: 5)")
     usual = Path(tempfile.gettempdir(), "tfrecord-studio-benchmarks")
     parser.add_argument("--data", type=Path, default=usual, help="where the data is made and kept")
     arguments = parser.parse_args()

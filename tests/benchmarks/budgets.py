@@ -18,7 +18,7 @@ from tfrecord_studio.core.records.dataset import Dataset
 
 from . import budgets_limits
 from .data import MAKERS, data_path, face_payloads, frame
-from .measure import measure
+from .measure import cached_by_system, measure
 
 HEADING = "what", "figure", "budget"
 _MB = 10**6
@@ -50,17 +50,6 @@ def _in_window(script, source, folder):
     return measure(f"budgets_window.{script}", source, folder)
 
 
-def _cached_by_system(path):
-    """Read it once, so that the small data and the large are both timed from memory, as far as they fit in it."""
-    block = bytearray(1 << 20)
-    for place, _, names in os.walk(path) if path.is_dir() else [(path.parent, [], [path.name])]:
-        for name in names:
-            with open(os.path.join(place, name), "rb", buffering=0) as file:
-                while file.readinto(block):
-                    pass
-    return path
-
-
 @contextmanager
 def _open_files(count):
     """Children inherit the limit. Windows has none to set."""
@@ -84,7 +73,7 @@ def _ten_times(script, data, folder):
     """
     with _open_files(256):
         usual, large = (
-            _in_window(script, _cached_by_system(data_path(folder, name)), folder) for name in (data, f"{data}-x10")
+            _in_window(script, cached_by_system(data_path(folder, name)), folder) for name in (data, f"{data}-x10")
         )
     yield from _late_rows(large, f"{data}-x10")
     short, long = usual.result["seconds"], large.result["seconds"]

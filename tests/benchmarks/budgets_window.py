@@ -10,7 +10,7 @@ from functools import wraps
 
 import psutil
 
-from .child import report
+from .child import report, use_offscreen_without_a_display
 from .measure import own_bytes
 
 _TICK = 0.005
@@ -40,7 +40,7 @@ def _in_window(script):
 
     @wraps(script)
     def prepare(source, out):
-        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+        use_offscreen_without_a_display()
         from PySide6.QtCore import Qt, QTimer
 
         from tfrecord_studio.gui import application, task
@@ -96,12 +96,11 @@ def _settle(window):
             yield from _until(lambda task=task: not task.running)
 
 
-def _open(window, path, on_showing=lambda: None):
+def _open(window, path):
     before = window.browser
     window.open_paths([path])
     yield from _until(lambda: window.browser is not before)
     browser = window.browser
-    on_showing()
     yield from _until(lambda: browser.session.progress is None and browser.browse.pane.view is not None)
     yield from _settle(window)
     return browser.session
@@ -146,10 +145,11 @@ def _use_statistics(window, condition):
 def explore(window, lateness, source, out):
     """Index, scan, chart, filter and sort a dataset. The filter keeps nine records in ten, which costs the most.
 
-    Indexing counts from when the browser is on screen. Scanning counts from the click on Statistics to the last chart.
+    Indexing counts from the drop. Scanning counts from the click on Statistics to the sorted result.
     """
-    started = time.perf_counter()
-    session = yield from _open(window, source, lambda: setattr(lateness, "phase", "indexing"))
+    yield from _warm_up(window, out)
+    started, lateness.phase = time.perf_counter(), "indexing"
+    session = yield from _open(window, source)
     lateness.phase = "scanning"
     kept = yield from _use_statistics(window, "record % 10 > 0")
     assert kept == len(session.dataset) * 9 // 10

@@ -17,6 +17,11 @@ def report(result):
     os._exit(0)
 
 
+def use_offscreen_without_a_display():
+    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+
 def main():
     module, function = sys.argv[1].split(".")
     work = getattr(importlib.import_module(f"benchmarks.{module}"), function)(*map(Path, sys.argv[2:]))

@@ -46,13 +46,27 @@ def peers_python(folder):
     return python
 
 
-def measure(contender, source, folder, python=sys.executable, inspect=None):
-    """With an empty cache of ours, and the system's file cache as it is. `inspect` sees the output before it goes."""
+def cached_by_system(path):
+    """Read it, so that whoever comes next finds it in memory, as far as the system keeps it."""
+    block = bytearray(1 << 20)
+    for place, _, names in os.walk(path) if path.is_dir() else [(path.parent, [], [path.name])]:
+        for name in names:
+            with open(os.path.join(place, name), "rb", buffering=0) as file:
+                while file.readinto(block):
+                    pass
+    return path
+
+
+def measure(contender, source, folder, python=sys.executable, inspect=None, watched=True):
+    """With an empty cache of ours, and the system's file cache as it is. `inspect` sees the output before it goes.
+
+    Watching its memory takes a part of a core, which a contender that uses every core would miss.
+    """
     with tempfile.TemporaryDirectory(dir=folder) as out, tempfile.TemporaryFile() as errors:
         settings = {"PYTHONPATH": str(Path(__file__).parents[1]), "TFRECORD_STUDIO_HOME": f"{out}/home"}
         command, launched = [python, "-m", "benchmarks.child", contender, source, out], time.time()
         with psutil.Popen(command, env=os.environ | settings, stdout=subprocess.PIPE, stderr=errors, cwd=out) as child:
-            peaks = _watch(child)
+            peaks = _watch(child) if watched else (0, 0, 0)
             printed = child.stdout.read().splitlines()
         if child.returncode or not printed:
             errors.seek(0)

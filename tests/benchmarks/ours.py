@@ -1,17 +1,15 @@
 """Our side of each comparison, in the form that peers.py has. Starting our worker processes is part of the time."""
 
-import os
+from .child import report, use_offscreen_without_a_display
 
 
 def first_picture(source, out):
     def work():
-        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+        use_offscreen_without_a_display()
         from PySide6.QtCore import QTimer
         from PySide6.QtWidgets import QApplication
 
         from tfrecord_studio.gui import application
-
-        from .child import report
 
         def look():
             for window in QApplication.topLevelWidgets():

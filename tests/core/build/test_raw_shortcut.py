@@ -1,3 +1,5 @@
+import cv2
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -6,6 +8,7 @@ from tfrecord_studio.core.build.planner import plan_build
 from tfrecord_studio.core.build.raw_shortcut import RawShortcut
 from tfrecord_studio.core.build.recipe import make_recipe
 from tfrecord_studio.core.jobs import Job
+from tfrecord_studio.core.records.example import parse
 
 
 @pytest.mark.parametrize(
@@ -30,5 +33,25 @@ def test_the_shortcut_gives_what_the_long_way_gives(tmp_path, options):
             (tmp_path / name / f"{number}.jpg").write_bytes(data)
     build = plan_build(make_recipe("images", tmp_path, {"encoding": "raw", **options}), Job())
     assert isinstance(build.plan.produce, RawShortcut)
-    for item in build.inventory.items:
-        assert list(build.plan.produce(item)) == list(build.converter(item)), item.name
+    items = build.inventory.items
+    for item, outputs in zip(items, build.plan.produce.each(items), strict=True):
+        assert list(outputs) == list(build.converter(item)), item.name
+
+
+@pytest.mark.parametrize("size", [(28, 28), (1, 1), (9, 64), (64, 17)])
+def test_tiny_grey_files_decoded_together_have_the_pixels_that_opencv_gives_each(tmp_path, size):
+    random = np.random.default_rng(0)
+    restarts = [cv2.IMWRITE_JPEG_RST_INTERVAL, 2]
+    for number in range(300):
+        pixels = random.integers(0, 256, size[::-1], np.uint8)
+        data = bytearray(cv2.imencode(".jpg", pixels, restarts if 200 <= number < 210 else [])[1])
+        # Damage that leaves the markers alone goes unnoticed by any decoder, and must not reach the next file.
+        at = random.integers(data.index(b"\xff\xda") + 10, len(data) - 2)
+        if number % 3 == 0 and 0xFF not in data[at - 1 : at + 1]:
+            data[at:-2] = [b"\x01", b"\x7f" + data[at + 1 : -2], data[at:-2] + b"\x55" * 50][number // 3 % 3]
+        (tmp_path / f"{number}.jpg").write_bytes(data)
+    build = plan_build(make_recipe("images", tmp_path, {"encoding": "raw", "layout": "simple"}), Job())
+    items = build.inventory.items
+    for item, (payload, _) in zip(items, build.plan.produce.each(items), strict=True):
+        expected = cv2.imdecode(np.fromfile(tmp_path / item.name, np.uint8), cv2.IMREAD_GRAYSCALE)
+        assert parse(payload).features["image_raw"].blobs == [expected.tobytes()], item.name
