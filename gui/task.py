@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import logging
+import os
+import sys
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, QThread, Signal
@@ -13,6 +16,7 @@ from ..core.errors import OUT_OF_MEMORY, Cancelled, StudioError, os_error
 from ..core.jobs import Job, Update, going_first
 
 log = logging.getLogger(__name__)
+_NICENESS = 5
 _running: set[int] = set()
 
 
@@ -49,6 +53,10 @@ class _Thread(QThread):
     def run(self) -> None:
         work, self._work = self._work, None
         _running.add(id(self))
+        if sys.platform == "linux":
+            # Qt's priorities do nothing there. This is for one thread, and for those that it starts.
+            with suppress(OSError):
+                os.nice(_NICENESS)
         try:
             self.outcome = work(self.job) if work else None
         except Cancelled:
@@ -90,7 +98,7 @@ class Task(QObject):
         self._threads.append(thread)
         thread.updated.connect(self._on_update)
         thread.finished.connect(self._on_finished)
-        thread.start()
+        thread.start(QThread.Priority.LowPriority)
 
     def start_next(self, work: Callable[[Job], object]) -> None:
         """Start when the present run has ended, in place of any work that was waiting: a burst costs one thread."""

@@ -116,7 +116,7 @@ class _PerThread(threading.local):
 _own = _PerThread()
 
 
-def read_blocks(chunk: Chunk, size: int, damaged: list[int]) -> Iterator[Block]:
+def read_blocks(chunk: Chunk, size: int, damaged: list[int], check: Callable[[], None]) -> Iterator[Block]:
     """Blocks of about `size` bytes, each good until this thread reads the next.
 
     The numbers of the records that cannot be read are added to `damaged`.
@@ -127,12 +127,12 @@ def read_blocks(chunk: Chunk, size: int, damaged: list[int]) -> Iterator[Block]:
         damaged += [piece.first + number for number in piece.damaged]
         for run in _runs(piece, size):
             if held + run.size > size and waiting:
-                yield _verified(waiting, damaged)
+                yield _verified(waiting, damaged, check)
                 waiting, held = [], 0
             waiting.append(run)
             held += run.size
     if waiting:
-        yield _verified(waiting, damaged)
+        yield _verified(waiting, damaged, check)
 
 
 def _runs(piece: Piece, size: int) -> Iterator[Piece]:
@@ -145,7 +145,7 @@ def _runs(piece: Piece, size: int) -> Iterator[Piece]:
         start = end + 1
 
 
-def _verified(runs: list[Piece], damaged: list[int]) -> Block:
+def _verified(runs: list[Piece], damaged: list[int], check: Callable[[], None]) -> Block:
     lengths = np.concatenate([run.bounds[1:] - run.bounds[:-1] for run in runs]) - OVERHEAD
     numbers = np.concatenate([np.arange(run.first, run.first + len(run.bounds) - 1) for run in runs])
     ends = np.cumsum(lengths + OVERHEAD) - FOOTER.size
@@ -154,6 +154,7 @@ def _verified(runs: list[Piece], damaged: list[int]) -> Block:
     firsts, lasts = starts.tolist(), ends.tolist()
     for run in runs:
         for filled in _own.streams.fill(run.file, int(run.bounds[0]), data[at : at + run.size]):
+            check()
             whole = slice(len(payloads), bisect_right(lasts, at + filled))
             payloads += [crc32c(data[start:end]) for start, end in zip(firsts[whole], lasts[whole], strict=True)]
         at += run.size
@@ -168,9 +169,8 @@ def _verified(runs: list[Piece], damaged: list[int]) -> Block:
 def damaged_in(chunk: Chunk, check: Callable[[], None]) -> list[int]:
     """Verify every checksum."""
     damaged: list[int] = []
-    # A block of this size is still in the processor's cache when its checksums are taken.
-    for _ in read_blocks(chunk, 4 << 20, damaged):
-        check()
+    for _ in read_blocks(chunk, 4 << 20, damaged, check):
+        pass
     return damaged
 
 

@@ -30,7 +30,7 @@ def inspect_chunk(
         return cached, damaged_in(chunk, check)
     damaged: list[int] = []
     rows = []
-    for block in read_blocks(chunk, 1 << 20, damaged):
+    for block in read_blocks(chunk, 1 << 20, damaged, check):
         for row, number in enumerate(block.numbers.tolist()):
             check()
             payload = block.payload(row)

@@ -39,6 +39,9 @@ class TablePart:
         """In memory."""
         return int(self.facts["size"])
 
+    def read(self) -> pa.Table:
+        return pq.ParquetFile(pa.BufferReader(self.path.read_bytes()), pre_buffer=False).read(use_threads=False)
+
 
 def part_path(name: str, chunk: Chunk, fingerprint: str) -> Path:
     path = cache.cache_path(f".{name}.parquet", __version__, _VERSION, chunk.identity, fingerprint)

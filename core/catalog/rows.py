@@ -32,9 +32,10 @@ def scan_chunk(chunk: Chunk, interpreter: Interpreter, path: Path, check: Callab
     tables, crowded = [], False
     firsts, positions = np.array([(piece.first, piece.position) for piece in chunk.pieces]).T
     block_bytes = min(_BLOCK_BYTES, chunk.size * _BLOCK_RECORDS // len(chunk) + 1)
-    for block in filter(len, read_blocks(chunk, block_bytes, damaged)):
+    for block in filter(len, read_blocks(chunk, block_bytes, damaged, check)):
         check()
         parsed = read_columns(block, MAX_FEATURES)
+        check()
         crowded |= parsed.crowded
         readings = block_readings(block, parsed, interpreter)
         opaque = {reading.key for reading in readings if reading.role in _OPAQUE}
@@ -46,6 +47,7 @@ def scan_chunk(chunk: Chunk, interpreter: Interpreter, path: Path, check: Callab
             **meaning_arrays(block, parsed, readings, joints, check),
         }
         for column in parsed.columns:
+            check()
             stored, columns = feature_arrays(column, parsed.data, len(block), column.key in opaque)
             features[stored.id] = features[stored.id].merged(stored) if stored.id in features else stored
             arrays |= columns

@@ -27,7 +27,10 @@ def scan(dataset: Dataset, interpreter: Interpreter, job: Job) -> Catalog:
     slow = not has_short_cuts(interpreter.readings)
     records = _SLOW_CHUNK_RECORDS if slow else _CHUNK_RECORDS
     chunks, fingerprint = plan_chunks(dataset, _CHUNK_BYTES, records), interpreter.fingerprint
-    paths = {chunk: part_path("rows", chunk, fingerprint) for chunk in chunks}
+    paths = {}
+    for chunk in chunks:
+        job.check()
+        paths[chunk] = part_path("rows", chunk, fingerprint)
     parts = {chunk: part for chunk, path in paths.items() if (part := find_part(path))}
     job.advance(sum(map(len, parts)))
     missing = [chunk for chunk in chunks if chunk not in parts]

@@ -156,10 +156,10 @@ class Catalog:
 
     def _rows(self) -> pa.Table | pyarrow.dataset.Dataset:
         """Every query opens every part, which for a small table takes longer than the query itself."""
-        parts = read_parts(self._parts, self._schema)
         if self.records * len(self._schema) > _SMALL_CELLS or sum(part.size for part in self._parts) > _SMALL_BYTES:
-            return parts
-        return parts.to_table().combine_chunks()
+            return read_parts(self._parts, self._schema)
+        tables = [self._schema.empty_table(), *(part.read() for part in self._parts)]
+        return pa.concat_tables(tables, promote_options="permissive").combine_chunks()
 
     @contextmanager
     def connect(self, job: Job, chosen: Array | None = None, also: Sequence[TablePart] = ()) -> Iterator[Connection]:

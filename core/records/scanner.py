@@ -59,6 +59,7 @@ class Scanner:
         buffer = self._buffer = self._buffer if len(self._buffer) >= size else np.empty(size, np.uint8).data
         with file.opened() as handle:
             while read < _STRIDE_BYTES and len(ends) < _STRIDE_RECORDS:
+                self._check()
                 wanted = buffer[: min(HEADER.size if self._skipping else size, file.size - at)]
                 block = wanted[: read_into_at(handle, wanted, at)]
                 if not (found := self._ends_in(block, at)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -11,8 +12,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
     QLineEdit,
-    QListWidget,
-    QListWidgetItem,
+    QListView,
     QScrollArea,
     QWidget,
 )
@@ -28,13 +28,13 @@ from ...core.jobs import Job
 from ..banner import Banner, Tone
 from ..session import Session
 from ..task import Task
-from ..widgets import ShrinkingLabel, action, button, column, described, label, plain_tip, row, tool_button
+from ..widgets import ShrinkingLabel, action, button, column, described, label, row, tool_button
+from .class_list import ClassList
 from .filtering import CLASSES, FINDING, MARKS, TYPED, Filtering, Rule
 from .sql_edit import SqlEdit
 from .state import Insights
 
 _MAX_CLASSES = 1000
-_DATA = Qt.ItemDataRole.UserRole
 
 
 def _combo(name: str, tip: str) -> QComboBox:
@@ -53,9 +53,12 @@ class FilterPanel(QScrollArea):
         self._status = label(wrap=True, muted=True)
         self.rules = QWidget()
         self._rule_rows = column(self.rules, spacing=0)
-        self.classes = described(QListWidget(), self.tr("Classes"), self.tr("Tick the classes to show"))
+        self.classes = described(QListView(), self.tr("Classes"), self.tr("Tick the classes to show"))
         self.classes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.classes.itemChanged.connect(self._on_classes)
+        self.classes.setUniformItemSizes(True)
+        self._class_list = ClassList(self)
+        self._class_list.toggled.connect(self._on_classes)
+        self.classes.setModel(self._class_list)
         self._class_heading = label(self.tr("Classes"), muted=True)
         self._build_choices()
         self.sql = described(
@@ -143,7 +146,8 @@ class FilterPanel(QScrollArea):
 
             def count(job: Job) -> Chart:
                 with catalog.connect(job) as database:
-                    return class_chart(catalog, database, _MAX_CLASSES)
+                    chart = class_chart(catalog, database, _MAX_CLASSES)
+                return replace(chart, bars=tuple(sorted(chart.bars, key=lambda bar: natural_key(bar.label))))
 
             self._counting.start(count)
         elif catalog is not None:
@@ -162,25 +166,9 @@ class FilterPanel(QScrollArea):
         self._status.setText(text)
         self._status.setVisible(bool(text))
 
-    def _class_items(self) -> list[QListWidgetItem]:
-        return [self.classes.item(index) for index in range(self.classes.count())]
-
-    def _ticked(self) -> list[Rule]:
-        return [item.data(_DATA) for item in self._class_items() if item.checkState() == Qt.CheckState.Checked]
-
     def _show_classes(self, chart: Chart | None) -> None:
-        ticked = self._ticked()
-        self.classes.clear()
-        for bar in sorted(chart.bars if chart else (), key=lambda bar: natural_key(bar.label)):
-            item, rule = (
-                QListWidgetItem(f"{' '.join(bar.label.split())}  ({bar.count:,})"),
-                Rule(bar.label, bar.condition),
-            )
-            item.setData(_DATA, rule)
-            item.setToolTip(plain_tip(bar.label))
-            item.setCheckState(Qt.CheckState.Checked if rule in ticked else Qt.CheckState.Unchecked)
-            self.classes.addItem(item)
-        count = self.classes.count()
+        self._class_list.show_bars(chart.bars if chart else ())
+        count = self._class_list.rowCount()
         self.classes.setFixedHeight(self.classes.sizeHintForRow(0) * min(count, 8) + 6 if count else 0)
         partial_list = self.tr("The {0:,} largest classes").format(count)
         self._class_heading.setText(partial_list if chart and chart.left_out else self.tr("Classes"))
@@ -188,7 +176,7 @@ class FilterPanel(QScrollArea):
             widget.setVisible(count > 0)
 
     def _on_classes(self) -> None:
-        ticked = self._ticked()
+        ticked = self._class_list.ticked
         name = self.tr("class: {0}").format(", ".join(each.label for each in ticked))
         self._class_rule = Rule(name, " OR ".join(each.condition for each in ticked)) if ticked else None
         self._filtering.set_rule(CLASSES, self._class_rule)
@@ -233,11 +221,7 @@ class FilterPanel(QScrollArea):
         self.sort.setCurrentIndex(max(self.sort.findText(filtering.sort), 0))
         self.descending.setChecked(filtering.descending and bool(filtering.sort))
         if rules.get(CLASSES) != self._class_rule:
-            self.classes.blockSignals(True)
-            for item in self._class_items():
-                same = CLASSES in rules and item.data(_DATA).condition == rules[CLASSES].condition
-                item.setCheckState(Qt.CheckState.Checked if same else Qt.CheckState.Unchecked)
-            self.classes.blockSignals(False)
+            self._class_list.tick_only(rules[CLASSES].condition if CLASSES in rules else "")
             self._class_rule = rules.get(CLASSES)
         if TYPED in self._rules_shown and TYPED not in rules and not filtering.error:
             self.sql.clear()

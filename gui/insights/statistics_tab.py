@@ -3,124 +3,37 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
-    QFrame,
-    QHBoxLayout,
-    QScrollArea,
     QSplitter,
     QStackedWidget,
     QTabBar,
     QTreeWidget,
     QTreeWidgetItem,
-    QVBoxLayout,
     QWidget,
 )
 
-from ...core.catalog.charts import Bar, Chart, Topic, feature_chart, length_chart, overview_charts
+from ...core.catalog.charts import Chart, feature_chart, length_chart, overview_charts
 from ...core.catalog.statistics import FeatureStatistics, Statistics, number_text, statistics_of
 from ...core.catalog.table import Catalog
 from ...core.files import format_bytes
-from ...core.jobs import Job, going_first
+from ...core.jobs import Job
 from ...core.records.example import Kind
 from ...core.sample import Array
 from ..banner import Banner
 from ..session import Session
 from ..task import Failure, Task
 from ..widgets import ShrinkingLabel, column, described, keeping_arrows, plain_tip, row
-from .bar_chart import ChartCard
-from .filtering import CLASSES, Filtering, Rule
+from .chart_board import ChartBoard
+from .filtering import Filtering, Rule
 from .progress_strip import ProgressStrip
 from .state import Insights
 
 _OVERVIEW, _FEATURES = range(2)
 _KEY = Qt.ItemDataRole.UserRole
-
-
-class ChartBoard(QScrollArea):
-    """Cards in columns. Each is made once and used again, since plots are slow to make and risky to destroy."""
-
-    chosen = Signal(object, object)
-    """The rule's source, and the `Rule`."""
-
-    def __init__(self, name: str, columns: int) -> None:
-        super().__init__()
-        self.cards: dict[Topic, ChartCard] = {}
-        self._key = ""
-        self._body = QWidget()
-        across = QHBoxLayout(self._body)
-        across.setContentsMargins(0, 0, 0, 0)
-        self._columns = [QVBoxLayout() for _ in range(columns)]
-        for each in self._columns:
-            each.addStretch(1)
-            across.addLayout(each, 1)
-        self.setAccessibleName(name)
-        self.setWidget(self._body)
-        self.setWidgetResizable(True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._spare: list[ChartCard] = []
-        self._making = QTimer(self, interval=80)
-        self._making.timeout.connect(self._make_spare)
-        self._making.start()
-
-    def _make_spare(self) -> None:
-        """One at a time while the scan runs, or the window would stand still when the first charts arrive."""
-        if self.cards or len(self._spare) >= 3 * len(self._columns) - 1:
-            self._making.stop()
-            return
-        with going_first():
-            self._spare.append(ChartCard(self._body))
-            self._spare[-1].hide()
-
-    def show_charts(self, charts: list[Chart], key: str = "") -> None:
-        self._key, heights = key, [0] * len(self._columns)
-        for topic, card in self.cards.items():
-            card.setVisible(any(chart.topic is topic and chart.bars for chart in charts))
-            for each in self._columns:
-                each.removeWidget(card)
-        for chart in (each for each in charts if each.bars):
-            if chart.topic not in self.cards:
-                self.cards[chart.topic] = self._spare.pop() if self._spare else ChartCard(self._body)
-                self.cards[chart.topic].chosen.connect(partial(self._choose, chart.topic))
-            card = self.cards[chart.topic]
-            card.show_chart(chart, self._title(chart.topic), self._series(chart))
-            shortest = heights.index(min(heights))
-            heights[shortest] += card.plot.minimumHeight() + 50
-            self._columns[shortest].insertWidget(self._columns[shortest].count() - 1, card)
-            card.show()
-
-    def _choose(self, topic: Topic, bar: Bar) -> None:
-        source = CLASSES if topic is Topic.CLASSES else f"{topic} {self._key}"
-        name = self._key if topic is Topic.VALUES else f"{self._key} {self._title(topic).lower()}".strip()
-        self.chosen.emit(source, Rule(f"{name}: {bar.label[:80]}", bar.condition))
-
-    def _series(self, chart: Chart) -> tuple[str, ...]:
-        if chart.topic is Topic.JOINTS:
-            return self.tr("visible"), self.tr("hidden"), self.tr("unlabelled")
-        return tuple(name or self.tr("no split") for name in chart.series)
-
-    def _title(self, topic: Topic) -> str:
-        return {
-            Topic.CLASSES: self.tr("Class"),
-            Topic.CLASS_BY_POSITION: self.tr("Class by position in the files"),
-            Topic.IMAGE_SIZES: self.tr("Image size"),
-            Topic.WIDTHS: self.tr("Image width"),
-            Topic.HEIGHTS: self.tr("Image height"),
-            Topic.FORMATS: self.tr("Image format"),
-            Topic.BOXES: self.tr("Boxes in a record"),
-            Topic.BOX_SIZES: self.tr("Box size (√area in pixels)"),
-            Topic.JOINTS: self.tr("Visible joints"),
-            Topic.RECORD_BYTES: self.tr("Bytes in a record"),
-            Topic.VALUES: self.tr("Values"),
-            Topic.MEANS: self.tr("Mean in each record"),
-            Topic.LENGTHS: self.tr("Number of values"),
-            Topic.BYTES: self.tr("Bytes"),
-        }[topic]
 
 
 @dataclass(frozen=True)

@@ -41,9 +41,11 @@ def _row(what, figure, budget, unit, note="", digits=0):
 
 def _late_rows(run, data):
     for phase, (usual, worst) in run.result["late"].items():
-        yield _row(
-            f"lateness, 99th percentile: {phase} {data}", usual * 1000, 50, " ms", f" (worst {worst * 1000:.0f})"
-        )
+        if phase == "opening":
+            yield _row(f"longest stall: opening {data}", worst * 1000, 250, " ms")
+        else:
+            note = f" (worst {worst * 1000:.0f})"
+            yield _row(f"lateness, 99th percentile: {phase} {data}", usual * 1000, 50, " ms", note)
 
 
 def _in_window(script, source, folder):

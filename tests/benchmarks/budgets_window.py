@@ -30,6 +30,10 @@ class Lateness:
             due = range(1, max(math.floor(gap / _TICK), 1) + 1)
             self.phases.setdefault(self.phase, []).extend(max(gap - number * _TICK, 0) for number in due)
 
+    def begin(self, phase):
+        self.tick()
+        self.phase = phase
+
     def summary(self):
         """For each phase: the 99th percentile and the worst."""
         return {name: (sorted(late)[len(late) * 99 // 100], max(late)) for name, late in self.phases.items()}
@@ -96,11 +100,12 @@ def _settle(window):
             yield from _until(lambda task=task: not task.running)
 
 
-def _open(window, path):
+def _open(window, path, on_showing=lambda: None):
     before = window.browser
     window.open_paths([path])
     yield from _until(lambda: window.browser is not before)
     browser = window.browser
+    on_showing()
     yield from _until(lambda: browser.session.progress is None and browser.browse.pane.view is not None)
     yield from _settle(window)
     return browser.session
@@ -145,11 +150,11 @@ def _use_statistics(window, condition):
 def explore(window, lateness, source, out):
     """Index, scan, chart, filter and sort a dataset. The filter keeps nine records in ten, which costs the most.
 
-    Indexing counts from the drop. Scanning counts from the click on Statistics to the sorted result.
+    Opening lasts until the browser is made, and indexing from then. Scanning is from the click on Statistics.
     """
     yield from _warm_up(window, out)
-    started, lateness.phase = time.perf_counter(), "indexing"
-    session = yield from _open(window, source)
+    started, lateness.phase = time.perf_counter(), "opening"
+    session = yield from _open(window, source, lambda: lateness.begin("indexing"))
     lateness.phase = "scanning"
     kept = yield from _use_statistics(window, "record % 10 > 0")
     assert kept == len(session.dataset) * 9 // 10

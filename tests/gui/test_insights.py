@@ -60,7 +60,7 @@ def test_a_bar_filters_the_browser_and_the_charts_follow(qtbot, window, session)
 
 def test_classes_rules_marks_and_order_combine(qtbot, window, session):
     panel = sidebar(qtbot, window)
-    panel.classes.setCurrentRow(0)
+    panel.classes.setCurrentIndex(first := panel.classes.model().index(0))
     qtbot.keyClick(panel.classes, Qt.Key_Space)
     assert on_show(qtbot, window) == [0, 2, 4]
     qtbot.keyClicks(panel.sort, "width")
@@ -76,7 +76,7 @@ def test_classes_rules_marks_and_order_combine(qtbot, window, session):
     session.toggle_mark(4)
     assert on_show(qtbot, window) == [2]
     click(qtbot, window.browser.header.clear)
-    assert panel.classes.item(0).checkState() == Qt.Unchecked and panel.marks.currentIndex() == 0
+    assert first.data(Qt.CheckStateRole) == Qt.Unchecked and panel.marks.currentIndex() == 0
 
 
 def test_sql_is_completed_and_a_mistake_explained(qtbot, window, session):
