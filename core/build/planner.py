@@ -27,6 +27,7 @@ from ..workers import Executor
 from .convert import Converter
 from .pictures import Target
 from .raw_shortcut import RawShortcut
+from .read_ahead import ReadingAhead
 from .recipe import RECIPE_NAME, Recipe, read_recipe, recipe_text
 from .source import Inventory
 from .sources.table import SOURCES
@@ -114,13 +115,19 @@ def plan_build(recipe: Recipe, job: Job) -> Build:
         warnings += [f"Too few items to give {name} any." for name in options["split"] or () if name not in splits]
     if options["shards"] and any(len(members) < options["shards"] for members in splits.values()):
         warnings.append(f"A split with fewer than {options['shards']} items gets one shard for each item.")
-    produce: Producer = converter
-    if inventory.image_folder and target and target.encoding == "raw" and FILENAME not in LAYOUTS[layout].keys:
-        produce = RawShortcut(converter, target, os.path.join(inventory.image_folder, ""))
-    elif inventory.shortcut:
-        produce = partial(converter.unless, inventory.shortcut)
+    produce = _producer(inventory, converter, layout, target)
     plan = Plan(shards, produce, manifest, Compression(options["compression"]), files, inventory.rejects)
     return Build(recipe, inventory, converter, plan, warnings)
+
+
+def _producer(inventory: Inventory, converter: Converter, layout: str, target: Target | None) -> Producer:
+    """The quickest way to what the converter gives."""
+    if inventory.image_folder is None:
+        return partial(converter.unless, inventory.shortcut) if inventory.shortcut else converter
+    folder = os.path.join(inventory.image_folder, "")
+    if target and target.encoding == "raw" and FILENAME not in LAYOUTS[layout].keys:
+        return RawShortcut(converter, target, folder)
+    return ReadingAhead(converter, folder)
 
 
 def _fingerprint(recipe: bytes, inventory: Inventory, shards: Sequence[ShardPlan]) -> str:

@@ -15,11 +15,11 @@ from ..sample import Array
 from ..shards.plan import Item, ManyAtOnce, Output
 from .convert import Converter
 from .pictures import Target
+from .read_ahead import runs_of
 
 _LARGEST_FILE = 1 << 16
 _MAX_MOULDS = 1 << 15
-_RUN = 128
-# Up to this side, setting up the decoder takes about as long as decoding.
+# Up to this side, setting up the decoder takes about as long as decoding. A run of them fits in one JPEG's height.
 _TINY = 64
 _FOR_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _Start = tuple[bytes, PlainHeader]
@@ -39,8 +39,7 @@ class RawShortcut(ManyAtOnce):
         self._start: _Start | None = None
 
     def each(self, items: Sequence[Item]) -> Iterator[Iterable[Output]]:
-        for at in range(0, len(items), _RUN):
-            run = items[at : at + _RUN]
+        for run in runs_of(items, self._folder):
             alike = groupby([self._read(item) for item in run], itemgetter(0))
             pixels = (each for start, files in alike for each in self._pixels(start, [scan for _, scan in files]))
             yield from map(self._outputs, run, pixels)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex
 from PySide6.QtGui import QColor, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from ...core.jobs import going_first
 from ...core.layouts.interpreter import Content
 from ...core.layouts.summary import brief, outline
 from ..banner import Tone
@@ -159,6 +160,10 @@ class RecordTable(QTableView):
             if not first:
                 self._show_current()
         self.viewport().update()
+
+    def updateGeometries(self) -> None:
+        with going_first():  # To size the header, Qt asks about hundreds of rows whenever their number grows.
+            super().updateGeometries()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_current()

@@ -44,6 +44,7 @@ class ChartBoard(QScrollArea):
         self._wanted: list[Chart] = []
         self._drawn: dict[Topic, Chart] = {}
         self._drawing = QTimer(self, interval=10, singleShot=True)
+        self._drawing.setObjectName("drawing")
         self._drawing.timeout.connect(self._draw_next)
         self._spare: list[ChartCard] = []
         self._making = QTimer(self, interval=80)

@@ -18,7 +18,7 @@ from tfrecord_studio.core.records.dataset import Dataset
 
 from . import budgets_limits
 from .data import MAKERS, data_path, face_payloads, frame
-from .measure import cached_by_system, measure
+from .measure import cached_by_system, dropped_by_system, measure
 
 HEADING = "what", "figure", "budget"
 _MB = 10**6
@@ -68,15 +68,13 @@ def _open_files(count):
         resource.setrlimit(resource.RLIMIT_NOFILE, before)
 
 
-def _ten_times(script, data, folder):
+def _ten_times(script, data, folder, prepare=cached_by_system):
     """One run at each size, under a limit of 256 open files. Linear time is 10x, and a tenth is allowed for noise.
 
     Lateness is that of the larger run. Memory is the peak of `own_bytes`, sampled ten times a second.
     """
     with _open_files(256):
-        usual, large = (
-            _in_window(script, cached_by_system(data_path(folder, name)), folder) for name in (data, f"{data}-x10")
-        )
+        usual, large = (_in_window(script, prepare(data_path(folder, name)), folder) for name in (data, f"{data}-x10"))
     yield from _late_rows(large, f"{data}-x10")
     short, long = usual.result["seconds"], large.result["seconds"]
     yield _row(f"time, {data}-x10 over {data}", long / short, 11, "x", f" ({long:.1f} s, {short:.1f} s)", 1)
@@ -91,8 +89,11 @@ def ten_times(folder):
 
 
 def million_items(folder):
-    """A build in the wizard. A worker's memory is the peak of the largest child process."""
-    usual, large = yield from _ten_times("build", "digits", folder)
+    """A build in the wizard. A worker's memory is the peak of the largest child process.
+
+    Both sizes start from the disk, since a system does not keep a million files in memory for long.
+    """
+    usual, large = yield from _ten_times("build", "digits", folder, dropped_by_system)
     sizes = f" ({large.worker_memory / _MB:.0f} MB, {usual.worker_memory / _MB:.0f} MB)"
     yield _row(
         "a worker's memory, digits-x10 over digits", large.worker_memory / usual.worker_memory, 1.1, "x", sizes, 2

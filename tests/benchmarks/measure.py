@@ -46,14 +46,28 @@ def peers_python(folder):
     return python
 
 
-def cached_by_system(path):
-    """Read it, so that whoever comes next finds it in memory, as far as the system keeps it."""
-    block = bytearray(1 << 20)
+def _opened_files(path):
     for place, _, names in os.walk(path) if path.is_dir() else [(path.parent, [], [path.name])]:
         for name in names:
             with open(os.path.join(place, name), "rb", buffering=0) as file:
-                while file.readinto(block):
-                    pass
+                yield file
+
+
+def cached_by_system(path):
+    """Read it, so that whoever comes next finds it in memory, as far as the system keeps it."""
+    block = bytearray(1 << 20)
+    for file in _opened_files(path):
+        while file.readinto(block):
+            pass
+    return path
+
+
+def dropped_by_system(path):
+    """Have whoever comes next read it from the disk. Only Linux can be told to, and elsewhere it is cached."""
+    if sys.platform != "linux":
+        return cached_by_system(path)
+    for file in _opened_files(path):
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
     return path
 
 

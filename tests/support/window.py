@@ -1,6 +1,6 @@
 """Use the window as a person does."""
 
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QRadioButton
@@ -18,11 +18,16 @@ def drop(window, *paths):
     QApplication.sendEvent(window, QDropEvent(*how))
 
 
+def is_busy(root):
+    drawing = root.findChildren(QTimer, "drawing")
+    return any(task.running for task in root.findChildren(Task)) or any(timer.isActive() for timer in drawing)
+
+
 def settle(qtbot, root):
     """Wait until no work below `root` is running, and what it led to is painted."""
     for _ in range(2):
         qtbot.wait(1)
-        qtbot.waitUntil(lambda: not any(task.running for task in root.findChildren(Task)), timeout=PATIENCE)
+        qtbot.waitUntil(lambda: not is_busy(root), timeout=PATIENCE)
 
 
 def open_dataset(qtbot, window, *paths):
