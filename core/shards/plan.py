@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from operator import attrgetter
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple, TypeAlias
 
@@ -99,7 +98,7 @@ class ShardPlan:
 
     @cached_property
     def records(self) -> int:
-        return sum(map(attrgetter("records"), self.items))
+        return sum(item.records for item in self.items)
 
 
 @dataclass(frozen=True)
