@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib.util
+import sys
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -33,6 +34,10 @@ class Verdict:
 def check_with_tensorflow(files: Sequence[Path], records: int, job: Job) -> Verdict:
     """Parse every record and decode every encoded image. `records` is how many there should be."""
     if importlib.util.find_spec("tensorflow") is None:
+        if getattr(sys, "frozen", False):
+            raise StudioError(
+                "this copy of the app comes without TensorFlow", advice="The one that pip installs has it."
+            )
         raise StudioError("TensorFlow is not installed", advice="Install it with `pip install tensorflow`.")
     dataset = Dataset.open(files, job)
     pictured = [each for each in Interpreter.of(dataset, job, {}).readings if each.role in (Role.IMAGE, Role.MASK)]

@@ -69,7 +69,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     )
     if source.is_dir():
         project = _project_among(files, found.warnings)
-    names = chosen_classes(options, found, 0) or _names(project, folder, files)
+    names = chosen_classes(options, found, 0) or _names(project, folder, files, found.warnings)
     labels, lists = _read_texts(files, folder, found, job)
     splits = _Splits(project, folder, lists, found)
     project.joint_shape = project.joint_shape or _joint_shape([rows for rows in labels.values() if rows])
@@ -109,11 +109,11 @@ def _project_among(files: Sequence[Path], warnings: list[str]) -> Project:
     return read_project(configs[0]) if configs else Project()
 
 
-def _names(project: Project, folder: Path, files: Sequence[Path]) -> dict[int, str]:
+def _names(project: Project, folder: Path, files: Sequence[Path], warnings: list[str]) -> dict[int, str]:
     if project.names:
         return dict(project.names)
     if path := located(project.names_file, [folder]):
-        return read_names(path)
+        return read_names(path, warnings)
     near = [path for path in files if NAMES_NAME.search(path.name)]
     # One split's folder may have been chosen, or only its labels.
     for above in () if near or not _PART.fullmatch(folder.name) else folder.parents[:2]:
@@ -121,7 +121,7 @@ def _names(project: Project, folder: Path, files: Sequence[Path]) -> dict[int, s
             return read_project(config).names
         if near := sorted(spot(above, NAMES_NAME, depth=0)):
             break
-    lists = {path: read_names(path) for path in near}
+    lists = {path: read_names(path, warnings) for path in near}
     longest = max(lists, key=lambda path: len(lists[path]), default=None)
     for path, names in lists.items():
         if longest and not names.items() <= lists[longest].items():

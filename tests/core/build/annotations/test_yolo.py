@@ -56,6 +56,15 @@ def test_labelimg_and_classes_without_names(build, root):
     assert build("yolo").boxes("a.jpg") == [("owl", *BOX)]
 
 
+def test_an_empty_line_among_the_names_is_pointed_out(build, root):
+    put(root / "a.jpg")
+    put(root / "a.txt", ROW)
+    put(root / "classes.txt", "cat\n\ndog\n\nemu\n\n")
+    assert "empty line" not in build("yolo").warnings
+    put(root / "classes.txt", "cat\ndog\n\nemu\n")
+    assert "empty line before 'emu', which is taken as class 2" in build("yolo").warnings
+
+
 def test_segment_rows(build, root):
     put(root / "images/a.jpg")
     put(root / "labels/a.txt", "0 .1 .1 .6 .1 .6 .9 .1 .9\n")
