@@ -8,6 +8,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache as once
 from pathlib import Path
@@ -41,6 +42,13 @@ class TablePart:
 
     def read(self) -> pa.Table:
         return pq.ParquetFile(pa.BufferReader(self.path.read_bytes()), pre_buffer=False).read(use_threads=False)
+
+    def remove_if_damaged(self) -> None:
+        try:
+            self.read()
+        except (OSError, pa.ArrowInvalid):
+            with suppress(OSError):
+                self.path.unlink()
 
 
 def part_path(name: str, chunk: Chunk, fingerprint: str) -> Path:

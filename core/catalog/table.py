@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -43,6 +44,8 @@ _DERIVED = {
     "visible_joints": ("visible", "coalesce(len(visible), 0)"),
     "visible": ("visible", "visible"),
 }
+# How DuckDB's versions pass on an error of Arrow's.
+_UNREADABLE = re.compile("arrow_scan|stream registered|IOError")
 _SMALL_CELLS = 1 << 20
 _SMALL_BYTES = 8 << 20
 # These come from outside the scan, and are joined on by `selection`.
@@ -50,7 +53,7 @@ JOINED = ("finding", "findings", "marked")
 
 
 class CacheEmptiedError(StudioError):
-    """The scan's files were deleted while they were in use."""
+    """The scan's files are gone, and a new scan mends that."""
 
 
 @dataclass(frozen=True)
@@ -179,10 +182,15 @@ class Catalog:
                     only = "WHERE get_bit((FROM chosen), record::INTEGER) = 1"
                 database.execute(f"CREATE VIEW rows AS SELECT * FROM scanned {only}")
                 yield database
-        except (duckdb.Error, OSError, StudioError) as error:
-            if not all(part.path.exists() for part in (*self._parts, *also)):
-                cause = "the cache was emptied while its scan was in use"
-                raise CacheEmptiedError(cause, self.dataset.name, advice="Reload the dataset.") from error
+        except (duckdb.Error, pa.ArrowException, OSError, StudioError) as error:
+            parts = (*self._parts, *also)
+            # Most errors are mistakes in a condition, and those are not worth reading every part for.
+            if isinstance(error, OSError | pa.ArrowException) or _UNREADABLE.search(f"{error} {error.__cause__}"):
+                for part in parts:
+                    part.remove_if_damaged()
+            if not all(part.path.exists() for part in parts):
+                cause = "its scan in the cache was deleted or damaged"
+                raise CacheEmptiedError(cause, self.dataset.name, advice="Try again, and it is made anew.") from error
             raise
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import numpy as np
@@ -36,13 +35,8 @@ def length_crc(length: int) -> int:
     return masked_crc(length.to_bytes(8, "little"))
 
 
-def frame(payload: bytes) -> bytes:
-    """The bytes of one record. Records, and whole plain files, can simply be joined."""
-    return b"".join((_header(len(payload)), payload, FOOTER.pack(mask(crc32c(payload)))))
-
-
-def frame_all(payloads: Sequence[bytes]) -> bytes:
-    """Many records, in half the time that they take one by one."""
+def frame(*payloads: bytes) -> bytes:
+    """The bytes of these records, best many at once. Records, and whole plain files, can simply be joined."""
     pieces = [b""] * (3 * len(payloads))
     pieces[::3], pieces[1::3] = map(_header, map(len, payloads)), payloads
     pieces[2::3] = mask_all(np.fromiter(map(crc32c, payloads), np.uint32)).astype("<u4").view("V4").tolist()

@@ -18,7 +18,7 @@ from time import monotonic
 from typing import Any
 
 from ..jobs import Job
-from ..records.framing import OVERHEAD, frame_all
+from ..records.framing import OVERHEAD, frame
 from ..records.record_file import Compression
 from ..records.writing import appending, open_output, write_index
 from .plan import Frames, Item, ManyAtOnce, Producer, Reject, Tally
@@ -91,7 +91,7 @@ def _in_batches(piece: Piece, produce: Producer, items: Sequence[Item], job: Job
 
 
 def _framed(payloads: Sequence[bytes]) -> Frames:
-    return Frames(frame_all(payloads), [len(payload) + OVERHEAD for payload in payloads])
+    return Frames(frame(*payloads), [len(payload) + OVERHEAD for payload in payloads])
 
 
 def join_pieces(

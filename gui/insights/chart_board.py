@@ -28,7 +28,7 @@ class ChartBoard(QScrollArea):
     def __init__(self, name: str, columns: int) -> None:
         super().__init__()
         self.cards: dict[Topic, ChartCard] = {}
-        self._key = ""
+        self.key = ""
         self._body = QWidget()
         across = QHBoxLayout(self._body)
         across.setContentsMargins(0, 0, 0, 0)
@@ -62,9 +62,9 @@ class ChartBoard(QScrollArea):
 
     def show_charts(self, charts: list[Chart], key: str = "") -> None:
         """One in each turn of the event loop: all at once would hold up the window."""
-        if key != self._key:
+        if key != self.key:
             self._drawn.clear()
-        self._key, self._wanted = key, [chart for chart in charts if chart.bars]
+        self.key, self._wanted = key, [chart for chart in charts if chart.bars]
         self._draw_next()
 
     def _draw_next(self) -> None:
@@ -94,8 +94,8 @@ class ChartBoard(QScrollArea):
             card.show()
 
     def _choose(self, topic: Topic, bar: Bar) -> None:
-        source = CLASSES if topic is Topic.CLASSES else f"{topic} {self._key}"
-        name = self._key if topic is Topic.VALUES else f"{self._key} {self._title(topic).lower()}".strip()
+        source = CLASSES if topic is Topic.CLASSES else f"{topic} {self.key}"
+        name = self.key if topic is Topic.VALUES else f"{self.key} {self._title(topic).lower()}".strip()
         self.chosen.emit(source, Rule(f"{name}: {bar.label[:80]}", bar.condition))
 
     def _series(self, chart: Chart) -> tuple[str, ...]:

@@ -105,21 +105,14 @@ class StatisticsTab(QWidget):
             with catalog.connect(job, chosen) as database:
                 return _Counted(catalog, chosen, statistics_of(catalog, database), overview_charts(catalog, database))
 
-        if self._counted is None:
-            self.summary.setText(self.tr("Counting…"))
+        self._show_summary(counting=True)
         # Counts of a scan that is still growing are let finish, or none might ever be shown.
         (self._counting.start if catalog.complete else self._counting.start_next)(count)
 
     def _show(self, counted: _Counted) -> None:
         found, is_first = counted.statistics, self._counted is None
         self._counted = counted
-        facts = [self.tr("Records: {0:,}").format(found.records), format_bytes(found.bytes)]
-        if len(found.splits) > 1:
-            facts += [f"{name or self.tr('no split')} {count:,}" for name, count in found.splits.items()]
-        facts.append(self.tr("Click a bar to see its records") if found.records else self.tr("Nothing to count"))
-        if counted.catalog.crowded:
-            facts.append(self.tr("The rarest features are left out"))
-        self.summary.setText("  ·  ".join(facts))
+        self._show_summary(self._counting.running)
         self.banner.hide()
         self.overview.show_charts(counted.charts)
         current = self.table.currentItem()
@@ -134,6 +127,19 @@ class StatisticsTab(QWidget):
             self.table.setCurrentItem(items.get(key or "") or next(iter(items.values())))
         if is_first and items and len(counted.charts) < 2:
             self.modes.setCurrentIndex(_FEATURES)
+
+    def _show_summary(self, counting: bool) -> None:
+        """While `counting`, the figures are those of an earlier scan or filter."""
+        facts = [self.tr("Counting…")] * counting
+        if (counted := self._counted) is not None:
+            found = counted.statistics
+            facts += [self.tr("Records: {0:,}").format(found.records), format_bytes(found.bytes)]
+            if len(found.splits) > 1:
+                facts += [f"{name or self.tr('no split')} {count:,}" for name, count in found.splits.items()]
+            facts.append(self.tr("Click a bar to see its records") if found.records else self.tr("Nothing to count"))
+            if counted.catalog.crowded:
+                facts.append(self.tr("The rarest features are left out"))
+        self.summary.setText("  ·  ".join(facts))
 
     def _item(self, each: FeatureStatistics, total: int) -> QTreeWidgetItem:
         mean = "" if each.mean is None else (format_bytes if each.kind is Kind.BYTES else number_text)(each.mean)
@@ -161,6 +167,8 @@ class StatisticsTab(QWidget):
                 lengths = [length_chart(catalog, database, found.key)] if varies else []
                 return [feature_chart(catalog, database, found), *lengths], found.key
 
+        if found.key != self.detail.key:
+            self.detail.show_charts([], found.key)
         self._charting.start(chart)
 
     def _show_feature(self, made: tuple[list[Chart], str]) -> None:
@@ -171,5 +179,6 @@ class StatisticsTab(QWidget):
         self._session.revealed.emit()
 
     def _on_failure(self, failure: Failure) -> None:
+        self._show_summary(self._counting.running)
         if not self._insights.recover_from(failure):
             self.banner.show_failure(failure)

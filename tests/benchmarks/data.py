@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from itertools import islice
 from pathlib import Path
 
 import cv2
@@ -42,9 +43,9 @@ def jpegs(count, width, height, size):
 
 
 def write(path, payloads):
-    with open(path, "wb", buffering=1 << 20) as file:
-        for payload in payloads:
-            file.write(frame(payload))
+    with open(path, "wb") as file:
+        while some := list(islice(payloads, 100)):
+            file.write(frame(*some))
 
 
 def face_payloads(count):

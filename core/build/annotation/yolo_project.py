@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -82,16 +81,16 @@ def read_project(path: Path) -> Project:
 
 def read_names(path: Path, warnings: list[str]) -> dict[int, str]:
     """One a line, counted from 0."""
-    lines = [(number, name) for number, line in enumerate(read_text(path).split("\n"), 1) if (name := line.strip())]
-    steps = [later[0] - earlier[0] for earlier, later in pairwise(lines)]
+    lines = [line.strip() for line in read_text(path).rstrip().split("\n")]
+    names = list(filter(None, lines))
     # An empty line after every name is only a way of saving the file.
-    if len(set(steps)) > 1:
-        after = next(place for place, step in enumerate(steps, 1) if step > min(steps))
+    if names and "" in lines and not (len(names) > 2 and lines[::2] == names and not any(lines[1::2])):
+        after = lines.index("")
         warnings.append(
-            f"{path.name} has an empty line before {lines[after][1]!r}, which is taken as class {after}. Some tools"
+            f"{path.name} has an empty line before {names[after]!r}, which is taken as class {after}. Some tools"
             " give an empty line a number; if yours did, write a name on it."
         )
-    return dict(enumerate(name for _, name in lines))
+    return dict(enumerate(names))
 
 
 def located(written: str, folders: Iterable[Path]) -> Path | None:

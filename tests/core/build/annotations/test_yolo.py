@@ -61,8 +61,9 @@ def test_an_empty_line_among_the_names_is_pointed_out(build, root):
     put(root / "a.txt", ROW)
     put(root / "classes.txt", "cat\n\ndog\n\nemu\n\n")
     assert "empty line" not in build("yolo").warnings
-    put(root / "classes.txt", "cat\ndog\n\nemu\n")
-    assert "empty line before 'emu', which is taken as class 2" in build("yolo").warnings
+    for text, name, number in (("cat\ndog\n\nemu\n", "emu", 2), ("\ncat\ndog", "cat", 0), ("cat\n\ndog", "dog", 1)):
+        put(root / "classes.txt", text)
+        assert f"empty line before '{name}', which is taken as class {number}" in build("yolo").warnings
 
 
 def test_segment_rows(build, root):
