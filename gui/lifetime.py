@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QGraphicsView, QWidget
 
 from .task import is_work_running, stop_all
 
+_FLOOD = 5000
+
 
 def dispose(widget: QWidget) -> None:
     """Plots that are left to Python's collector, or to the interpreter's exit, can crash the process."""
@@ -38,4 +40,6 @@ class Collector(QObject):
         due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
         if due[0]:
             # A full collection visits every item of a build's plan, so it waits for a quiet moment.
-            gc.collect(2 if due[1] and due[2] and not is_work_running() else 1 if due[1] else 0)
+            full = due[1] and due[2] and not is_work_running()
+            # While those items are made, they must not pile up in the middle generation either.
+            gc.collect(2 if full else 1 if due[1] or gc.get_count()[0] > _FLOOD else 0)

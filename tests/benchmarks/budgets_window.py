@@ -223,10 +223,14 @@ def large_record(window, lateness, source, out):
 
 
 def _holdings(window):
+    from tfrecord_studio.core.memory import release_freed_memory
+
     # Idle threads of a library's pool, and Qt's deferred deletions, take a moment to go.
     yield from _settle(window)
     yield from _pause(0.5)
     gc.collect()
+    # What the allocator holds for later swings by 20 MB, and is no leak.
+    release_freed_memory()
     process = psutil.Process()
     handles = process.num_handles() if os.name == "nt" else process.num_fds()
     return own_bytes(process), process.num_threads(), handles

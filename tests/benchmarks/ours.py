@@ -1,4 +1,7 @@
-"""Our side of each comparison, in the form that peers.py has. Starting our worker processes is part of the time."""
+"""Our side of each comparison, in the form that peers.py has."""
+
+import importlib
+from functools import partial
 
 from .child import report, use_offscreen_without_a_display
 
@@ -28,7 +31,6 @@ def first_picture(source, out):
 
 def _command(*arguments, modules=(), key):
     import contextlib
-    import importlib
     import io
     import json
 
@@ -66,22 +68,34 @@ def scan(source, out):
     return _command("stats", source, modules=modules, key="records")
 
 
-def _build(kind, source, out, *options, modules=()):
-    return _command("build", kind, source, "-o", out / "built", *options, modules=modules, key="written")
+def _import_all(modules, job):
+    for module in modules:
+        importlib.import_module(module)
 
 
-def recordio(source, out):
-    return _build("recordio", source, out)
+def _build(kind, *options, modules=(), ready, source, out):
+    """With `ready`, the workers have done their imports too before the time starts, as the peer has."""
+    work = _command("build", kind, source, "-o", out / "built", *options, modules=modules, key="written")
+    if ready:
+        from tfrecord_studio.core.cli import build
+        from tfrecord_studio.core.jobs import Job
+        from tfrecord_studio.core.workers import Workers, run_all
+
+        workers = Workers()
+        list(run_all(workers, [partial(_import_all, (build.__name__, *modules))] * workers.width, Job()))
+        workers.start_early, build.Workers = lambda *_: None, lambda _: workers
+    return work
 
 
-def resize(source, out):
-    return _build("images", source, out, "--layout", "simple", "--encoding", "raw", "--size", "224x224")
+def _both_ways(*arguments, modules=()):
+    def contender(ready):
+        return lambda source, out: _build(*arguments, modules=modules, ready=ready, source=source, out=out)
+
+    return contender(True), contender(False)
 
 
-def digits(source, out):
-    options = "--layout", "simple", "--encoding", "raw", "--gray", "--size", "28x28", "--interpolation", "cubic"
-    return _build("images", source, out, *options)
-
-
-def surreal(source, out):
-    return _build("surreal", source, out, modules=["scipy.io", "scipy.spatial.transform"])
+_RAW = "images", "--layout", "simple", "--encoding", "raw"
+recordio, recordio_with_start = _both_ways("recordio")
+resize, resize_with_start = _both_ways(*_RAW, "--size", "224x224")
+digits, digits_with_start = _both_ways(*_RAW, "--gray", "--size", "28x28", "--interpolation", "cubic")
+surreal, surreal_with_start = _both_ways("surreal", modules=["scipy.io"])

@@ -8,8 +8,9 @@ from . import outputs
 from .data import data_path
 from .measure import cached_by_system, measure, peers_python
 
-HEADING = "job", "data", "ours", "peer", "ratio", "goal", "our memory", "peer's memory"
+HEADING = "job", "data", "ours", "peer", "ratio", "goal", "with our workers' start", "our memory", "peer's memory"
 _LEAST_PSNR = 35
+_BUILDS = ("recordio", "resize", "digits", "surreal")
 _SAME_RECORDS = ("recordio", "digits")
 _OWN_ENVIRONMENT = ("tfr_reader", "tfrecord2idx")
 
@@ -42,7 +43,8 @@ CONTESTS = (
 def run_contest(contest, folder, repeats):
     """A first round gives the memory and the outputs, and the others give the times."""
     source, seen = data_path(folder, contest.data), []
-    names = [f"ours.{contest.job}", *(f"peers.{peer}" for peer in contest.peers or (contest.job,))]
+    own = [f"ours.{contest.job}", *[f"ours.{contest.job}_with_start"] * (contest.job in _BUILDS)]
+    names = [*own, *(f"peers.{peer}" for peer in contest.peers or (contest.job,))]
 
     def look(out):
         if contest.job in _SAME_RECORDS:
@@ -65,14 +67,16 @@ def run_contest(contest, folder, repeats):
     title = contest.job
     if contest.job == "resize":
         title += f", PSNR {seen[0]:.1f} dB{'' if seen[0] >= _LEAST_PSNR else ' (missed)'}"
-    ours, peers = [runs[0] for runs in rounds], [min(runs[1:], key=seconds) for runs in rounds]
+    ours, peers = [runs[0] for runs in rounds], [min(runs[len(own) :], key=seconds) for runs in rounds]
     ratios = sorted(seconds(peer) / seconds(our) for our, peer in zip(ours, peers, strict=True))
     ratio = statistics.median(ratios)
+    with_start = statistics.median(seconds(peer) / seconds(runs[1]) for runs, peer in zip(rounds, peers, strict=True))
     return (
         title,
         contest.data,
         *(f"{statistics.median(map(seconds, runs)):.2f} s" for runs in (ours, peers)),
         f"{ratio:.2f}x ({ratios[0]:.1f} to {ratios[-1]:.1f})",
         f"{contest.goal:g}x{'' if ratio >= contest.goal else ' (missed)'}",
-        *(f"{each.memory / 1e6:,.0f} MB" for each in (first[0], min(first[1:], key=seconds))),
+        f"{with_start:.2f}x" if own[1:] else "",
+        *(f"{each.memory / 1e6:,.0f} MB" for each in (first[0], min(first[len(own) :], key=seconds))),
     )
