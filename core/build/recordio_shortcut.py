@@ -14,7 +14,7 @@ from fastcrc.crc32 import iscsi as crc32c
 from ..files import read_at
 from ..layouts.recordio import image_head, label_entries
 from ..media.jpeg import END_OF_IMAGE
-from ..records.framing import FOOTER, HEADER, length_crc, mask
+from ..records.framing import FOOTER, HEADER, header_for, mask
 from ..records.recordio import IMAGE_HEADER, MAGIC, PART
 from ..shards.plan import Frames, Item
 
@@ -96,4 +96,4 @@ class RecordioShortcut:
     def _head(self, size: int, tail_size: int) -> bytes:
         head = image_head(self._image_key, size, tail_size)
         length = len(head) + size + tail_size
-        return self._heads.setdefault(size << 32 | tail_size, HEADER.pack(length, length_crc(length)) + head)
+        return self._heads.setdefault(size << 32 | tail_size, header_for(length) + head)

@@ -150,18 +150,18 @@ def _verified(runs: list[Piece], damaged: list[int], check: Callable[[], None]) 
     numbers = np.concatenate([np.arange(run.first, run.first + len(run.bounds) - 1) for run in runs])
     ends = np.cumsum(lengths + OVERHEAD) - FOOTER.size
     starts, size = ends - lengths, int(ends[-1]) + FOOTER.size
-    data, at, payloads = _own.buffer(size)[:size], 0, list[int]()
+    data, at, crcs = _own.buffer(size)[:size], 0, list[int]()
     firsts, lasts = starts.tolist(), ends.tolist()
     for run in runs:
         for filled in _own.streams.fill(run.file, int(run.bounds[0]), data[at : at + run.size]):
             check()
-            whole = slice(len(payloads), bisect_right(lasts, at + filled))
-            payloads += [crc32c(data[start:end]) for start, end in zip(firsts[whole], lasts[whole], strict=True)]
+            whole = slice(len(crcs), bisect_right(lasts, at + filled))
+            crcs += [crc32c(data[start:end]) for start, end in zip(firsts[whole], lasts[whole], strict=True)]
         at += run.size
     words, heads = np.ndarray((size - 3,), "<u4", data, strides=(1,)), starts - HEADER.size
     # The index may come from the cache, and a disk can rot without touching a file's date, so headers count too.
     sound = (words[heads] == lengths) & (words[heads + 4] == 0) & (words[heads + 8] == length_crcs(lengths))
-    sound &= words[ends] == mask_all(np.array(payloads, np.uint32))
+    sound &= words[ends] == mask_all(np.array(crcs, np.uint32))
     damaged += numbers[~sound].tolist()
     return Block(data, numbers[sound], starts[sound], ends[sound])
 

@@ -38,13 +38,13 @@ def length_crc(length: int) -> int:
 def frame(*payloads: bytes) -> bytes:
     """The bytes of these records, best many at once. Records, and whole plain files, can simply be joined."""
     pieces = [b""] * (3 * len(payloads))
-    pieces[::3], pieces[1::3] = map(_header, map(len, payloads)), payloads
+    pieces[::3], pieces[1::3] = map(header_for, map(len, payloads)), payloads
     pieces[2::3] = mask_all(np.fromiter(map(crc32c, payloads), np.uint32)).astype("<u4").view("V4").tolist()
     return b"".join(pieces)
 
 
 @lru_cache(1 << 14)
-def _header(length: int) -> bytes:
+def header_for(length: int) -> bytes:
     if length > MAX_RECORD_BYTES:
         raise StudioError(f"a record of {length:,} bytes is past the limit of 2 GiB")
     return HEADER.pack(length, length_crc(length))

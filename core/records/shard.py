@@ -14,7 +14,7 @@ from fastcrc.crc32 import iscsi as crc32c
 from ..errors import DamagedRecordError, StudioError
 from ..jobs import Job
 from . import second_half
-from .framing import FOOTER, HEADER, OVERHEAD, checked_payload, length_crc, mask
+from .framing import FOOTER, HEADER, OVERHEAD, checked_payload, header_for, mask
 from .index import Damage, Index, load_index, save_index
 from .inflate import Inflater
 from .record_file import Compression, RecordFile
@@ -130,7 +130,7 @@ class Shard:
         """In blocks: copying it whole would take twice the memory, and hold up every other thread meanwhile."""
         read, length = partial(self._streams.read, self.file), self.size_of(number) - OVERHEAD
         start = self.index.bounds[number] + HEADER.size
-        if read(start - HEADER.size, HEADER.size) != HEADER.pack(length, length_crc(length)):
+        if read(start - HEADER.size, HEADER.size) != header_for(length):
             return None
         payload, crc = io.BytesIO(), 0
         try:
