@@ -17,8 +17,8 @@ def main() -> int:
     if names_a_command(arguments):
         return run(arguments)
 
+    from tfrecord_studio.core.desktop.libraries import require_display, require_qt_libraries, uses_x11
     from tfrecord_studio.core.errors import StudioError
-    from tfrecord_studio.core.launcher.libraries import require_display, require_qt_libraries, uses_x11
 
     try:
         require_display()

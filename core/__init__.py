@@ -1,6 +1,6 @@
 """Everything that needs no window."""
 
-from .memory import prepare_allocators
+from .run.memory import prepare_allocators
 
 __version__ = "0.1.0"
 

@@ -159,3 +159,6 @@ class Sample:
 def belongs_to(annotation: Mask | Box | Pose | Pose3D, picture: Picture) -> bool:
     """An annotation that names no picture, or no frame, goes with all of them."""
     return annotation.image in ("", picture.key) and annotation.frame in (None, picture.frame or 0)
+
+
+MAX_PIXELS = 256_000_000

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QApplication
 
 from .. import resources
 from ..core import __version__
-from ..core.folders import log_folder
+from ..core.storage.home import log_folder
 from .language import apply_language
 from .lifetime import Collector, dispose
 from .main_window import APP_NAME, MainWindow

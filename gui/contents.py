@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import threading
 
-from ..core.layouts.interpreter import Content, Interpreter
 from ..core.records.dataset import Dataset
+from ..core.schema.schema import Content, Schema
 
 _LARGE_BYTES = 2 << 20
 
@@ -13,8 +13,8 @@ _LARGE_BYTES = 2 << 20
 class Contents:
     """The pane, the grid and the table all ask for the current record at once, and a large one is parsed for one."""
 
-    def __init__(self, dataset: Dataset, interpreter: Interpreter) -> None:
-        self._dataset, self._interpreter = dataset, interpreter
+    def __init__(self, dataset: Dataset, schema: Schema) -> None:
+        self._dataset, self._schema = dataset, schema
         self._lock = threading.Lock()
         self._last: dict[int, Content] = {}
 
@@ -29,4 +29,4 @@ class Contents:
             return self._last[number]
 
     def _read(self, number: int) -> Content:
-        return self._interpreter.content(self._dataset.read(number).payload)
+        return self._schema.content(self._dataset.read(number).payload)

@@ -11,7 +11,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QWidget
 
 from ..core.errors import NotRecordsError
-from ..core.jobs import going_first
+from ..core.run.jobs import going_first
 from .banner import Banner, Tone
 from .lifetime import dispose
 from .menus import Menus
@@ -120,7 +120,7 @@ class MainWindow(QMainWindow):
         from .browser.browser import Browser
         from .session import Session
 
-        session = Session(found.paths, found.dataset, found.interpreter)
+        session = Session(found.paths, found.dataset, found.schema)
         session.open_requested.connect(self._open_path)
         browser = Browser(session, self._resume_at)
         browser.reload_requested.connect(self.reload)

@@ -11,7 +11,7 @@ from PySide6.QtGui import QAction, QActionGroup, QDesktopServices
 from PySide6.QtWidgets import QMenu
 
 from ..core import __version__
-from ..core.folders import log_folder
+from ..core.storage.home import log_folder
 from .banner import Tone
 from .dialogs import ask_files, ask_folder
 from .key_list import show_key_list
@@ -23,7 +23,7 @@ from .theme import Theme, choose_theme, chosen_theme
 from .widgets import action
 
 if TYPE_CHECKING:
-    from ..core.launcher import Change
+    from ..core.desktop import Change
     from .main_window import MainWindow
 
 
@@ -125,7 +125,7 @@ class Menus(QObject):
             self._window.open_paths([folder])
 
     def _change_launcher(self, add: bool) -> None:
-        from ..core.launcher import install, uninstall
+        from ..core.desktop import install, uninstall
 
         added = self.tr("The app is in your desktop's menu, and opens record files on a double-click.")
         text = added if add else self.tr("The menu entry and the file associations are removed.")

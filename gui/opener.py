@@ -9,18 +9,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..core.errors import NotRecordsError
-from ..core.jobs import Job
+from ..core.run.jobs import Job
 
 if TYPE_CHECKING:
-    from ..core.layouts.interpreter import Interpreter
     from ..core.records.dataset import Dataset
+    from ..core.schema.schema import Schema
 
 
 @dataclass(frozen=True)
 class Records:
     paths: list[str]
     dataset: Dataset
-    interpreter: Interpreter
+    schema: Schema
 
 
 @dataclass(frozen=True)
@@ -32,13 +32,13 @@ class Source:
 
 def examine(paths: Sequence[str], job: Job) -> Records | Source:
     # NumPy and OpenCV load here, while the window is already on screen.
-    from ..core.layouts.interpreter import Interpreter
     from ..core.records.dataset import Dataset
+    from ..core.schema.schema import Schema
 
     try:
         dataset = Dataset.open(paths, job)
     except NotRecordsError:
-        from ..core.build.detect import recognise
+        from ..core.formats.registry import recognise
 
         if (
             len(paths) == 1
@@ -50,12 +50,12 @@ def examine(paths: Sequence[str], job: Job) -> Records | Source:
     return Records(
         [path if "://" in path else os.path.abspath(os.path.expanduser(path)) for path in paths],
         dataset,
-        Interpreter.of(dataset, job),
+        Schema.of(dataset, job),
     )
 
 
 def make_sample(job: Job) -> Source:
-    from ..core.build.sample_clips import make_sample
-    from ..core.folders import cache_folder
+    from ..core.convert.sample_clips import make_sample
+    from ..core.storage.home import cache_folder
 
     return Source(make_sample(cache_folder() / "sample", job))

@@ -10,10 +10,10 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from ..core.errors import FileChangedError, StudioError
-from ..core.jobs import Job, Progress, Update
-from ..core.layouts.interpreter import Content, Interpreter
 from ..core.records.dataset import Dataset
+from ..core.run.jobs import Job, Progress, Update
 from ..core.sample import Array
+from ..core.schema.schema import Content, Schema
 from .contents import Contents
 from .task import Failure, Task
 
@@ -37,19 +37,19 @@ class Session(QObject):
     content_shown = Signal(object)
     """The current record's `Content`, or None when it cannot be read."""
     revealed = Signal()
-    interpreter_changed = Signal()
+    schema_changed = Signal()
     marks_changed = Signal()
     went_stale = Signal(object)
     """The `FileChangedError`."""
     failed = Signal(object)
     open_requested = Signal(object)
 
-    def __init__(self, paths: Sequence[str], dataset: Dataset, interpreter: Interpreter) -> None:
+    def __init__(self, paths: Sequence[str], dataset: Dataset, schema: Schema) -> None:
         super().__init__()
         self.paths = list(paths)
         self.dataset = dataset
-        self.interpreter = interpreter
-        self.contents = Contents(dataset, interpreter)
+        self.schema = schema
+        self.contents = Contents(dataset, schema)
         self.rows: range | Array = range(0)
         self.split: str | None = None
         self.filter: Array | None = None
@@ -93,9 +93,9 @@ class Session(QObject):
         self.split = split
         self._change_rows()
 
-    def set_interpreter(self, interpreter: Interpreter) -> None:
-        self.interpreter, self.contents = interpreter, Contents(self.dataset, interpreter)
-        self.interpreter_changed.emit()
+    def set_schema(self, schema: Schema) -> None:
+        self.schema, self.contents = schema, Contents(self.dataset, schema)
+        self.schema_changed.emit()
         self._load()
 
     def toggle_mark(self, number: int) -> None:

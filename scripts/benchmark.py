@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from core.launcher.libraries import require_qt_libraries
+from core.desktop.libraries import require_qt_libraries
 
 from .environment import ROOT, Environment, run_script
 

@@ -14,9 +14,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NoReturn
 
+from core.desktop.libraries import Package, how_to_install, try_to_install
 from core.errors import StudioError, os_error
-from core.files import replacing
-from core.launcher.libraries import Package, how_to_install, try_to_install
+from core.storage.files import replacing
 
 ROOT = Path(__file__).resolve().parents[1]
 # These have no build for some Pythons and platforms. The text says what is lost without them.

@@ -7,8 +7,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from core.desktop.libraries import require_qt_libraries
 from core.errors import StudioError
-from core.launcher.libraries import require_qt_libraries
 
 from .environment import ROOT, Environment, run_script, say
 from .source import copy_package

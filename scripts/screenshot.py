@@ -11,9 +11,9 @@ from PySide6.QtCore import QEvent, QEventLoop, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
-from tfrecord_studio.core.build.sample_clips import make_sample
 from tfrecord_studio.core.cli.commands import run
-from tfrecord_studio.core.jobs import Job
+from tfrecord_studio.core.convert.sample_clips import make_sample
+from tfrecord_studio.core.run.jobs import Job
 from tfrecord_studio.gui.lifetime import Collector, dispose
 from tfrecord_studio.gui.main_window import MainWindow
 from tfrecord_studio.gui.task import Task

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from core.cli.commands import names_a_command
-from core.launcher.libraries import require_qt_libraries, uses_x11
+from core.desktop.libraries import require_qt_libraries, uses_x11
 
 from .environment import Environment, run_script
 

@@ -6,7 +6,7 @@ import os
 import shutil
 import sys
 
-from core.launcher.libraries import require_qt_libraries
+from core.desktop.libraries import require_qt_libraries
 
 from .environment import ROOT, Environment, run_script
 

@@ -48,8 +48,8 @@ def _core_words() -> Iterator[str]:
     def table(module: str, name: str) -> Any:
         return getattr(importlib.import_module(f"tfrecord_studio.core.{module}"), name)
 
-    sources, layouts = table("build.sources.table", "SOURCES"), table("layouts.table", "LAYOUTS")
-    codes = table("catalog.findings", "CODES")
+    sources, layouts = table("formats.registry", "SOURCES"), table("schema.conventions.registry", "CONVENTIONS")
+    codes = table("audit.findings", "CODES")
     for source in sources.values():
         yield from (source.title, source.looks_for)
         yield from (text for option in source.options.values() for text in (option.label, option.help, option.unset))

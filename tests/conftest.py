@@ -23,7 +23,7 @@ def own_home(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def no_worker_processes(monkeypatch):
     """`build` runs in the test's own process, which saves a second."""
-    from tfrecord_studio.core.workers import InProcess, Workers
+    from tfrecord_studio.core.run.workers import InProcess, Workers
 
     monkeypatch.setattr("tfrecord_studio.core.cli.build.executor_for", lambda *_: InProcess())
     monkeypatch.setattr(Workers, "start_early", lambda *_: None)

@@ -1,1 +1,1 @@
-"""One scan gives a table with a row a record. Statistics, filters and the health check stand on it."""
+"""One scan gives a table with a row a record. Statistics and filters stand on it."""

@@ -9,10 +9,10 @@ from enum import StrEnum
 from itertools import pairwise
 
 from ..records.example import Kind
+from .catalog import Catalog
 from .conditions import any_fits
 from .sql import Connection, literal, one_row, typed
 from .statistics import FeatureStatistics, number_text
-from .table import Catalog
 
 MAX_BARS = 40
 _MAX_SERIES = 8

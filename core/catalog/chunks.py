@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 from fastcrc.crc32 import iscsi as crc32c
 
+from ..records.compressed.streams import Streams
 from ..records.dataset import Dataset
 from ..records.framing import FOOTER, HEADER, OVERHEAD, length_crcs, mask_all
 from ..records.record_file import RecordFile
 from ..records.scanner import payload_damage
-from ..records.streams import Streams
 from ..sample import Array
 
 # Past this many chunks they grow instead: a query opens a file for each.

@@ -7,8 +7,8 @@ import re
 
 from ..errors import StudioError
 from ..records.example import Kind
+from .catalog import Catalog
 from .sql import literal, typed
-from .table import Catalog
 
 _SIGNS = {"=": "=", "≠": "!=", "<": "<", "≤": "<=", ">": ">", "≥": ">="}
 OPERATORS = (*_SIGNS, "contains", "missing")

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from ..media.text import as_text
 from ..records.example import Kind
 from ..sample import Array
-from .wire import Column, gather, joined_bytes, per_run
+from .columns import Column, gather, joined_bytes, per_run
 
 # Longer lists and texts are summed up and not kept, or the cache would be a second copy of the dataset.
 MAX_LIST = 512

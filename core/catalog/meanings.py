@@ -8,15 +8,15 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pyarrow as pa
 
-from ..layouts.decode import to_sample
-from ..layouts.interpreter import Interpreter
-from ..layouts.reading import Part, Reading, Role, Storage, Wrapping
 from ..media.sizes import read_sizes
 from ..records.example import Kind, parse
 from ..sample import Label, Sample, Visibility
+from ..schema.decode.record import to_sample
+from ..schema.schema import Schema
+from ..schema.spec import FeatureSpec, Part, Role, Storage, Wrapping
 from .chunks import Block
+from .columns import Column, Columns
 from .features import as_lists, spread, texts
-from .wire import Column, Columns
 
 _NAMES = pa.list_(pa.string())
 _PICTURE = {"width": pa.int32(), "height": pa.int32(), "channels": pa.int32(), "format": pa.string()}
@@ -27,33 +27,32 @@ _TYPES = _PICTURE | _CLASSES | _BOXES | _JOINTS
 _Arrays = dict[str, pa.Array]
 
 
-def block_readings(block: Block, parsed: Columns, interpreter: Interpreter) -> list[Reading]:
-    """The dataset's readings, and those of keys that only turn up here."""
-    readings = {reading.key: reading for reading in interpreter.readings}
-    known = {key for reading in interpreter.readings for key in reading.all_keys}
+def block_specs(block: Block, parsed: Columns, schema: Schema) -> list[FeatureSpec]:
+    """The dataset's specs, and those of keys that only turn up here."""
+    specs = {spec.key: spec for spec in schema.specs}
+    known = {key for spec in schema.specs for key in spec.all_keys}
     for row in sorted({int(column.rows[0]) for column in parsed.columns if column.key not in known}):
-        readings |= {reading.key: reading for reading in interpreter.readings_for(parse(block.payload(row)))}
-    return list(readings.values())
+        specs |= {spec.key: spec for spec in schema.specs_for(parse(block.payload(row)))}
+    return list(specs.values())
 
 
-def has_short_cuts(readings: Sequence[Reading]) -> bool:
+def has_short_cuts(specs: Sequence[FeatureSpec]) -> bool:
     """Whether `meaning_arrays` can be expected to do without a Sample of each record."""
     return not any(
-        each.role in (Role.BOXES, Role.JOINTS) or (each.role is Role.IMAGE and not _is_file(each)) for each in readings
+        each.role in (Role.BOXES, Role.JOINTS) or (each.role is Role.IMAGE and not _is_file(each)) for each in specs
     )
 
 
-def _is_file(reading: Reading) -> bool:
-    return reading.storage is Storage.ENCODED and reading.wrapping is Wrapping.NONE and not reading.dtype
+def _is_file(spec: FeatureSpec) -> bool:
+    return spec.storage is Storage.ENCODED and spec.wrapping is Wrapping.NONE and not spec.dtype
 
 
 def meaning_arrays(
-    block: Block, parsed: Columns, readings: Sequence[Reading], joints: dict[str, None], check: Callable[[], None]
+    block: Block, parsed: Columns, specs: Sequence[FeatureSpec], joints: dict[str, None], check: Callable[[], None]
 ) -> _Arrays:
     """The names of the joints that are met are added to `joints`, in their skeleton's order."""
     images, labels, boxes, poses = (
-        [reading for reading in readings if reading.role is role]
-        for role in (Role.IMAGE, Role.LABEL, Role.BOXES, Role.JOINTS)
+        [spec for spec in specs if spec.role is role] for role in (Role.IMAGE, Role.LABEL, Role.BOXES, Role.JOINTS)
     )
     arrays: _Arrays = {}
     if images:
@@ -63,7 +62,7 @@ def meaning_arrays(
     groups = (_PICTURE, images), (_CLASSES, labels or boxes), (_BOXES, boxes), (_JOINTS, poses)
     wanted = [name for group, present in groups if present for name in group if name not in arrays]
     if wanted:
-        measured = {reading.image for reading in (*boxes, *poses)}
+        measured = {spec.image for spec in (*boxes, *poses)}
         pictures = images[:1] if boxes or poses or "width" in wanted else []
         needed = [*pictures, *(each for each in images[1:] if each.key in measured), *labels[:1], *boxes, *poses]
         rows = []
@@ -100,10 +99,10 @@ def _only_column(parsed: Columns, key: str) -> Column | None:
     return found[0] if len(found) == 1 else None
 
 
-def _encoded_pictures(reading: Reading, parsed: Columns, count: int) -> _Arrays:
+def _encoded_pictures(spec: FeatureSpec, parsed: Columns, count: int) -> _Arrays:
     """A short cut to what `_row` gives, for image files."""
-    column = _only_column(parsed, reading.key)
-    if not _is_file(reading) or column is None or column.kind is not Kind.BYTES:
+    column = _only_column(parsed, spec.key)
+    if not _is_file(spec) or column is None or column.kind is not Kind.BYTES:
         return {}
     filled = column.lengths > 0
     firsts = column.values[(np.cumsum(column.lengths) - column.lengths)[filled]]
@@ -116,20 +115,20 @@ def _encoded_pictures(reading: Reading, parsed: Columns, count: int) -> _Arrays:
     }
 
 
-def _single_labels(reading: Reading, parsed: Columns, count: int) -> _Arrays:
+def _single_labels(spec: FeatureSpec, parsed: Columns, count: int) -> _Arrays:
     """A short cut to what `_row` gives, for one class number in each record."""
-    column = _only_column(parsed, reading.key)
-    if reading.storage is not Storage.PLAIN or column is None or not _one_each(column, Kind.INT64, count):
+    column = _only_column(parsed, spec.key)
+    if spec.storage is not Storage.PLAIN or column is None or not _one_each(column, Kind.INT64, count):
         return {}
-    if Part.CLASS_NAME in reading.parts:
-        named = _only_column(parsed, reading.parts[Part.CLASS_NAME])
+    if Part.CLASS_NAME in spec.parts:
+        named = _only_column(parsed, spec.parts[Part.CLASS_NAME])
         if named is None or not _one_each(named, Kind.BYTES, count):
             return {}
         names = texts(parsed.data, named.values)
         if names.null_count or (named.values[:, 0] == named.values[:, 1]).any():
             return {}
-    elif reading.class_names:
-        names = pa.array([reading.class_names.get(number) or str(number) for number in column.values.tolist()])
+    elif spec.class_names:
+        names = pa.array([spec.class_names.get(number) or str(number) for number in column.values.tolist()])
     else:
         names = pa.array(column.values).cast(pa.string())
     return {"labels": as_lists(pa.array(column.values), column.lengths), "classes": as_lists(names, column.lengths)}

@@ -17,9 +17,10 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from .. import __version__, cache
+from .. import __version__
 from ..errors import StudioError
-from ..files import replacing
+from ..storage import cache
+from ..storage.files import replacing
 from .chunks import Chunk
 
 # Raise it when a column or a rule of the health check changes.

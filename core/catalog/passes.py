@@ -9,8 +9,8 @@ from contextlib import closing
 from functools import partial
 from typing import Any, TypeVar
 
-from ..jobs import UPDATE_INTERVAL, Job
-from ..workers import Workers, run_all, usable_cores
+from ..run.jobs import UPDATE_INTERVAL, Job
+from ..run.workers import Workers, run_all, usable_cores
 from .chunks import Chunk
 
 R = TypeVar("R")

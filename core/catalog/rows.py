@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from ..layouts.interpreter import Interpreter
-from ..layouts.reading import Role
+from ..schema.schema import Schema
+from ..schema.spec import Role
 from .chunks import Chunk, read_blocks
+from .columns import read_columns
 from .features import Stored, feature_arrays
-from .meanings import block_readings, meaning_arrays
+from .meanings import block_specs, meaning_arrays
 from .parts import TablePart, write_part
-from .wire import read_columns
 
 MAX_FEATURES = 2000
 # A block costs some milliseconds however few records it has.
@@ -25,7 +25,7 @@ _BLOCK_RECORDS = 1 << 14
 _OPAQUE = (Role.IMAGE, Role.MASK, Role.AUDIO, Role.ARRAY)
 
 
-def scan_chunk(chunk: Chunk, interpreter: Interpreter, path: Path, check: Callable[[], None]) -> TablePart:
+def scan_chunk(chunk: Chunk, schema: Schema, path: Path, check: Callable[[], None]) -> TablePart:
     features: dict[str, Stored] = {}
     joints: dict[str, None] = {}
     damaged: list[int] = []
@@ -37,14 +37,14 @@ def scan_chunk(chunk: Chunk, interpreter: Interpreter, path: Path, check: Callab
         parsed = read_columns(block, MAX_FEATURES)
         check()
         crowded |= parsed.crowded
-        readings = block_readings(block, parsed, interpreter)
-        opaque = {reading.key for reading in readings if reading.role in _OPAQUE}
+        specs = block_specs(block, parsed, schema)
+        opaque = {spec.key for spec in specs if spec.role in _OPAQUE}
         arrays = {
             "record": block.numbers,
             "file": positions[firsts.searchsorted(block.numbers, side="right") - 1],
             "bytes": block.ends - block.starts,
             "is_foreign": parsed.foreign,
-            **meaning_arrays(block, parsed, readings, joints, check),
+            **meaning_arrays(block, parsed, specs, joints, check),
         }
         for column in parsed.columns:
             check()

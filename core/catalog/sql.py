@@ -13,9 +13,9 @@ from typing import Any
 
 import duckdb
 
-from ..jobs import Job
-from ..memory import release_freed_memory
-from ..workers import usable_cores
+from ..run.jobs import Job
+from ..run.memory import release_freed_memory
+from ..run.workers import usable_cores
 
 Connection = duckdb.DuckDBPyConnection
 _keywords: set[str] = set()

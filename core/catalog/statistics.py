@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from ..files import format_bytes
 from ..records.example import Kind
+from ..storage.files import format_bytes
+from .catalog import Catalog, FeatureColumn, finite_count
 from .sql import Connection, one_row
-from .table import Catalog, FeatureColumn, finite_count
 
 _AT_ONCE = 100
 

@@ -7,16 +7,16 @@ import os
 from contextlib import closing
 from pathlib import Path
 
-from ..build.executors import executor_for, worker_modules
-from ..build.options import Form, Option
-from ..build.planner import check_output, plan_build, run_build
-from ..build.recipe import RECIPE_NAME, Recipe, make_recipe, read_recipe
-from ..build.sources.table import SOURCES
+from ..convert.executors import executor_for, worker_modules
+from ..convert.planner import check_output, plan_build, run_build
+from ..convert.recipe import RECIPE_NAME, Recipe, make_recipe, read_recipe
 from ..errors import StudioError
-from ..shards.plan import Reject
-from ..shards.receipts import REJECTED_NAME
-from ..shards.runner import Existing, Result
-from ..workers import Workers
+from ..formats.registry import SOURCES
+from ..options import Form, Option
+from ..output.plan import Reject
+from ..output.receipts import REJECTED_NAME
+from ..output.runner import Existing, Result
+from ..run.workers import Workers
 from .console import add_json, console_job, print_json, warn
 
 _SHOWN_REJECTS = 20

@@ -5,14 +5,14 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from ..catalog.checks.files import not_records
-from ..catalog.findings import Findings, Health, Severity, listing, place_of, summary
-from ..catalog.verify import file_findings, verify
+from ..audit.checks.files import not_records
+from ..audit.findings import Findings, Health, Severity, listing, place_of, summary
+from ..audit.verify import file_findings, verify
 from ..errors import NotRecordsError, StudioError
-from ..jobs import Job
 from ..records.dataset import Dataset
 from ..records.listing import list_files
-from .console import add_json, add_overrides, add_paths, console_job, interpreter_for, print_json, warn
+from ..run.jobs import Job
+from .console import add_json, add_overrides, add_paths, console_job, print_json, schema_for, warn
 
 FOUND_ERRORS = 1
 _SHOWN = 10
@@ -30,10 +30,10 @@ def run(arguments: argparse.Namespace) -> int:
     with console_job() as job:
         dataset, health = _check(arguments, job)
         if arguments.report:
-            from ..catalog.report import save_report
+            from ..audit.report import save_report
 
-            interpreter = None if dataset is None else interpreter_for(arguments, dataset, job)
-            save_report(arguments.report, health, dataset, interpreter, job)
+            schema = None if dataset is None else schema_for(arguments, dataset, job)
+            save_report(arguments.report, health, dataset, schema, job)
     for note in (*health.notes, *(() if dataset is None else dataset.warnings())):
         warn(note)
     if arguments.json:
@@ -56,9 +56,9 @@ def _check(arguments: argparse.Namespace, job: Job) -> tuple[Dataset | None, Hea
     if arguments.quick:
         verify(dataset, job)
         return dataset, Health(dataset.sound_count, Findings(file_findings(dataset)))
-    from ..catalog.health import check_health
+    from ..audit.health import check_health
 
-    return dataset, check_health(dataset, interpreter_for(arguments, dataset, job), job)
+    return dataset, check_health(dataset, schema_for(arguments, dataset, job), job)
 
 
 def _documents(findings: Findings, dataset: Dataset | None) -> list[dict[str, object]]:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 from .. import __version__
 from ..errors import OUT_OF_MEMORY, Cancelled, StudioError, os_error
-from ..memory import collect_rarely, keep_freed_memory
+from ..run.memory import collect_rarely, keep_freed_memory
 
 # A command's module has `add_arguments(parser)` and `run(arguments) -> int`. Only the one that is called is imported.
 COMMANDS = {

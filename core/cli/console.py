@@ -12,11 +12,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..jobs import Job, Update
+from ..run.jobs import Job, Update
 
 if TYPE_CHECKING:
-    from ..layouts.interpreter import Interpreter
     from ..records.dataset import Dataset
+    from ..schema.schema import Schema
 
 
 def add_paths(parser: argparse.ArgumentParser) -> None:
@@ -36,19 +36,19 @@ def add_overrides(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def interpreter_for(arguments: argparse.Namespace, dataset: Dataset, job: Job) -> Interpreter:
+def schema_for(arguments: argparse.Namespace, dataset: Dataset, job: Job) -> Schema:
     """For a command that called `add_overrides`."""
-    from ..layouts.interpreter import Interpreter
-    from ..layouts.overrides import read_overrides
+    from ..schema.overrides import read_overrides
+    from ..schema.schema import Schema
 
-    interpreter = Interpreter.of(dataset, job, read_overrides(arguments.overrides) if arguments.overrides else None)
-    for failure in interpreter.failures:
+    schema = Schema.of(dataset, job, read_overrides(arguments.overrides) if arguments.overrides else None)
+    for failure in schema.failures:
         if arguments.overrides:
             raise failure
         warn(f"a remembered override is left out: {failure}")
-    for key in sorted(set(interpreter.overrides) - {reading.key for reading in interpreter.readings}):
+    for key in sorted(set(schema.overrides) - {spec.key for spec in schema.specs}):
         warn(f"the overrides name the feature {key!r}, which the first records do not have")
-    return interpreter
+    return schema
 
 
 def print_json(document: object) -> None:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import argparse
 
-from ..build.options import SEED, SHARDS, SPLIT
+from ..convert.export import TARGETS, TFRECORD, export
+from ..convert.resharding import Sharding
+from ..convert.selection import Selection
 from ..errors import StudioError
-from ..export.exporter import TARGETS, TFRECORD, export
-from ..export.selection import Selection
-from ..export.tfrecord import Sharding
+from ..output.options import SEED, SHARDS, SPLIT
 from ..records.dataset import Dataset
 from ..records.record_file import Compression
 from . import repair
-from .console import console_job, interpreter_for
+from .console import console_job, schema_for
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
     selection = Selection(arguments.where, findings=arguments.leave_out)
     with console_job() as job:
         dataset = Dataset.open(arguments.paths, job)
-        interpreter = interpreter_for(arguments, dataset, job)
-        result = export(dataset, interpreter, arguments.output, arguments.to, job, selection, sharding)
+        schema = schema_for(arguments, dataset, job)
+        result = export(dataset, schema, arguments.output, arguments.to, job, selection, sharding)
     repair.report(result, arguments.json)
     return 0

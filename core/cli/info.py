@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import argparse
 
-from ..files import format_bytes
 from ..records.dataset import Dataset
 from ..records.survey import Survey, survey
+from ..storage.files import format_bytes
 from .console import add_json, add_paths, console_job, print_json, printable, warn
 
 _KIND_NAMES = {"example": "Example", "sequence_example": "SequenceExample", "other": "not Examples"}

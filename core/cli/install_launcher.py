@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from ..launcher import install
+from ..desktop import install
 from .console import console_job, warn
 
 

@@ -8,15 +8,15 @@ import re
 import sys
 from pathlib import Path
 
-from ..export.loaders.blueprint import Blueprint
-from ..export.loaders.census import MAX_RECORDS, take_census
-from ..export.loaders.dialects import Framework
-from ..export.loaders.files import write_indexes
-from ..export.loaders.for_torch import description
-from ..export.loaders.generate import write_module
-from ..export.loaders.options import Normalization, Options
+from ..loaders.blueprint import Blueprint
+from ..loaders.dialects import Framework
+from ..loaders.files import write_indexes
+from ..loaders.for_torch import description
+from ..loaders.generate import write_module
+from ..loaders.options import Normalization, Options
+from ..loaders.survey import MAX_RECORDS, take_survey
 from ..records.dataset import Dataset
-from .console import add_overrides, add_paths, console_job, interpreter_for, warn
+from .console import add_overrides, add_paths, console_job, schema_for, warn
 
 
 def _size(text: str) -> tuple[int, int]:
@@ -67,8 +67,8 @@ def run(arguments: argparse.Namespace) -> int:
     with console_job() as job:
         dataset = Dataset.open(arguments.paths, job)
         dataset.index(job)
-        census = take_census(dataset, interpreter_for(arguments, dataset, job), job, arguments.read_all)
-        plan = Blueprint(dataset, census, Framework(arguments.framework), options)
+        survey = take_survey(dataset, schema_for(arguments, dataset, job), job, arguments.read_all)
+        plan = Blueprint(dataset, survey, Framework(arguments.framework), options)
         text = description(plan) if arguments.description else write_module(plan)
         indexes = write_indexes(dataset, arguments.index, job) if arguments.index else []
     for note in (*(f"Left out {error}" for error in dataset.skipped), *plan.notes):

@@ -8,12 +8,12 @@ import re
 from dataclasses import asdict
 from pathlib import Path
 
-from ..export.exporter import Exported, repair
-from ..export.selection import Selection
+from ..convert.export import Exported, repair
+from ..convert.selection import Selection
+from ..output.receipts import REJECTED_NAME
 from ..records.dataset import Dataset
 from ..records.record_file import Compression
-from ..shards.receipts import REJECTED_NAME
-from .console import add_json, add_overrides, add_paths, console_job, interpreter_for, print_json, warn
+from .console import add_json, add_overrides, add_paths, console_job, print_json, schema_for, warn
 
 _SHOWN = 20
 
@@ -47,9 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
     with console_job() as job:
         dataset = Dataset.open(arguments.paths, job)
         selection, compression = Selection(findings=arguments.leave_out), Compression(arguments.compression or "none")
-        result = repair(
-            dataset, interpreter_for(arguments, dataset, job), arguments.output, job, selection, compression
-        )
+        result = repair(dataset, schema_for(arguments, dataset, job), arguments.output, job, selection, compression)
     report(result, arguments.json)
     return 0
 

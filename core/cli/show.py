@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from ..layouts.interpreter import Content
-from ..layouts.summary import brief, describe_bytes, json_values
 from ..media.text import as_text
 from ..records.dataset import Dataset, Record
 from ..records.example import Feature, Kind, RecordKind
 from ..sample import Pose, Sample
-from .console import add_json, add_overrides, add_paths, console_job, interpreter_for, print_json, printable, warn
+from ..schema.schema import Content
+from ..schema.summary import brief, describe_bytes, json_values
+from .console import add_json, add_overrides, add_paths, console_job, print_json, printable, schema_for, warn
 
 _MAX_PRINTED_BYTES = 1024
 _KEY_COLUMN = 60
@@ -32,7 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
         dataset = Dataset.open(arguments.paths, job)
         dataset.index(job, until=arguments.record + 1 if arguments.record >= 0 else None)
         record = dataset.read(arguments.record)
-        content = interpreter_for(arguments, dataset, job).content(record.payload)
+        content = schema_for(arguments, dataset, job).content(record.payload)
     for note in dataset.warnings():
         warn(note)
     for problem in content.sample.problems:

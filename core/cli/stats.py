@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import argparse
 
+from ..audit.findings import counted
+from ..audit.matching import matching_in
 from ..catalog.charts import Chart, Topic, feature_chart, overview_charts
-from ..catalog.findings import counted
 from ..catalog.rows import MAX_FEATURES
 from ..catalog.scan import scan
-from ..catalog.selection import matching_in
 from ..catalog.statistics import FeatureStatistics, Statistics, statistics_of
-from ..files import format_bytes
 from ..records.dataset import Dataset
 from ..records.example import Kind
-from .console import add_json, add_overrides, add_paths, console_job, interpreter_for, print_json, warn
+from ..storage.files import format_bytes
+from .console import add_json, add_overrides, add_paths, console_job, print_json, schema_for, warn
 
 _LISTED = {Topic.CLASSES: "classes", Topic.IMAGE_SIZES: "image sizes", Topic.FORMATS: "formats"}
 _SHOWN = 8
@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     with console_job() as job:
         dataset = Dataset.open(arguments.paths, job)
-        catalog = scan(dataset, interpreter_for(arguments, dataset, job), job)
+        catalog = scan(dataset, schema_for(arguments, dataset, job), job)
         chosen = matching_in(catalog, arguments.where, job) if arguments.where else None
         job.begin("Counting")
         with catalog.connect(job, chosen) as database:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from ..launcher import uninstall
+from ..desktop import uninstall
 from .console import console_job, warn
 
 

@@ -13,10 +13,9 @@ import numpy as np
 from PIL import Image
 
 from ..errors import MediaError
-from ..sample import Array, Picture
+from ..sample import MAX_PIXELS, Array, Picture
 from .jpeg import plain_jpeg_header
 
-MAX_PIXELS = 256_000_000
 Image.MAX_IMAGE_PIXELS = None  # MAX_PIXELS is checked instead, with a message that names it.
 cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
 

@@ -8,8 +8,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from ..errors import MediaError
-from ..sample import Array
-from .images import MAX_PIXELS
+from ..sample import MAX_PIXELS, Array
 
 _FINER = 5
 _FARTHEST = 200_000

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from ..files import format_bytes
+from ..storage.files import format_bytes
 from .images import image_format
 from .text import as_text
 

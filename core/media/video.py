@@ -14,8 +14,7 @@ from typing import Any
 import cv2
 
 from ..errors import MediaError, os_error
-from ..sample import Array
-from .images import MAX_PIXELS
+from ..sample import MAX_PIXELS, Array
 
 VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".wmv", ".flv", ".3gp", ".ogv")
 UNDECODABLE = "the frame cannot be decoded"

@@ -5,16 +5,17 @@ from __future__ import annotations
 import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 
-from .. import cache
 from ..errors import StudioError
-from ..jobs import Job
-from . import gzip_points
+from ..run.jobs import Job
+from ..storage import cache
+from .compressed import gzip_points
+from .compressed.streams import Streams
 from .listing import Listing, list_files
 from .record_file import Compression, RecordFile
 from .shard import Shard
-from .streams import Streams
 
 _PROBED_FILES = 8
 _PROBED_RECORDS = 24
@@ -147,3 +148,11 @@ class Dataset:
             if shard.index.several_streams and shard.file.compression is Compression.ZLIB
         ]
         return notes
+
+
+def short_name(file: str | PathLike[str], dataset: Dataset | None) -> str:
+    """Within the dataset's folder, where it lies there."""
+    path = Path(file)
+    return (
+        path.relative_to(dataset.root) if dataset is not None and path.is_relative_to(dataset.root) else path
+    ).as_posix()

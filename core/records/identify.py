@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import NotRecordsError
+from .compressed.inflate import Ending, Inflater
 from .framing import HEADER, find_header, starts_with_header
-from .inflate import Ending, Inflater
 from .record_file import Compression, RecordFile
 
 _HEAD_BYTES = 512

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .. import cache
+from ..storage import cache
 from .record_file import RecordFile
 
 _VERSION = 1

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import NotRecordsError, StudioError, os_error
-from ..files import natural_key
-from ..jobs import Job
+from ..run.jobs import Job
+from ..storage.files import natural_key
 from .identify import identify
 from .manifest import MANIFEST_NAME, Manifest, read_manifest
 from .record_file import RecordFile

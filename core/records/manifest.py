@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import StudioError
-from ..files import replacing
+from ..storage.files import replacing
 
 MANIFEST_NAME = "manifest.json"
 MANIFEST_VERSION = 1
@@ -32,14 +32,15 @@ class Manifest:
     """From the layout's key to the key in the records."""
     channel_order: str = "rgb"
     classes: Mapping[int, str] = field(default_factory=dict)
-    readings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
-    """By key in the records, the fields of its `Reading` that the records do not tell, such as a shape."""
+    specs: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """By key in the records, the fields of its `FeatureSpec` that the records do not tell, such as a shape."""
     fingerprint: str = ""
     """Stands for the recipe and the source."""
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
     document = {"format": _FORMAT, "version": MANIFEST_VERSION, **asdict(manifest)}
+    document["readings"] = document.pop("specs")
     with replacing(folder / MANIFEST_NAME) as part:
         part.write_bytes(json.dumps(document, indent=2).encode() + b"\n")
 
@@ -66,7 +67,7 @@ def read_manifest(folder: Path) -> Manifest | None:
             renamed={key: str(new) for key, new in document["renamed"].items()},
             channel_order=str(document["channel_order"]),
             classes={int(number): str(name) for number, name in document["classes"].items()},
-            readings={key: dict(fields) for key, fields in document["readings"].items()},
+            specs={key: dict(fields) for key, fields in document["readings"].items()},
             fingerprint=str(document["fingerprint"]),
         )
     except (KeyError, TypeError, ValueError, AttributeError) as error:

@@ -11,7 +11,7 @@ from io import FileIO
 from pathlib import Path
 
 from ..errors import FileChangedError, os_error
-from ..files import read_at
+from ..storage.files import read_at
 
 _TAIL_BYTES = 64
 

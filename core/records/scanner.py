@@ -7,10 +7,10 @@ from collections.abc import Callable
 import numpy as np
 from fastcrc.crc32 import iscsi as crc32c
 
-from ..files import read_into_at
+from ..storage.files import read_into_at
+from .compressed.inflate import Ending, Inflater
 from .framing import FOOTER, HEADER, MAX_RECORD_BYTES, OVERHEAD, find_header, length_crc, mask
 from .index import Damage, Fault, Index
-from .inflate import Ending, Inflater
 from .record_file import RecordFile
 
 # Small enough that the interpreter's lock is released every millisecond or so.

@@ -8,7 +8,7 @@ from array import array
 from contextlib import suppress
 
 from ..errors import Cancelled, StudioError
-from ..jobs import UPDATE_INTERVAL, Job
+from ..run.jobs import UPDATE_INTERVAL, Job
 from .framing import find_header
 from .index import Index
 from .record_file import RecordFile

@@ -12,14 +12,14 @@ from functools import partial
 from fastcrc.crc32 import iscsi as crc32c
 
 from ..errors import DamagedRecordError, StudioError
-from ..jobs import Job
+from ..run.jobs import Job
 from . import second_half
+from .compressed.inflate import Inflater
+from .compressed.streams import Streams
 from .framing import FOOTER, HEADER, OVERHEAD, checked_payload, header_for, mask
 from .index import Damage, Index, load_index, save_index
-from .inflate import Inflater
 from .record_file import Compression, RecordFile
 from .scanner import BLOCK_BYTES, Scanner, payload_damage
-from .streams import Streams
 
 _LARGE_BYTES = 16 << 20
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..jobs import Job
+from ..run.jobs import Job
 from .dataset import Dataset
 from .example import Kind, RecordKind, parse
 from .shard import Shard

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 
-from ...core.layouts.interpreter import Content
-from ...core.layouts.reading import Role
 from ...core.records.example import RecordKind
+from ...core.schema.schema import Content
+from ...core.schema.spec import Role
 from ..session import Session
 from ..settings import recall, remember
 from ..views.picture_controls import slider
@@ -61,15 +61,15 @@ class BrowseTab(QSplitter):
         session.content_shown.connect(self._show)
         session.indexed.connect(self._say_if_empty)
         session.rows_changed.connect(self._say_if_empty)
-        session.interpreter_changed.connect(self._choose_mode)
+        session.schema_changed.connect(self._choose_mode)
         self.pane.show_message(self.tr("Reading…"))
         self._on_mode(_GRID)
         self._choose_mode()
 
     def _choose_mode(self) -> None:
-        interpreter = self._session.interpreter
-        pictorial = {Role.IMAGE, Role.MASK, Role.BOXES, Role.JOINTS} & {each.role for each in interpreter.readings}
-        self.modes.setCurrentIndex(_GRID if pictorial or interpreter.kind is RecordKind.OTHER else _TABLE)
+        schema = self._session.schema
+        pictorial = {Role.IMAGE, Role.MASK, Role.BOXES, Role.JOINTS} & {each.role for each in schema.specs}
+        self.modes.setCurrentIndex(_GRID if pictorial or schema.kind is RecordKind.OTHER else _TABLE)
 
     def _on_mode(self, mode: int) -> None:
         self.size_slider.setVisible(mode == _GRID)

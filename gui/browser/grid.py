@@ -9,7 +9,7 @@ from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEv
 from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 
 from ..overlays.overlay import Style
-from ..overlays.table import DEFAULT_STYLE
+from ..overlays.registry import DEFAULT_STYLE
 from ..session import Session
 from ..widgets import plain_tip
 from .loader import RowLoader

@@ -7,8 +7,8 @@ from collections import Counter
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QProgressBar, QWidget
 
-from ...core.files import format_bytes
 from ...core.records.example import RecordKind
+from ...core.storage.files import format_bytes
 from ..session import Session
 from ..widgets import ShrinkingLabel, button, described, keeping_arrows, row
 
@@ -34,7 +34,7 @@ class Header(QWidget):
         compressions = sorted({shard.file.compression.value for shard in dataset.shards} - {"none"})
         kinds = {RecordKind.EXAMPLE: "Example", RecordKind.SEQUENCE_EXAMPLE: "SequenceExample"}
         files = self.tr("{0:,} files").format(len(dataset.shards)) if len(dataset.shards) > 1 else self.tr("1 file")
-        kind = kinds.get(session.interpreter.kind, self.tr("not Examples"))
+        kind = kinds.get(session.schema.kind, self.tr("not Examples"))
         self._facts = [files, format_bytes(dataset.size), *(compressions or [self.tr("uncompressed")]), kind]
         for changed in (session.grown, session.rows_changed, session.content_shown):
             changed.connect(self._update)

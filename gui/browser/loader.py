@@ -10,8 +10,8 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from ...core.errors import StudioError
-from ...core.jobs import Job, Update
-from ...core.layouts.interpreter import Content
+from ...core.run.jobs import Job, Update
+from ...core.schema.schema import Content
 from ..session import Session
 from ..task import Task
 
@@ -34,7 +34,7 @@ class RowLoader(QObject, Generic[T]):
         self._asked: set[int] = set()
         self._task = Task(self)
         self._task.updated.connect(self._on_update)
-        session.interpreter_changed.connect(self.refresh)
+        session.schema_changed.connect(self.refresh)
 
     def __len__(self) -> int:
         return len(self._entries)

@@ -9,7 +9,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from ...core.files import format_bytes
+from ...core.storage.files import format_bytes
 from ..session import Session
 from ..widgets import ShrinkingLabel, action, described, row, tool_button
 

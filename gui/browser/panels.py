@@ -9,7 +9,7 @@ from PySide6.QtCore import QT_TRANSLATE_NOOP, QCoreApplication
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from ...core.jobs import going_first
+from ...core.run.jobs import going_first
 from ..libraries import PLOTS, TABLES, Libraries
 from ..session import Session
 from ..widgets import column
@@ -34,7 +34,7 @@ TABS: tuple[Panel, ...] = (
     Panel(QT_TRANSLATE_NOOP("Panel", "Export"), "export.tab", "ExportTab"),
 )
 # Beside Features, to the right of the picture.
-SIDE_PANELS: tuple[Panel, ...] = (Panel(QT_TRANSLATE_NOOP("Panel", "Meaning"), "readings.panel", "MeaningPanel"),)
+SIDE_PANELS: tuple[Panel, ...] = (Panel(QT_TRANSLATE_NOOP("Panel", "Meaning"), "meaning.panel", "MeaningPanel"),)
 # In the sidebar that the Filter button opens.
 FILTER_PANELS: tuple[Panel, ...] = (
     Panel(QT_TRANSLATE_NOOP("Panel", "Filter"), "insights.filter_panel", "FilterPanel", TABLES),

@@ -8,9 +8,9 @@ from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex
 from PySide6.QtGui import QColor, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from ...core.jobs import going_first
-from ...core.layouts.interpreter import Content
-from ...core.layouts.summary import brief, outline
+from ...core.run.jobs import going_first
+from ...core.schema.schema import Content
+from ...core.schema.summary import brief, outline
 from ..banner import Tone
 from ..session import Session
 from ..widgets import described, plain_tip

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPalette
 
-from ...core.layouts.interpreter import Content
-from ...core.layouts.summary import brief, outline
+from ...core.schema.schema import Content
+from ...core.schema.summary import brief, outline
 from ..banner import Tone
 from ..overlays.overlay import Style
 from ..views.thumbnail import render_scenes, thumbnail_scenes

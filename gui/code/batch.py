@@ -16,9 +16,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ...core.export.loaders.blueprint import Blueprint
-from ...core.export.loaders.trial import Trial, as_sample, run_module
-from ...core.jobs import Job
+from ...core.loaders.blueprint import Blueprint
+from ...core.loaders.trial import Trial, as_sample, run_module
+from ...core.run.jobs import Job
 from ..views.thumbnail import render_thumbnail
 from ..widgets import column, described, label, plain_tip
 

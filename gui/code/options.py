@@ -5,9 +5,9 @@ from __future__ import annotations
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QSpinBox, QWidget
 
-from ...core.export.loaders.blueprint import Blueprint
-from ...core.export.loaders.dialects import Framework
-from ...core.export.loaders.options import Normalization, Options
+from ...core.loaders.blueprint import Blueprint
+from ...core.loaders.dialects import Framework
+from ...core.loaders.options import Normalization, Options
 from ..widgets import described, label, row
 
 

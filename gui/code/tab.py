@@ -9,15 +9,15 @@ from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from ...core.errors import StudioError
-from ...core.export.loaders.blueprint import Blueprint, NeedsResizeError
-from ...core.export.loaders.census import Census, take_census
-from ...core.export.loaders.dialects import Framework
-from ...core.export.loaders.files import save_module, write_indexes
-from ...core.export.loaders.for_torch import description
-from ...core.export.loaders.generate import write_module
-from ...core.export.loaders.options import Options
-from ...core.jobs import Update
+from ...core.loaders.blueprint import Blueprint, NeedsResizeError
+from ...core.loaders.dialects import Framework
+from ...core.loaders.files import save_module, write_indexes
+from ...core.loaders.for_torch import description
+from ...core.loaders.generate import write_module
+from ...core.loaders.options import Options
+from ...core.loaders.survey import Survey, take_survey
 from ...core.records.record_file import Compression
+from ...core.run.jobs import Update
 from .. import dialogs
 from ..banner import Banner, Tone
 from ..session import Session
@@ -34,11 +34,11 @@ class CodeTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._census: Census | None = None
+        self._survey: Survey | None = None
         self._plan: Blueprint | None = None
         self._source = ""
         self._read_all = False
-        self._reading, self._running, self._indexing = Task(self), Task(self), Task(self)
+        self._spec, self._running, self._indexing = Task(self), Task(self), Task(self)
         tr = self.tr
 
         self.form = OptionsForm()
@@ -80,45 +80,45 @@ class CodeTab(QWidget):
         column(self, row(side, main, spacing=0))
 
         self.form.changed.connect(self._write)
-        self._reading.succeeded.connect(self._on_census)
+        self._spec.succeeded.connect(self._on_survey)
         self._running.succeeded.connect(self._on_batch)
         self._indexing.succeeded.connect(self._on_indexes)
-        for task in (self._reading, self._running, self._indexing):
+        for task in (self._spec, self._running, self._indexing):
             task.updated.connect(self._on_progress)
             task.failed.connect(self._on_failure)
         session.indexed.connect(self._read)
-        session.interpreter_changed.connect(self._forget)
+        session.schema_changed.connect(self._forget)
         self._forget()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._read()
 
     def _forget(self) -> None:
-        self._reading.abandon()
-        self._census = None
+        self._spec.abandon()
+        self._survey = None
         self._set_source("", self.tr("Reading the dataset's features…"))
         self._read()
 
     def _read(self) -> None:
         session = self._session
-        if self._census is None and self.isVisible() and session.dataset.indexed and not self._reading.running:
-            self._reading.start(partial(take_census, session.dataset, session.interpreter, read_all=self._read_all))
+        if self._survey is None and self.isVisible() and session.dataset.indexed and not self._spec.running:
+            self._spec.start(partial(take_survey, session.dataset, session.schema, read_all=self._read_all))
 
     def _read_every_record(self) -> None:
         self._read_all = True
         self.banner.hide()
         self._forget()
 
-    def _on_census(self, census: Census) -> None:
-        self._census = census
-        self.form.suit(Blueprint(self._session.dataset, census, self.form.chosen_framework(), Options()))
+    def _on_survey(self, survey: Survey) -> None:
+        self._survey = survey
+        self.form.suit(Blueprint(self._session.dataset, survey, self.form.chosen_framework(), Options()))
         self._write()
 
     def _write(self) -> None:
-        if self._census is None:
+        if self._survey is None:
             return
         self._plan = plan = Blueprint(
-            self._session.dataset, self._census, self.form.chosen_framework(), self.form.options()
+            self._session.dataset, self._survey, self.form.chosen_framework(), self.form.options()
         )
         self.description.show_code(description(plan))
         self.pages.setTabVisible(_DESCRIPTION, plan.framework is Framework.TORCH and plan.examples)
@@ -134,7 +134,7 @@ class CodeTab(QWidget):
             self.banner.say(str(error), Tone.ERROR)
         else:
             if plan.notes:
-                offer = None if self._census.complete else (self.tr("Read all records"), self._read_every_record)
+                offer = None if self._survey.complete else (self.tr("Read all records"), self._read_every_record)
                 self.banner.say(" ".join(plan.notes[:2]), Tone.WARNING, offer, "\n".join(plan.notes[2:]))
 
     def _set_source(self, source: str, placeholder: str = "") -> None:
@@ -148,7 +148,7 @@ class CodeTab(QWidget):
     def _refresh(self) -> None:
         running, dataset = self._running.running, self._session.dataset
         self.run_button.setText(self.tr("Stop") if running else self.tr("Run it"))
-        self.progress.setVisible(running or self._reading.running or self._indexing.running)
+        self.progress.setVisible(running or self._spec.running or self._indexing.running)
         for each in (self.run_button, self.copy_button, self.save_button):
             each.setEnabled(bool(self._source))
         plain = any(shard.file.compression is Compression.NONE for shard in dataset.shards)

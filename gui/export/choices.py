@@ -14,11 +14,11 @@ from PySide6.QtWidgets import (
     QRadioButton,
 )
 
-from ...core.build.options import COMPRESSION, SEED, SHARDS, SPLIT
-from ...core.catalog.findings import WITHOUT_ROWS, Code
-from ...core.export.exporter import TFRECORD
-from ...core.export.selection import Selection
-from ...core.export.tfrecord import Sharding
+from ...core.audit.findings import WITHOUT_ROWS, Code
+from ...core.convert.export import TFRECORD
+from ...core.convert.resharding import Sharding
+from ...core.convert.selection import Selection
+from ...core.output.options import COMPRESSION, SEED, SHARDS, SPLIT
 from ...core.records.record_file import Compression
 from ..insights.state import Insights
 from ..language import translated

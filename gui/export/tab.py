@@ -15,10 +15,10 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QTreeWidget, QTreeWidgetItem, QWidget
 
+from ...core.convert.export import TFRECORD, Exported, export, repair
 from ...core.errors import StudioError
-from ...core.export.exporter import TFRECORD, Exported, export, repair
-from ...core.jobs import UPDATE_INTERVAL, Job, Update
-from ...core.shards.receipts import REJECTED_NAME
+from ...core.output.receipts import REJECTED_NAME
+from ...core.run.jobs import UPDATE_INTERVAL, Job, Update
 from ..banner import Banner, Tone
 from ..dialogs import ask_folder
 from ..language import translated
@@ -110,7 +110,7 @@ class ExportTab(QWidget):
             self.banner.show_failure(Failure.of(error))
             return
         folder = Path(os.path.abspath(os.path.expanduser(self.folder.text().strip())))
-        what, selection = (session.dataset, session.interpreter, folder), self.records.selection()
+        what, selection = (session.dataset, session.schema, folder), self.records.selection()
         if target == REPAIR:
             work = partial(repair, *what, selection=selection, compression=sharding.compression)
         else:

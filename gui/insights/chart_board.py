@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from ...core.catalog.charts import Bar, Chart, Topic
-from ...core.jobs import going_first
+from ...core.run.jobs import going_first
 from .bar_chart import ChartCard
 from .filtering import CLASSES, Rule
 

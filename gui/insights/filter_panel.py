@@ -17,14 +17,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ...core.audit.findings import CODES, WITHOUT_ROWS
 from ...core.catalog.charts import Chart, class_chart
 from ...core.catalog.conditions import OPERATORS, comparison
-from ...core.catalog.findings import CODES, WITHOUT_ROWS
-from ...core.catalog.selection import tidied
+from ...core.catalog.query import tidied
 from ...core.catalog.sql import typed
 from ...core.errors import StudioError
-from ...core.files import natural_key
-from ...core.jobs import Job
+from ...core.run.jobs import Job
+from ...core.storage.files import natural_key
 from ..banner import Banner, Tone
 from ..session import Session
 from ..task import Task

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
 
-from ...core.catalog.findings import Code
-from ...core.catalog.selection import Query, select, uses
+from ...core.audit.findings import Code
+from ...core.audit.matching import matching
+from ...core.catalog.query import Query, uses
 from ...core.catalog.sql import literal
 from ...core.sample import Array
 from ..language import translated
@@ -94,7 +95,7 @@ class Filtering(QObject):
         if self._uses("finding", "findings"):
             self._insights.want_health()
         findings, marked = self._insights.findings, list(self._session.marked)
-        self._task.start(lambda job: select(catalog, query, job, findings, marked))
+        self._task.start(lambda job: matching(catalog, query, job, findings, marked))
 
     def _show(self, numbers: Array) -> None:
         labels = [" ".join(rule.label.split()) for rule in self.rules.values()]

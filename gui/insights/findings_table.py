@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
-from ...core.catalog.findings import Finding, Findings, place_of, short_name
-from ...core.records.dataset import Dataset
+from ...core.audit.findings import Finding, Findings, place_of
+from ...core.records.dataset import Dataset, short_name
 from ..widgets import plain_tip
 
 _Index = QModelIndex | QPersistentModelIndex

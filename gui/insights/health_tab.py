@@ -8,9 +8,9 @@ from PySide6.QtCore import QModelIndex, Qt, QUrl
 from PySide6.QtGui import QColor, QDesktopServices, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QHeaderView, QSplitter, QTableView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from ...core.catalog.findings import WITHOUT_ROWS, Code, Severity
-from ...core.catalog.report import save_report
-from ...core.jobs import Job
+from ...core.audit.findings import WITHOUT_ROWS, Code, Severity
+from ...core.audit.report import save_report
+from ...core.run.jobs import Job
 from ..banner import Banner, Tone
 from ..dialogs import ask_save_path
 from ..language import translated
@@ -147,13 +147,13 @@ class HealthTab(QWidget):
             self._session.revealed.emit()
 
     def _save(self) -> None:
-        health, dataset, interpreter = self._insights.health, self._session.dataset, self._session.interpreter
+        health, dataset, schema = self._insights.health, self._session.dataset, self._session.schema
         path = ask_save_path(self, self.tr("Save the report"), "report", "health.html", self.tr("HTML (*.html)"))
         if path is None or health is None:
             return
 
         def save(job: Job) -> Path:
-            save_report(path, health, dataset, interpreter, job)
+            save_report(path, health, dataset, schema, job)
             return path
 
         self._saving.start(save)

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QSplitter, QWidget
 
-from ...core.catalog.diagnosis import Diagnosis, Mismatch, diagnose
-from ...core.catalog.spec import parse_spec
+from ...core.audit.diagnosis import Diagnosis, Mismatch, diagnose
+from ...core.audit.parser_spec import parse_spec
 from ..banner import Banner, Tone
 from ..session import Session
 from ..task import Failure, Task

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QObject, Signal
 
-from ...core.catalog.findings import Findings, Health
-from ...core.jobs import Job, Progress, Update
+from ...core.audit.findings import Findings, Health
+from ...core.run.jobs import Job, Progress, Update
 from ..session import Session
 from ..task import Failure, Task
 
 if TYPE_CHECKING:
-    from ...core.catalog.table import Catalog
+    from ...core.catalog.catalog import Catalog
 
 
 class Insights(QObject):
@@ -39,7 +39,7 @@ class Insights(QObject):
         self._task.cancelled.connect(self._on_stopped)
         self._task.failed.connect(self._on_failure)
         session.grown.connect(self._go_on)
-        session.interpreter_changed.connect(self.start_again)
+        session.schema_changed.connect(self.start_again)
 
     @property
     def findings(self) -> Findings:
@@ -80,7 +80,7 @@ class Insights(QObject):
 
     def recover_from(self, failure: Failure) -> bool:
         """A query has failed. Whether that was only because the cache was emptied, which a new scan mends."""
-        from ...core.catalog.table import CacheEmptiedError
+        from ...core.catalog.catalog import CacheEmptiedError
 
         if emptied := isinstance(failure.error, CacheEmptiedError):
             self.start_again()
@@ -89,16 +89,16 @@ class Insights(QObject):
     def _go_on(self) -> None:
         if self._task.running or self.stopped or self.failure:
             return
-        dataset, interpreter, catalog = self._session.dataset, self._session.interpreter, self.catalog
+        dataset, schema, catalog = self._session.dataset, self._session.schema, self.catalog
 
         def work(job: Job) -> object:
             # Imported here, so that the window does not wait for DuckDB and Arrow.
-            from ...core.catalog.health import check_catalog
+            from ...core.audit.health import check_catalog
             from ...core.catalog.scan import scan
             from ...core.catalog.sql import keywords
 
             keywords()  # The panels will need them on the window's thread, and the first call is slow.
-            return check_catalog(catalog, job) if catalog and catalog.complete else scan(dataset, interpreter, job)
+            return check_catalog(catalog, job) if catalog and catalog.complete else scan(dataset, schema, job)
 
         if (self._wants_catalog and not self.scanned) or (self._wants_health and not self.checked):
             self.progress = self._session.progress or Progress()

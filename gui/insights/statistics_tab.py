@@ -16,13 +16,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ...core.catalog.catalog import Catalog
 from ...core.catalog.charts import Chart, feature_chart, length_chart, overview_charts
 from ...core.catalog.statistics import FeatureStatistics, Statistics, number_text, statistics_of
-from ...core.catalog.table import Catalog
-from ...core.files import format_bytes
-from ...core.jobs import Job
 from ...core.records.example import Kind
+from ...core.run.jobs import Job
 from ...core.sample import Array
+from ...core.storage.files import format_bytes
 from ..banner import Banner
 from ..session import Session
 from ..task import Failure, Task

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication
 
-from ...core.catalog.findings import Health, Severity, listing
-from ...core.jobs import Job, Update
-from ...core.layouts.interpreter import Interpreter
+from ...core.audit.findings import Health, Severity, listing
 from ...core.records.dataset import Dataset
+from ...core.run.jobs import Job, Update
+from ...core.schema.schema import Schema
 from ..banner import Banner, Tone
 from ..language import translated
 from ..task import Task
@@ -44,10 +44,10 @@ class BuildCheck(Banner):
 
     def start(self, folder: Path) -> None:
         def check(job: Job) -> tuple[Health, str]:
-            from ...core.catalog.health import check_health
+            from ...core.audit.health import check_health
 
             dataset = Dataset.open([folder], job)
-            health = check_health(dataset, Interpreter.of(dataset, job), job)
+            health = check_health(dataset, Schema.of(dataset, job), job)
             return health, "\n".join(listing(health.findings, dataset, _EXAMPLES))
 
         self.say(self.tr("Checking the new dataset…"), action=(self.tr("Stop"), self._task.cancel))

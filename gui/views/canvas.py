@@ -11,8 +11,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QTransform
 
 from ..overlays.overlay import Style
+from ..overlays.registry import DEFAULT_STYLE, overlays_on, paint_overlays
 from ..overlays.scene import Scene
-from ..overlays.table import DEFAULT_STYLE, overlays_on, paint_overlays
 from ..plotting import pg
 from .thumbnail import BLANK
 

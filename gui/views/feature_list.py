@@ -16,11 +16,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ...core.files import replacing
-from ...core.layouts.interpreter import Content
-from ...core.layouts.summary import brief, complete
 from ...core.media.images import image_format
 from ...core.records.example import Example, Kind
+from ...core.schema.schema import Content
+from ...core.schema.summary import brief, complete
+from ...core.storage.files import replacing
 from ..dialogs import ask_save_path
 from ..task import Task
 from ..widgets import action, column, described, label, plain_tip, row, tool_button
@@ -44,7 +44,7 @@ class _Model(QAbstractListModel):
         self.example = content.example if content else Example()
         self.kinds, self._values = self.example.kinds(), {}
         self.keys = sorted(key for key in self.kinds if search.casefold() in key.casefold())
-        self._guesses = {each.key: each.reason for each in content.readings if each.guessed} if content else {}
+        self._guesses = {each.key: each.reason for each in content.specs if each.guessed} if content else {}
         self.endResetModel()
 
     def rowCount(self, parent: Index | None = None) -> int:

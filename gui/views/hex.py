@@ -5,7 +5,7 @@ from __future__ import annotations
 from PySide6.QtGui import QFontDatabase, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QComboBox
 
-from ...core.layouts.interpreter import Content
+from ...core.schema.schema import Content
 from ..widgets import column, described
 from .view import RecordView
 

@@ -9,14 +9,14 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QToolTip
 
 from ...core.errors import StudioError
-from ...core.files import replacing
-from ...core.jobs import Job
-from ...core.layouts.interpreter import Content
+from ...core.run.jobs import Job
 from ...core.sample import Sample
+from ...core.schema.schema import Content
+from ...core.storage.files import replacing
 from ..banner import Banner, Tone
 from ..dialogs import ask_save_path
+from ..overlays.registry import OVERLAYS
 from ..overlays.scene import make_scene, tracks_of
-from ..overlays.table import OVERLAYS
 from ..task import Failure, Task
 from ..widgets import ShrinkingLabel, action, column, plain_tip, row, tool_button
 from .canvas import Canvas, Frame

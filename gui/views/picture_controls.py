@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QSlider, 
 from ...core.sample import Array
 from ..overlays.masks import MASKS
 from ..overlays.overlay import Style
+from ..overlays.registry import OVERLAYS
 from ..overlays.scene import Scene
-from ..overlays.table import OVERLAYS
 from ..widgets import action, described, keeping_arrows, label, row, tool_button
 from .display import Levels
 

@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
-from ...core.layouts.interpreter import Content
 from ...core.sample import Array
+from ...core.schema.schema import Content
 from ..overlays.colours import class_colour
 from ..plotting import pg
 from ..task import Task

@@ -18,8 +18,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from ...core.layouts.interpreter import Content
 from ...core.sample import Array, Pose3D
+from ...core.schema.schema import Content
 from ..overlays.colours import OUTLINE, bone_colour
 from ..overlays.joints import side_legend
 from ..widgets import action, column, described, row, tool_button

@@ -8,14 +8,14 @@ from PySide6.QtCore import QCoreApplication, Qt, Signal
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QTabBar, QWidget
 
-from ...core.layouts.interpreter import Content
 from ...core.records.example import Example, RecordKind
 from ...core.sample import Sample
+from ...core.schema.schema import Content
 from ..banner import Banner, Tone
 from ..libraries import PLOTS, Libraries
 from ..widgets import ShrinkingLabel, column, described, keeping_arrows, label, row, tab_pages
 from .feature_list import FeatureList
-from .table import VIEWS
+from .registry import VIEWS
 from .thumbnail import render_thumbnail
 from .view import Fit, RecordView, View
 
@@ -68,7 +68,7 @@ class RecordPane(QSplitter):
 
     def show_content(self, content: Content, highlighted_key: str = "") -> None:
         self.content, sample = content, content.sample
-        self._keys = frozenset(each.key for each in content.readings if highlighted_key in each.all_keys)
+        self._keys = frozenset(each.key for each in content.specs if highlighted_key in each.all_keys)
         labels = ", ".join(str(each) for each in sample.labels[:8])
         self.caption.setText("  ·  ".join(filter(None, (labels, sample.name))))
         self.features.show_content(content)

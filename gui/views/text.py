@@ -5,8 +5,8 @@ from __future__ import annotations
 from PySide6.QtGui import QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
-from ...core.layouts.interpreter import Content
-from ...core.layouts.summary import brief
+from ...core.schema.schema import Content
+from ...core.schema.summary import brief
 from ..widgets import column, described
 from .view import RecordView
 

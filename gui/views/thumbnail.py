@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
 from ...core.sample import Sample
 from ..overlays.overlay import Style
+from ..overlays.registry import DEFAULT_STYLE, paint_overlays
 from ..overlays.scene import Scene, make_scene, tracks_of
-from ..overlays.table import DEFAULT_STYLE, paint_overlays
 from .display import to_display, to_qimage
 
 BLANK = QColor(128, 128, 128, 70)

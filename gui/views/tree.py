@@ -9,11 +9,11 @@ from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QApplication, QTreeWidget, QTreeWidgetItem
 
 from ...core.errors import MediaError
-from ...core.layouts.interpreter import Content
 from ...core.media.images import picture_from_bytes
 from ...core.media.proto_tree import Node, NodeKind, parse_tree
 from ...core.media.text import lenient_text
 from ...core.sample import Sample
+from ...core.schema.schema import Content
 from ..widgets import action, column, described, keeping_arrows, label, plain_tip, row, tool_button
 from .thumbnail import render_thumbnail
 from .view import RecordView

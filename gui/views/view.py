@@ -8,7 +8,7 @@ from enum import IntEnum
 
 from PySide6.QtWidgets import QWidget
 
-from ...core.layouts.interpreter import Content
+from ...core.schema.schema import Content
 
 
 class Fit(IntEnum):

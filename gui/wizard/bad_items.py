@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QSplitter, QTableView
 
-from ...core.build.planner import Build
-from ...core.build.preview import rejected_sample
+from ...core.convert.planner import Build
+from ...core.convert.preview import rejected_sample
+from ...core.output.plan import Reject
 from ...core.sample import Sample
-from ...core.shards.plan import Reject
 from ..task import Failure, Task
 from ..views.record_pane import RecordPane
 from ..widgets import described, plain_tip

@@ -10,10 +10,10 @@ from pathlib import Path
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QTableWidget, QTableWidgetItem, QWidget
 
-from ...core.build.recipe import make_recipe
-from ...core.build.sources.table import SOURCES
-from ...core.build.tabular.columns import Columns
-from ...core.jobs import Job
+from ...core.convert.recipe import make_recipe
+from ...core.formats.common.columns import Columns
+from ...core.formats.registry import SOURCES
+from ...core.run.jobs import Job
 from ..banner import Banner
 from ..task import Failure, Task
 from ..widgets import column, described, plain_tip

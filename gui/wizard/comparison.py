@@ -5,8 +5,8 @@ from __future__ import annotations
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from ...core.build.recipe import Recipe
-from ...core.build.sources.table import SOURCES
+from ...core.convert.recipe import Recipe
+from ...core.formats.registry import SOURCES
 from ..language import translated
 from ..widgets import label
 from .fields import Field

@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QLineEdit, QWidget
 
-from ...core.build.options import Form, Option
+from ...core.options import Form, Option
 from ..dialogs import ask_file, ask_folder
 from ..language import translated
 from ..widgets import button, described

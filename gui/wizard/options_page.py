@@ -18,13 +18,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ...core.build.options import Form, Option, Section
-from ...core.build.source import Source
-from ...core.build.tabular.columns import COLUMNS
 from ...core.errors import StudioError
-from ...core.files import typed_path
-from ...core.layouts.table import LAYOUTS
-from ...core.workers import usable_cores
+from ...core.formats.common.columns import COLUMNS
+from ...core.formats.source import Source
+from ...core.options import Form, Option, Section, typed_path
+from ...core.run.workers import usable_cores
+from ...core.schema.conventions.registry import CONVENTIONS
 from ..language import translated
 from ..widgets import described, label
 from .column_roles import ColumnRoles
@@ -163,7 +162,7 @@ class OptionsPage(QWidget):
             group.setVisible(shown)
             if holder := group.parentWidget():
                 holder.setVisible(any(groups[each] for each in groups if each.parentWidget() is holder))
-        if layout := LAYOUTS.get(str(self.values().get("layout"))):
+        if layout := CONVENTIONS.get(str(self.values().get("layout"))):
             keys = ("\n" if len(layout.keys) <= _KEYS_IN_A_COLUMN else ", ").join(layout.keys)
             self._layout_note.setText(f"{translated(layout.summary)}\n\n{keys}")
         elif "layout" in self.fields:

@@ -20,12 +20,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ...core.build.planner import plan_build, plan_for
-from ...core.build.preview import Mixture, Preview, preview
-from ...core.build.recipe import Recipe
-from ...core.files import format_bytes
-from ...core.jobs import Job
-from ...core.shards.folder import Holds, free_space, holds
+from ...core.convert.planner import plan_build, plan_for
+from ...core.convert.preview import Mixture, Preview, preview
+from ...core.convert.recipe import Recipe
+from ...core.output.staging import Holds, free_space, holds
+from ...core.run.jobs import Job
+from ...core.storage.files import format_bytes
 from ..banner import Banner, Tone
 from ..views.record_pane import RecordPane
 from ..views.thumbnail import render_thumbnail
@@ -38,7 +38,7 @@ _MOST_CLASSES = 2000
 
 
 @dataclass(frozen=True)
-class Outlook:
+class PreviewResult:
     preview: Preview
     thumbnails: Sequence[QImage]
     folder: Path
@@ -46,13 +46,13 @@ class Outlook:
     free: int | None
 
 
-def look_ahead(recipe: Recipe, folder: Path, ratio: float, job: Job) -> Outlook:
+def look_ahead(recipe: Recipe, folder: Path, ratio: float, job: Job) -> PreviewResult:
     seen = preview(plan_build(recipe, job), job)
     thumbnails = []
     for content in seen.contents:
         job.check()
         thumbnails.append(render_thumbnail(content.sample, _THUMBNAIL, ratio=ratio))
-    return Outlook(seen, thumbnails, folder, holds(plan_for(seen.build, folder), folder), free_space(folder))
+    return PreviewResult(seen, thumbnails, folder, holds(plan_for(seen.build, folder), folder), free_space(folder))
 
 
 class PreviewPage(QWidget):
@@ -61,7 +61,7 @@ class PreviewPage(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.outlook: Outlook | None = None
+        self.previewed: PreviewResult | None = None
         self.summary = label(scale=1.3, wrap=True)
         self.notes: list[Banner] = []
         self._notes = QVBoxLayout()
@@ -100,7 +100,7 @@ class PreviewPage(QWidget):
         layout.addWidget(self.tabs, 1)
 
     def show_waiting(self, text: str) -> None:
-        self.outlook = None
+        self.previewed = None
         self.summary.setText(text)
         for note in self.notes:
             note.hide()
@@ -112,20 +112,20 @@ class PreviewPage(QWidget):
         self.tabs.setTabVisible(2, False)
         self.pane.show_message(text)
 
-    def show_outlook(self, outlook: Outlook) -> None:
+    def show_preview(self, previewed: PreviewResult) -> None:
         self.show_waiting(self.tr("None of the items that were tried gave a record."))
-        self.outlook, seen = outlook, outlook.preview
+        self.previewed, seen = previewed, previewed.preview
         plan = seen.build.plan
         parts = [
             self.tr("Up to {0:,} records").format(sum(seen.totals.values())),
             self.tr("Classes: {0:,}").format(len(plan.manifest.classes)) if plan.manifest.classes else "",
             self.tr("Files: {0:,}").format(len(plan.shards)),
             self.tr("About {0}").format(format_bytes(seen.size)),
-            "" if outlook.free is None else self.tr("{0} free").format(format_bytes(outlook.free)),
+            "" if previewed.free is None else self.tr("{0} free").format(format_bytes(previewed.free)),
         ]
         self.summary.setText("  ·  ".join(filter(None, parts)))
-        self._add_notes(outlook)
-        for content, thumbnail in zip(seen.contents, outlook.thumbnails, strict=True):
+        self._add_notes(previewed)
+        for content, thumbnail in zip(seen.contents, previewed.thumbnails, strict=True):
             icon = QIcon(pixmap := QPixmap.fromImage(thumbnail))
             icon.addPixmap(pixmap, QIcon.Mode.Selected)  # Qt would tint it.
             item = QListWidgetItem(icon, "", self.strip)
@@ -146,23 +146,23 @@ class PreviewPage(QWidget):
         self._compared_row = max(self.strip.currentRow(), self._compared_row)
         self.cure_chosen.emit(options)
 
-    def _add_notes(self, outlook: Outlook) -> None:
+    def _add_notes(self, previewed: PreviewResult) -> None:
         states = {
             Holds.UNFINISHED: self.tr("{0} holds this build, unfinished. Resume writes only what is missing."),
             Holds.FINISHED: self.tr("{0} holds this very dataset already."),
             Holds.CHANGED: self.tr("{0} holds an unfinished build, but its recipe or source differs from this one."),
             Holds.OTHER: self.tr("{0} holds other output. It is replaced only once the new dataset is whole."),
         }
-        if outlook.holds in states:
-            tone = Tone.NOTE if outlook.holds is Holds.UNFINISHED else Tone.WARNING
-            self._note().say(states[outlook.holds].format(outlook.folder), tone)
-        if outlook.free is not None and outlook.preview.size > outlook.free:
+        if previewed.holds in states:
+            tone = Tone.NOTE if previewed.holds is Holds.UNFINISHED else Tone.WARNING
+            self._note().say(states[previewed.holds].format(previewed.folder), tone)
+        if previewed.free is not None and previewed.preview.size > previewed.free:
             self._note().say(self.tr("The dataset may not fit in the free space."), Tone.ERROR)
-        for mixture in outlook.preview.mixtures:
+        for mixture in previewed.preview.mixtures:
             text, offer = self._wording(mixture)
             self._note().say(text, Tone.WARNING, (offer, partial(self.cure_chosen.emit, mixture.cure)))
-        if outlook.preview.build.warnings:
-            self._note().say(" ".join(outlook.preview.build.warnings))
+        if previewed.preview.build.warnings:
+            self._note().say(" ".join(previewed.preview.build.warnings))
 
     def _wording(self, mixture: Mixture) -> tuple[str, str]:
         counts = ", ".join(f"{name} ({count})" for name, count in mixture.counts[:4]) + "…" * (len(mixture.counts) > 4)
@@ -195,5 +195,5 @@ class PreviewPage(QWidget):
         self.counts.header().resizeSections(QHeaderView.ResizeMode.ResizeToContents)
 
     def _show_record(self, row: int) -> None:
-        if self.outlook is not None and row >= 0:
-            self.pane.show_content(self.outlook.preview.contents[row])
+        if self.previewed is not None and row >= 0:
+            self.pane.show_content(self.previewed.preview.contents[row])

@@ -7,12 +7,12 @@ from datetime import timedelta
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QProgressBar, QVBoxLayout, QWidget
 
-from ...core.build.planner import Build
-from ...core.build.recipe import command_line
-from ...core.build.tensorflow_check import Verdict, check_with_tensorflow
-from ...core.jobs import Update
-from ...core.shards.plan import Reject
-from ...core.shards.runner import Result
+from ...core.convert.planner import Build
+from ...core.convert.recipe import command_line
+from ...core.convert.tensorflow_check import Verdict, check_with_tensorflow
+from ...core.output.plan import Reject
+from ...core.output.runner import Result
+from ...core.run.jobs import Update
 from ..banner import Banner, Tone
 from ..insights.verdict import BuildCheck
 from ..task import Task

@@ -8,9 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
-from ...core.build.detect import recognise
-from ...core.build.sources.table import SOURCES
-from ...core.files import path_text, typed_path
+from ...core.formats.registry import SOURCES, recognise
+from ...core.options import path_text, typed_path
 from ..banner import Banner, Tone
 from ..dialogs import ask_file, ask_folder
 from ..language import translated

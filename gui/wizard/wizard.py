@@ -12,23 +12,23 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
-from ...core.build.executors import executor_for
-from ...core.build.planner import check_output, run_build
-from ...core.build.recipe import RECIPE_NAME, Recipe, make_recipe, read_recipe, recipe_text
-from ...core.build.sources.table import SOURCES
+from ...core.convert.executors import executor_for
+from ...core.convert.planner import check_output, run_build
+from ...core.convert.recipe import RECIPE_NAME, Recipe, make_recipe, read_recipe, recipe_text
 from ...core.errors import StudioError
-from ...core.files import replacing
-from ...core.jobs import Job, Update
-from ...core.shards.folder import Holds
-from ...core.shards.runner import Existing, Result
-from ...core.workers import Workers
+from ...core.formats.registry import SOURCES
+from ...core.output.runner import Existing, Result
+from ...core.output.staging import Holds
+from ...core.run.jobs import Job, Update
+from ...core.run.workers import Workers
+from ...core.storage.files import replacing
 from ..banner import Banner, Tone
 from ..dialogs import ask_file, ask_save_path
 from ..language import translated
 from ..task import Failure, Task
 from ..widgets import button, label, primary, without_mnemonic
 from .options_page import OptionsPage
-from .preview_page import Outlook, PreviewPage, look_ahead
+from .preview_page import PreviewPage, PreviewResult, look_ahead
 from .run_page import RunPage
 from .source_page import SourcePage
 
@@ -60,7 +60,7 @@ class Wizard(QWidget):
         self.source_page.path_edit.returnPressed.connect(self.next_button.click)
         self.preview_page.cure_chosen.connect(self._cure)
         self._looking.updated.connect(self._show_looking)
-        self._looking.succeeded.connect(self._show_outlook)
+        self._looking.succeeded.connect(self._show_preview)
         self._looking.failed.connect(self._show_refusal)
         self._building.updated.connect(self.run_page.show_update)
         self._building.succeeded.connect(self._show_result)
@@ -170,8 +170,8 @@ class Wizard(QWidget):
             self.setFocus()
 
     def _refresh(self) -> None:
-        step, outlook = self.step, self.preview_page.outlook
-        held = outlook.holds if outlook and step is Step.PREVIEW else None
+        step, previewed = self.step, self.preview_page.previewed
+        held = previewed.holds if previewed and step is Step.PREVIEW else None
         resume, opening = self.tr("Res&ume"), self.tr("&Open dataset")
         text = {
             Step.PREVIEW: resume
@@ -198,19 +198,19 @@ class Wizard(QWidget):
         self.save_button.setVisible(step is not Step.SOURCE)
 
     def _next(self) -> None:
-        outlook = self.preview_page.outlook
+        previewed = self.preview_page.previewed
         if self.step is Step.SOURCE:
             if self.source_page.kind and self.source_page.path:
                 self._show_options(self.source_page.kind, self.source_page.path)
         elif self.step is Step.OPTIONS:
             self._look()
-        elif outlook is None:
+        elif previewed is None:
             return
-        elif self.step is Step.RESULT or (self.step is Step.PREVIEW and outlook.holds is Holds.FINISHED):
-            self.open_requested.emit(outlook.folder)
+        elif self.step is Step.RESULT or (self.step is Step.PREVIEW and previewed.holds is Holds.FINISHED):
+            self.open_requested.emit(previewed.folder)
         else:
             self._run(
-                Existing.RESUME if self.step is Step.RUN or outlook.holds is Holds.UNFINISHED else Existing.REFUSE
+                Existing.RESUME if self.step is Step.RUN or previewed.holds is Holds.UNFINISHED else Existing.REFUSE
             )
 
     def _back(self) -> None:
@@ -261,8 +261,8 @@ class Wizard(QWidget):
         stage, done = translated(update.progress.stage), update.progress.done
         self.preview_page.summary.setText(f"{stage}… {done:,}" if done else f"{stage}…")
 
-    def _show_outlook(self, outlook: Outlook) -> None:
-        self.preview_page.show_outlook(outlook)
+    def _show_preview(self, previewed: PreviewResult) -> None:
+        self.preview_page.show_preview(previewed)
         self._go(Step.PREVIEW)
 
     def _show_refusal(self, failure: Failure) -> None:
@@ -270,9 +270,9 @@ class Wizard(QWidget):
         self.banner.show_failure(failure)
 
     def _run(self, existing: Existing) -> None:
-        if outlook := self.preview_page.outlook:
-            build, workers = outlook.preview.build, self.options_page.workers.value()
-            folder, scheduler = outlook.folder, self.options_page.scheduler.text().strip() or None
+        if previewed := self.preview_page.previewed:
+            build, workers = previewed.preview.build, self.options_page.workers.value()
+            folder, scheduler = previewed.folder, self.options_page.scheduler.text().strip() or None
 
             def work(job: Job) -> Result:
                 executor = executor_for(build, folder, Workers(workers), scheduler, job)
@@ -284,8 +284,8 @@ class Wizard(QWidget):
 
     def _show_result(self, result: Result) -> None:
         self._go(Step.RESULT)
-        if outlook := self.preview_page.outlook:
-            self.run_page.show_result(outlook.preview.build, result)
+        if previewed := self.preview_page.previewed:
+            self.run_page.show_result(previewed.preview.build, result)
 
     def _show_stopped(self) -> None:
         self.run_page.show_stopped()

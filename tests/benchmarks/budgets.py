@@ -12,9 +12,9 @@ from contextlib import contextmanager
 
 import psutil
 
-from tfrecord_studio.core.folders import cache_folder
-from tfrecord_studio.core.jobs import Job
 from tfrecord_studio.core.records.dataset import Dataset
+from tfrecord_studio.core.run.jobs import Job
+from tfrecord_studio.core.storage.home import cache_folder
 
 from . import budgets_limits
 from .data import MAKERS, data_path, face_payloads, frame

@@ -201,7 +201,7 @@ def build(window, lateness, source, out):
     yield from _settle(window)
     started, lateness.phase = time.perf_counter(), "listing"
     wizard.next_button.click()
-    yield from _until(lambda: wizard.preview_page.outlook is not None)
+    yield from _until(lambda: wizard.preview_page.previewed is not None)
     lateness.phase = "building"
     wizard.next_button.click()
     yield from _until(lambda: wizard.step is Step.RESULT)
@@ -223,7 +223,7 @@ def large_record(window, lateness, source, out):
 
 
 def _holdings(window):
-    from tfrecord_studio.core.memory import release_freed_memory
+    from tfrecord_studio.core.run.memory import release_freed_memory
 
     # Idle threads of a library's pool, and Qt's deferred deletions, take a moment to go.
     yield from _settle(window)

@@ -8,11 +8,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from tfrecord_studio.core.build.sample_clips import SAMPLE_SCENES, write_clip
-from tfrecord_studio.core.jobs import Job
-from tfrecord_studio.core.records import recordio
+from tfrecord_studio.core.convert.sample_clips import SAMPLE_SCENES, write_clip
+from tfrecord_studio.core.formats.recordio import framing as recordio
 from tfrecord_studio.core.records.example import bytes_feature, float_feature, int_feature, serialize
 from tfrecord_studio.core.records.framing import frame
+from tfrecord_studio.core.run.jobs import Job
 
 
 def photo(width, height, seed):

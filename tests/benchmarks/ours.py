@@ -48,8 +48,8 @@ def _command(*arguments, modules=(), key):
 
 
 def index(source, out):
-    from tfrecord_studio.core.jobs import Job
     from tfrecord_studio.core.records.dataset import Dataset
+    from tfrecord_studio.core.run.jobs import Job
 
     def work():
         dataset = Dataset.open([source])
@@ -64,7 +64,7 @@ def verify(source, out):
 
 
 def scan(source, out):
-    modules = "duckdb", "pyarrow.dataset", "pyarrow.parquet", "tfrecord_studio.core.layouts.interpreter"
+    modules = "duckdb", "pyarrow.dataset", "pyarrow.parquet", "tfrecord_studio.core.schema.schema"
     return _command("stats", source, modules=modules, key="records")
 
 
@@ -78,8 +78,8 @@ def _build(kind, *options, modules=(), ready, source, out):
     work = _command("build", kind, source, "-o", out / "built", *options, modules=modules, key="written")
     if ready:
         from tfrecord_studio.core.cli import build
-        from tfrecord_studio.core.jobs import Job
-        from tfrecord_studio.core.workers import Workers, run_all
+        from tfrecord_studio.core.run.jobs import Job
+        from tfrecord_studio.core.run.workers import Workers, run_all
 
         workers = Workers()
         list(run_all(workers, [partial(_import_all, (build.__name__, *modules))] * workers.width, Job()))

@@ -7,11 +7,11 @@ from itertools import islice
 import cv2
 import numpy as np
 
-from tfrecord_studio.core.build.planner import plan_build
-from tfrecord_studio.core.build.recipe import read_recipe
-from tfrecord_studio.core.jobs import Job
+from tfrecord_studio.core.convert.planner import plan_build
+from tfrecord_studio.core.convert.recipe import read_recipe
 from tfrecord_studio.core.records.dataset import Dataset
 from tfrecord_studio.core.records.example import parse
+from tfrecord_studio.core.run.jobs import Job
 
 from .measure import measure
 

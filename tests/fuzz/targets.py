@@ -8,15 +8,13 @@ import zlib
 
 import numpy as np
 
+from tfrecord_studio.core.audit.parser_spec import parse_spec
 from tfrecord_studio.core.catalog.chunks import Block
-from tfrecord_studio.core.catalog.spec import parse_spec
-from tfrecord_studio.core.catalog.wire import read_columns
+from tfrecord_studio.core.catalog.columns import read_columns
 from tfrecord_studio.core.errors import StudioError
-from tfrecord_studio.core.jobs import Job
+from tfrecord_studio.core.formats.recordio import framing as mxnet
 from tfrecord_studio.core.media.arrays import from_npy, from_tensor
-from tfrecord_studio.core.media.class_names import read_class_file
 from tfrecord_studio.core.media.proto_tree import embedded_images, parse_tree
-from tfrecord_studio.core.records import recordio as mxnet
 from tfrecord_studio.core.records.dataset import Dataset
 from tfrecord_studio.core.records.example import (
     MISSING,
@@ -29,6 +27,8 @@ from tfrecord_studio.core.records.example import (
     serialize,
 )
 from tfrecord_studio.core.records.framing import HEADER, frame, length_crc
+from tfrecord_studio.core.run.jobs import Job
+from tfrecord_studio.core.schema.class_names import read_class_file
 
 _WRAPPINGS = (bytes, gzip.compress, zlib.compress)
 

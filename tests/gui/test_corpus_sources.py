@@ -1,6 +1,6 @@
 from support.cli import studio_json
 from support.window import PATIENCE, click, drop, settle
-from tfrecord_studio.core.workers import InProcess
+from tfrecord_studio.core.run.workers import InProcess
 from tfrecord_studio.gui.wizard.wizard import Step
 
 KINDS = {

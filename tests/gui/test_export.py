@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from support.conversions import write_insightface, write_pair_tree
 from support.data import write_records
 from support.window import PATIENCE, click, drop, open_dataset, open_tab, settle
-from tfrecord_studio.core.jobs import Progress
+from tfrecord_studio.core.run.jobs import Progress
 from tfrecord_studio.gui.wizard.wizard import Step
 
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication
 
 from support.data import image_file, photo, write_records
 from support.window import click, open_dataset, open_tab, settle
-from tfrecord_studio.core.layouts.interpreter import Interpreter
+from tfrecord_studio.core.schema.schema import Schema
 from tfrecord_studio.gui import dialogs
 
 
@@ -70,7 +70,7 @@ def test_copy_save_and_index_files(qtbot, window, tab, path, tmp_path, monkeypat
 def test_the_code_follows_an_override(qtbot, window, tab):
     assert "decode_jpeg" in tab.module.toPlainText()
     session = window.browser.session
-    session.set_interpreter(Interpreter.of(session.dataset, overrides={"image/encoded": {"role": "value"}}))
+    session.set_schema(Schema.of(session.dataset, overrides={"image/encoded": {"role": "value"}}))
     settle(qtbot, window)
     assert "make_dataset" in tab.module.toPlainText() and "decode_jpeg" not in tab.module.toPlainText()
     assert not tab.form.flip.isVisible()

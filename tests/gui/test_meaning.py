@@ -8,8 +8,8 @@ from support.cli import studio_json
 from support.data import photo, write_records
 from support.window import click, open_dataset, open_tab, settle
 from tfrecord_studio.core.media.images import pixels_of
-from tfrecord_studio.gui.readings import editor
-from tfrecord_studio.gui.readings import panel as panel_module
+from tfrecord_studio.gui.meaning import editor
+from tfrecord_studio.gui.meaning import panel as panel_module
 
 PIXELS = photo(64, 48)
 

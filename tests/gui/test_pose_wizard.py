@@ -36,7 +36,7 @@ def test_surreal_converts_by_clicks_and_a_bad_frame_can_be_seen(qtbot, window, t
     switch = page.comparison.fields["mirror"].control
     switch.setFocus()
     qtbot.keyClick(switch, Qt.Key_Home)
-    qtbot.waitUntil(lambda: page.outlook is not None, timeout=PATIENCE)
+    qtbot.waitUntil(lambda: page.previewed is not None, timeout=PATIENCE)
     assert (mirror.currentText(), wizard.focusWidget()) == ("relabel", switch)
     np.testing.assert_array_equal(page.pane.content.sample.poses[0].points[[6, 11]], exchanged[[11, 6]])
 
@@ -59,7 +59,7 @@ def test_class_folders_of_videos_convert_by_clicks(qtbot, window, tmp_path):
     qtbot.keyClick(every, Qt.Key_A, Qt.ControlModifier)
     qtbot.keyClicks(every, "2")
     go_on(qtbot, wizard, Step.PREVIEW)
-    assert {str(content.sample.labels[0]) for content in wizard.preview_page.outlook.preview.contents} == {
+    assert {str(content.sample.labels[0]) for content in wizard.preview_page.previewed.preview.contents} == {
         "walk",
         "jump",
     }
@@ -76,5 +76,5 @@ def test_folders_to_pair_are_picked_by_clicks(qtbot, window, tmp_path, monkeypat
     for _ in range(2):
         click(qtbot, wizard.options_page.fields["folders"].findChild(QPushButton))
     go_on(qtbot, wizard, Step.PREVIEW)
-    assert list(wizard.preview_page.outlook.preview.build.recipe.options["folders"]) == ["lr", "hr"]
+    assert list(wizard.preview_page.previewed.preview.build.recipe.options["folders"]) == ["lr", "hr"]
     assert {picture.key for picture in wizard.preview_page.pane.content.sample.images} == {"lr", "hr"}

@@ -43,7 +43,7 @@ def test_a_folder_converts_by_clicks_and_tensorflow_agrees(wizard, qtbot, tmp_pa
     assert [page.counts.topLevelItem(2).text(column) for column in range(3)] == ["狗", "1", "5"]
     assert "differ in size" in page.notes[0].message.text()
     click(qtbot, page.notes[0].action_button)
-    qtbot.waitUntil(lambda: page.outlook is not None, timeout=PATIENCE)
+    qtbot.waitUntil(lambda: page.previewed is not None, timeout=PATIENCE)
     assert not page.notes
     go_on(qtbot, wizard)
     assert finish(qtbot, wizard).written == 8

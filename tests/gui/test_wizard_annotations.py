@@ -56,7 +56,7 @@ def test_a_source_is_recognised_and_previewed_with_its_masks(window, qtbot, tmp_
     put(tmp_path / "set" / file, content)
     assert options_of(qtbot, window, tmp_path / "set").kind == kind
     look(qtbot, window.wizard)
-    assert len(window.wizard.preview_page.outlook.preview.contents[0].sample.masks) == 1
+    assert len(window.wizard.preview_page.previewed.preview.contents[0].sample.masks) == 1
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has names that are not Unicode")
@@ -65,4 +65,4 @@ def test_a_path_that_is_not_utf_8_survives_the_fields(window, qtbot, tmp_path):
     put(source / "a.jpg"), put(source / "a.xml", voc_xml("a.jpg", [("cat", 1, 2, 30, 40)]))
     assert options_of(qtbot, window, source).output == tmp_path / f"{source.name}-tfrecords"
     look(qtbot, window.wizard)
-    assert len(window.wizard.preview_page.outlook.preview.contents[0].sample.boxes) == 1
+    assert len(window.wizard.preview_page.previewed.preview.contents[0].sample.boxes) == 1

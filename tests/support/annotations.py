@@ -8,9 +8,9 @@ from PIL import Image
 
 from support.cli import studio
 from support.data import photo
-from tfrecord_studio.core.jobs import Job
-from tfrecord_studio.core.layouts.interpreter import Interpreter
 from tfrecord_studio.core.records.dataset import Dataset
+from tfrecord_studio.core.run.jobs import Job
+from tfrecord_studio.core.schema.schema import Schema
 
 
 def put(path, content=None, size=(100, 50), **saving):
@@ -63,5 +63,5 @@ class Built:
 def contents_of(path):
     dataset = Dataset.open([path])
     dataset.index(Job())
-    interpreter = Interpreter.of(dataset)
-    return [interpreter.content(dataset.read(number).payload) for number in range(len(dataset))]
+    schema = Schema.of(dataset)
+    return [schema.content(dataset.read(number).payload) for number in range(len(dataset))]

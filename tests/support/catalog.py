@@ -1,23 +1,23 @@
 """Scan and check small datasets inside the test's process."""
 
 from support.data import image_file, photo
-from tfrecord_studio.core.catalog.health import check_health
+from tfrecord_studio.core.audit.health import check_health
 from tfrecord_studio.core.catalog.scan import scan
-from tfrecord_studio.core.jobs import Job
-from tfrecord_studio.core.layouts.interpreter import Interpreter
 from tfrecord_studio.core.records.dataset import Dataset
+from tfrecord_studio.core.run.jobs import Job
+from tfrecord_studio.core.schema.schema import Schema
 
 BOX = "image/object/bbox/"
 
 
 def catalog_of(*paths, job=None):
     dataset = Dataset.open(paths)
-    return scan(dataset, Interpreter.of(dataset), job or Job())
+    return scan(dataset, Schema.of(dataset), job or Job())
 
 
 def health_of(*paths):
     dataset = Dataset.open(paths)
-    return check_health(dataset, Interpreter.of(dataset), Job())
+    return check_health(dataset, Schema.of(dataset), Job())
 
 
 def found_in(*paths):

@@ -9,17 +9,17 @@ from pathlib import Path
 
 import numpy as np
 
-from tfrecord_studio.core.export.loaders.blueprint import Blueprint
-from tfrecord_studio.core.export.loaders.census import take_census
-from tfrecord_studio.core.export.loaders.dialects import Framework
-from tfrecord_studio.core.export.loaders.generate import write_module
-from tfrecord_studio.core.export.loaders.options import Options
-from tfrecord_studio.core.export.loaders.trial import as_sample, plain
-from tfrecord_studio.core.jobs import Job
-from tfrecord_studio.core.layouts.interpreter import Interpreter
-from tfrecord_studio.core.layouts.skeletons import mirrored_order
+from tfrecord_studio.core.loaders.blueprint import Blueprint
+from tfrecord_studio.core.loaders.dialects import Framework
+from tfrecord_studio.core.loaders.generate import write_module
+from tfrecord_studio.core.loaders.options import Options
+from tfrecord_studio.core.loaders.survey import take_survey
+from tfrecord_studio.core.loaders.trial import as_sample, plain
 from tfrecord_studio.core.media.images import mask_values, pixels_of
+from tfrecord_studio.core.pose.skeletons import mirrored_order
 from tfrecord_studio.core.records.dataset import Dataset
+from tfrecord_studio.core.run.jobs import Job
+from tfrecord_studio.core.schema.schema import Schema
 
 SIZE = (40, 24)
 
@@ -74,12 +74,12 @@ def verify(child, path, overrides=None, limit=None):
     """The module gives what the browser shows: as stored, and then resized, flipped and batched."""
     dataset = Dataset.open([path])
     dataset.index(Job())
-    interpreter = Interpreter.of(dataset, overrides=overrides or {})
-    plan = Blueprint(dataset, take_census(dataset, interpreter, Job()), child.framework, Options())
+    schema = Schema.of(dataset, overrides=overrides or {})
+    plan = Blueprint(dataset, take_survey(dataset, schema, Job()), child.framework, Options())
     source = write_module(plan)
     records = child.run(source, limit)
     assert len(records) == min(len(dataset), limit or len(dataset))
-    contents = [interpreter.content(dataset.read(number).payload) for number in range(len(records))]
+    contents = [schema.content(dataset.read(number).payload) for number in range(len(records))]
     for record, content in zip(records, contents, strict=True):
         if not plan.examples:
             assert {key: value.item() for key, value in record.items()} == {"record": content.payload}

@@ -5,7 +5,7 @@ import os
 import time
 from pathlib import Path
 
-from tfrecord_studio.core.shards.plan import Reject
+from tfrecord_studio.core.output.plan import Reject
 
 
 def produce(item):

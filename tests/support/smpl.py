@@ -12,7 +12,7 @@ import numpy as np
 import scipy.sparse
 from scipy.spatial.transform import Rotation
 
-from tfrecord_studio.core.bodies.figure import REST
+from tfrecord_studio.core.pose.figure import REST
 
 PARENTS = [-1, 0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 9, 9, 12, 13, 14, 16, 17, 18, 19, 20, 21]
 FACE = {

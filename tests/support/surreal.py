@@ -3,8 +3,8 @@
 import numpy as np
 import scipy.io
 
-from tfrecord_studio.core.build.sample_clips import Scene, write_clip
-from tfrecord_studio.core.jobs import Job
+from tfrecord_studio.core.convert.sample_clips import Scene, write_clip
+from tfrecord_studio.core.run.jobs import Job
 
 FACING = Scene(start=-0.3, distance=7.5, heading=0.1, zrot=2.0)
 LEAVING = Scene(start=1.5, heading=np.pi / 2)

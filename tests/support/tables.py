@@ -1,9 +1,9 @@
 """Build in the test's process, and let TensorFlow say what was written."""
 
-from tfrecord_studio.core.build.planner import plan_build, run_build
-from tfrecord_studio.core.build.recipe import make_recipe
-from tfrecord_studio.core.jobs import Job
-from tfrecord_studio.core.workers import InProcess
+from tfrecord_studio.core.convert.planner import plan_build, run_build
+from tfrecord_studio.core.convert.recipe import make_recipe
+from tfrecord_studio.core.run.jobs import Job
+from tfrecord_studio.core.run.workers import InProcess
 
 
 def features_in(tf, files):

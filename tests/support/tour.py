@@ -12,8 +12,8 @@ from support.poses import detection_record, flat_png, hmr_record
 from support.surreal import clip
 from support.videos import write_video
 from support.window import PATIENCE, click, click_tab, open_dataset, settle
-from tfrecord_studio.core.build.sources.table import SOURCES
-from tfrecord_studio.gui.views.table import VIEWS
+from tfrecord_studio.core.formats.registry import SOURCES
+from tfrecord_studio.gui.views.registry import VIEWS
 from tfrecord_studio.gui.wizard.wizard import Step
 
 

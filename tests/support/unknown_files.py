@@ -9,11 +9,11 @@ import cv2
 import numpy as np
 
 from support.data import example, image_file
-from tfrecord_studio.core.jobs import Job
-from tfrecord_studio.core.layouts.interpreter import Interpreter
 from tfrecord_studio.core.media.images import pixels_of
 from tfrecord_studio.core.records.dataset import Dataset
 from tfrecord_studio.core.records.example import parse
+from tfrecord_studio.core.run.jobs import Job
+from tfrecord_studio.core.schema.schema import Schema
 
 ENCODINGS = ("png", "raw", "raw", "raw", "sized", "sized", "shaped", "list", "tensor", "npy", "base64")
 DTYPES = ("uint8", "uint8", "uint8", "float32", "float32", "uint16", "float64", "float16", "int32", "int64")
@@ -76,8 +76,8 @@ def stored(array, encoding, key, size_keys):
 
 def samples_of(records, **options):
     payloads = [each if isinstance(each, bytes) else example(each) for each in records]
-    interpreter = Interpreter([parse(payload) for payload in payloads], **options)
-    return [interpreter.content(payload).sample for payload in payloads]
+    schema = Schema([parse(payload) for payload in payloads], **options)
+    return [schema.content(payload).sample for payload in payloads]
 
 
 @dataclass

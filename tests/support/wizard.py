@@ -10,4 +10,4 @@ def go_on(qtbot, wizard):
 
 def look(qtbot, wizard):
     go_on(qtbot, wizard)
-    qtbot.waitUntil(lambda: wizard.preview_page.outlook is not None, timeout=PATIENCE)
+    qtbot.waitUntil(lambda: wizard.preview_page.previewed is not None, timeout=PATIENCE)

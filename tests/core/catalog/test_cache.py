@@ -2,8 +2,8 @@ import pytest
 
 from support.cli import studio, studio_json
 from support.data import example, write_records
-from tfrecord_studio.core.catalog import table
-from tfrecord_studio.core.folders import cache_folder
+from tfrecord_studio.core.catalog import catalog as table
+from tfrecord_studio.core.storage.home import cache_folder
 
 
 @pytest.mark.parametrize("cells", [0, 1 << 20], ids=["from the files", "from memory"])

@@ -7,15 +7,16 @@ import pytest
 from support.catalog import catalog_of, classified, detected
 from support.cli import studio, studio_json
 from support.data import example, write_records
+from tfrecord_studio.core.audit.matching import matching_in
 from tfrecord_studio.core.catalog import meanings, rows, scan
+from tfrecord_studio.core.catalog.catalog import CacheEmptiedError
 from tfrecord_studio.core.catalog.charts import feature_chart, overview_charts
 from tfrecord_studio.core.catalog.conditions import comparison
-from tfrecord_studio.core.catalog.selection import Query, matching_in, select
+from tfrecord_studio.core.catalog.query import Query, marks_table, select
 from tfrecord_studio.core.catalog.statistics import statistics_of
-from tfrecord_studio.core.catalog.table import CacheEmptiedError
 from tfrecord_studio.core.errors import Cancelled, StudioError
-from tfrecord_studio.core.folders import cache_folder
-from tfrecord_studio.core.jobs import Job
+from tfrecord_studio.core.run.jobs import Job
+from tfrecord_studio.core.storage.home import cache_folder
 
 
 @pytest.fixture
@@ -78,7 +79,7 @@ def test_conditions_and_order(table):
         comparison(catalog, "list", "<", "2"): [0, 1],
     }
     for condition, expected in cases.items():
-        assert select(catalog, Query(condition), Job(), marked=[6, 1]).tolist() == expected, condition
+        assert select(catalog, Query(condition), Job(), [marks_table([6, 1])]).tolist() == expected, condition
     assert select(catalog, Query("record < 6", "label", descending=True), Job()).tolist() == [2, 5, 1, 4, 0, 3]
 
 

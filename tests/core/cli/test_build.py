@@ -4,7 +4,7 @@ import pytest
 
 from support.cli import studio, studio_json
 from support.data import image_file, photo
-from tfrecord_studio.core.build.recipe import command_line, read_recipe
+from tfrecord_studio.core.convert.recipe import command_line, read_recipe
 
 
 @pytest.fixture

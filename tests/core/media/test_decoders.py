@@ -9,9 +9,9 @@ from scipy.io import wavfile
 from support.unknown_files import npy_bytes, sized_field
 from tfrecord_studio.core.errors import MediaError, StudioError
 from tfrecord_studio.core.media.arrays import from_npy, from_tensor
-from tfrecord_studio.core.media.class_names import read_class_file
 from tfrecord_studio.core.media.proto_tree import NodeKind, parse_tree
 from tfrecord_studio.core.media.sound import from_wav
+from tfrecord_studio.core.schema.class_names import read_class_file
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support.data import example, write_records
-from tfrecord_studio.core.jobs import Job
 from tfrecord_studio.core.records.dataset import Dataset
 from tfrecord_studio.core.records.example import (
     MISSING,
@@ -19,6 +18,7 @@ from tfrecord_studio.core.records.example import (
     serialize,
 )
 from tfrecord_studio.core.records.framing import find_header, frame, masked_crc
+from tfrecord_studio.core.run.jobs import Job
 
 features = st.one_of(
     st.lists(st.binary(max_size=40), max_size=4).map(bytes_feature),

@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tfrecord_studio.core.errors import DamagedRecordError, FileChangedError
-from tfrecord_studio.core.jobs import Job
 from tfrecord_studio.core.records import scanner, second_half
 from tfrecord_studio.core.records.dataset import Dataset
 from tfrecord_studio.core.records.framing import HEADER, frame, length_crc
+from tfrecord_studio.core.run.jobs import Job
 
 PAYLOADS = [np.random.default_rng(seed).bytes(100) for seed in range(10)]
 SOUND = b"".join(map(frame, PAYLOADS))

@@ -10,12 +10,12 @@ import numpy as np
 import pytest
 
 from support.data import write_records
-from tfrecord_studio.core import cache
 from tfrecord_studio.core.errors import NotRecordsError, StudioError
-from tfrecord_studio.core.jobs import Job
 from tfrecord_studio.core.records.dataset import Dataset
 from tfrecord_studio.core.records.framing import frame
 from tfrecord_studio.core.records.record_file import RecordFile
+from tfrecord_studio.core.run.jobs import Job
+from tfrecord_studio.core.storage import cache
 
 
 def indexed(*paths):

@@ -5,11 +5,11 @@ import gzip
 import pytest
 
 from tfrecord_studio.core.errors import MediaError
-from tfrecord_studio.core.jobs import Job
 from tfrecord_studio.core.media import arrays
 from tfrecord_studio.core.records import scanner, shard
 from tfrecord_studio.core.records.dataset import Dataset
 from tfrecord_studio.core.records.framing import frame
+from tfrecord_studio.core.run.jobs import Job
 
 LARGE = bytes(range(256)) * 5
 

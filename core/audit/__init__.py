@@ -1,0 +1,1 @@
+"""The health check, its report, and why a parser fails."""

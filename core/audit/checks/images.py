@@ -1,0 +1,142 @@
+"""Pictures that cannot be decoded, or are not what their record says."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from ...errors import MediaError
+from ...media.images import read_header
+from ...media.text import as_text, lenient_text
+from ...sample import Picture
+from ...schema.guess import names
+from ...schema.spec import FeatureSpec, Part, Role, Storage, Wrapping
+from ..findings import Code
+from .subject import Flaw, Subject
+
+_FORMATS = {"jpg": "jpeg", "tif": "tiff"} | {
+    name: name for name in ("jpeg", "png", "gif", "bmp", "webp", "tiff", "raw")
+}
+_STATING_WORDS = {
+    Part.HEIGHT: {"height", "h", "rows"},
+    Part.WIDTH: {"width", "w", "cols"},
+    Part.FORMAT: {"format", "fmt", "ext", "extension", "encoding"},
+}
+_LONGEST_PATH = 512
+_TURNS = {
+    2: "mirrored",
+    3: "upside down",
+    4: "mirrored top to bottom",
+    5: "mirrored and turned",
+    6: "turned to the right",
+    7: "mirrored and turned",
+    8: "turned to the left",
+}
+
+
+def unreadable(subject: Subject) -> Iterator[Flaw]:
+    for spec in subject.specs(Role.IMAGE, Role.MASK):
+        is_file = spec.storage is Storage.ENCODED
+        misfit = Code.SIZE_MISMATCH if spec.role is Role.IMAGE else Code.MASK_MISMATCH
+        is_empty = not any(len(step.numbers) or any(step.blobs) for step in subject.example.steps(spec.key))
+        if is_empty and spec.role is Role.MASK:
+            continue
+        for problem in subject.sample.problems:
+            if problem.key == spec.key:
+                code, cause = Code.BAD_IMAGE if is_file or is_empty else misfit, problem.cause
+                if code is misfit and _is_never_pixels(subject, spec):
+                    code, cause = Code.BAD_IMAGE, "it holds text, such as a path, where the image should be"
+                yield Flaw(code, spec.key, cause, spec.guessed and (is_empty or not is_file))
+        for picture in subject.pictures(spec):
+            if isinstance(error := subject.pixels[picture], MediaError):
+                yield Flaw(Code.BAD_IMAGE, spec.key, _in_frame(picture, error.cause))
+
+
+def _is_never_pixels(subject: Subject, spec: FeatureSpec) -> bool:
+    blobs = [blob for step in subject.example.steps(spec.key) for blob in step.blobs]
+    # The pixels of a dull picture can pass for text, but are seldom as short as a path.
+    paths = [
+        blob for blob in blobs if len(blob) < _LONGEST_PATH and as_text(blob) and re.search(rb"[./\\][a-zA-Z]{3}", blob)
+    ]
+    return spec.wrapping is Wrapping.NONE and bool(paths)
+
+
+def image_files(subject: Subject) -> Iterator[Flaw]:
+    images = list(subject.specs(Role.IMAGE))
+    for spec in subject.specs(Role.MASK):
+        for picture in (each for each in subject.pictures(spec) if each.encoded is not None):
+            yield from _stated_format(subject, spec, picture)
+    for spec in images:
+        files = [picture for picture in subject.pictures(spec) if picture.encoded is not None]
+        if files and not spec.parts:
+            keys = tuple(sorted(subject.example.features))
+            spec = replace(spec, parts=_stating_keys(spec.key, keys, len(images) == 1), guessed=True)
+        for picture in subject.pictures(spec):
+            yield from _stated_format(subject, spec, picture)
+        for picture in files:
+            yield from _stated_size(subject, spec, picture)
+            if picture.orientation in _TURNS:
+                message = (
+                    f"EXIF orientation {picture.orientation} tells viewers to show it {_TURNS[picture.orientation]}"
+                )
+                yield Flaw(Code.EXIF_ROTATION, spec.key, _in_frame(picture, message))
+            if picture.format in ("jpeg", "tiff") and read_header(picture.encoded or b"").mode == "CMYK":
+                message = f"the {picture.format.upper()} is in CMYK, whose colours differ from decoder to decoder"
+                yield Flaw(Code.ODD_COLOUR_MODE, spec.key, _in_frame(picture, message))
+
+
+@lru_cache(256)
+def _stating_keys(image: str, keys: tuple[str, ...], is_alone: bool) -> dict[Part, str]:
+    """A file needs no size or format to be shown, so under unknown keys none is looked for until now.
+
+    `height` and `image_height` speak of `image`. `original_height` does not, nor does `height` beside several images.
+    """
+    own, general = set(names.words(image)), {"image", "img", "encoded", "raw", "data", "bytes"}
+    found = {}
+    for part, hints in _STATING_WORDS.items():
+        for key in names.by_nearness(image, (each for each in keys if names.says(each, hints))):
+            rest = set(names.words(key)) - hints - general
+            if rest <= own and (is_alone or rest == own - general):
+                found[part] = key
+                break
+    # A height alone may be a person's.
+    return found if Part.HEIGHT in found and Part.WIDTH in found else {p: found[p] for p in found if p is Part.FORMAT}
+
+
+def _in_frame(picture: Picture, message: str) -> str:
+    return message if picture.frame is None else f"frame {picture.frame}: {message}"
+
+
+def _stated(subject: Subject, spec: FeatureSpec, part: Part, picture: Picture) -> bytes | float | None:
+    """A record states one value for all of its frames, or one for each."""
+    steps = subject.example.steps(spec.parts[part]) if part in spec.parts else ()
+    values: list[bytes | float] = [value for step in steps for value in step.blobs or step.numbers.tolist()]
+    if len(values) > 1 and picture.frame is None:  # The sizes of something else, such as boxes.
+        return None
+    index = picture.frame or 0 if len(values) > 1 else 0
+    return values[index] if index < len(values) else None
+
+
+def _stated_size(subject: Subject, spec: FeatureSpec, picture: Picture) -> Iterator[Flaw]:
+    actual = {Part.WIDTH: picture.width, Part.HEIGHT: picture.height}
+    given = {part: _stated(subject, spec, part, picture) for part in actual}
+    # Writers that do not know the size put 0 or -1.
+    stated = {part: size for part, size in given.items() if isinstance(size, int | float) and size >= 1}
+    if wrong := [part for part, size in stated.items() if size != actual[part]]:
+        says = " and ".join(f"{part} {size:g}" for part, size in stated.items())
+        swapped = (given[Part.HEIGHT], given[Part.WIDTH]) == (picture.width, picture.height)
+        message = f"the record says {says}, but the image is {picture.width} wide and {picture.height} high"
+        message += ": they are swapped" * swapped
+        doubtful = spec.guessed and not swapped
+        yield Flaw(Code.SIZE_MISMATCH, spec.parts[wrong[0]], _in_frame(picture, message), doubtful)
+
+
+def _stated_format(subject: Subject, spec: FeatureSpec, picture: Picture) -> Iterator[Flaw]:
+    value = _stated(subject, spec, Part.FORMAT, picture)
+    text = lenient_text(value) if isinstance(value, bytes) else ""
+    if _FORMATS.get(text.lower().removeprefix("image/").strip(". "), picture.format) != picture.format:
+        actual = "raw pixels" if picture.encoded is None else f"a {picture.format.upper()}"
+        message = f"the record says {text!r}, but the image is {actual}"
+        yield Flaw(Code.FORMAT_MISMATCH, spec.parts[Part.FORMAT], _in_frame(picture, message))

@@ -1,0 +1,59 @@
+"""What only shows when each record's decoded pictures are compared with all the others."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...catalog.catalog import Catalog
+from ...catalog.sql import Connection, each_row, literal
+from ...records.dataset import short_name
+from ...schema.spec import Role
+from ..findings import Code, Finding
+
+_USUAL_SHARE = 0.9
+
+
+def _image_key(catalog: Catalog) -> str:
+    return next((spec.key for spec in catalog.schema.specs if spec.role is Role.IMAGE), "")
+
+
+def _named(catalog: Catalog, number: int) -> str:
+    shard, local = catalog.dataset.locate(number)
+    return f"record {local:,}" + f" of {short_name(shard.file.path, catalog.dataset)}" * (
+        len(catalog.dataset.shards) > 1
+    )
+
+
+def repeats(catalog: Catalog, database: Connection) -> Iterator[Finding]:
+    split, key = catalog.columns["#split"], _image_key(catalog)
+    database.execute(f"""
+        CREATE TEMP TABLE repeated AS
+        SELECT record, pixels, payload, {split} AS split FROM pictures JOIN rows USING (record)
+        WHERE pixels IN (SELECT pixels FROM pictures GROUP BY pixels HAVING count(*) > 1)""")
+    roles = {spec.role for spec in catalog.schema.specs}
+    # Pose sets hold one person a record, so a picture of two people is rightly there twice.
+    same = "payload" if Role.JOINTS in roles and Role.BOXES not in roles else "pixels"
+    query = f"""
+        SELECT record, first(record) OVER earlier AS original, payload = first(payload) OVER earlier FROM repeated
+        WINDOW earlier AS (PARTITION BY {same}, split ORDER BY record) QUALIFY record != original"""
+    for number, original, identical in each_row(database, query):
+        what = "the record is the same as" if identical else "other features differ, but the image is that of"
+        yield Finding(Code.DUPLICATE, f"{what} {_named(catalog, original)}", number, key)
+    # trainval is made of train and val.
+    overlap = f"'trainval' IN (a.split, b.split) AND {literal('test')} NOT IN (a.split[:4], b.split[:4])"
+    query = f"""
+        SELECT a.record, min(b.record), arg_min(b.split, b.record) FROM repeated AS a
+        JOIN (SELECT pixels, split, min(record) AS record FROM repeated GROUP BY ALL) AS b
+        ON a.pixels = b.pixels AND a.split != b.split AND b.record < a.record
+        WHERE a.split != '' AND b.split != '' AND NOT ({overlap}) GROUP BY a.record"""
+    for number, original, other in each_row(database, query):
+        yield Finding(Code.SPLIT_LEAK, f"the image is also in {other}, as {_named(catalog, original)}", number, key)
+
+
+def rare_colour_modes(catalog: Catalog, database: Connection) -> Iterator[Finding]:
+    counts = dict(database.execute("SELECT mode, count(*) FROM pictures GROUP BY mode ORDER BY 2 DESC").fetchall())
+    usual, key = next(iter(counts), ""), _image_key(catalog)
+    total = sum(counts.values())
+    if len(counts) > 1 and (counts[usual] >= _USUAL_SHARE * total or counts[usual] == total - 1 >= 4):
+        for number, mode in each_row(database, f"SELECT record, mode FROM pictures WHERE mode != {literal(usual)}"):
+            yield Finding(Code.ODD_COLOUR_MODE, f"the image is {mode}, and nearly all are {usual}", number, key)

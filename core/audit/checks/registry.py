@@ -1,0 +1,31 @@
+"""Every check. Those of whole files are listed in `files.py`, since the quick check loads nothing else."""
+
+from __future__ import annotations
+
+from . import features as schema
+from . import geometry, images, labels, lists, numbers, pictures
+
+# These look at one decoded record.
+RECORD_CHECKS = (
+    images.unreadable,
+    images.image_files,
+    geometry.boxes,
+    geometry.joints,
+    geometry.lengths,
+    geometry.masks,
+    numbers.in_arrays,
+)
+# These query the view `rows`, and may give notes among their findings.
+TABLE_CHECKS = (
+    numbers.in_float_lists,
+    schema.mixed_schema,
+    lists.per_object,
+    lists.empty_masks,
+    labels.label_conflicts,
+    labels.unshuffled,
+)
+# These also have `pictures`, with the digests of each record's pixels and payload.
+PICTURE_CHECKS = (
+    pictures.repeats,
+    pictures.rare_colour_modes,
+)

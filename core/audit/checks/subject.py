@@ -1,0 +1,77 @@
+"""What the checks of one record give and share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ...errors import MediaError
+from ...media.images import mask_values, pixels_of
+from ...sample import Array, Box, Picture, Pose, Sample, belongs_to
+from ...schema.decode.record import to_sample
+from ...schema.schema import Content
+from ...schema.spec import FeatureSpec, Role, Units
+from ..findings import Code
+
+
+@dataclass(frozen=True)
+class Flaw:
+    code: Code
+    key: str
+    message: str
+    doubtful: bool = False
+    """It rests on a guess at the feature's meaning. If many records have it, the guess is what is wrong."""
+
+
+class Subject:
+    """One record under inspection."""
+
+    def __init__(self, content: Content) -> None:
+        self.example = content.example
+        self.sample = content.sample
+        self._specs = content.specs
+
+    def specs(self, *roles: Role) -> Iterator[FeatureSpec]:
+        return (each for each in self._specs if each.role in roles and self.example.steps(each.key))
+
+    def pictures(self, spec: FeatureSpec) -> list[Picture]:
+        pictures = self.sample.images if spec.role is Role.IMAGE else [mask.picture for mask in self.sample.masks]
+        return [picture for picture in pictures if picture.key == spec.key]
+
+    @cached_property
+    def pixels(self) -> dict[Picture, Array | MediaError]:
+        """Every image and mask, decoded once."""
+        found: dict[Picture, Array | MediaError] = {}
+        masks = [mask.picture for mask in self.sample.masks]
+        for decode, pictures in ((pixels_of, self.sample.images), (mask_values, masks)):
+            for picture in pictures:
+                try:
+                    found[picture] = decode(picture)
+                except MediaError as error:
+                    found[picture] = error
+        return found
+
+    def annotations(self, spec: FeatureSpec) -> Sample:
+        """Where the picture's size is not known, fractions are taken as they are, of a picture of size 1."""
+        has_picture = any(spec.image in ("", picture.key) for picture in self.sample.images)
+        if spec.units is Units.PIXELS or has_picture or self.sample.stated_size:
+            return self.sample
+        return replace(to_sample(self.example, [replace(spec, units=Units.PIXELS)]), stated_size=(1, 1))
+
+    def count(self, key: str) -> int:
+        return sum(map(len, self.example.steps(key)))
+
+
+def frame_of(annotation: Box | Pose, sample: Sample) -> tuple[int, int] | None:
+    sizes = ((picture.width, picture.height) for picture in sample.images if belongs_to(annotation, picture))
+    return next(sizes, sample.stated_size)
+
+
+def slack(spec: FeatureSpec, size: int) -> float:
+    """Rounding, and counting pixels from 1, put sound coordinates up to a pixel outside."""
+    return 1.0 if spec.units is Units.PIXELS else min(1.0, size / 100)
+
+
+def as_stored(spec: FeatureSpec, value: float, size: int) -> str:
+    return f"{value / size if spec.units is Units.FRACTIONS else value:.5g}"

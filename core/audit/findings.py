@@ -1,0 +1,245 @@
+"""What the health check can find, and a list of findings that stays small with millions in it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from os import PathLike
+
+import numpy as np
+
+from ..errors import StudioError
+from ..records.dataset import Dataset
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+
+
+class Code(StrEnum):
+    """The gravest first."""
+
+    TRUNCATED = "truncated"
+    BAD_CHECKSUM = "bad-checksum"
+    NOT_TFRECORD = "not-tfrecord"
+    BAD_IMAGE = "bad-image"
+    SIZE_MISMATCH = "size-mismatch"
+    BAD_BOX = "bad-box"
+    LENGTH_MISMATCH = "length-mismatch"
+    MASK_MISMATCH = "mask-mismatch"
+    NON_FINITE = "non-finite"
+    EMPTY_FILE = "empty-file"
+    MISSING_SHARD = "missing-shard"
+    MIXED_SCHEMA = "mixed-schema"
+    FORMAT_MISMATCH = "format-mismatch"
+    EXIF_ROTATION = "exif-rotation"
+    ODD_COLOUR_MODE = "odd-colour-mode"
+    BAD_KEYPOINT = "bad-keypoint"
+    LABEL_CONFLICT = "label-conflict"
+    DUPLICATE = "duplicate"
+    SPLIT_LEAK = "split-leak"
+    UNSHUFFLED = "unshuffled"
+
+    @property
+    def severity(self) -> Severity:
+        return Severity.ERROR if CODES.index(self) < CODES.index(Code.EMPTY_FILE) else Severity.WARNING
+
+    @property
+    def heading(self) -> str:
+        return _WORDS[self][0]
+
+    @property
+    def fix(self) -> str:
+        return _WORDS[self][1]
+
+
+CODES = tuple(Code)
+# These are about whole files, or about records that cannot be read and so have no row in the table.
+WITHOUT_ROWS = (
+    Code.TRUNCATED,
+    Code.BAD_CHECKSUM,
+    Code.NOT_TFRECORD,
+    Code.EMPTY_FILE,
+    Code.MISSING_SHARD,
+    Code.UNSHUFFLED,
+)
+_WORDS = {
+    Code.TRUNCATED: (
+        "File cut short",
+        "Copy the file again, or close the writer before the script ends. Repair saves the records before the cut.",
+    ),
+    Code.BAD_CHECKSUM: (
+        "Damaged record",
+        "TensorFlow stops here with a DataLossError. Copy the file again, or let Repair save all the other records.",
+    ),
+    Code.NOT_TFRECORD: (
+        "Not a TFRecord file",
+        "Fetch the real file, or keep this one out of the pattern that you read.",
+    ),
+    Code.BAD_IMAGE: (
+        "Image cannot be decoded",
+        "Replace the source image and write the record again, or let Repair leave these records out.",
+    ),
+    Code.SIZE_MISMATCH: (
+        "Stated size is wrong",
+        "Take height and width from the stored image itself, after any resizing, and check that they are not swapped.",
+    ),
+    Code.BAD_BOX: (
+        "Impossible box",
+        "Such boxes often end in a NaN loss. Check the order of the corners, and that x is divided by the width and y "
+        "by the height.",
+    ),
+    Code.LENGTH_MISMATCH: (
+        "Lists differ in length",
+        "Write one value for each object into every list, and leave a skipped object out of all of them.",
+    ),
+    Code.MASK_MISMATCH: (
+        "Mask does not fit",
+        "Resize masks with their image (nearest neighbour), and write one instance mask for each box.",
+    ),
+    Code.NON_FINITE: (
+        "NaN or infinity",
+        "Look for a division by zero or a missing value in the source. Fill it in, or leave these records out.",
+    ),
+    Code.EMPTY_FILE: ("Empty file", "The writer was given nothing, or was never closed. Write it again or delete it."),
+    Code.MISSING_SHARD: ("Shards are missing", "Copy the missing files, or finish the build that writes them."),
+    Code.MIXED_SCHEMA: (
+        "Features differ between records",
+        "Write the same keys and types into every record, or parse with a default_value or a VarLenFeature.",
+    ),
+    Code.FORMAT_MISMATCH: (
+        "Stated format is wrong",
+        "Take the format from the file's contents, not from its name, or convert the image.",
+    ),
+    Code.EXIF_ROTATION: (
+        "Rotated by EXIF",
+        "Viewers and labelling tools turn this image and TensorFlow does not. Turn the pixels before writing them.",
+    ),
+    Code.ODD_COLOUR_MODE: ("Unusual colour mode", "Convert these images to match the rest, or decode with channels=3."),
+    Code.BAD_KEYPOINT: (
+        "Visible joint outside the image",
+        "Move and scale joints with the crop, and mark those that fall outside it as not visible.",
+    ),
+    Code.LABEL_CONFLICT: (
+        "Labels disagree",
+        "Give each class one spelling and one number. In a detection set, start the numbers at 1.",
+    ),
+    Code.DUPLICATE: ("Repeated image", "Keep one record for each image, with all of its objects in it."),
+    Code.SPLIT_LEAK: (
+        "Same image in two splits",
+        "Scores on these images are too good. Remove repeats first, then split by image and not by object.",
+    ),
+    Code.UNSHUFFLED: (
+        "Sorted by class",
+        "A shuffle buffer smaller than the dataset will give batches of one class. Export a shuffled copy.",
+    ),
+}
+
+
+def unknown_code(code: str) -> StudioError:
+    return StudioError(f"there is no finding called {code!r}", advice=f"The codes are {', '.join(CODES)}.")
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    code: Code
+    message: str
+    number: int | None = None
+    """The record's number in the dataset, or None for a whole file."""
+    key: str = ""
+    """The guilty feature."""
+    file: str | PathLike[str] = ""
+    """Only for a whole file. `place_of` gives any finding's."""
+
+    @property
+    def text(self) -> str:
+        """The message, with the feature named."""
+        name = repr(self.key)
+        if not self.key or name in self.message:
+            return self.message
+        return f"{self.key if self.key.isprintable() else name}: {self.message}"
+
+
+def place_of(finding: Finding, dataset: Dataset | None) -> tuple[str, int | None]:
+    """The file, and the record's number in it."""
+    if finding.number is None or dataset is None:
+        return str(finding.file), None
+    shard, local = dataset.locate(finding.number)
+    return str(shard.file.path), local
+
+
+class Findings:
+    """In the order of the codes, and then of the records. It never changes."""
+
+    def __init__(self, findings: Iterable[Finding] = ()) -> None:
+        texts: dict[tuple[str, str, str], int] = {}
+        ranks = {code: rank for rank, code in enumerate(CODES)}
+        rows = np.fromiter(
+            (
+                (
+                    ranks[each.code],
+                    -1 if each.number is None else each.number,
+                    texts.setdefault((each.message, each.key, str(each.file)), len(texts)),
+                )
+                for each in findings
+            ),
+            np.dtype((np.int64, 3)),
+        )
+        self._texts = list(texts)
+        self.ranks, self.numbers, self._text_numbers = rows[np.lexsort((rows[:, 1], rows[:, 0]))].T.copy()
+        """Each one's place in CODES, and its record or else -1."""
+
+    def __len__(self) -> int:
+        return len(self.ranks)
+
+    def __getitem__(self, index: int) -> Finding:
+        message, key, file = self._texts[self._text_numbers[index]]
+        number = int(self.numbers[index])
+        return Finding(CODES[self.ranks[index]], message, None if number < 0 else number, key, file)
+
+    def __iter__(self) -> Iterator[Finding]:
+        return map(self.__getitem__, range(len(self)))
+
+    def about_files(self) -> list[Finding]:
+        return [self[index] for index in np.flatnonzero(self.numbers < 0).tolist()]
+
+    def groups(self) -> dict[Code, range]:
+        """The positions of the findings of each code that there is."""
+        bounds: Sequence[int] = self.ranks.searchsorted(np.arange(len(CODES) + 1)).tolist()
+        return {code: span for rank, code in enumerate(CODES) if (span := range(bounds[rank], bounds[rank + 1]))}
+
+    def count(self, severity: Severity) -> int:
+        return sum(len(span) for code, span in self.groups().items() if code.severity is severity)
+
+
+@dataclass(frozen=True)
+class Health:
+    records: int
+    """How many can be read."""
+    findings: Findings
+    notes: tuple[str, ...] = ()
+    """What the check could not judge."""
+    complete: bool = True
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}" if count else f"no {noun}s"
+
+
+def summary(health: Health) -> str:
+    found = " and ".join(counted(health.findings.count(severity), severity) for severity in Severity)
+    return f"Found {found} in {counted(health.records, 'readable record')}."
+
+
+def listing(findings: Findings, dataset: Dataset | None, limit: int) -> Iterator[str]:
+    """Lines of plain text, with the first few findings of each code."""
+    for code, span in findings.groups().items():
+        yield f"{code.severity} {code}: {code.heading} ({len(span):,})"
+        for finding in (findings[index] for index in span[:limit]):
+            file, record = place_of(finding, dataset)
+            yield f"  {file}{'' if record is None else f', record {record}'}: {finding.text}"
+        if len(span) > limit:
+            yield f"  and {len(span) - limit:,} more"
+        yield f"  Fix: {code.fix}\n"

@@ -1,0 +1,109 @@
+"""The health check: the files, then the table, then every record decoded."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from ..catalog.catalog import Catalog, read_parts
+from ..catalog.chunks import note_damage, plan_chunks
+from ..catalog.parts import TablePart, part_path
+from ..catalog.passes import Pace, run_chunks
+from ..catalog.rows import MAX_FEATURES
+from ..catalog.scan import scan
+from ..catalog.sql import Connection, each_row
+from ..records.dataset import Dataset
+from ..run.jobs import Job
+from ..schema.schema import Schema
+from ..schema.spec import Role, Storage
+from .checks.registry import PICTURE_CHECKS, TABLE_CHECKS
+from .findings import Code, Finding, Findings, Health
+from .inspection import SCHEMA, inspect_chunk
+from .verify import file_findings, verify
+
+_CHUNK_BYTES = 8 << 20
+_CHUNK_RECORDS = 4096
+# A fault that a larger share of the records has under a guessed meaning is taken to be the guess's.
+_BELIEVABLE_SHARE = 0.25
+_INSPECTED = (Role.IMAGE, Role.MASK, Role.BOXES, Role.JOINTS, Role.JOINTS_3D)
+
+
+def check_health(dataset: Dataset, schema: Schema, job: Job) -> Health:
+    """Emits what `scan` does, and now and then the Health so far."""
+    return check_catalog(scan(dataset, schema, job), job)
+
+
+def check_catalog(catalog: Catalog, job: Job) -> Health:
+    dataset, schema = catalog.dataset, catalog.schema
+    job.begin("Comparing records")
+    from_table = _compare(catalog, job)
+    parts: list[TablePart] = []
+
+    def offer() -> None:
+        job.emit(_health(catalog, from_table, parts, job, complete=False))
+
+    pace = Pace()
+    pace.offer(offer)
+    if not _has_more_to_see(catalog):
+        verify(dataset, job)
+        return _health(catalog, from_table, parts, job, complete=True)
+    job.begin("Decoding images", len(dataset), "records")
+    chunks, fingerprint = plan_chunks(dataset, _CHUNK_BYTES, _CHUNK_RECORDS, 1024), schema.fingerprint
+    calls = [(chunk, schema, part_path("health", chunk, fingerprint)) for chunk in chunks]
+    for _, (part, damaged) in run_chunks(inspect_chunk, calls, job, record_by_record=True):
+        parts.append(part)
+        note_damage(dataset, damaged)
+        if len(parts) < len(chunks):
+            pace.offer(offer)
+    job.begin("Comparing images")
+    return _health(catalog, from_table, parts, job, complete=True)
+
+
+def _compare(catalog: Catalog, job: Job) -> Health:
+    notes = [f"Only the {MAX_FEATURES:,} commonest features were compared."] * catalog.crowded
+
+    def found(database: Connection) -> Iterator[Finding]:
+        for check in TABLE_CHECKS:
+            for each in check(catalog, database):
+                if isinstance(each, str):
+                    notes.append(each)
+                else:
+                    yield each
+
+    with catalog.connect(job) as database:
+        return Health(catalog.records, Findings(found(database)), tuple(notes), complete=False)
+
+
+def _has_more_to_see(catalog: Catalog) -> bool:
+    return any(map(catalog.has, ("width", "boxes", "people"))) or any(
+        each.role in _INSPECTED or (each.role is Role.ARRAY and each.storage is not Storage.PLAIN)
+        for each in catalog.schema.specs
+    )
+
+
+def _health(catalog: Catalog, from_table: Health, parts: Sequence[TablePart], job: Job, complete: bool) -> Health:
+    notes = list(from_table.notes)
+    known = chain(file_findings(catalog.dataset), from_table.findings)
+    if not parts:
+        return Health(catalog.dataset.sound_count, Findings(known), tuple(notes), complete)
+    with catalog.connect(job, also=parts) as database:
+        database.register("inspected", read_parts(parts, SCHEMA))
+        database.execute("CREATE VIEW pictures AS SELECT * EXCLUDE flaws FROM inspected WHERE pixels IS NOT NULL")
+        compared = (finding for check in PICTURE_CHECKS if complete for finding in check(catalog, database))
+        findings = Findings(chain(known, _flaws(database, notes), compared))
+    return Health(catalog.dataset.sound_count, findings, tuple(notes), complete)
+
+
+def _flaws(database: Connection, notes: list[str]) -> Iterator[Finding]:
+    database.execute("CREATE VIEW flaws AS SELECT record, unnest(flaws, recursive := true) FROM inspected")
+    limit = f"greatest(1, {_BELIEVABLE_SHARE} * (SELECT count(*) FROM inspected))"
+    query = f"SELECT code, key, count(*) FROM flaws WHERE doubtful GROUP BY ALL HAVING count(*) > {limit} ORDER BY ALL"
+    doubted = {(code, key): count for code, key, count in each_row(database, query)}
+    notes += [
+        f"The meaning of {key!r} is a guess, under which {count:,} records would have {code}. The guess is the "
+        "likelier fault, so they are not reported. Set the feature's meaning to have it checked."
+        for (code, key), count in doubted.items()
+    ]
+    for number, code, key, message, doubtful in each_row(database, "SELECT * FROM flaws"):
+        if not (doubtful and (code, key) in doubted):
+            yield Finding(Code(code), message + " (the feature's meaning is a guess)" * doubtful, number, key)

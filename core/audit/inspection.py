@@ -1,0 +1,63 @@
+"""A worker's share of the health check's second pass: decode each record, check it, and take its digests."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from fastcrc.crc64 import xz as crc64
+
+from ..catalog.chunks import Chunk, damaged_in, read_blocks
+from ..catalog.parts import TablePart, find_part, write_part
+from ..schema.schema import Schema
+from .checks.registry import RECORD_CHECKS
+from .checks.subject import Flaw, Subject
+
+_FLAW = pa.struct({"code": pa.string(), "key": pa.string(), "message": pa.string(), "doubtful": pa.bool_()})
+SCHEMA = pa.schema(
+    {"record": pa.int64(), "pixels": pa.uint64(), "payload": pa.uint64(), "mode": pa.string(), "flaws": pa.list_(_FLAW)}
+)
+_COLOURS = {1: "grey", 2: "grey with alpha", 3: "RGB", 4: "RGBA"}
+
+
+def inspect_chunk(chunk: Chunk, schema: Schema, path: Path, check: Callable[[], None]) -> tuple[TablePart, list[int]]:
+    """Also gives the damaged records. Checksums are verified even when the rest is in the cache."""
+    if cached := find_part(path):
+        return cached, damaged_in(chunk, check)
+    damaged: list[int] = []
+    rows = []
+    for block in read_blocks(chunk, 1 << 20, damaged, check):
+        for row, number in enumerate(block.numbers.tolist()):
+            check()
+            payload = block.payload(row)
+            subject = Subject(schema.content(payload))
+            rows.append({"record": number, "payload": crc64(payload), "flaws": _flaws(subject), **_pictures(subject)})
+    return write_part(path, pa.Table.from_pylist(rows, SCHEMA), {}), damaged
+
+
+def _flaws(subject: Subject) -> list[dict[str, object]]:
+    """One for each code and key: a record with fifty bad boxes has one cause."""
+    groups: dict[tuple[str, str], list[Flaw]] = {}
+    for check in RECORD_CHECKS:
+        for flaw in check(subject):
+            groups.setdefault((flaw.code, flaw.key), []).append(flaw)
+    return [
+        {**vars(first), "code": str(first.code), "message": first.message + f" (and {len(rest)} more)" * bool(rest)}
+        for first, *rest in groups.values()
+    ]
+
+
+def _pictures(subject: Subject) -> dict[str, object]:
+    """One digest of all the record's images, so that pairs which share only one are not the same."""
+    images, digests = subject.sample.images, []
+    for picture in images:
+        pixels = subject.pixels[picture]
+        if not isinstance(pixels, np.ndarray):
+            return {}
+        digests.append((pixels.shape, crc64(np.ascontiguousarray(pixels).reshape(-1).view(np.uint8).data)))
+    if not images:
+        return {}
+    colours = _COLOURS.get(images[0].channels, f"{images[0].channels} channels")
+    return {"pixels": crc64(repr(digests).encode()), "mode": f"{colours} ({images[0].dtype})"}

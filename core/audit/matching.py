@@ -1,0 +1,42 @@
+"""Findings as columns that a condition can use."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+
+import pyarrow as pa
+
+from ..catalog.catalog import Catalog
+from ..catalog.query import Query, SideTable, marks_table, select, tidied, uses
+from ..catalog.sql import literal
+from ..run.jobs import Job
+from ..sample import Array
+from .findings import CODES, Findings, unknown_code
+from .health import check_catalog
+
+_COMPARED_CODE = re.compile(r"""("?#?\bfindings?"?)\s*(?:==?|!=|<>|,)\s*'([^']*)'""", re.IGNORECASE)
+_CODES = f"[{', '.join(literal(str(code)) for code in CODES)}]"
+_COLUMNS = {
+    "finding": f"{_CODES}[list_min(listed) + 1]",
+    "findings": f"list_transform(list_sort(list_distinct(coalesce(listed, []))), lambda rank: {_CODES}[rank + 1])",
+}
+
+
+def matching_in(catalog: Catalog, condition: str, job: Job) -> Array:
+    """The ascending numbers of the sound records that match. Runs the health check if the condition needs it."""
+    query = Query(tidied(condition))
+    findings = check_catalog(catalog, job).findings if uses(catalog, query, *_COLUMNS) else None
+    return matching(catalog, query, job, findings)
+
+
+def matching(
+    catalog: Catalog, query: Query, job: Job, findings: Findings | None = None, marked: Collection[int] = ()
+) -> Array:
+    """Record numbers in the query's order."""
+    for name, code in _COMPARED_CODE.findall(query.condition):
+        if code not in CODES and uses(catalog, Query(name), *_COLUMNS):
+            raise unknown_code(code)
+    findings = findings or Findings()
+    found = SideTable(pa.table({"record": findings.numbers, "value": findings.ranks}), _COLUMNS)
+    return select(catalog, query, job, [found, marks_table(marked)])

@@ -1,1 +1,0 @@
-"""The geometry of people: SMPL's joints and model files, SURREAL's camera, and the crop round a person."""

@@ -1,1 +1,0 @@
-"""One module a kind of source. `table.py` lists them."""

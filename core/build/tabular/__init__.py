@@ -1,1 +1,0 @@
-"""Read tables and arrays, and guess what their columns are for."""

@@ -1,1 +1,0 @@
-"""The health check's rules, one file a family. `table.py` lists them."""

@@ -1,0 +1,1 @@
+"""Builds from recipes, exports and repairs."""

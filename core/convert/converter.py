@@ -1,0 +1,104 @@
+"""From an item to payloads: read, conform, lay out, rename, serialise."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import MediaError, StudioError
+from ..formats.common.bursts import bursts
+from ..formats.common.pictures import Target, conform
+from ..formats.source import Encoder, Reader
+from ..output.plan import Frames, Item, Output, Reject, Tally
+from ..records.example import Feature, serialize
+from ..records.framing import MAX_RECORD_BYTES
+from ..sample import Sample
+from ..schema.conventions.registry import CONVENTIONS
+
+
+@dataclass(frozen=True)
+class Converter:
+    """A build's Producer. Bad input becomes a Reject here, so any error that reaches the runner is about the output."""
+
+    source: Path
+    read: Reader
+    layout: str | Encoder
+    """A layout goes by its name, since its functions need not be picklable."""
+    renamed: Mapping[str, str]
+    target: Target | None
+    shape: tuple[int, int, int] | None = None
+    """What all raw pixels must be, where the records do not store a size."""
+    extra: Encoder | None = None
+
+    def __call__(self, item: Item) -> Iterator[Output]:
+        for burst in bursts(self.samples(item), _pixels):
+            prepared = [self._prepared(item, each) if isinstance(each, Sample) else each for each in burst]
+            for each in prepared:
+                if not isinstance(each, tuple):
+                    yield each
+                    continue
+                original, sample, reasons = each
+                try:
+                    yield self.payload(sample)
+                except StudioError as error:
+                    yield self._reject(item, original, error)
+                    continue
+                for reason in reasons:
+                    yield Tally(f"re-encoded ({reason})")
+
+    def _prepared(self, item: Item, sample: Sample) -> tuple[Sample, Sample, list[str]] | Reject:
+        try:
+            return sample, *self.prepare(sample)
+        except StudioError as error:
+            return self._reject(item, sample, error)
+
+    def _reject(self, item: Item, sample: Sample, error: StudioError) -> Reject:
+        return Reject(self._file(item), sample.name or item.name, error.cause, sample=sample)
+
+    def unless(self, shortcut: Callable[[Item], Frames | None], item: Item) -> Iterable[Output]:
+        return (frames,) if (frames := shortcut(item)) else self(item)
+
+    def samples(self, item: Item) -> Iterator[Sample | Reject | bytes]:
+        try:
+            yield from self.read(item)
+        except StudioError as error:
+            yield Reject(str(error.path or self._file(item)), item.name, error.cause)
+        except OSError as error:
+            yield Reject(str(error.filename or self._file(item)), item.name, error.strerror or str(error))
+
+    def prepare(self, sample: Sample) -> tuple[Sample, list[str]]:
+        return conform(sample, self.target) if self.target else (sample, [])
+
+    def features(self, sample: Sample) -> dict[str, Feature]:
+        encode = CONVENTIONS[self.layout].encode if isinstance(self.layout, str) else self.layout
+        if encode is None:
+            raise ValueError(f"the {self.layout} layout cannot be written")
+        return encode(sample) | self.extra(sample) if self.extra else encode(sample)
+
+    def payload(self, sample: Sample) -> bytes:
+        for picture in sample.images if self.shape else ():
+            if self.shape and (picture.height, picture.width, picture.channels) != self.shape:
+                height, width, channels = self.shape
+                raise MediaError(
+                    f"it is {picture.width} x {picture.height} x {picture.channels}, the others are"
+                    f" {width} x {height} x {channels}, and this layout stores no size"
+                )
+        if sum(each.array.nbytes for each in sample.images if each.array is not None) > MAX_RECORD_BYTES:
+            raise MediaError("its pixels are past the limit of 2 GiB for a record")
+        features = self.features(sample)
+        if self.renamed:
+            features = {self.renamed.get(key, key): feature for key, feature in features.items()}
+        return serialize(features)
+
+    def _file(self, item: Item) -> str:
+        return str(self.source if self.source.is_file() else self.source / item.name)
+
+
+def _pixels(read: Sample | Reject | bytes) -> int:
+    """Or as many bytes of other things."""
+    if isinstance(read, bytes):
+        return len(read)
+    if (sample := read.sample if isinstance(read, Reject) else read) is None:
+        return 0
+    return sum([each.width * each.height for each in sample.images] + [each.nbytes for each in sample.arrays.values()])

@@ -1,0 +1,203 @@
+"""Turn a recipe into a plan, and run it."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from .. import __version__
+from ..errors import StudioError
+from ..formats.common.pictures import Target
+from ..formats.registry import SOURCES
+from ..formats.source import Inventory
+from ..output.plan import Item, Plan, Producer, ShardPlan, deal, deal_one_each
+from ..output.runner import Existing, Result, write_dataset
+from ..output.splits import split_items
+from ..output.staging import CLASS_NAMES, class_names_text
+from ..records.manifest import Manifest
+from ..records.record_file import Compression
+from ..run.jobs import Job
+from ..run.workers import Executor
+from ..sample import Sample
+from ..schema.conventions.classification import FILENAME
+from ..schema.conventions.registry import CONVENTIONS
+from .converter import Converter
+from .raw_shortcut import RawShortcut
+from .read_ahead import ReadingAhead
+from .recipe import RECIPE_NAME, Recipe, read_recipe, recipe_text
+
+_PROBED_ITEMS = 16
+
+
+@dataclass(frozen=True)
+class Build:
+    recipe: Recipe
+    inventory: Inventory
+    converter: Converter
+    plan: Plan
+    warnings: Sequence[str]
+
+
+def scan_source(recipe: Recipe, job: Job) -> Inventory:
+    if not recipe.source.exists():
+        raise StudioError("no such file or folder", recipe.source)
+    inventory = SOURCES[recipe.kind].scan(recipe.source, recipe.options, job)
+    if not inventory.items:
+        first = f"{inventory.rejects[0].source}: {inventory.rejects[0].reason}" if inventory.rejects else ""
+        raise StudioError("holds nothing that can be written", recipe.source, advice=first)
+    return inventory
+
+
+def plan_build(recipe: Recipe, job: Job) -> Build:
+    options = recipe.options
+    if options.get("encoding") != "raw" and options.get("bgr") and SOURCES[recipe.kind].options["bgr"].default:
+        # Nobody asked for it: it is the source's habit for raw pixels.
+        options = {**options, "bgr": False}
+    target = Target.of(options) if "encoding" in options else None
+    if options["one_file"] and (options["shards"] or 1) > 1:
+        raise StudioError("one file and several shards exclude each other", advice="Choose one of the two.")
+    if options.get("per_clip") and (options["one_file"] or options["shards"]):
+        raise StudioError("one file a clip excludes a number of shards and one file", advice="Choose one of them.")
+    inventory = scan_source(recipe, job)
+    items, layout, renamed = inventory.items, options.get("layout", ""), options["rename"] or {}
+    layout = layout if inventory.layout is None else inventory.layout
+    if all(item.split for item in items) and options["split"] != SOURCES[recipe.kind].options["split"].default:
+        names = ", ".join(dict.fromkeys(item.split for item in items))
+        advice = "Leave the split option out, or build from one split alone."
+        raise StudioError(f"has splits of its own ({names})", recipe.source, advice=advice)
+
+    job.begin("Planning")
+    converter = Converter(
+        recipe.source, inventory.read, inventory.encode or layout, renamed, target, extra=inventory.extra
+    )
+    specs = dict(inventory.specs)
+    if inventory.encode is None:
+        _check_names(CONVENTIONS[layout].keys, renamed)
+        if target and target.encoding == "raw" and not any("height" in key for key in CONVENTIONS[layout].keys):
+            converter, key = _with_one_shape(converter, target, items, job)
+            if converter.shape:
+                specs[key] = {"role": "image", "storage": "raw", "dtype": "uint8", "shape": list(converter.shape)}
+    elif renamed:
+        _check_names(
+            sorted({key for each in _probe(converter, items, job) for key in converter.features(each)}), renamed
+        )
+
+    splits = split_items(items, options["split"] or {}, options["seed"], job, options["stratify"])
+    seed = options["seed"] if options["shuffle"] else None
+    mix = not inventory.shuffled and any(item.records > 1 for item in items)
+    shards = (
+        deal_one_each(splits)
+        if options.get("per_clip")
+        else deal(splits, seed, options["shards"], options["one_file"] or "", mix)
+    )
+    text = recipe_text(recipe)
+    manifest = Manifest(
+        finished=False,
+        splits={},
+        layout=layout,
+        renamed=renamed,
+        channel_order="bgr" if target and target.bgr else "rgb",
+        classes=inventory.classes,
+        specs={renamed.get(key, key): fields for key, fields in specs.items()},
+        fingerprint=_fingerprint(text, inventory, shards),
+    )
+    files = {RECIPE_NAME: text, **inventory.files}
+    if inventory.classes:
+        files[CLASS_NAMES] = class_names_text(inventory.classes)
+    warnings = [*inventory.warnings, *_surprises(recipe, target)]
+    if not all(item.split for item in items):
+        warnings += [f"Too few items to give {name} any." for name in options["split"] or () if name not in splits]
+    if options["shards"] and any(len(members) < options["shards"] for members in splits.values()):
+        warnings.append(f"A split with fewer than {options['shards']} items gets one shard for each item.")
+    produce = _producer(inventory, converter, layout, target)
+    plan = Plan(shards, produce, manifest, Compression(options["compression"]), files, inventory.rejects)
+    return Build(recipe, inventory, converter, plan, warnings)
+
+
+def _producer(inventory: Inventory, converter: Converter, layout: str, target: Target | None) -> Producer:
+    """The quickest way to what the converter gives."""
+    if inventory.image_folder is None:
+        return partial(converter.unless, inventory.shortcut) if inventory.shortcut else converter
+    folder = os.path.join(inventory.image_folder, "")
+    if target and target.encoding == "raw" and FILENAME not in CONVENTIONS[layout].keys:
+        return RawShortcut(converter, target, folder)
+    return ReadingAhead(converter, folder)
+
+
+def _fingerprint(recipe: bytes, inventory: Inventory, shards: Sequence[ShardPlan]) -> str:
+    """The classes and the dealing count too, as a source may take them from files beyond those that it stamps."""
+    digest = hashlib.sha256(ascii((__version__, inventory.stamp, inventory.classes, inventory.files, recipe)).encode())
+    for shard in shards:
+        digest.update("\0".join([shard.file, *(item.name for item in shard.items)]).encode(errors="backslashreplace"))
+    return digest.hexdigest()
+
+
+def _surprises(recipe: Recipe, target: Target | None) -> Iterator[str]:
+    """Options that will not do what they seem to promise."""
+    options = recipe.options
+    if target and target.quality and target.quality != SOURCES[recipe.kind].options["quality"].default:
+        if target.encoding in ("png", "raw"):
+            yield f"The JPEG quality does nothing with the {target.encoding} encoding."
+        elif target.encoding == "keep" and not target.size:
+            yield "Images that are kept keep their quality too. Choose the jpeg encoding to change it."
+    if (options["one_file"] or "").lower().endswith((".gz", ".zz")) and options["compression"] == Compression.NONE:
+        yield f"{options['one_file']} will not be compressed, whatever its name says. Choose a compression."
+
+
+def check_output(recipe: Recipe, folder: Path) -> None:
+    if folder.resolve().is_relative_to(recipe.source.resolve()):
+        raise StudioError("lies inside the source, which is never written to", folder, advice="Choose another folder.")
+
+
+def plan_for(build: Build, folder: Path) -> Plan:
+    """A recipe that someone wrote in the output folder stays as they wrote it."""
+    with suppress(StudioError, OSError):
+        if read_recipe(folder / RECIPE_NAME)[0] == build.recipe:
+            return replace(build.plan, files={**build.plan.files, RECIPE_NAME: (folder / RECIPE_NAME).read_bytes()})
+    return build.plan
+
+
+def run_build(build: Build, folder: Path, executor: Executor, job: Job, existing: Existing = Existing.REFUSE) -> Result:
+    check_output(build.recipe, folder)
+    return write_dataset(plan_for(build, folder), folder, executor, job, existing)
+
+
+def _check_names(keys: Sequence[str], renamed: Mapping[str, str]) -> None:
+    for old in renamed:
+        if old not in keys:
+            raise StudioError(f"there is no key {old!r} to rename", advice=f"The keys are {', '.join(keys)}.")
+    for name, count in Counter(renamed.get(key, key) for key in keys).items():
+        if count > 1:
+            raise StudioError(f"two keys would both be called {name!r}")
+
+
+def _probe(converter: Converter, items: Sequence[Item], job: Job) -> Iterator[Sample]:
+    for item in items[:: -(-len(items) // _PROBED_ITEMS)]:
+        job.check()
+        for each in islice((each for each in converter.samples(item) if isinstance(each, Sample)), 1):
+            with suppress(StudioError):
+                yield converter.prepare(each)[0]
+
+
+def _with_one_shape(converter: Converter, target: Target, items: Sequence[Item], job: Job) -> tuple[Converter, str]:
+    """Raw pixels without a stored size can be read only if all have one shape. Also gives the key that holds them."""
+    samples = [each for each in _probe(converter, items, job) if each.images]
+    if not samples:
+        return converter, ""
+    pictures = [each.images[0] for each in samples]
+    (height, width), count = Counter((each.height, each.width) for each in pictures).most_common(1)[0]
+    if count < 0.75 * len(pictures):
+        cause = f"the images differ in size, and the {converter.layout} layout stores none with raw pixels"
+        raise StudioError(cause, advice="Give a size, or choose the simple layout.")
+    if any(each.channels > 1 for each in pictures):
+        target = replace(target, channels=3)
+    features = converter.features(samples[0])
+    key = max(features, key=lambda name: sum(map(len, features[name].blobs)))
+    return replace(converter, target=target, shape=(height, width, target.channels or 1)), key

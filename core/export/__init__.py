@@ -1,1 +1,0 @@
-"""Loader code, other formats, and repair."""

@@ -1,1 +1,0 @@
-"""One module a format other than TFRecord. `table.py` lists them."""

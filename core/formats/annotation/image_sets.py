@@ -1,0 +1,63 @@
+"""VOC's ImageSets: text files that say which images are in which split."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Set
+from pathlib import Path
+
+from ...storage.text import read_text
+from .finder import folded, stem_of
+
+# An image that two of them list goes to the earlier, so trainval takes only what train and val leave.
+_SPLITS = ("train", "val", "valid", "validation", "test", "trainval", "train_aug")
+_LEVELS = 3
+
+
+class ImageSets:
+    def __init__(self, *tasks: str) -> None:
+        """`tasks` are the folders in ImageSets to try, such as Main."""
+        self._tasks = tasks
+        self._near: dict[Path, dict[str, str]] = {}
+        self._read: dict[Path, dict[str, str]] = {}
+        self._twice: list[str] = []
+        self.files: list[Path] = []
+
+    def split_of(self, folder: Path, stem: str) -> str:
+        """By the ImageSets beside `folder` or a little above it."""
+        if folder not in self._near:
+            sets = next(filter(None, (_child(each, "ImageSets") for each in folder.parents[:_LEVELS])), None)
+            if sets and sets not in self._read:
+                self._read[sets] = self._splits(sets)
+            self._near[folder] = self._read[sets] if sets else {}
+        return self._near[folder].get(folded(stem), "")
+
+    def warnings(self, present: Set[str]) -> list[str]:
+        """`present` are the folded stems of the images that are accounted for."""
+        absent = [stem for splits in self._read.values() for stem in splits if stem not in present]
+        texts = (
+            ("The image sets name images that are not there", absent),
+            ("Images in two image sets were written to the first only", self._twice),
+        )
+        return [f"{text}: {len(stems):,}, such as {stems[0]}." for text, stems in texts if stems]
+
+    def _splits(self, sets: Path) -> dict[str, str]:
+        splits: dict[str, str] = {}
+        for folder in filter(None, (*(_child(sets, task) for task in self._tasks), sets)):
+            for split in _SPLITS:
+                if path := _child(folder, f"{split}.txt"):
+                    self.files.append(path)
+                    for line in filter(None, map(str.strip, read_text(path).split("\n"))):
+                        stem = folded(stem_of(line.replace("\\", "/").rpartition("/")[2]))
+                        if splits.setdefault(stem, split) != split and not split.startswith("train"):
+                            self._twice.append(stem)
+            if splits:
+                break
+        return splits
+
+
+def _child(folder: Path, name: str) -> Path | None:
+    try:
+        return next((folder / each for each in sorted(os.listdir(folder)) if each.lower() == name.lower()), None)
+    except OSError:
+        return None

@@ -1,0 +1,207 @@
+"""From a source's annotated images to its Inventory: class numbers, the label map, splits and strata."""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...options import Form, Option, Section
+from ...output.plan import Item, Reject
+from ...run.jobs import Job
+from ...sample import Skeleton
+from ...schema.class_names import read_class_file
+from ...schema.conventions import detection
+from ...storage.files import natural_key
+from ..source import Inventory, stamp_of
+from .finder import IMAGES_FOLDER, Found, ImageFinder, folded, stem_of
+from .objects import Entry, ObjectReader
+from .tidy import TIDY_OPTIONS, Rules
+
+LABEL_MAP_NAME = "label_map.pbtxt"
+UNLISTED = "unlisted"
+_SPECIAL = re.compile(r'["\\\x00-\x1f]')
+_ESCAPE = "\\{:03o}"
+# fmt: off
+OWN_SPLITS = Option(
+    "own_splits", "Use the source's splits", "The source's own splits are kept, unless this is switched off",
+    Form.FLAG, True, section=Section.FILES,
+)
+MASKS = Option(
+    "masks", "Write instance masks", "Outlines are written as one mask an object, unless this is switched off",
+    Form.FLAG, True,
+)
+CLASSES = Option(
+    "classes", "Class names", "A label map or a list of names, which settles the classes' numbers",
+    Form.PATH, unset="From the source", is_file=True,
+)
+UNANNOTATED = Option(
+    "unannotated", "Unannotated images", "An image with no annotation file: keep writes it with no objects, and skip"
+    " leaves it out", Form.CHOICE, "keep", ("keep", "skip"),
+)
+# fmt: on
+ANNOTATION_OPTIONS = (IMAGES_FOLDER, *TIDY_OPTIONS, OWN_SPLITS)
+
+
+@dataclass
+class Annotations:
+    """What a source gathers while it scans."""
+
+    finder: ImageFinder
+    entries: list[Entry] = field(default_factory=list)
+    rejects: list[Reject] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)
+    """Every file that was read, so that a change to one is noticed."""
+    numbers: dict[str, int] = field(default_factory=dict)
+    """Classes whose numbers the source settles, from 1. The others follow them in order of name."""
+    skeleton: Skeleton | None = None
+
+
+def inventory_of(found: Annotations, options: Mapping[str, Any], job: Job) -> Inventory:
+    """In the detection layout."""
+    warnings = [*found.warnings, *found.finder.warnings()]
+    entries = _with_fractions_noticed(found.entries, warnings)
+    images_with = Counter(name for entry in entries for name in {thing.name for thing in entry.things})
+    numbers = dict(found.numbers)
+    unnumbered = sorted(images_with.keys() - numbers.keys(), key=natural_key)
+    numbers |= {name: number for number, name in enumerate(unnumbered, max(numbers.values(), default=0) + 1)}
+    warnings += lookalikes(sorted(images_with))
+    outlined = Counter(bool(thing.outline) for entry in entries for thing in entry.things)
+    masks = bool(options.get(MASKS.name) and outlined[True])
+    if masks and outlined[False]:
+        warnings.append(
+            f"{outlined[False]:,} of {outlined.total():,} objects have no outline, so their masks are empty."
+        )
+    splits = settled_splits([entry.split for entry in entries], options, warnings)
+    items, taken = [], Counter[str]()
+    job.begin("Planning")
+    for entry, split in zip(entries, splits, strict=True):
+        job.check()
+        relative = entry.image.relative
+        taken[relative] += 1
+        name = relative if taken[relative] == 1 else f"{relative} ({taken[relative]})"
+        # An image is shared out with its rarest class, which is the one most easily missed by a split.
+        rarest = min((thing.name for thing in entry.things), key=lambda each: (images_with[each], each), default=None)
+        label = None if rarest is None else numbers[rarest]
+        items.append(Item(name, size_of(entry.image.path), split, relative, label, data=entry))
+    classes = dict(sorted((number, name) for name, number in numbers.items()))
+    specs = {}
+    if skeleton := found.skeleton:
+        table = {"name": skeleton.name, "joints": list(skeleton.joints), "bones": list(map(list, skeleton.bones))}
+        specs[detection.KEYPOINT_X] = {"own_skeleton": table}
+    return Inventory(
+        items,
+        ObjectReader(numbers, Rules.of(options), skeleton, masks),
+        stamp_of([*found.files, *(entry.image.path for entry in entries)]),
+        classes,
+        found.rejects,
+        warnings,
+        {LABEL_MAP_NAME: label_map(classes, skeleton.joints if skeleton else ())},
+        specs,
+    )
+
+
+def chosen_classes(options: Mapping[str, Any], found: Annotations, first: int) -> dict[int, str]:
+    """From the user's file of class names, if any. `first` is the number that the source's classes start at."""
+    if not options[CLASSES.name]:
+        return {}
+    file = read_class_file(Path(options[CLASSES.name]))
+    found.files.append(file.path)
+    names = {number: name for number, name in file.names.items() if name != "__ignore__"}
+    if first and "background" in names.get(min(names, default=0), "").lower():
+        del names[min(names)]
+    if first and file.numbered and min(names, default=0) >= first:
+        return names
+    return {number - min(names) + first: name for number, name in names.items()}
+
+
+def add_unannotated(
+    found: Annotations,
+    claimed: Set[str],
+    split_of: Callable[[Found], str],
+    options: Mapping[str, Any],
+    listed: Callable[[Found], object] = lambda image: False,
+) -> None:
+    """Tools write no file for an image without objects. Those are the ones among annotated images, or `listed`.
+
+    `claimed` are the folded stems of images whose annotations could not be used: they do have objects.
+    """
+    used = {entry.image.relative for entry in found.entries}
+    places = {folded(stem_of(relative)) for relative in used}
+    folders = {relative.rpartition("/")[0] for relative in used}
+    bare, apart = [], []
+    for image in (found.finder.listed(relative) for relative in found.finder.files if relative not in used):
+        if folded(stem_of(image.name)) in claimed or folded(stem_of(image.relative)) in places:
+            continue
+        if image.relative.rpartition("/")[0] in folders or listed(image):
+            bare.append(image)
+        elif not found.finder.is_mask(image.relative):
+            apart.append(image.relative)
+    if apart:
+        found.warnings.append(f"Passed over images in folders without annotations: {len(apart):,}, such as {apart[0]}.")
+    if options[UNANNOTATED.name] == "skip":
+        found.rejects += [Reject(image.path, image.relative, "it has no annotation file") for image in bare]
+    elif bare:
+        found.entries += [Entry(image, image.path, split=split_of(image)) for image in bare]
+        found.warnings.append(
+            f"Images with no annotation file were written without objects: {len(bare):,}, such as {bare[0].relative}."
+        )
+
+
+def settled_splits(splits: Sequence[str], options: Mapping[str, Any], warnings: list[str]) -> Sequence[str]:
+    """A source that is one split can be split again. Among several, what is in none is kept out of them all."""
+    named = set(splits) - {""}
+    if not named or not options.get(OWN_SPLITS.name, True) or (len(named) == 1 and options.get("split")):
+        return [""] * len(splits)
+    if count := splits.count(""):
+        warnings.append(f"The split {UNLISTED} holds the images that are in none of the source's splits: {count:,}.")
+    return [split or UNLISTED for split in splits]
+
+
+def lookalikes(names: Iterable[str]) -> Iterator[str]:
+    seen: dict[str, str] = {}
+    for name in names:
+        other = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip(".,;"), name)
+        if other != name:
+            yield f"The classes {other!r} and {name!r} are nearly the same, and were kept apart."
+
+
+def _with_fractions_noticed(entries: list[Entry], warnings: list[str]) -> list[Entry]:
+    """Converters leave fractions of the image in formats that are meant to hold pixels."""
+    things = [thing for entry in entries if not entry.fractions for thing in entry.things]
+    corners = np.reshape([thing.corners for thing in things], (-1, 4))
+    corners = corners[np.isfinite(corners).all(axis=1)]
+    if not len(corners) or np.median(np.abs(corners).max(axis=1)) >= 1.5 or not (corners % 1 > 0).any():
+        return entries
+    if any(thing.outline or thing.joints for thing in things):
+        warnings.append("The boxes look like fractions of their images, but were taken as pixels, as the format says.")
+        return entries
+    warnings.append("The boxes were taken as fractions of their images.")
+    return [
+        entry._replace(things=[thing._replace(area=None) for thing in entry.things], fractions=True, stated_size=None)
+        for entry in entries
+    ]
+
+
+def size_of(path: str) -> int:
+    try:
+        return os.path.getsize(path)
+    except OSError:
+        return 0  # Reading it will put the cause on the bad list.
+
+
+def label_map(classes: Mapping[int, str], joints: Iterable[str] = ()) -> bytes:
+    def quoted(text: str) -> str:
+        return f'"{_SPECIAL.sub(lambda match: _ESCAPE.format(ord(match[0])), text)}"'
+
+    points = "".join(f"  keypoints {{\n    id: {slot}\n    label: {quoted(j)}\n  }}\n" for slot, j in enumerate(joints))
+    items = (f"item {{\n  id: {number}\n  name: {quoted(name)}\n{points}}}\n" for number, name in classes.items())
+    return "".join(items).encode(errors="replace")

@@ -1,0 +1,75 @@
+"""The crop round one person as a step of a build: its options, and the pictures that it turns away."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ...errors import MediaError
+from ...media.images import picture_from_array, pixels_of
+from ...options import Form, Option, Section
+from ...pose.crop import crop_person, inside
+from ...sample import Array, Pose, Sample, Visibility
+from ...schema.conventions import hmr
+
+# fmt: off
+PERSON_HEIGHT = Option(
+    "person_height", "Person's height", "Scale each picture until the diagonal of the box round its joints is this many"
+    " pixels", Form.INTEGER, 150, limits=(8, 4096), section=Section.PICTURES,
+)
+MARGIN = Option(
+    "margin", "Crop margin", "Pixels kept on each side of the person's centre",
+    Form.INTEGER, 150, limits=(4, 4096), section=Section.PICTURES,
+)
+MIN_VISIBLE = Option(
+    "min_visible", "Fewest visible joints", "Leave out a frame with fewer visible joints, before or after the crop",
+    Form.INTEGER, 10, limits=(0, 9999),
+)
+# fmt: on
+
+
+@dataclass(frozen=True)
+class PersonRules:
+    height: int
+    margin: int
+    min_visible: int
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any]) -> PersonRules:
+        return cls(*(options[option.name] for option in (PERSON_HEIGHT, MARGIN, MIN_VISIBLE)))
+
+
+def hidden_outside(points: Array, visibility: Array, size: tuple[int, int]) -> Array:
+    return np.where(inside(points, size), visibility, np.minimum(visibility, Visibility.HIDDEN.value))
+
+
+def visible_points(pose: Pose, rules: PersonRules, when: str = "") -> Array:
+    """Raises when there are too few."""
+    points: Array = pose.points[pose.visibility == Visibility.VISIBLE.value]
+    if len(points) < rules.min_visible:
+        raise MediaError(f"too few visible joints{when}: {len(points)}, where {rules.min_visible} are needed")
+    return points
+
+
+def crop_sample(sample: Sample, rules: PersonRules) -> Sample:
+    """For one upright picture with one pose. The joints and the camera follow, and the crop's notes are added."""
+    (picture,), (pose,) = sample.images, sample.poses
+    crop = crop_person(visible_points(pose, rules), (picture.width, picture.height), rules.height, rules.margin)
+    if crop is None:
+        raise MediaError("the visible joints lie in one spot, so they give no scale for the crop")
+    points = np.where(pose.visibility[:, None] > 0, crop.move(pose.points), pose.points)
+    flags = None if pose.flags is None else pose.flags * inside(points, crop.size)
+    pose = replace(pose, points=points, visibility=hidden_outside(points, pose.visibility, crop.size), flags=flags)
+    visible_points(pose, rules, " after the crop")
+    pixels = crop.cut(pixels_of(picture) if picture.array is None else picture.array)
+    notes = {hmr.CENTRE: np.array(crop.centre), hmr.CROP: np.array(crop.origin), hmr.FACTORS: crop.factors[::-1]}
+    return replace(
+        sample,
+        images=(picture_from_array(picture.key, pixels, picture.bgr),),
+        poses=(pose,),
+        poses_3d=tuple(replace(each, camera=each.camera and crop.move_camera(each.camera)) for each in sample.poses_3d),
+        arrays={**sample.arrays, **notes},
+    )

@@ -1,0 +1,205 @@
+"""Bring a Sample's pictures into the form that the options ask for, with its annotations following."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import cv2
+import numpy as np
+
+from ...errors import MediaError, StudioError
+from ...media import images
+from ...media.jpeg import jpeg_oddity
+from ...media.png import png_oddity
+from ...media.resize import INTERPOLATIONS, jpeg_reduction, move_points, resize, resize_ids, upright, upright_size
+from ...options import Form, Option, Section
+from ...sample import Array, Box, Mask, Picture, Pose, Sample, belongs_to
+
+_QUALITY = 95
+_ASKED = "as the options ask"
+
+
+@dataclass(frozen=True)
+class Target:
+    encoding: str = "keep"
+    quality: int | None = None
+    size: tuple[int, int] | None = None
+    interpolation: str = "area"
+    channels: int | None = None
+    bgr: bool = False
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any]) -> Target:
+        encoding, gray, rgb, bgr = (options.get(name) for name in ("encoding", "gray", "rgb", "bgr"))
+        if options.get("layout") == "webface":
+            if gray or encoding in ("png", "raw"):
+                raise StudioError("the webface layout is always RGB JPEG", advice="Choose another layout or encoding.")
+            encoding, rgb = "jpeg", True
+        if gray and rgb:
+            raise StudioError("images cannot be both all grey and all colour", advice="Choose gray or rgb.")
+        if bgr and encoding != "raw":
+            raise StudioError(
+                "only raw pixels can be stored blue first", advice="Choose the raw encoding, or drop bgr."
+            )
+        size, interpolation = options.get("size"), options.get("interpolation", "area")
+        channels = 1 if gray else 3 if rgb else None
+        return cls(str(encoding), options.get("quality"), size, interpolation, channels, bool(bgr))
+
+    def reduction(self, size: tuple[int, int]) -> int:
+        """By how much a JPEG of this upright size may be shrunk as it is decoded."""
+        return jpeg_reduction(size, self.size) if self.size and self.interpolation == "area" else 1
+
+
+def conform(sample: Sample, target: Target) -> tuple[Sample, list[str]]:
+    """Also says why each picture that was re-encoded had to be."""
+    pictures, reasons = [], []
+    for old in sample.images:
+        new, reason = conform_picture(old, target)
+        pictures.append(new)
+        if reason:
+            reasons.append(reason)
+        if old.orientation != 1 or (old.width, old.height) != (new.width, new.height):
+            sample = _follow(sample, old, (new.width, new.height))
+    return (sample if tuple(pictures) == sample.images else replace(sample, images=tuple(pictures))), reasons
+
+
+def conform_picture(picture: Picture, target: Target) -> tuple[Picture, str]:
+    data = picture.encoded
+    oddity = jpeg_oddity(data) if data is not None and picture.format == "jpeg" else ""
+    if data is not None and picture.format not in ("jpeg", "png"):
+        oddity = "neither JPEG nor PNG"
+    elif data is not None and picture.format == "png":
+        oddity = png_oddity(data)
+    reason = oddity or ("EXIF rotation" if picture.orientation != 1 else "")
+    if data is not None and not reason and _fits(picture, target):
+        # Only decoding proves the bytes sound. At an eighth of the size, all of a JPEG is still read.
+        images.decode_jpeg(data, gray=True, reduce=8) if picture.format == "jpeg" else images.pixels_of(picture)
+        return picture, ""
+
+    encoding = target.encoding
+    if encoding == "keep":
+        encoding = "jpeg" if picture.format == "jpeg" else "png"
+    # A video's frames come blue first, as the encoder wants them.
+    stays_bgr = picture.bgr and encoding != "raw" and target.channels != 1
+    held_pixels = picture.array if stays_bgr else None
+    pixels = _decode(picture, target, plain=not oddity) if held_pixels is None else held_pixels
+    if picture.orientation != 1:
+        pixels = upright(pixels, picture.orientation)
+    if pixels.dtype != np.uint8 and (encoding != "png" or target.channels or pixels.dtype != np.uint16):
+        pixels = _eight_bits(pixels)
+    held: int = pixels.shape[2]
+    storable = {2: 1, 4: 3} if encoding == "jpeg" else {2: 4}
+    pixels = _with_channels(pixels, target.channels or storable.get(held, held))
+    if target.size:
+        pixels = resize(pixels, target.size, target.interpolation)
+    if encoding == "raw":
+        pixels = images.swap_red_and_blue(pixels) if target.bgr else pixels
+        new = images.picture_from_array(picture.key, pixels, target.bgr, picture.frame)
+    else:
+        height, width, channels = pixels.shape
+        file = images.encode_image(pixels, encoding, target.quality or _QUALITY, bgr=held_pixels is not None)
+        new = Picture(
+            picture.key, width, height, channels, images.dtype_name(pixels.dtype), file, encoding, frame=picture.frame
+        )
+    return new, "" if data is None else reason or _ASKED
+
+
+def _fits(picture: Picture, target: Target) -> bool:
+    return (
+        target.encoding in ("keep", picture.format)
+        and not (target.encoding == "jpeg" and target.quality)
+        and target.size in (None, (picture.width, picture.height))
+        and (target.channels is None or (picture.channels, picture.dtype) == (target.channels, "uint8"))
+    )
+
+
+def _decode(picture: Picture, target: Target, plain: bool) -> Array:
+    data, gray = picture.encoded, target.channels == 1
+    if data is not None and picture.format == "jpeg" and plain:
+        factor = target.reduction(upright_size((picture.width, picture.height), picture.orientation))
+        return images.decode_jpeg(data, gray or picture.channels == 1, factor)
+    return images.decode_gray(data) if data is not None and gray else images.pixels_of(picture)
+
+
+def _eight_bits(pixels: Array) -> Array:
+    if pixels.dtype != np.uint16:
+        raise MediaError(f"its {pixels.dtype} pixels cannot be stored as an image without losing their values")
+    return (pixels >> 8).astype(np.uint8)
+
+
+def _with_channels(pixels: Array, channels: int) -> Array:
+    held = pixels.shape[2]
+    if held == channels:
+        return pixels
+    if held > 4:
+        raise MediaError(f"it has {held} channels, and an image has at most 4")
+    if held <= 2:
+        return np.ascontiguousarray(pixels[:, :, {1: [0], 3: [0, 0, 0], 4: [0, 0, 0, 1]}[channels]])
+    colour = np.ascontiguousarray(pixels[:, :, :3])
+    return colour if channels == 3 else np.atleast_3d(cv2.cvtColor(colour, cv2.COLOR_RGB2GRAY))
+
+
+def _follow(sample: Sample, old: Picture, size: tuple[int, int]) -> Sample:
+    def moved(points: Array) -> Array:
+        return move_points(points, (old.width, old.height), old.orientation, size)
+
+    def box(each: Box) -> Box:
+        corners = np.sort(moved(np.reshape(each.xyxy, (2, 2))), axis=0)
+        return replace(each, xyxy=tuple(corners.ravel().tolist()))
+
+    def pose(each: Pose) -> Pose:
+        return replace(each, points=np.where(each.visibility[:, None] > 0, moved(each.points), each.points))
+
+    def mask(each: Mask) -> Mask:
+        ids = resize_ids(upright(images.mask_values(each.picture), old.orientation), size)
+        key, frame = each.picture.key, each.picture.frame
+        if each.picture.encoded is None:
+            return replace(each, picture=images.picture_from_array(key, ids, frame=frame))
+        return replace(each, picture=images.picture_from_bytes(key, images.encode_image(ids, "png"), frame))
+
+    if not (sample.boxes or sample.poses or sample.masks):
+        return sample
+    return replace(
+        sample,
+        boxes=tuple(box(each) if belongs_to(each, old) else each for each in sample.boxes),
+        poses=tuple(pose(each) if belongs_to(each, old) else each for each in sample.poses),
+        masks=tuple(mask(each) if belongs_to(each, old) else each for each in sample.masks),
+    )
+
+
+ENCODING = Option(
+    "encoding",
+    "Encoding",
+    "How images are stored; keep changes only files that a trainer would misread",
+    Form.CHOICE,
+    "keep",
+    ("keep", "jpeg", "png", "raw"),
+    section=Section.PICTURES,
+)
+QUALITY = Option(
+    "quality",
+    "JPEG quality",
+    "From 1 to 100, for images that are encoded as JPEG; 95 unless given",
+    Form.INTEGER,
+    limits=(1, 100),
+    unset="95",
+    section=Section.PICTURES,
+)
+SIZE = Option(
+    "size", "Resize to", "Width and height, such as 224x224", Form.SIZE, unset="Original size", section=Section.PICTURES
+)
+INTERPOLATION = Option(
+    "interpolation",
+    "Interpolation",
+    "How pixels are resampled; area suits shrinking and is fastest on large JPEGs",
+    Form.CHOICE,
+    "area",
+    tuple(INTERPOLATIONS),
+    section=Section.PICTURES,
+)
+GRAY = Option("gray", "Make all grey", "One 8-bit channel each", Form.FLAG, False, section=Section.PICTURES)
+RGB = Option("rgb", "Make all colour", "Three 8-bit channels each", Form.FLAG, False, section=Section.PICTURES)
+BGR = Option("bgr", "Blue first (BGR)", "Raw pixels in OpenCV order", Form.FLAG, False, section=Section.PICTURES)
+PICTURE_OPTIONS = (ENCODING, QUALITY, SIZE, INTERPOLATION, GRAY, RGB, BGR)

@@ -1,0 +1,200 @@
+"""Guess what each column of a table is for, and which decimal mark its numbers have."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ...errors import StudioError
+from ...records.split_names import split_in
+from ...storage.walk import IMAGE_NAME, glimpse
+from ..annotation.finder import IMAGES_FOLDER, folded, images_root, stem_of
+from ..common.columns import COLUMNS, IGNORE, IMAGE, LABEL, chosen_roles
+from .cells import DECIMAL, FLOAT, INT64, POINT, TEXT, filled, is_ambiguous, is_number, kind_of, marks_of
+from .delimited import Table
+
+SPLIT, WIDTH, HEIGHT = "split", "image_width", "image_height"
+CORNERS = ("xmin", "ymin", "xmax", "ymax")
+CORNER_AND_SIZE = ("xmin", "ymin", "box_width", "box_height")
+CENTRE_AND_SIZE = ("x_centre", "y_centre", "box_width", "box_height")
+BOX_FORMS = (CORNERS, CORNER_AND_SIZE, CENTRE_AND_SIZE)
+VALUES = (INT64, FLOAT, TEXT)
+_BOX_ROLES = tuple(dict.fromkeys(role for form in BOX_FORMS for role in form))
+ROLES = (*VALUES, IGNORE, IMAGE, LABEL, SPLIT, *_BOX_ROLES, WIDTH, HEIGHT)
+_BOX = "(?:b?box)?"
+# Against names in lower case, without spaces and signs. The earlier pattern wins.
+_NAMES: Mapping[str, Sequence[str]] = {
+    IMAGE: (
+        "(image|img|picture|photo|file)(file)?(name|path|uri|url)?|path|fname|图片|图像|文件名|路径",
+        "(image|img)?id|name",
+    ),
+    LABEL: (
+        "(class|label|category)(name|text)|类别名称",
+        "class(es)?|labels?|category|标签|类别|分类",
+        "(class|label|category)(id|index|idx)|cls|target|species|breed|diagnosis|tags?|klasse|classe|clase",
+    ),
+    SPLIT: ("(data)?(split|set)|subset|partition|usage|phase|数据集|划分",),
+    "xmin": (f"{_BOX}(xmin|minx|x0|left|xtl)", f"(roi|{_BOX})x1", f"{_BOX}x"),
+    "ymin": (f"{_BOX}(ymin|miny|y0|top|ytl)", f"(roi|{_BOX})y1", f"{_BOX}y"),
+    "xmax": (f"(roi|{_BOX})(xmax|maxx|x2|right|xbr)", f"{_BOX}x1"),
+    "ymax": (f"(roi|{_BOX})(ymax|maxy|y2|bottom|ybr)", f"{_BOX}y1"),
+    "x_centre": (f"{_BOX}(cx|xc|xcent(er|re)|cent(er|re)x)",),
+    "y_centre": (f"{_BOX}(cy|yc|ycent(er|re)|cent(er|re)y)",),
+    "box_width": ("b?box(w|width)", "w", "width"),
+    "box_height": ("b?box(h|height)", "h", "height"),
+    WIDTH: ("(image|img)(w|width)", "width|宽度?"),
+    HEIGHT: ("(image|img)(h|height)", "height|高度?"),
+}
+_SAMPLED = 200
+
+
+@dataclass(frozen=True)
+class Roles:
+    roles: Sequence[str]
+    """One for each column."""
+    marks: Sequence[str]
+    """Each column's decimal mark. Empty where nothing tells, though it matters."""
+
+    def place(self, role: str) -> int | None:
+        return self.roles.index(role) if role in self.roles else None
+
+    @property
+    def box_form(self) -> tuple[str, ...]:
+        return next((form for form in BOX_FORMS if set(form) <= set(self.roles)), ())
+
+
+def roles_of(table: Table, source: Path, options: Mapping[str, Any]) -> Roles:
+    chosen = chosen_roles(table.names, options[COLUMNS.name], ROLES)
+    cells = [filled(table.column(place)) for place in range(len(table.names))]
+    marks = _marks(cells, table.separator, options[DECIMAL.name])
+    kinds = [kind_of(each, mark or POINT) for each, mark in zip(cells, marks, strict=True)]
+    roles = _Guess(table, kinds, chosen).roles(source, options[IMAGES_FOLDER.name])
+    rest = [IGNORE] * len(kinds) if any(set(form) <= set(roles.values()) for form in BOX_FORMS) else kinds
+    return Roles([roles.get(place, other) for place, other in enumerate(rest)], marks)
+
+
+def check_roles(table: Table, found: Roles) -> None:
+    for role, count in Counter(found.roles).items():
+        if count > 1 and role not in (*VALUES, IGNORE):
+            names = [name for name, each in zip(table.names, found.roles, strict=True) if each == role]
+            raise StudioError(f"only one column can be {role}, and not {' and '.join(names)}")
+    if boxes := [role for role in found.roles if role in _BOX_ROLES]:
+        if set(boxes) != set(found.box_form):
+            advice = f"A box needs {', or '.join(' '.join(form) for form in BOX_FORMS)}."
+            raise StudioError(f"the columns for {', '.join(boxes)} do not make one box", advice=advice)
+        if IMAGE not in found.roles:
+            raise StudioError("no column names the boxes' images", advice="Give --columns NAME=image.")
+    if set(found.roles) <= {IGNORE, SPLIT}:
+        raise StudioError("no column is left to write")
+    for place, (role, mark) in enumerate(zip(found.roles, found.marks, strict=True)):
+        if not mark and role in (INT64, FLOAT, WIDTH, HEIGHT, *_BOX_ROLES):
+            row = next(row for row in table.rows if is_ambiguous(row.cells[place]))
+            cause = f"line {row.line}: {row.cells[place]} in {table.names[place]} may have decimals or thousands"
+            raise StudioError(cause, row.file, advice="Give --decimal point or --decimal comma.")
+
+
+def _marks(columns: Sequence[set[str]], separator: str, chosen: str) -> list[str]:
+    """A column's own numbers decide, then those of the others."""
+    if chosen != DECIMAL.default:
+        return [chosen] * len(columns)
+    possible = [marks_of(cells) for cells in columns]
+    shown = {mark for each in possible if len(each) == 1 for mark in each}
+    marks = []
+    for cells, own in zip(columns, possible, strict=True):
+        if not own:
+            votes = Counter(mark for cell in cells for mark in marks_of({cell}))
+            own = {mark for mark, count in votes.items() if count == max(votes.values())}
+        unclear = [cell for cell in cells if is_ambiguous(cell)] if len(own) == 2 else []
+        if len(own) == 1 or len(shown) == 1:
+            marks.append(next(iter(own if len(own) == 1 else shown)))
+        elif unclear and (separator == ";" or any("," in cell for cell in unclear)):
+            marks.append("")
+        else:
+            marks.append(POINT)
+    return marks
+
+
+class _Guess:
+    def __init__(self, table: Table, kinds: Sequence[str], chosen: Mapping[int, str]) -> None:
+        self._table, self._kinds, self._roles = table, kinds, dict(chosen)
+        self._names = [re.sub(r"[\W_]+", "", name.casefold()) for name in table.names]
+        rows = table.rows[:: max(len(table.rows) // _SAMPLED, 1)]
+        self._some = [[row.cells[place] for row in rows if row.cells[place]] for place in range(len(kinds))]
+
+    def roles(self, source: Path, images: str | None) -> dict[int, str]:
+        self._take(SPLIT, [place for place in self._named(SPLIT) if self._holds_splits(place)])
+        pictures = [place for place in self._free() if self._mostly(place, _is_image_name)]
+        self._take(IMAGE, [*(place for place in self._named(IMAGE) if place in pictures), *pictures])
+        if IMAGE not in self._roles.values():
+            self._take(IMAGE, [place for place in self._named(IMAGE) if self._holds_stems(place, source, images)])
+        if IMAGE not in self._roles.values():
+            return self._roles
+        self._take(
+            SPLIT,
+            [place for place in self._free() if self._names[place].startswith("column") and self._holds_splits(place)],
+        )
+        self._take_box()
+        for role in (WIDTH, HEIGHT):
+            self._take(role, [place for place in self._named(role) if self._mostly(place, is_number)])
+        self._take(LABEL, [place for place in self._named(LABEL) if self._could_be_classes(place)])
+        others = [place for place in self._free() if self._some[place]]
+        if len(others) == 1 and others[0] not in pictures and self._could_be_classes(others[0]):
+            # Captions and ids do not repeat.
+            cells = self._some[others[0]]
+            if len(set(cells)) < len(cells) or (len(cells) < 20 and not any(" " in cell for cell in cells)):
+                self._take(LABEL, others)
+        return self._roles
+
+    def _take_box(self) -> None:
+        before = dict(self._roles)
+        for form in BOX_FORMS:
+            for role in form:
+                self._take(role, [place for place in self._named(role) if self._mostly(place, is_number)])
+            if set(form) <= set(self._roles.values()):
+                return
+            self._roles = dict(before)
+        numeric = [place for place in self._free() if self._mostly(place, is_number)]
+        # RetinaNet's lists have no header: path, x1, y1, x2, y2, class.
+        if self._names == [f"column{number}" for number in range(1, 7)] and numeric[:4] == [1, 2, 3, 4]:
+            self._roles |= dict(zip(numeric, CORNERS, strict=False))
+
+    def _take(self, role: str, places: Sequence[int]) -> None:
+        if places and role not in self._roles.values():
+            self._roles[places[0]] = role
+
+    def _free(self) -> list[int]:
+        return [place for place in range(len(self._names)) if place not in self._roles]
+
+    def _named(self, role: str) -> list[int]:
+        return [place for each in _NAMES[role] for place in self._free() if re.fullmatch(each, self._names[place])]
+
+    def _mostly(self, place: int, test: Callable[[str], bool]) -> bool:
+        cells = filled(self._some[place])
+        return 2 * sum(map(test, cells)) > len(cells)
+
+    def _holds_splits(self, place: int) -> bool:
+        cells = set(self._some[place]) if self._kinds[place] == TEXT else set()
+        return len(cells) < 9 and 2 * sum(bool(split_in([cell])) and len(cell) < 20 for cell in cells) > len(cells)
+
+    def _could_be_classes(self, place: int) -> bool:
+        return self._kinds[place] != FLOAT or all(
+            re.fullmatch(r"-?\d+([.,]0*)?", each) for each in filled(self._some[place])
+        )
+
+    def _holds_stems(self, place: int, source: Path, images: str | None) -> bool:
+        """Kaggle's tables name images without their extension."""
+        wanted = {folded(cell) for cell in self._table.column(place)}
+        # Row numbers match any numbered pictures, so unless their folder is given, only near ones count.
+        near = (
+            glimpse(images_root(source, images)) if images else glimpse(source if source.is_dir() else source.parent, 2)
+        )
+        stems = {folded(stem_of(file.name)) for file in near if IMAGE_NAME.search(file.name)}
+        return len(stems & wanted) >= max(0.8 * min(len(wanted), _SAMPLED // 2), 1)
+
+
+def _is_image_name(cell: str) -> bool:
+    return bool(IMAGE_NAME.search(cell.partition("?")[0]))

@@ -1,0 +1,196 @@
+"""From a mask file's pixels to class ids, by one rule for the whole dataset."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from ...errors import MediaError, StudioError
+from ...media.images import mask_values, pixels_of, read_header
+from ...run.jobs import Job
+from ...sample import Array, Picture
+from ...storage.text import read_text
+from ..annotation.objects import read_picture
+
+_SAMPLED = 64
+_WHITE = 255
+_SOFT_SHADES = 16
+_COLOUR = r"(\d{1,3})[\s,;]+(\d{1,3})[\s,;]+(\d{1,3})"
+_NAME_FIRST = re.compile(rf"(.+?)\s*[:,;\t]\s*{_COLOUR}(?::.*)?")
+_NAME_LAST = re.compile(rf"{_COLOUR}\s+(\D.*)")
+
+
+@dataclass(frozen=True)
+class IdRule:
+    binary: bool = False
+    colours: Mapping[int, int] = field(default_factory=dict)
+    """The id of each colour, as 0xRRGGBB."""
+
+    def ids(self, picture: Picture) -> tuple[Array, str]:
+        """Height x width, and a note if something was lost."""
+        values, form = _values(picture)
+        note = ""
+        if self.binary:
+            grey = _brightest(values) if form == "colour" else values
+            lossy = picture.format == "jpeg"
+            values = grey > (_WHITE // 2 if lossy or grey.max() > _WHITE // 2 else 0)
+            if not lossy and len(np.unique(grey[grey > 0])) > 1:
+                note = "its mask has shades between black and white, which were rounded to 0 and 1"
+        elif picture.format == "jpeg":
+            raise MediaError("its mask is a JPEG, which does not keep class ids; only a binary mask can be one")
+        elif form == "colour" and not self.colours and _is_grey(values):
+            values = values & 255
+        elif form == "colour":
+            present, places = np.unique(values, return_inverse=True)
+            if unknown := [each for each in present.tolist() if each not in self.colours]:
+                raise MediaError(f"its mask has colours that belong to no class, such as {colour_name(unknown[0])}")
+            values = np.array([self.colours[each] for each in present.tolist()])[places].reshape(values.shape)
+        if values.dtype.kind == "f" and not np.all(values == np.round(values)):
+            raise MediaError("its mask holds fractions, not class ids")
+        if values.min() < 0 or values.max() > 65535:
+            raise MediaError(f"its mask runs from {values.min()} to {values.max()}, and a PNG holds 0 to 65535")
+        if values.max() > 255:
+            return values.astype(np.uint16), "its mask has ids above 255, so it is a 16-bit PNG: decode it as uint16"
+        return values.astype(np.uint8), note
+
+
+def choose_rule(
+    paths: Sequence[str], wanted: str, table: Mapping[int, int], warnings: list[str], job: Job
+) -> tuple[IdRule, dict[int, str]]:
+    """Also names the classes that it had to make up. `table` has the id of each colour, if a file gives them."""
+    if wanted == "binary":
+        return IdRule(binary=True), {}
+    sample = paths[:: -(-len(paths) // _SAMPLED)]
+    seen = _survey(sample, job)
+    if wanted == "auto" and not table and seen.is_binary:
+        warnings.append(
+            "The masks are black and white, so white was written as class 1. Set mask values to ids to keep 255."
+        )
+        return IdRule(binary=True), {}
+    if table or not seen.coloured:
+        return IdRule(colours=table), {}
+    if seen.colours <= (voc := _voc_colours()).keys():
+        warnings.append("The masks are in PASCAL VOC's colours, which were turned into its class ids.")
+        return IdRule(colours=voc), {}
+    colours = sorted((seen if len(sample) == len(paths) else _survey(paths, job)).colours)
+    if len(colours) > _WHITE:
+        advice = "Give a file with each class's name and colour, or set mask values to binary."
+        raise StudioError("the masks have more than 255 colours, so these cannot be classes", paths[0], advice=advice)
+    warnings.append(
+        f"No file names the masks' {len(colours)} colours, so they were numbered in order, darkest red first."
+    )
+    return IdRule(colours={each: id for id, each in enumerate(colours)}), dict(enumerate(map(colour_name, colours)))
+
+
+def read_colour_table(path: Path) -> tuple[dict[int, int], dict[int, str]]:
+    """The id of each colour and the name of each id, from lines with a name and red, green and blue. May be empty."""
+    colours: dict[int, int] = {}
+    names: dict[int, str] = {}
+    for line in map(str.strip, read_text(path).replace('"', "").split("\n")):
+        if line.startswith("#"):
+            continue
+        if match := _NAME_LAST.fullmatch(line):
+            *channels, name = match.groups()
+        elif match := _NAME_FIRST.fullmatch(line):
+            name, *channels = match.groups()
+        else:
+            continue
+        red, green, blue = map(int, channels)
+        colours.setdefault(red << 16 | green << 8 | blue, len(names))
+        names[len(names)] = name
+    return colours, names
+
+
+def looks_like_a_mask(path: Path) -> bool:
+    """A photo has many shades, and few neighbours that are the same."""
+    try:
+        picture = read_picture(str(path))
+        values, form = _values(picture)
+    except (StudioError, OSError):
+        return False
+    if picture.format == "jpeg":
+        grey = _brightest(values) if form == "colour" else values
+        if _mostly_black_or_white(grey):
+            return True
+    return (
+        bool(np.mean(values.ravel() == np.roll(values, 1).ravel()) > 0.8) or len(np.unique(values)) <= 2 * _SOFT_SHADES
+    )
+
+
+def colour_name(colour: int) -> str:
+    return f"#{colour:06x}"
+
+
+def _values(picture: Picture) -> tuple[Array, str]:
+    """As "palette" indices, "grey" levels, or each "colour" as 0xRRGGBB."""
+    if read_header(picture.encoded or b"").mode in ("P", "1"):
+        return mask_values(picture), "palette"
+    pixels = pixels_of(picture)
+    if pixels.shape[2] < 3:
+        return pixels[:, :, 0], "grey"
+    if pixels.dtype != np.uint8:
+        raise MediaError(f"its mask has colours of {pixels.dtype}, where 8 bits are needed")
+    red, green, blue = (pixels[:, :, channel].astype(np.int32) for channel in range(3))
+    return red << 16 | green << 8 | blue, "colour"
+
+
+def _brightest(colours: Array) -> Array:
+    channel: Array = np.maximum.reduce([colours >> 16, colours >> 8 & 255, colours & 255])
+    return channel
+
+
+def _mostly_black_or_white(grey: Array) -> bool:
+    return bool(np.mean((grey < _SOFT_SHADES) | (grey > _WHITE - _SOFT_SHADES)) > 0.8)
+
+
+def _is_grey(colours: Array) -> bool:
+    return bool(np.all(colours == (colours & 255) * 0x010101))
+
+
+@dataclass
+class _Survey:
+    colours: set[int] = field(default_factory=set)
+    coloured: bool = False
+    white: bool = False
+    ids: bool = False
+
+    @property
+    def is_binary(self) -> bool:
+        return self.white and not (self.ids or self.coloured)
+
+
+def _survey(paths: Sequence[str], job: Job) -> _Survey:
+    seen = _Survey()
+    job.begin("Looking at masks", len(paths), unit="files")
+    for path in paths:
+        job.advance()
+        try:
+            picture = read_picture(path)
+            values, form = _values(picture)
+        except (StudioError, OSError):
+            continue  # The build lists it.
+        # Masks are mostly long runs, and a run's first pixel stands for it.
+        flat = values.ravel()
+        present = np.unique(np.append(flat[1:][flat[1:] != flat[:-1]], flat[0]))
+        if form == "colour":
+            seen.colours |= set(present[: _WHITE + 1].tolist())
+            seen.coloured |= not _is_grey(present) and picture.format != "jpeg"
+            present, flat = np.unique(present & 255), flat & 255
+        between = np.count_nonzero((present > 0) & (present != _WHITE))
+        two_toned = not between or _mostly_black_or_white(flat)
+        soft = between > _SOFT_SHADES and np.count_nonzero(present > _WHITE // 2) > _SOFT_SHADES // 2
+        seen.white |= bool(present.max() == _WHITE)
+        seen.ids |= form == "palette" or not two_toned or bool(between and not soft and picture.format != "jpeg")
+    return seen
+
+
+def _voc_colours() -> dict[int, int]:
+    """An id's bits are dealt to red, green and blue in turn, from the top bit down."""
+    return {
+        sum((id >> 3 * step + channel & 1) << 23 - 8 * channel - step for step in range(3) for channel in range(3)): id
+        for id in range(256)
+    }

@@ -1,0 +1,297 @@
+"""Images with a mask of class ids each, matched by stem."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...errors import MediaError, StudioError
+from ...media.resize import upright
+from ...options import Form, Option
+from ...output.plan import Item, Reject
+from ...records.split_names import split_in, usual_name
+from ...run.jobs import Job
+from ...sample import Mask, Sample
+from ...schema.class_names import read_class_file
+from ...storage.walk import IMAGE_NAME, files_named, relative_name, spot
+from ..annotation.finder import IMAGES_FOLDER, folded, stem_of
+from ..annotation.image_sets import ImageSets
+from ..annotation.inventory import CLASSES, OWN_SPLITS, settled_splits, size_of
+from ..annotation.objects import fitted_mask, read_picture
+from ..annotation.tidy import DRAWN_ON, WRONG_SIZE, Rules
+from ..common.pictures import PICTURE_OPTIONS
+from ..source import Inventory, Source, layout_option, stamp_of
+from .ids import IdRule, choose_rule, looks_like_a_mask, read_colour_table
+
+# fmt: off
+_OPTIONS = (
+    Option("mask_folder", "Masks folder", "Where the masks are, if no name tells", Form.PATH, unset="By its name"),
+    Option(
+        "mask_suffix", "Mask suffix", "What a mask's stem ends in, such as _labelIds, if there are several kinds",
+        Form.TEXT, unset="Any usual one",
+    ),
+    Option(
+        "mask_values", "Mask values", "ids keeps grey levels as class ids; binary writes dark as 0 and light as 1;"
+        " auto takes binary for masks that are black and white", Form.CHOICE, "auto", ("auto", "ids", "binary"),
+    ),
+)
+# fmt: on
+_MASK_WORDS = (
+    r"masks?|labels?|annotations?|annot|anns?|gts?|gtfine|gtcoarse|ground[_ -]?truths?|segs?|segmentations?|trimaps?"
+)
+_MASK_FOLDER = re.compile(rf"(?:^|[\W\d_]|train|val|test)(?:{_MASK_WORDS})(?![a-z])|^segmentation|manual$")
+_SUFFIX = rf"{_MASK_WORDS}|label(?:train)?ids|instance(?:train)?ids|train_id|manual\d?|lab|l|m"
+_MASK_AFFIX = re.compile(rf"(?:[_. -](?:{_SUFFIX})(?:[_. -]colou?r)?)+$|^(?:masks?|labels?|gt|seg)[_ -]?(?=\d)")
+_IMAGE_AFFIX = re.compile(
+    r"[_. -](?:leftimg8bit|images?|img|rgb|sat|raw|input|training|test)$|^(?:image|img)[_ -]?(?=\d)"
+)
+_ROLE_ALONE = re.compile(rf"images?|img|rgb|input|({_MASK_WORDS})")
+_SNIFFED_FILES = 4
+_FOR_SHOW = re.compile(r"colou?r|instance|object|panoptic|visuali[sz]ation|rgb")
+_CLASS_FILE = re.compile(r"^_?(label_?map|label_?colou?rs|\w*class\w*|labels)\.(txt|csv)$", re.IGNORECASE)
+
+
+class _File(NamedTuple):
+    path: Path
+    folders: tuple[str, ...]
+    """Folded, from the top."""
+    stem: str
+    key: str
+    """What an image and its mask have in common."""
+    split: str
+    is_mask: bool
+
+
+@lru_cache(maxsize=256)
+def _holds_masks(folders: tuple[str, ...]) -> bool:
+    for name in reversed(folders):
+        if re.fullmatch(r"(jpeg|png)?images?|imgs?|img_dir|leftimg8bit", name):
+            return False
+        if _MASK_FOLDER.search(name):
+            return True
+    return False
+
+
+def _described(paths: Iterable[Path], root: Path, suffix: str = "", is_mask: bool | None = None) -> list[_File]:
+    files, top = [], len(root.parts)
+    for path in paths:
+        folders, stem = tuple(map(folded, path.parts[top:-1])), folded(stem_of(path.name))
+        bare = _MASK_AFFIX.sub("", stem.removesuffix(suffix))
+        seems_mask = bare != stem or _holds_masks(folders)
+        key = _IMAGE_AFFIX.sub("", bare).strip("_. -")
+        if folders and (role := _ROLE_ALONE.fullmatch(stem)):
+            key, seems_mask = "/".join(folders), bool(role[1])
+        files.append(_File(path, folders, stem, key, split_in(folders), seems_mask if is_mask is None else is_mask))
+    if is_mask is None:
+        # What looks like a mask's suffix is just part of the name when a mask in a folder of masks has it too.
+        stems = {each.stem for each in files if _holds_masks(each.folders)}
+        files = [f._replace(is_mask=False) if f.stem in stems and not _holds_masks(f.folders) else f for f in files]
+    return files
+
+
+def _recognise(path: Path) -> bool:
+    files = _described(spot(path, IMAGE_NAME, each_folder=2000, most=12_000), path) if path.is_dir() else []
+    # Beside a class folder called mask there is one called no_mask.
+    images = {each.key for each in files if not each.is_mask and "mask" not in "".join(each.folders[-1:])}
+    masks = {each.key for each in files if each.is_mask}
+    if 20 * len(masks) <= len(images):
+        return False
+    # Names alone mislead: labels may be a class beside bottles, and shirt_l a size.
+    matched = sorted(each.path for each in files if each.is_mask and each.key in images)
+    return any(map(looks_like_a_mask, matched[:: len(matched) // _SNIFFED_FILES + 1]))
+
+
+def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
+    if not root.is_dir():
+        raise StudioError("is a file", root, advice="Choose the folder that holds the images and the masks.")
+    images, masks = _images_and_masks(root, options, job)
+    by_key: dict[str, list[_File]] = {}
+    for mask in masks:
+        by_key.setdefault(mask.key, []).append(mask)
+    sets, rejects, warnings = ImageSets("Segmentation", "Main"), [], list[str]()
+    pairs, passed = [], list[tuple[_File, _File]]()
+    for image in images:
+        job.check()
+        try:
+            mask, others = _mask_of(image, by_key.get(image.key, ()))
+            pairs.append((image, mask))
+            passed += [(other, mask) for other in others]
+        except StudioError as error:
+            rejects.append(Reject(str(image.path), relative_name(image.path, root), error.cause))
+    pairs = _one_image_each(pairs, root, rejects)
+    keys = {image.key for image in images}
+    rejects += [
+        Reject(str(m.path), relative_name(m.path, root), "no image has this mask's name")
+        for m in masks
+        if m.key not in keys
+    ]
+    if not pairs:
+        advice = f"{rejects[0].item}: {rejects[0].reason}." if rejects else f"It must hold {MASKS_SOURCE.looks_for}."
+        raise StudioError("no image with a mask was found here", root, advice=advice)
+    if passed:
+        lost, won = (relative_name(each.path, root) for each in passed[0])
+        warnings.append(f"Passed over masks of another kind: {len(passed):,}, such as {lost} in favour of {won}.")
+    class_file = Path(options["classes"]) if options["classes"] else min(spot(root, _CLASS_FILE, depth=0), default=None)
+    colours, names = _classes(class_file, bool(options["classes"]))
+    rule, made_up = choose_rule([str(mask.path) for _, mask in pairs], options["mask_values"], colours, warnings, job)
+    own = [sets.split_of(image.path.parent, image.stem) or image.split for image, _ in pairs]
+    items = [
+        Item(relative_name(image.path, root), size_of(str(image.path)), split, data=(str(image.path), str(mask.path)))
+        for (image, mask), split in zip(pairs, settled_splits(own, options, warnings), strict=True)
+    ]
+    reader = _Reader(rule, Rules.of(options))
+    if options["stratify"]:
+        items = _with_rarest_class(items, rule, job)
+    warnings += sets.warnings({image.stem for image in images})
+    stamp = stamp_of([*(path for item in items for path in item.data), *sets.files, *filter(None, [class_file])])
+    return Inventory(items, reader, stamp, made_up or names, rejects, warnings)
+
+
+def _images_and_masks(root: Path, options: Mapping[str, Any], job: Job) -> tuple[list[_File], list[_File]]:
+    suffix = folded(stem_of(options["mask_suffix"] or ""))
+
+    def under(folder: Path, is_mask: bool | None = None) -> list[_File]:
+        if not folder.is_dir():
+            raise StudioError("no such folder", folder)
+        return _described(files_named(folder, IMAGE_NAME, job), folder, suffix, is_mask)
+
+    files = under(root)
+    images, masks = [each for each in files if not each.is_mask], [each for each in files if each.is_mask]
+    if options["images"]:
+        images = [each for each in under(Path(options["images"])) if not each.is_mask]
+        taken = {each.path for each in images}
+        masks = masks or [each for each in files if each.path not in taken]
+    if options["mask_folder"]:
+        masks = under(Path(options["mask_folder"]), True)
+        if {each.path for each in images} <= (taken := {each.path for each in masks}):
+            masks = [each for each in files if each.is_mask]
+        else:
+            images = [each for each in images if each.path not in taken]
+    if not masks:  # Only their format can still tell them apart.
+        masks = [each for each in images if each.path.suffix.lower() == ".png"]
+        images = [each for each in images if each.path.suffix.lower() != ".png"]
+    return images, [each for each in masks if each.stem.endswith(suffix)]
+
+
+def _mask_of(image: _File, masks: Sequence[_File]) -> tuple[_File, list[_File]]:
+    """Also those of another kind that lost to it."""
+
+    def nearness(mask: _File) -> tuple[int, ...]:
+        shared = len(set(mask.folders) & set(image.folders))
+        return usual_name(mask.split) == usual_name(image.split), shared, mask.stem == image.stem != image.key
+
+    def worth(mask: _File) -> tuple[bool, ...]:
+        kind = "/".join(
+            [*(each for each in mask.folders if each not in image.folders), mask.stem.replace(mask.key, "")]
+        )
+        return not _FOR_SHOW.search(kind), "gtcoarse" not in kind, "train" in mask.stem.replace(mask.key, "")
+
+    fitting = [m for m in masks if not (m.split and image.split) or usual_name(m.split) == usual_name(image.split)]
+    if not fitting:
+        raise StudioError("it has no mask")
+    nearest = max(map(nearness, fitting))
+    near = [mask for mask in fitting if nearness(mask) == nearest]
+    first, *others = sorted(near, key=worth, reverse=True)
+    if others and worth(others[0]) == worth(first):
+        names = " or ".join("/".join(each.path.parts[-2:]) for each in (first, others[0]))
+        raise StudioError(f"its mask is ambiguous: it could be {names}; give the masks folder or suffix")
+    return first, others
+
+
+def _one_image_each(
+    pairs: Sequence[tuple[_File, _File]], root: Path, rejects: list[Reject]
+) -> list[tuple[_File, _File]]:
+    """Of the images that claim one mask, only one that shares more folders with it than the others can have it."""
+    claims: dict[Path, list[tuple[int, Path]]] = {}
+    for image, mask in pairs:
+        shared = len(set(image.folders) & set(mask.folders)) - bool(_FOR_SHOW.search("".join(image.folders[-1:])))
+        claims.setdefault(mask.path, []).append((shared, image.path))
+    kept = []
+    for image, mask in pairs:
+        (best, owner), *rivals = sorted(claims[mask.path], reverse=True)
+        if rivals and (owner != image.path or rivals[0][0] == best):
+            rival = relative_name(rivals[0][1] if owner == image.path else owner, root)
+            cause = f"the mask {relative_name(mask.path, root)} is ambiguous: it could be for {rival}"
+            rejects.append(Reject(str(image.path), relative_name(image.path, root), cause))
+        else:
+            kept.append((image, mask))
+    return kept
+
+
+def _classes(path: Path | None, chosen: bool) -> tuple[dict[int, int], dict[int, str]]:
+    if path is None:
+        return {}, {}
+    try:
+        colours, names = read_colour_table(path)
+        return colours, names or dict(read_class_file(path).names)
+    except StudioError:
+        if chosen:
+            raise
+        return {}, {}
+
+
+def _with_rarest_class(items: Sequence[Item], rule: IdRule, job: Job) -> list[Item]:
+    job.begin("Counting classes", len(items), unit="files")
+    present = []
+    for item in items:
+        job.advance()
+        try:
+            present.append(set(np.flatnonzero(np.bincount(rule.ids(read_picture(item.data[1]))[0].ravel())).tolist()))
+        except (StudioError, OSError):
+            present.append(set())  # The build lists it.
+    counts = Counter(number for each in present for number in each)
+    rarest = (min(each, key=lambda number: (counts[number], number), default=None) for each in present)
+    return [item._replace(label=label) for item, label in zip(items, rarest, strict=True)]
+
+
+@dataclass(frozen=True)
+class _Reader:
+    rule: IdRule
+    rules: Rules
+
+    def __call__(self, item: Item) -> Iterator[Sample | Reject]:
+        image_path, mask_path = item.data
+        picture, mask = read_picture(image_path), read_picture(mask_path, "mask")
+        sample = Sample(Path(image_path).name, (picture,))
+        try:
+            ids, note = self.rule.ids(mask)
+            # A mask that carries a rotation of its own says itself which way up it is.
+            rules = self.rules if mask.orientation == 1 else replace(self.rules, drawn_on="upright")
+            ids = upright(ids, mask.orientation)
+            size = ids.shape[1], ids.shape[0]
+            canvas = rules.canvas(picture, size)
+            if canvas.size != size:
+                raise MediaError("its mask is {} x {}, but the image is {} x {}".format(*size, *canvas.size))
+            sample = replace(sample, masks=(Mask(fitted_mask(ids, canvas, picture)),))
+        except MediaError as error:
+            yield Reject(mask_path, item.name, error.cause, sample=replace(sample, images=(picture, mask)))
+            return
+        yield sample
+        for each in filter(None, (note, *canvas.notes)):
+            yield Reject(mask_path, item.name, each, kept=True, sample=sample)
+
+
+MASKS_SOURCE = Source(
+    "masks",
+    "Images and masks",
+    "images, and masks with the same stems in a folder such as masks or with a suffix such as _mask",
+    _recognise,
+    _scan,
+    (
+        layout_option("deeplab"),
+        IMAGES_FOLDER,
+        *_OPTIONS,
+        CLASSES,
+        replace(WRONG_SIZE, choices=("auto", "scale", "skip")),
+        DRAWN_ON,
+        OWN_SPLITS,
+        *PICTURE_OPTIONS,
+    ),
+)

@@ -1,0 +1,106 @@
+"""What a source is. A new one is a module in sources/ and a line in sources/table.py."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from ..options import Form, Option, Section
+from ..output.options import COMPRESSION, ONE_FILE, SEED, SHARDS, SHUFFLE, SPLIT, STRATIFY
+from ..output.plan import Frames, Item, Reject
+from ..records.example import Feature
+from ..run.jobs import Job
+from ..sample import Sample
+from .common.columns import Columns
+
+Encoder: TypeAlias = Callable[[Sample], dict[str, Feature]]
+Reader: TypeAlias = Callable[[Item], Iterable[Sample | Reject | bytes]]
+"""Runs in a worker, so it must be picklable and small: what belongs to one item travels in `Item.data`.
+
+Annotations are in the picture's stored pixels, and follow it when it is turned or resized. Bytes are a finished
+payload, written as they are. A StudioError or OSError ends the item with one Reject, and the build goes on.
+"""
+
+
+@dataclass(frozen=True)
+class Inventory:
+    """What a source holds."""
+
+    items: Sequence[Item]
+    """In an order that does not depend on the file system."""
+    read: Reader
+    stamp: str
+    """Changes when any input does; see `stamp_of`."""
+    classes: Mapping[int, str] = field(default_factory=dict)
+    rejects: Sequence[Reject] = ()
+    warnings: Sequence[str] = ()
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """Further small files for the output folder, such as a label map."""
+    specs: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """For the manifest, by key before renaming."""
+    encode: Encoder | None = None
+    """In place of a layout, for a source whose keys the user chooses."""
+    extra: Encoder | None = None
+    """Features to write beside the layout's."""
+    layout: str | None = None
+    """Set where what the source holds decides the layout."""
+    image_folder: Path | None = None
+    """Set when each item is just the image file of its name in this folder, and its label."""
+    shuffled: bool = False
+    """An item's records are drawn at random already, so shards need no second shuffle within."""
+    shortcut: Callable[[Item], Frames | None] | None = None
+    """A quicker way to the very records that `read` leads to, for the items that it can manage."""
+
+
+@dataclass(frozen=True)
+class Source:
+    kind: str
+    title: str
+    looks_for: str
+    """Completes "It looks for ..."."""
+    recognise: Callable[[Path], bool]
+    """Must be quick on a huge tree."""
+    scan: Callable[[Path, Mapping[str, Any], Job], Inventory]
+    """Takes the path and every option's value by name."""
+    own_options: tuple[Option, ...] = ()
+    """Without PICTURE_OPTIONS, pictures are stored as they are read. One named as a common option replaces it."""
+    columns: Callable[[Path, Mapping[str, Any], Job], Columns] | None = None
+    """For a source with the option `columns`: a quick look at them, for the wizard."""
+
+    @property
+    def options(self) -> dict[str, Option]:
+        own = {option.name: option for option in self.own_options}
+        return own | {option.name: own.get(option.name, option) for option in COMMON_OPTIONS}
+
+
+def list_unreadable(root: Path, rejects: list[Reject]) -> Callable[[str, OSError], None]:
+    """For `walk`: puts what cannot be read under `root` on the bad list."""
+    return lambda name, error: rejects.append(Reject(str(root / name), name, error.strerror or str(error)))
+
+
+def stamp_of(paths: Iterable[str | Path]) -> str:
+    """Stands for these files' names, sizes and times."""
+    digest = hashlib.sha256()
+    for path in paths:
+        try:
+            status = os.stat(path)
+            facts = status.st_size, status.st_mtime_ns
+        except OSError:
+            facts = -1, -1
+        digest.update(ascii((str(path), facts)).encode())
+    return digest.hexdigest()
+
+
+def layout_option(*names: str) -> Option:
+    """The layouts that a source can be written in, its default first."""
+    return Option("layout", "Layout", "Which keys a record has", Form.CHOICE, names[0], names, section=Section.RECORDS)
+
+
+RENAME = Option(
+    "rename", "Rename keys", "Give keys other names, as OLD=NEW", Form.PAIRS, unset="OLD=NEW", section=Section.RECORDS
+)
+COMMON_OPTIONS = (RENAME, SPLIT, STRATIFY, SHUFFLE, SEED, SHARDS, ONE_FILE, COMPRESSION)

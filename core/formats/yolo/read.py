@@ -1,0 +1,262 @@
+"""YOLO: a text file of rows for each image, in a Darknet or an Ultralytics tree."""
+
+from __future__ import annotations
+
+import os
+import re
+from array import array
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ...errors import StudioError
+from ...output.plan import Reject
+from ...records.listing import SPLIT_WORDS
+from ...records.split_names import split_in, usual_name
+from ...run.jobs import Job
+from ...storage.text import read_text
+from ...storage.walk import IMAGE_NAME, files_named, spot
+from ..annotation.finder import Found, ImageFinder, folded, images_root, stem_of
+from ..annotation.inventory import (
+    ANNOTATION_OPTIONS,
+    CLASSES,
+    MASKS,
+    UNANNOTATED,
+    Annotations,
+    add_unannotated,
+    chosen_classes,
+    inventory_of,
+)
+from ..annotation.objects import Entry, Thing
+from ..common.pictures import PICTURE_OPTIONS
+from ..source import Inventory, Source, layout_option
+from .project import CONFIG_NAME, NAMES_NAME, Project, is_config, located, read_names, read_project
+
+_Rows: TypeAlias = "list[tuple[int, array[float]]]"
+"""Each line's number, and the numbers on it."""
+_TEXT = re.compile(r"\.txt$", re.IGNORECASE)
+_RELEVANT = re.compile(f"{_TEXT.pattern}|{CONFIG_NAME.pattern}|{NAMES_NAME.pattern}", re.IGNORECASE)
+_ROW = re.compile(rb"\W*\d+(\.0*)?([ \t]+-?[01]?[.,]\d+(e-\d+)?|[ \t]+[01]\b){4}")
+_PART = re.compile(rf"(labels?|{SPLIT_WORDS})\d*|obj_\w+_data", re.IGNORECASE)
+_SNIFFED_FILES = 60
+# No fraction of an image is this large.
+_PIXELS_FROM = 4
+
+
+def _recognise(path: Path) -> bool:
+    def has_row(file: Path) -> bool:
+        with open(file, "rb") as stream:
+            return bool(_ROW.match(stream.read(256).replace(b"\0", b"")))
+
+    if any(map(is_config, islice(spot(path, CONFIG_NAME, depth=1), _SNIFFED_FILES))):
+        return True
+    return path.is_dir() and any(map(has_row, islice(spot(path, _TEXT), _SNIFFED_FILES)))
+
+
+def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
+    folder, project = source, Project()
+    if not source.is_dir():
+        project = read_project(source) if CONFIG_NAME.search(source.name) else project
+        named = source.parent / project.root
+        there = named.is_dir() and project.root.strip("./")
+        folder = Path(os.path.abspath(named)) if there else located(project.root, [source.parent]) or source.parent
+    files = files_named(folder, _RELEVANT, job)
+    found = Annotations(
+        ImageFinder(images_root(folder, options["images"]), job), files=[source, *files][source.is_dir() :]
+    )
+    if source.is_dir():
+        project = _project_among(files, found.warnings)
+    names = chosen_classes(options, found, 0) or _names(project, folder, files, found.warnings)
+    labels, lists = _read_texts(files, folder, found, job)
+    splits = _Splits(project, folder, lists, found)
+    project.joint_shape = project.joint_shape or _joint_shape([rows for rows in labels.values() if rows])
+    found.skeleton = project.skeleton()
+    used = {int(values[0]) for rows in labels.values() for _, values in rows}
+    if unnamed := sorted(used - names.keys()):
+        listed = ", ".join(map(str, unnamed[:10])) + "…" * (len(unnamed) > 10)
+        found.warnings.append(f"No name was found for these classes, so they go by their numbers: {listed}.")
+    for number in sorted(used | names.keys()):
+        name = names.get(number) or str(number)
+        names[number] = f"{name} ({number})" if name in found.numbers else name
+        found.numbers[names[number]] = number + 1
+    given: dict[str, Path] = {}
+    job.begin("Finding images", len(labels), unit="files")
+    for path, rows in labels.items():
+        job.advance()
+        try:
+            image = found.finder.find(path.stem, path, split_in(path.relative_to(folder).parts[:-1]))
+            things = [_thing(line, values, names, project.joint_shape) for line, values in rows]
+            if (first := given.setdefault(image.path, path)) != path:
+                raise StudioError(f"its image {image.relative} already has the labels in {first}")
+            found.entries.append(Entry(image, str(path), things, None, splits.of(image), fractions=True))
+        except StudioError as error:
+            found.rejects.append(Reject(str(path), path.relative_to(folder).as_posix(), error.cause))
+    claimed = {folded(stem_of(Path(reject.source).stem)) for reject in found.rejects}
+    add_unannotated(found, claimed, splits.of, options, splits.lists)
+    return inventory_of(found, options, job)
+
+
+def _project_among(files: Sequence[Path], warnings: list[str]) -> Project:
+    configs = [path for path in files if CONFIG_NAME.search(path.name) and is_config(path)]
+    configs.sort(
+        key=lambda path: (len(path.parts), path.suffix == ".data", path.stem.lower() not in ("data", "dataset"))
+    )
+    if len(configs) > 1:
+        warnings.append(f"Went by {configs[0].name}. To go by {configs[1].name}, choose that file as the source.")
+    return read_project(configs[0]) if configs else Project()
+
+
+def _names(project: Project, folder: Path, files: Sequence[Path], warnings: list[str]) -> dict[int, str]:
+    if project.names:
+        return dict(project.names)
+    if path := located(project.names_file, [folder]):
+        return read_names(path, warnings)
+    near = [path for path in files if NAMES_NAME.search(path.name)]
+    # One split's folder may have been chosen, or only its labels.
+    for above in () if near or not _PART.fullmatch(folder.name) else folder.parents[:2]:
+        if config := next(filter(is_config, sorted(spot(above, CONFIG_NAME, depth=0))), None):
+            return read_project(config).names
+        if near := sorted(spot(above, NAMES_NAME, depth=0)):
+            break
+    lists = {path: read_names(path, warnings) for path in near}
+    longest = max(lists, key=lambda path: len(lists[path]), default=None)
+    for path, names in lists.items():
+        if longest and not names.items() <= lists[longest].items():
+            raise StudioError(
+                f"names the classes otherwise than {longest}", path, advice="Give the file of class names."
+            )
+    return lists[longest] if longest else {}
+
+
+def _read_texts(
+    files: Sequence[Path], folder: Path, found: Annotations, job: Job
+) -> tuple[dict[Path, _Rows], list[Path]]:
+    """The label files with their rows, and the lists of images."""
+    labels, lists = {}, []
+    job.begin("Reading annotations", len(files), unit="files")
+    for path in files:
+        job.advance()
+        has_image = found.finder.has_stem(path.stem)
+        if not _TEXT.search(path.name) or (NAMES_NAME.search(path.name) and not has_image):
+            continue
+        try:
+            lines = read_text(path).split("\n")
+            first = next(filter(None, map(str.strip, lines)), "")
+            if IMAGE_NAME.search(first):
+                lists.append(path)
+            elif has_image or _ROW.match(first.encode()):
+                labels[path] = list(_rows(lines))
+        except StudioError as error:
+            found.rejects.append(Reject(str(path), path.relative_to(folder).as_posix(), error.cause))
+    if not labels:
+        first = f"{found.rejects[0].item}: {found.rejects[0].reason}." if found.rejects else ""
+        raise StudioError(
+            "no usable label file was found here", folder, advice=first or f"It must hold {YOLO.looks_for}."
+        )
+    return labels, lists
+
+
+def _rows(lines: Sequence[str]) -> Iterator[tuple[int, array[float]]]:
+    for number, line in enumerate(lines, 1):
+        if not (text := line.partition("#")[0].strip()):
+            continue
+        # A comma between digits is a decimal one where spaces part the numbers.
+        spaced = len(text.split()) > 1 and "." not in text and ", " not in text
+        try:
+            values = array("d", map(float, text.replace(",", "." if spaced else " ").split()))
+        except ValueError:
+            raise StudioError(f"line {number} is not a row of numbers: {text[:60]!r}") from None
+        if len(values) < 5 or not (values[0].is_integer() and 0 <= values[0] < 2**31 - 1):
+            raise StudioError(f"line {number} is not a class number followed by at least four numbers: {text[:60]!r}")
+        if min(values[3:5]) >= _PIXELS_FROM:
+            raise StudioError(f"line {number} looks like pixels, where YOLO has fractions of the image: {text[:60]!r}")
+        yield number, values
+
+
+def _joint_shape(files: Sequence[_Rows]) -> tuple[int, int] | None:
+    """Without a data.yaml, keypoints show by a visibility of 2, which no outline's coordinate can be."""
+    for rows in files:
+        for _, values in rows:
+            if len(values) % 3 == 2 and 2 in (flags := set(values[7::3])) and flags <= {0, 1, 2}:
+                return (len(values) - 5) // 3, 3
+    return None
+
+
+def _thing(line: int, values: array[float], names: Mapping[int, str], shape: tuple[int, int] | None) -> Thing:
+    name, place, count = names[int(values[0])], f"line {line}", len(values)
+    x, y, width, height = values[1:5]
+    corners = x - width / 2, y - height / 2, x + width / 2, y + height / 2
+    if shape and count == 5 + shape[0] * shape[1]:
+        rows = np.reshape(values[5:], shape)
+        flags = np.clip(np.ceil(rows[:, 2]), 0, 2) if shape[1] == 3 else 2.0 * (rows > 0).any(axis=1)
+        rows = np.column_stack([rows[:, :2], flags])
+        rows[~np.isfinite(rows).all(axis=1)] = 0
+        return Thing(name, corners, place, joints=array("d", rows.tobytes()))
+    if count <= 6:  # A sixth number is a confidence or a track.
+        return Thing(name, corners, place)
+    if shape or count % 2 == 0:
+        wanted = f"a box with {shape[0]} keypoints" if shape else "an outline"
+        raise StudioError(f"{place} has {count} numbers, which are neither a box nor {wanted}")
+    xs, ys = values[1::2], values[2::2]
+    return Thing(name, (min(xs), min(ys), max(xs), max(ys)), place, outline=(values[1:],))
+
+
+class _Splits:
+    """By the project's word where its paths can be found, then by lists named after a split, then by folder names."""
+
+    def __init__(self, project: Project, folder: Path, lists: Sequence[Path], found: Annotations) -> None:
+        self._spellings = {usual_name(split): split for split, _ in project.places}
+        self._folders: dict[str, str] = {}
+        self._listed: dict[str, str] = {}
+        starts = [project.file.parent, folder] if project.file else []
+        places = [(split, located(written, starts)) for split, written in project.places]
+        for split, path in places:
+            if path and path.is_dir() and (first := self._folders.setdefault(str(path), split)) != split:
+                found.warnings.append(f"The splits {first} and {split} name one folder. Its images were written once.")
+        named = {path: split for split, path in reversed(places) if path and path.is_file()}
+        others = {path: split for path in lists if not named and (split := split_in([path.stem]))}
+        twice = []
+        for path, split in sorted(
+            (named or others).items(), key=lambda pair: (pair[1] == "trainval", pair[1] != "train")
+        ):
+            for line in filter(None, map(str.strip, read_text(path).split("\n"))):
+                try:
+                    image = found.finder.find(line, path)
+                except StudioError as error:
+                    found.rejects.append(Reject(str(path), line, error.cause))
+                    continue
+                if self._listed.setdefault(image.path, split) != split and split != "trainval":
+                    twice.append(image.name)
+        if twice:
+            found.warnings.append(
+                f"Images in two lists were written to the first only: {len(twice):,}, such as {twice[0]}."
+            )
+
+    def lists(self, image: Found) -> str:
+        """The split that the project or a list puts it in."""
+        if image.path in self._listed:
+            return self._listed[image.path]
+        folder = os.path.dirname(image.path)
+        while self._folders and folder not in self._folders:
+            folder, name = os.path.split(folder)
+            # Of gone/val/images, only images may be left to find, and that holds every split.
+            if not name or split_in([name]):
+                return ""
+        return self._folders.get(folder, "")
+
+    def of(self, image: Found) -> str:
+        by_folder = split_in(image.relative.split("/")[:-1])
+        return self.lists(image) or self._spellings.get(usual_name(by_folder), by_folder)
+
+
+YOLO = Source(
+    "yolo",
+    "YOLO",
+    "a text file of boxes, outlines or poses for each image, with data.yaml or obj.names",
+    _recognise,
+    _scan,
+    (layout_option("detection"), *ANNOTATION_OPTIONS, CLASSES, UNANNOTATED, MASKS, *PICTURE_OPTIONS),
+)

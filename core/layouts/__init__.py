@@ -1,1 +1,0 @@
-"""What features mean: conventions, guesses, and the way to and from a Sample."""

@@ -1,0 +1,223 @@
+"""What the records hold under each key. A feature spec that one record breaks stops a whole training run."""
+
+from __future__ import annotations
+
+import io
+import wave
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from ..errors import MediaError
+from ..media.arrays import from_tensor, is_tensor
+from ..media.images import read_header
+from ..records.dataset import Dataset
+from ..records.example import Example, Feature, Kind, RecordKind, parse
+from ..run.jobs import Job
+from ..sample import Skeleton
+from ..schema.decode.pictures import Size, pictures_of
+from ..schema.decode.record import to_sample
+from ..schema.decode.values import blobs_of, reshaped, stated_shape, unwrapped, values_of
+from ..schema.schema import Schema
+from ..schema.spec import FeatureSpec, Part, Role, Storage, Wrapping
+
+PICTURES = (Role.IMAGE, Role.MASK)
+BINARY = (Storage.RAW, Storage.TENSOR, Storage.NPY)
+MAX_RECORDS = 50_000
+_MAX_BYTES = 1 << 30
+_RUNS = 64
+_NUMBER_PARTS = (Part.YMIN, Part.XMAX, Part.YMAX, Part.Y, Part.VISIBILITY, Part.FACE, Part.TOES, Part.CLASS_ID)
+_BFLOAT16 = b"\x08\x0e"
+
+
+@dataclass
+class Facts:
+    """Of one key, over all the records that were read."""
+
+    kinds: set[Kind] = field(default_factory=set)
+    in_features: int = 0
+    in_lists: int = 0
+    counts: set[int] = field(default_factory=set)
+    """Values in a feature or in a step."""
+    steps: set[int] = field(default_factory=set)
+    spec: FeatureSpec | None = None
+    shapes: set[tuple[int, ...]] = field(default_factory=set)
+    """Of one decoded value; of a picture, height x width x channels."""
+    stored_shapes: set[tuple[int, ...]] = field(default_factory=set)
+    """Of tensors and .npy files, as they state it."""
+    dtypes: set[str] = field(default_factory=set)
+    formats: set[str] = field(default_factory=set)
+    modes: set[str] = field(default_factory=set)
+    frames: set[int] = field(default_factory=set)
+    """Pictures in a record."""
+    stacked: bool = False
+    """One value holds several pictures."""
+    blank: bool = False
+    """A picture's only value is empty in some record."""
+    uneven: bool = False
+    """The values of one record differ in shape."""
+    skeletons: dict[int, Skeleton] = field(default_factory=dict)
+    """By the number of stored values."""
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class Survey:
+    kind: RecordKind
+    keys: dict[str, Facts]
+    read: int
+    strangers: int
+    """Records that are not Examples."""
+    complete: bool
+
+
+def take_survey(dataset: Dataset, schema: Schema, job: Job, read_all: bool = False) -> Survey:
+    """Of an indexed dataset. A large one is read in runs spread over all its files, unless `read_all` is set."""
+    size = sum(shard.index.bounds[-1] for shard in dataset.shards)
+    share = 1.0 if read_all else min(1.0, MAX_RECORDS / max(len(dataset), 1), _MAX_BYTES / max(size, 1))
+    job.begin("Reading features", round(len(dataset) * share), "records")
+    keys: dict[str, Facts] = {}
+    kinds: Counter[RecordKind] = Counter()
+    for number, payload in _payloads(dataset, share):
+        example = parse(payload)
+        kinds[example.kind] += 1
+        _count(example, keys)
+        _decode(example, schema.specs_for(example), keys, number)
+        job.advance()
+    examples = kinds.total() - kinds[RecordKind.OTHER]
+    for facts in keys.values():
+        if facts.in_features + facts.in_lists < examples:
+            (facts.steps if facts.in_lists else facts.counts).add(0)
+            facts.frames.add(0)
+    kind = RecordKind.of_most(kinds)
+    return Survey(kind, dict(sorted(keys.items())), kinds.total(), kinds[RecordKind.OTHER], share == 1)
+
+
+def _payloads(dataset: Dataset, share: float) -> Iterator[tuple[int, bytes]]:
+    runs = 1 if share == 1 else -(-_RUNS // len(dataset.shards))
+    for shard, numbers in dataset.spans():
+        stride = -(-len(shard) // runs) or 1
+        for start in range(0, len(shard), stride):
+            stop = min(start + max(round(stride * share), 1), len(shard))
+            for number, payload in zip(numbers[start:stop], shard.payloads(start, stop), strict=True):
+                if isinstance(payload, bytes):
+                    yield number, payload
+
+
+def _count(example: Example, keys: dict[str, Facts]) -> None:
+    for key, feature in example.features.items():
+        facts = keys.get(key) or keys.setdefault(key, Facts())
+        facts.in_features += 1
+        facts.kinds.add(feature.kind)
+        facts.counts.add(len(feature))
+    for key, steps in example.lists.items():
+        facts = keys.get(key) or keys.setdefault(key, Facts())
+        facts.in_lists += 1
+        facts.steps.add(len(steps))
+        facts.kinds.update(step.kind for step in steps)
+        facts.counts.update(map(len, steps))
+
+
+def _decode(example: Example, specs: Sequence[FeatureSpec], keys: dict[str, Facts], number: int) -> None:
+    sizes: dict[str, Size] = {}
+    wanted = [each for spec in specs if spec.role is not Role.VALUE for each in _with_parts(example, spec)]
+    for spec in sorted(wanted, key=lambda each: (each.role is not Role.IMAGE, bool(each.image))):
+        if spec.key not in example.features and spec.key not in example.lists:
+            continue
+        facts = keys[spec.key]
+        if facts.spec is None:
+            facts.spec = spec
+        try:
+            if spec.role in PICTURES:
+                _look_at_pictures(example, spec, facts, sizes)
+            else:
+                _look_at_values(example, spec, facts)
+            if spec.role in (Role.JOINTS, Role.JOINTS_3D):
+                _look_at_joints(example, spec, specs, facts)
+        except MediaError as error:
+            facts.problem = facts.problem or f"record {number}: {error.cause}"
+
+
+def _with_parts(example: Example, spec: FeatureSpec) -> Iterator[FeatureSpec]:
+    """Parts that hold numbers as bytes need decoding too."""
+    yield spec
+    for part, key in spec.parts.items():
+        if part in _NUMBER_PARTS and (steps := example.steps(key)) and steps[0].blobs:
+            if is_tensor(steps[0].blobs[0]):
+                yield FeatureSpec(key, Role.ARRAY, Storage.TENSOR)
+            elif spec.storage in BINARY:
+                yield FeatureSpec(key, Role.ARRAY, spec.storage, spec.wrapping, spec.dtype)
+
+
+def _look_at_pictures(example: Example, spec: FeatureSpec, facts: Facts, sizes: dict[str, Size]) -> None:
+    steps = example.steps(spec.key)
+    if len(steps) == 1 and list(steps[0].blobs) == [b""]:
+        facts.blank = True
+        facts.frames.add(0)
+        return
+    owner = sizes.get(spec.image) if spec.image or spec.role is Role.IMAGE else next(iter(sizes.values()), None)
+    pictures = pictures_of(example, spec, owner)
+    facts.frames.add(len(pictures))
+    if not pictures:
+        return
+    sizes[spec.key] = pictures[0].width, pictures[0].height
+    values = sum(len(step.blobs) or bool(len(step)) for step in steps)
+    facts.stacked |= len(pictures) > values
+    facts.uneven |= len({(each.height, each.width) for each in pictures}) > 1
+    for picture in pictures:
+        facts.shapes.add((picture.height, picture.width, picture.channels))
+        facts.dtypes.add(picture.dtype)
+        facts.formats.add(picture.format)
+        if picture.encoded is not None and spec.role is Role.MASK:
+            facts.modes.add(read_header(picture.encoded).mode)
+    if spec.storage in (Storage.TENSOR, Storage.NPY) and pictures[0].encoded is None:
+        for step in steps:
+            _refuse_bfloat16(step, spec)
+            stored = values_of(step, spec)
+            facts.stored_shapes.update(array.shape for array in stored)
+            facts.modes.update(array.dtype.name for array in stored)
+
+
+def _look_at_values(example: Example, spec: FeatureSpec, facts: Facts) -> None:
+    steps, shape = example.steps(spec.key), stated_shape(example, spec)
+    found: list[tuple[tuple[int, ...], str]] = []
+    if spec.storage is Storage.ENCODED:
+        found = [(_wav_shape(blob), "float32") for blob in blobs_of(example, spec)]
+    elif spec.storage in BINARY or (shape and not any(step.blobs for step in steps)):
+        for step in steps:
+            _refuse_bfloat16(step, spec)
+            if spec.storage is Storage.TENSOR:
+                arrays = [from_tensor(unwrapped(blob, spec.wrapping)) for blob in step.blobs]
+            else:
+                arrays = values_of(step, spec)
+            facts.stored_shapes.update(array.shape for array in arrays)
+            found += [(reshaped(array, shape).shape, array.dtype.name) for array in arrays]
+    elif spec.wrapping is not Wrapping.NONE:
+        found = [((), "object") for _ in blobs_of(example, spec)]
+    facts.uneven |= len(set(found)) > 1
+    facts.shapes.update(each for each, _ in found)
+    facts.dtypes.update(dtype for _, dtype in found)
+
+
+def _refuse_bfloat16(step: Feature, spec: FeatureSpec) -> None:
+    if spec.storage is Storage.TENSOR and any(blob.startswith(_BFLOAT16) for blob in step.blobs):
+        raise MediaError("NumPy has no bfloat16")
+
+
+def _wav_shape(blob: bytes) -> tuple[int, ...]:
+    try:
+        with wave.open(io.BytesIO(blob)) as sound:
+            if sound.getsampwidth() == 2:
+                return sound.getnframes(), sound.getnchannels()
+    except (wave.Error, EOFError):
+        pass
+    raise MediaError("only 16-bit WAV files are decoded")
+
+
+def _look_at_joints(example: Example, spec: FeatureSpec, specs: Sequence[FeatureSpec], facts: Facts) -> None:
+    length = sum(len(step.numbers) + sum(map(len, step.blobs)) for step in example.steps(spec.key))
+    if length and length not in facts.skeletons:
+        pictures = [each for each in specs if each.role is Role.IMAGE and spec.per_frame]
+        sample = to_sample(example, [*pictures, replace(spec, units=FeatureSpec.units)])
+        if poses := sample.poses or sample.poses_3d:
+            facts.skeletons[length] = poses[0].skeleton

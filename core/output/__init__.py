@@ -1,0 +1,1 @@
+"""Split items, deal them into shards and write those safely."""

@@ -1,0 +1,190 @@
+"""What is to be written. Everything here follows from the items and the seed, never from the workers."""
+
+from __future__ import annotations
+
+import random
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple, TypeAlias
+
+from ..errors import StudioError
+from ..records.manifest import Manifest
+from ..records.record_file import Compression
+from ..sample import Sample
+
+SHARD_BYTES = 200_000_000
+_SUFFIX = re.compile(r"\.(tfrecords?|tfrec|records?)(\.(gz|zz))?$", re.IGNORECASE)
+
+
+class Item(NamedTuple):
+    """A file, a clip or a run of records, which gives any number of records and rejects.
+
+    It is a tuple because there can be millions, and they are all pickled on their way to the workers.
+    """
+
+    name: str
+    """Unique within the source."""
+    size: int = 0
+    """About how many bytes it will take up."""
+    split: str = ""
+    """Set when the source decides."""
+    group: str = ""
+    """Items of one group stay in one split."""
+    label: int | None = None
+    records: int = 1
+    """About how many records it gives."""
+    data: Any = None
+    """Whatever else its reader needs."""
+
+
+@dataclass(frozen=True)
+class Reject:
+    """A row of rejected.csv."""
+
+    source: str
+    """The file."""
+    item: str
+    """What in it: a name, a frame number, a row."""
+    reason: str
+    kept: bool = False
+    """The record was written all the same, and `reason` says what was done about it."""
+    origin: str = ""
+    """The name of the Item that gave it, which the runner fills in."""
+    sample: Sample | None = field(default=None, compare=False)
+    """What to show of it. It does not leave the worker: the item is read again when someone asks."""
+
+
+class Tally(str):
+    """Something that was done to a record, to be counted in the result."""
+
+
+class Frames(NamedTuple):
+    """Records that are framed already."""
+
+    data: bytes | memoryview
+    lengths: Sequence[int]
+
+
+Output: TypeAlias = bytes | Frames | Reject | Tally
+
+
+class ManyAtOnce(ABC):
+    """A Producer that gains from seeing the items that come next."""
+
+    @abstractmethod
+    def each(self, items: Sequence[Item]) -> Iterator[Iterable[Output]]: ...
+
+
+Producer: TypeAlias = Callable[[Item], Iterable[Output]] | ManyAtOnce
+"""Gives an item's payloads and rejects. It must be picklable, and give the same for the same item."""
+
+
+@dataclass(frozen=True)
+class ShardPlan:
+    file: str
+    split: str
+    items: Sequence[Item]
+    mix_seed: str | None = None
+    """When set, the records are shuffled within the shard: for items that give many."""
+    keep_empty: bool = True
+    """A numbered shard stays even without records, or the set would look incomplete."""
+
+    @cached_property
+    def records(self) -> int:
+        return sum(item.records for item in self.items)
+
+
+@dataclass(frozen=True)
+class Plan:
+    shards: Sequence[ShardPlan]
+    produce: Producer
+    manifest: Manifest
+    """The runner fills in `splits` and `finished`. Only a run with the same `fingerprint` is resumed."""
+    compression: Compression = Compression.NONE
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """Small files to put beside the shards, by name."""
+    rejects: Sequence[Reject] = ()
+    """Those found while listing."""
+
+    @property
+    def records(self) -> int:
+        return sum(shard.records for shard in self.shards)
+
+
+def deal(
+    splits: Mapping[str, Sequence[Item]],
+    seed: int | None,
+    count: int | None = None,
+    one_file: str = "",
+    mix: bool = False,
+) -> list[ShardPlan]:
+    """Shuffle each split, unless `seed` is None, and cut it into `count` shards or as many as its size asks for."""
+    shards = []
+    for split, members in splits.items():
+        items = list(members)
+        if seed is not None:
+            random.Random(f"order {seed} {split}").shuffle(items)
+        wanted = 1 if one_file else count or -(-sum(item.size for item in members) // SHARD_BYTES)
+        total = max(min(wanted, len(items)), 1)
+        for number in range(total):
+            file = f"{safe_name(split)}-{number:05d}-of-{total:05d}.tfrecord"
+            if one_file:
+                file = _single_name(one_file, safe_name(split) if len(splits) > 1 else "")
+            part = items[len(items) * number // total : len(items) * (number + 1) // total]
+            shards.append(ShardPlan(file, split, part, f"{seed} {file}" if mix and seed is not None else None))
+    if len({shard.file.casefold() for shard in shards}) < len(shards):
+        raise StudioError(f"the splits {', '.join(splits)} would share a file name", advice="Rename one of them.")
+    return shards
+
+
+def deal_one_each(splits: Mapping[str, Sequence[Item]]) -> list[ShardPlan]:
+    """A file for each item, named after it: train/run0/01/01_c1.mp4 goes to train-run0_01_c1.tfrecord."""
+    shards, taken = [], set()
+    for split, members in splits.items():
+        for item in members:
+            *folders, stem = PurePosixPath(item.name).with_suffix("").parts
+            telling = [name for name in folders if name not in (split, "/") and not stem.startswith(name)]
+            # The end tells most, and at four bytes a letter this much still fits a file name.
+            name = wanted = f"{safe_name(split)}-{safe_name('_'.join([*telling, stem])[-50:])}"
+            copy = 1
+            while name.casefold() in taken:
+                name = f"{wanted}-{(copy := copy + 1)}"
+            taken.add(name.casefold())
+            shards.append(ShardPlan(f"{name}.tfrecord", split, [item], keep_empty=False))
+    return shards
+
+
+def safe_name(text: str) -> str:
+    """A file name that every system accepts, and that stays in its folder."""
+    return re.sub(r"[^\w.-]", "_", text).strip(".") or "_"
+
+
+def _single_name(name: str, split: str) -> str:
+    suffix = match[0] if (match := _SUFFIX.search(name)) else ""
+    return f"{name.removesuffix(suffix)}{'_' if split else ''}{split}{suffix or '.tfrecord'}"
+
+
+UNSUITED = "unsuited"
+
+
+@dataclass(frozen=True)
+class Loss:
+    """A record, or a whole file, that is not in the output."""
+
+    file: str
+    record: int | None
+    """Its number in that file."""
+    code: str
+    """A finding's, or UNSUITED when the format cannot hold it."""
+    reason: str
+    kept: bool = False
+    """The record was written, and only the part of it that `reason` names is missing."""
+
+    @property
+    def reject(self) -> Reject:
+        item = Path(self.file).name if self.record is None else f"record {self.record}"
+        return Reject(self.file, item, self.reason, self.kept)

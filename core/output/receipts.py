@@ -1,0 +1,63 @@
+"""What is known of a finished shard, kept until the whole dataset is; and rejected.csv."""
+
+from __future__ import annotations
+
+import csv
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from ..storage.files import replacing
+from .plan import Reject
+
+REJECTED_NAME = "rejected.csv"
+_KEPT = "kept: "
+_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Receipt:
+    fingerprint: str
+    records: int
+    size: int
+    rejects: Sequence[Reject]
+    tallies: Mapping[str, int]
+
+
+def write_receipt(path: Path, receipt: Receipt) -> None:
+    with replacing(path) as part:
+        part.write_text(json.dumps({"version": _VERSION, **asdict(receipt)}), "ascii")
+
+
+def read_receipt(path: Path) -> Receipt | None:
+    """None when it is missing or cannot be used, so that its shard is written again."""
+    try:
+        fields = json.loads(path.read_bytes())
+        if fields.pop("version") != _VERSION:
+            return None
+        return Receipt(**fields | {"rejects": [Reject(**reject) for reject in fields["rejects"]]})
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        return None
+
+
+def write_rejected(folder: Path, rejects: Iterable[Reject]) -> None:
+    with (
+        replacing(folder / REJECTED_NAME) as part,
+        open(part, "w", encoding="utf-8", errors="backslashreplace", newline="") as file,
+    ):
+        rows = csv.writer(file)
+        rows.writerow(("source", "item", "reason"))
+        for reject in rejects:
+            rows.writerow(map(text_cell, (reject.source, reject.item, _KEPT * reject.kept + reject.reason)))
+
+
+def read_rejected(folder: Path) -> list[Reject]:
+    with open(folder / REJECTED_NAME, encoding="utf-8", errors="replace", newline="") as file:
+        rows = [row for row in csv.reader(file) if len(row) == 3][1:]
+    return [Reject(source, item, reason.removeprefix(_KEPT), reason.startswith(_KEPT)) for source, item, reason in rows]
+
+
+def text_cell(cell: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell

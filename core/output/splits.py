@@ -1,0 +1,50 @@
+"""Share items out among splits."""
+
+from __future__ import annotations
+
+import random
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from ..run.jobs import Job
+from .plan import Item
+
+DEFAULT_SPLIT = "train"
+
+
+def split_items(
+    items: Sequence[Item], shares: Mapping[str, float], seed: int, job: Job, stratify: bool = False
+) -> dict[str, list[Item]]:
+    """Share out the items that have no split of their own. Each split keeps the order of `items`."""
+    names = list(shares) or [DEFAULT_SPLIT]
+    drawn = _draw([item for item in items if not item.split], shares, seed, stratify, job) if len(names) > 1 else {}
+    splits: dict[str, list[Item]] = {name: [] for name in names}
+    for item in items:
+        splits.setdefault(item.split or drawn.get(item.group or item.name, names[0]), []).append(item)
+    return {name: members for name, members in splits.items() if members}
+
+
+def _draw(items: Sequence[Item], shares: Mapping[str, float], seed: int, stratify: bool, job: Job) -> dict[str, str]:
+    sizes = Counter(item.group or item.name for item in items)
+    groups = list(sizes)
+    random.Random(f"split {seed}").shuffle(groups)
+    if stratify:
+        labels = {item.group or item.name: item.label for item in items}
+        groups.sort(key=lambda group: (labels[group] is None, labels[group] or 0))
+    # Each group goes to the split that is owed most, so any run of groups is shared out in proportion.
+    owed, drawn = dict.fromkeys(shares, 0.0), {}
+    for group in groups:
+        job.check()
+        for name, share in shares.items():
+            owed[name] += share * sizes[group]
+        drawn[group] = chosen = max(owed, key=owed.__getitem__)
+        owed[chosen] -= sizes[group]
+    used = Counter(drawn.values())
+    for name in shares:
+        if not used[name] and (spare := next((group for group in groups if used[drawn[group]] > 1), None)):
+            used.subtract([drawn[spare]])
+            drawn[spare], used[name] = name, 1
+    return drawn
+
+
+UNSPLIT = "data"

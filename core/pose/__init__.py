@@ -1,0 +1,1 @@
+"""Skeletons, SMPL, SURREAL's camera, and the crop round a person."""

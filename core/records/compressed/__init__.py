@@ -1,0 +1,1 @@
+"""Random access to gzip and zlib files."""

@@ -1,0 +1,1 @@
+"""One module a convention of key names. `registry.py` lists them."""

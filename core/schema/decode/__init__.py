@@ -1,0 +1,1 @@
+"""From a record's features and their specs to a Sample."""

@@ -1,0 +1,1 @@
+"""Specs for the features that no convention explains."""

@@ -1,0 +1,114 @@
+"""The user's corrections: for each key, the fields of its FeatureSpec that they set, in their JSON form."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import logging
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from ..errors import StudioError, os_error
+from ..records.dataset import Dataset
+from ..storage.files import replacing
+from ..storage.home import settings_folder
+from ..storage.text import read_text
+from .spec import FeatureSpec, Role, with_fields
+
+Overrides: TypeAlias = Mapping[str, Mapping[str, Any]]
+
+OVERRIDES_VERSION = 1
+_FILE_FIELDS = ("class_file", "skeleton_file")
+_SHARD_NUMBER = re.compile(r"\d+-of-\d+")
+log = logging.getLogger(__name__)
+
+
+def read_overrides(path: Path) -> Overrides:
+    """Files that it names are found from its own folder."""
+    try:
+        document = json.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise StudioError(f"is not JSON ({error})", path) from error
+    features = document.get("features") if isinstance(document, dict) else None
+    if not isinstance(features, dict) or not all(isinstance(fields, dict) for fields in features.values()):
+        example = '{"version": 1, "features": {"KEY": {"role": "image"}}}'
+        raise StudioError("is not an overrides file", path, advice=f"It should look like {example}.")
+    if document.get("version", OVERRIDES_VERSION) not in (OVERRIDES_VERSION, str(OVERRIDES_VERSION)):
+        raise StudioError(f"is of version {document['version']!r}", path, advice="Upgrade TFRecord Studio to read it.")
+    for key, fields in features.items():
+        try:
+            with_fields(FeatureSpec(key, Role.VALUE), fields)
+        except StudioError as error:
+            raise StudioError(error.cause, path) from error
+        fields.update({name: os.path.abspath(path.parent / fields[name]) for name in _FILE_FIELDS if fields.get(name)})
+    return features
+
+
+def write_overrides(path: Path, overrides: Overrides) -> None:
+    """Files in or below its folder are named relative to it, so that the folder can be shared."""
+    folder = Path(os.path.abspath(path)).parent
+    features = {key: dict(fields) for key, fields in overrides.items()}
+    for fields in features.values():
+        for name in _FILE_FIELDS:
+            if fields.get(name) and Path(fields[name]).is_relative_to(folder):
+                fields[name] = Path(fields[name]).relative_to(folder).as_posix()
+    _write(path, {"features": features})
+
+
+def remembered(dataset: Dataset) -> Overrides:
+    """Those last set with any of these files open, so that a split opened alone reads as it does in its folder."""
+    for store, names in _stores(dataset).items():
+        saved = _read_store(store)
+        for name in names:
+            if name in saved:
+                return saved[name]
+    return {}
+
+
+def remember(dataset: Dataset, overrides: Overrides) -> None:
+    for store, names in _stores(dataset).items():
+        saved = _read_store(store) | dict.fromkeys(names, overrides)
+        try:
+            store.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise os_error(error, store) from error
+        _write(store, {"files": {name: each for name, each in saved.items() if each}})
+
+
+def _stores(dataset: Dataset) -> dict[Path, list[str]]:
+    """One settings file for each folder of the dataset, and its files' names. Numbered shards count as one."""
+    folders: dict[Path, dict[str, None]] = {}
+    for shard in dataset.shards:
+        folders.setdefault(shard.file.path.parent, {})[_SHARD_NUMBER.sub("*", shard.file.path.name)] = None
+    return {
+        settings_folder() / "overrides" / f"{_digest(folder)}.json": list(names) for folder, names in folders.items()
+    }
+
+
+def _digest(folder: Path) -> str:
+    return hashlib.sha256(os.fsencode(os.path.realpath(folder))).hexdigest()[:32]
+
+
+def _read_store(store: Path) -> dict[str, Overrides]:
+    try:
+        saved: dict[str, Overrides] = json.loads(store.read_bytes())["files"]
+        for overrides in saved.values():
+            for key, fields in overrides.items():
+                with_fields(FeatureSpec(key, Role.VALUE), fields)
+    except FileNotFoundError:
+        return {}
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, StudioError) as error:
+        log.warning("The remembered overrides in %s cannot be used: %s", store, error)
+        return {}
+    return saved
+
+
+def _write(path: Path, content: Mapping[str, object]) -> None:
+    try:
+        with replacing(path) as part:
+            part.write_bytes(json.dumps({"version": OVERRIDES_VERSION, **content}, indent=2).encode() + b"\n")
+    except OSError as error:
+        raise StudioError(error.strerror or str(error), path) from error

@@ -1,0 +1,237 @@
+"""Work out once what a dataset's features mean, then turn any of its records into a Sample."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ..errors import MediaError, StudioError
+from ..media.images import picture_from_bytes
+from ..media.proto_tree import embedded_images
+from ..pose.skeletons import POINTS, SKELETON_NAMES, read_skeleton
+from ..records.dataset import Dataset
+from ..records.example import Example, RecordKind, bytes_feature, parse
+from ..records.manifest import Manifest
+from ..run.jobs import Job
+from ..sample import Sample
+from .class_files import class_files_in, folders_of, with_chosen_classes, with_classes_beside
+from .conventions.registry import CONVENTIONS
+from .conventions.tfds import declared_specs
+from .decode.record import to_sample
+from .guess.coordinates import Scene
+from .guess.features import guess_specs
+from .guess.pictures import candidates
+from .guess.storage import guess_storage
+from .overrides import Overrides, remembered
+from .probe import Probe
+from .spec import FeatureSpec, Part, Role, Storage, with_fields
+
+WHOLE_RECORD = "record"
+"""The key under which a record that is itself an image, a tensor or text appears in its Sample."""
+_MAX_VARIANTS = 1024
+_NUMERIC_ROLES = frozenset(Role) - {Role.LABEL, Role.NAME, Role.TEXT, Role.VALUE}
+
+
+@dataclass(frozen=True, eq=False)
+class Content:
+    """One record as bytes, as features and as what they mean."""
+
+    payload: bytes
+    example: Example
+    sample: Sample
+    specs: Sequence[FeatureSpec] = ()
+
+
+class Schema:
+    """Safe to share between threads, and small enough to send to a worker process."""
+
+    def __init__(
+        self,
+        examples: Sequence[Example],
+        manifest: Manifest | None = None,
+        overrides: Overrides | None = None,
+        folders: Sequence[Path] = (),
+        others: Sequence[bytes] = (),
+    ) -> None:
+        """`folders` may hold class names and a features.json. `others` are records that are not Examples."""
+        self.overrides = overrides or {}
+        self.kind = RecordKind.of_most(Counter(example.kind for example in examples))
+        self.failures: list[StudioError] = []
+        """Overrides that could not be carried out, such as one whose file is gone."""
+        self._manifest = manifest
+        self._declared = declared_specs(folders)
+        self._class_files = [] if manifest or self._declared else class_files_in(folders)
+        self._whole = _whole_spec(others)
+        probe = Probe(examples)
+        self.kinds = probe.kinds()
+        self._known = {key for example in examples for key in _filled_keys(example)}
+        self.specs = self._work_out(probe, probe.kinds(), ())
+        self._variants: dict[frozenset[str], tuple[FeatureSpec, ...]] = {}
+
+    @classmethod
+    def of(cls, dataset: Dataset, job: Job | None = None, overrides: Overrides | None = None) -> Schema:
+        """Without `overrides`, those remembered for the dataset apply."""
+        payloads = dataset.probe(job or Job())
+        examples = [parse(payload) for payload in payloads]
+        others = [each for each, example in zip(payloads, examples, strict=True) if example.kind is RecordKind.OTHER]
+        overrides = remembered(dataset) if overrides is None else overrides
+        return cls(examples, dataset.manifest, overrides, folders_of(dataset), others)
+
+    @property
+    def fingerprint(self) -> str:
+        """The same in every process, until a spec, an override or a class name changes."""
+        overrides = sorted((key, sorted(fields.items())) for key, fields in self.overrides.items())
+        return hashlib.sha256(repr((self.specs, self._whole, overrides)).encode()).hexdigest()[:32]
+
+    def content(self, payload: bytes) -> Content:
+        example = parse(payload)
+        if example.kind is RecordKind.OTHER:
+            return Content(payload, example, self._sample_of_other(payload))
+        specs = self.specs_for(example)
+        return Content(payload, example, to_sample(example, specs), specs)
+
+    def specs_for(self, example: Example) -> tuple[FeatureSpec, ...]:
+        """The dataset's specs, widened by those of keys that had no value in the first records."""
+        if self._known.issuperset(example.features) and self._known.issuperset(example.lists):
+            return self.specs
+        new = frozenset(_filled_keys(example)) - self._known
+        specs = self._variants.get(new) if new else self.specs
+        if specs is None:
+            kept = [each for each in self.specs if each.key not in new]
+            added = {each.key: each for each in self._work_out(Probe([example]), new, kept) if each.all_keys & new}
+            parts = {key for each in added.values() for key in each.parts.values()} & new
+            merged = {each.key: each for each in self.specs if each.key not in parts} | added
+            specs = tuple(merged.values())
+            if len(self._variants) < _MAX_VARIANTS:
+                self._variants[new] = specs
+        return specs
+
+    def _sample_of_other(self, payload: bytes) -> Sample:
+        if self._whole is not None:
+            return to_sample(Example({WHOLE_RECORD: bytes_feature(payload)}), [self._whole])
+        found: dict[str, list[bytes]] = {}
+        for key, data in embedded_images(payload):
+            found.setdefault(key, []).append(data)
+        images = []
+        for key, files in found.items():
+            for frame, data in enumerate(files):
+                # With no schema, bytes that only start like an image are no fault.
+                with contextlib.suppress(MediaError):
+                    images.append(picture_from_bytes(key, data, frame if len(files) > 1 else None))
+        return Sample(images=tuple(images))
+
+    def _work_out(self, probe: Probe, keys: Collection[str], known: Sequence[FeatureSpec]) -> tuple[FeatureSpec, ...]:
+        declared = {key: each for key, each in self._declared.items() if probe.has(*each.all_keys)}
+        found = {} if declared else self._conventions(probe)
+        taken = {key for spec in found.values() for key in spec.all_keys}
+        settled = [*found.values(), *(each for each in known if each.key not in found)]
+        specs = [*found.values(), *guess_specs(probe, set(keys) - taken, settled, declared)]
+        specs = [self._with_declared_classes(probe, each) for each in _with_owners(probe, specs, known)]
+        specs = with_classes_beside(probe, specs, self._class_files)
+        listed = {each.key for each in specs}
+        specs += [FeatureSpec(key, Role.VALUE) for key in self.overrides if key in keys and key not in listed]
+        return tuple(self._overridden(probe, each, self.overrides.get(each.key, {})) for each in specs)
+
+    def _conventions(self, probe: Probe) -> dict[str, FeatureSpec]:
+        manifest = self._manifest
+        renamed = manifest.renamed if manifest else {}
+        as_written = _with_keys(probe, {new: old for old, new in renamed.items()}) if renamed else probe
+        found: dict[str, FeatureSpec] = {}
+        for layout in sorted(CONVENTIONS.values(), key=lambda each: not manifest or each.name != manifest.layout):
+            for spec in layout.read(as_written):
+                found.setdefault(renamed.get(spec.key, spec.key), spec.renamed(renamed))
+        found = found if manifest is None else _with_manifest(found, manifest)
+        return {key: replace(spec, conventional=True) for key, spec in found.items()}
+
+    def _with_declared_classes(self, probe: Probe, spec: FeatureSpec) -> FeatureSpec:
+        with contextlib.suppress(StudioError):
+            return with_chosen_classes(probe, spec, 0) if spec.class_file else spec
+        return replace(spec, class_file="")
+
+    def _overridden(self, probe: Probe, spec: FeatureSpec, fields: Mapping[str, Any]) -> FeatureSpec:
+        if not fields:
+            return spec
+        spec = replace(_completed(probe, spec, fields), overridden=True, guessed=False)
+        try:
+            if "class_file" in fields or ("first_class" in fields and spec.class_file):
+                spec = with_chosen_classes(probe, spec, fields.get("first_class"))
+            if spec.skeleton_file:
+                spec = replace(spec, own_skeleton=read_skeleton(Path(spec.skeleton_file)))
+            if spec.skeleton not in ("", POINTS, *SKELETON_NAMES):
+                known = ", ".join((*SKELETON_NAMES, POINTS))
+                raise StudioError(f"feature {spec.key!r} cannot have the skeleton {spec.skeleton!r}; there are {known}")
+        except StudioError as error:
+            if str(error) not in map(str, self.failures):
+                self.failures.append(error)
+        return spec
+
+
+def _completed(probe: Probe, before: FeatureSpec, fields: Mapping[str, Any]) -> FeatureSpec:
+    """Apply the user's fields, and guess again those that depend on them and that the user left open."""
+    spec = with_fields(before, fields)
+    if spec.role in _NUMERIC_ROLES and spec.storage is Storage.PLAIN and probe.blobs(spec.key):
+        spec = replace(spec, storage=Storage.RAW)
+    sized = spec.parts.keys() & {Part.SHAPE, Part.HEIGHT} or (spec.image and not spec.shape)
+    if sized or "shape" in fields or spec.storage not in (Storage.RAW, Storage.PLAIN):
+        return spec
+    outdated = before.guessed and spec.storage is Storage.RAW and spec.dtype != before.dtype
+    if spec.role in (Role.IMAGE, Role.MASK) and (outdated or not spec.shape):
+        for best in candidates(probe, replace(before, shape=()), fields.get("dtype", ""), limit=1):
+            return with_fields(best, {"role": spec.role, **fields})
+    return replace(spec, shape=()) if outdated else spec
+
+
+def _with_owners(probe: Probe, specs: Sequence[FeatureSpec], known: Sequence[FeatureSpec]) -> list[FeatureSpec]:
+    """People take a convention's keys for their annotations, and give the picture a key of their own."""
+    pictures = [each for each in (*specs, *known) if each.role is Role.IMAGE]
+    keys = {"", *probe.kinds(), *(each.key for each in pictures)}
+    scene = Scene(probe, pictures)
+    return [
+        replace(each, image=scene.owner(each.key).key) if pictures and each.image not in keys else each
+        for each in specs
+    ]
+
+
+def _filled_keys(example: Example) -> list[str]:
+    return [key for key in (*example.features, *example.lists) if any(map(len, example.steps(key)))]
+
+
+def _whole_spec(payloads: Sequence[bytes]) -> FeatureSpec | None:
+    """A message can pass for raw numbers or for text, so only what says what it is counts."""
+    probe = Probe([Example({WHOLE_RECORD: bytes_feature(payload)}) for payload in payloads])
+    if not payloads:
+        return None
+    stored = guess_storage(probe, WHOLE_RECORD)
+    if stored.role is Role.VALUE or stored.storage is Storage.RAW or payloads[0].startswith(b"\n"):
+        return None
+    return guess_specs(probe, [WHOLE_RECORD])[0]
+
+
+def _with_keys(probe: Probe, names: Mapping[str, str]) -> Probe:
+    return Probe(
+        [
+            replace(example, features={names.get(key, key): value for key, value in example.features.items()})
+            for example in probe.examples
+        ]
+    )
+
+
+def _with_manifest(found: Mapping[str, FeatureSpec], manifest: Manifest) -> dict[str, FeatureSpec]:
+    specs = dict(found)
+    for key, fields in manifest.specs.items():
+        known = specs.get(key) or FeatureSpec(key, Role.VALUE)
+        specs[key] = with_fields(replace(known, guessed=False, reason="manifest.json says so"), fields)
+    for key, spec in specs.items():
+        if spec.role is Role.IMAGE and spec.storage is Storage.RAW:
+            bgr = spec.bgr if "bgr" in manifest.specs.get(key, {}) else manifest.channel_order == "bgr"
+            # Whatever the content suggests, a build stores pixels channels last, in the type that their size implies.
+            built = replace(spec, bgr=bgr, dtype="", channels_first=False, guessed=False)
+            specs[key] = with_fields(built, manifest.specs.get(key, {}))
+        elif spec.role in (Role.LABEL, Role.BOXES, Role.MASK):
+            specs[key] = replace(spec, class_names=manifest.classes)
+    return specs

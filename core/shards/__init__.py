@@ -1,1 +1,0 @@
-"""Split items, deal them into shards and write those safely, for builds and exports alike."""

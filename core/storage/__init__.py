@@ -1,0 +1,1 @@
+"""Files and folders: reading them, walking them, writing them whole, and the cache."""

@@ -1,0 +1,67 @@
+"""Small habits with files that every part shares."""
+
+from __future__ import annotations
+
+import os
+import re
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from io import FileIO
+from itertools import repeat
+from pathlib import Path
+
+_DIGITS = re.compile(r"([0-9]+)")
+_preadv = getattr(os, "preadv", None)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a temporary path that takes the name `path` only if the block ends well."""
+    part = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        yield part
+        os.replace(part, path)
+    finally:
+        part.unlink(missing_ok=True)
+
+
+def _seek_and_read(descriptor: int, size: int, offset: int) -> bytes:
+    os.lseek(descriptor, offset, os.SEEK_SET)
+    return os.read(descriptor, size)
+
+
+read_at: Callable[[int, int, int], bytes] = getattr(os, "pread", _seek_and_read)
+"""`os.pread`, which Windows lacks. The descriptor's position is anyone's guess afterwards."""
+
+
+def read_into_at(file: FileIO, target: memoryview, offset: int) -> int:
+    """As `read_at`, and gives the number of bytes."""
+    if _preadv:
+        return int(_preadv(file.fileno(), (target,), offset))
+    file.seek(offset)
+    return file.readinto(target)
+
+
+def natural_key(name: str) -> tuple[str, str]:
+    """A sort key that puts shard-2 before shard-10."""
+    return _padded(name), name
+
+
+def natural_file_keys(names: Sequence[str]) -> list[str]:
+    """For many names within a folder at once: strings that sort as `natural_key` does."""
+    return list(map("\0".join, zip(_padded("/".join(names)).split("/"), names, strict=False)))
+
+
+def _padded(text: str) -> str:
+    parts = _DIGITS.split(text.casefold())
+    parts[1::2] = map(str.zfill, parts[1::2], repeat(24))
+    return "".join(parts)
+
+
+def format_bytes(count: float) -> str:
+    for unit in ("B", "kB", "MB", "GB"):
+        if count < 999.5:
+            return f"{count:.0f} {unit}" if unit == "B" or count >= 99.95 else f"{count:.1f} {unit}"
+        count /= 1000
+    return f"{count:.1f} TB"

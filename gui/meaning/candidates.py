@@ -1,0 +1,104 @@
+"""Other ways to see raw values as a picture, as thumbnails to pick from."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QIcon, QImage, QPixmap
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
+
+from ...core.records.example import Example
+from ...core.schema.decode.record import to_sample
+from ...core.schema.guess.pictures import candidates
+from ...core.schema.probe import Probe
+from ...core.schema.spec import FeatureSpec, Part, Role, Storage
+from ..views.thumbnail import render_thumbnail
+from ..widgets import described
+
+_COLUMNS = 3
+_MOST = 6
+_SIDE = 80
+_FIELDS = ("role", "storage", "wrapping", "dtype", "shape", "channels_first", "slices", "bgr")
+
+
+@dataclass(frozen=True)
+class Candidate:
+    fields: dict[str, object]
+    caption: str
+    thumbnail: QImage
+    current: bool
+
+
+def find_candidates(probe: Probe, shown: Example | None, spec: FeatureSpec) -> list[Candidate]:
+    """The present picture in both colour orders, then the likeliest other shapes. Can run on any thread."""
+    example = next((each for each in (shown, *probe.examples) if each and any(map(len, each.steps(spec.key)))), None)
+    if example is None or spec.storage is Storage.ENCODED or spec.role not in (Role.IMAGE, Role.MASK, Role.ARRAY):
+        return []
+    role = Role.IMAGE if spec.role is Role.ARRAY else spec.role
+    options = [replace(spec, bgr=False), replace(spec, bgr=True)] if role is spec.role else []
+    sized = spec.parts.keys() & {Part.SHAPE, Part.HEIGHT} or spec.storage in (Storage.TENSOR, Storage.NPY)
+    if probe.has(spec.key) and not (sized and options):
+        options += [replace(each, role=role, bgr=spec.bgr) for each in candidates(probe, spec)]
+    found: dict[str, Candidate] = {}
+    for option in options:
+        sample = to_sample(example, [replace(option, role=Role.IMAGE, image="")])
+        if not sample.images or len(found) == _MOST:
+            continue
+        picture = sample.images[0]
+        colours = ("BGR" if option.bgr else "RGB") if picture.channels in (3, 4) else ""
+        layout = "CHW" if option.channels_first else ""
+        size = f"{picture.height}×{picture.width}×{picture.channels}"
+        caption = f"{size}\n{' '.join(filter(None, (picture.dtype, layout, colours)))}"
+        fields = {name: getattr(option, name) for name in _FIELDS}
+        current = all(value == getattr(spec, name) for name, value in fields.items())
+        # Records that state their own size and type must go on doing so.
+        fields = {"bgr": option.bgr} if replace(option, bgr=spec.bgr) == spec else fields
+        if caption not in found:
+            found[caption] = Candidate(fields, caption, render_thumbnail(sample, 2 * _SIDE), current)
+    return list(found.values()) if not all(each.current for each in found.values()) else []
+
+
+class CandidateGrid(QWidget):
+    chosen = Signal(object)
+    """The candidate's fields."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.candidates: Sequence[Candidate] = ()
+        self.buttons = [QToolButton() for _ in range(_MOST)]
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(2)
+        font = self.font()
+        font.setPointSizeF(font.pointSizeF() * 0.85)
+        for index, button in enumerate(self.buttons):
+            described(button, self.tr("Candidate"), self.tr("Read the feature this way (height × width × channels)"))
+            button.setCheckable(True)
+            button.setFont(font)
+            button.setIconSize(QSize(_SIDE, _SIDE))
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+            button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            button.setAutoRaise(True)
+            button.clicked.connect(self._on_clicked)
+            grid.addWidget(button, index // _COLUMNS, index % _COLUMNS)
+            grid.setColumnStretch(index % _COLUMNS, 1)
+        self.hide()
+
+    def offer(self, found: Sequence[Candidate]) -> None:
+        self.candidates = found
+        self.setVisible(bool(found))
+        for index, button in enumerate(self.buttons):
+            button.setVisible(index < len(found))
+            if index < len(found):
+                button.setText(found[index].caption)
+                button.setAccessibleName(" ".join(found[index].caption.split()))
+                button.setIcon(QIcon(QPixmap.fromImage(found[index].thumbnail)))
+                button.setChecked(found[index].current)
+
+    def _on_clicked(self) -> None:
+        for button, candidate in zip(self.buttons, self.candidates, strict=False):
+            button.setChecked(button is self.sender())
+            if button is self.sender() and not candidate.current:
+                self.chosen.emit(candidate.fields)

@@ -1,0 +1,16 @@
+"""Real files of other projects load as the browser shows them."""
+
+from pathlib import Path
+
+import pytest
+
+from support.loaders import verify
+
+CORPUS = Path(__file__).resolve().parents[4] / "shared" / "corpus"
+DATASETS = [*sorted(CORPUS.glob("records/*")), *sorted(CORPUS.glob("made/*.*"))]
+
+
+@pytest.mark.parametrize("path", DATASETS, ids=lambda path: path.name)
+def test_corpus(child, path):
+    plan = verify(child, path, limit=6)
+    assert not plan.notes or path.name == "od-roboflow"
