@@ -12,9 +12,12 @@ import sys
 def main() -> int:
     multiprocessing.freeze_support()
     from tfrecord_studio.core.cli.commands import UNUSABLE, names_a_command, run
+    from tfrecord_studio.core.run.memory import tune_process
 
     arguments = sys.argv[1:]
-    if names_a_command(arguments):
+    is_command = names_a_command(arguments)
+    tune_process(has_window=not is_command)
+    if is_command:
         return run(arguments)
 
     from tfrecord_studio.core.desktop.libraries import require_display, require_qt_libraries, uses_x11

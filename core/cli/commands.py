@@ -11,7 +11,6 @@ from collections.abc import Sequence
 
 from .. import __version__
 from ..errors import OUT_OF_MEMORY, Cancelled, StudioError, os_error
-from ..run.memory import collect_rarely, keep_freed_memory
 
 # A command's module has `add_arguments(parser)` and `run(arguments) -> int`. Only the one that is called is imported.
 COMMANDS = {
@@ -58,8 +57,6 @@ def run(arguments: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    collect_rarely()
-    keep_freed_memory()
     options = _parser(arguments[0]).parse_args(arguments)
     try:
         status: int = options.run(options)

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import MediaError, StudioError
-from ..formats.common.bursts import bursts
 from ..formats.common.pictures import Target, conform
 from ..formats.source import Encoder, Reader
-from ..output.plan import Frames, Item, Output, Reject, Tally
+from ..output.plan import Item, Output, Reject, Tally
 from ..records.example import Feature, serialize
 from ..records.framing import MAX_RECORD_BYTES
 from ..sample import Sample
@@ -32,34 +31,20 @@ class Converter:
     extra: Encoder | None = None
 
     def __call__(self, item: Item) -> Iterator[Output]:
-        for burst in bursts(self.samples(item), _pixels):
-            prepared = [self._prepared(item, each) if isinstance(each, Sample) else each for each in burst]
-            for each in prepared:
-                if not isinstance(each, tuple):
-                    yield each
-                    continue
-                original, sample, reasons = each
-                try:
-                    yield self.payload(sample)
-                except StudioError as error:
-                    yield self._reject(item, original, error)
-                    continue
-                for reason in reasons:
-                    yield Tally(f"re-encoded ({reason})")
+        for sample in self.samples(item):
+            if isinstance(sample, Reject):
+                yield sample
+                continue
+            try:
+                prepared, reasons = self.prepare(sample)
+                yield self.payload(prepared)
+            except StudioError as error:
+                yield Reject(self._file(item), sample.name or item.name, error.cause, sample=sample)
+                continue
+            for reason in reasons:
+                yield Tally(f"re-encoded ({reason})")
 
-    def _prepared(self, item: Item, sample: Sample) -> tuple[Sample, Sample, list[str]] | Reject:
-        try:
-            return sample, *self.prepare(sample)
-        except StudioError as error:
-            return self._reject(item, sample, error)
-
-    def _reject(self, item: Item, sample: Sample, error: StudioError) -> Reject:
-        return Reject(self._file(item), sample.name or item.name, error.cause, sample=sample)
-
-    def unless(self, shortcut: Callable[[Item], Frames | None], item: Item) -> Iterable[Output]:
-        return (frames,) if (frames := shortcut(item)) else self(item)
-
-    def samples(self, item: Item) -> Iterator[Sample | Reject | bytes]:
+    def samples(self, item: Item) -> Iterator[Sample | Reject]:
         try:
             yield from self.read(item)
         except StudioError as error:
@@ -93,12 +78,3 @@ class Converter:
 
     def _file(self, item: Item) -> str:
         return str(self.source if self.source.is_file() else self.source / item.name)
-
-
-def _pixels(read: Sample | Reject | bytes) -> int:
-    """Or as many bytes of other things."""
-    if isinstance(read, bytes):
-        return len(read)
-    if (sample := read.sample if isinstance(read, Reject) else read) is None:
-        return 0
-    return sum([each.width * each.height for each in sample.images] + [each.nbytes for each in sample.arrays.values()])

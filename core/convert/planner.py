@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import hashlib
-import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -17,7 +15,7 @@ from ..errors import StudioError
 from ..formats.common.pictures import Target
 from ..formats.registry import SOURCES
 from ..formats.source import Inventory
-from ..output.plan import Item, Plan, Producer, ShardPlan, deal, deal_one_each
+from ..output.plan import Item, Plan, ShardPlan, deal, deal_one_each
 from ..output.runner import Existing, Result, write_dataset
 from ..output.splits import split_items
 from ..output.staging import CLASS_NAMES, class_names_text
@@ -26,11 +24,8 @@ from ..records.record_file import Compression
 from ..run.jobs import Job
 from ..run.workers import Executor
 from ..sample import Sample
-from ..schema.conventions.classification import FILENAME
 from ..schema.conventions.registry import CONVENTIONS
 from .converter import Converter
-from .raw_shortcut import RawShortcut
-from .read_ahead import ReadingAhead
 from .recipe import RECIPE_NAME, Recipe, read_recipe, recipe_text
 
 _PROBED_ITEMS = 16
@@ -66,6 +61,7 @@ def plan_build(recipe: Recipe, job: Job) -> Build:
     if options.get("per_clip") and (options["one_file"] or options["shards"]):
         raise StudioError("one file a clip excludes a number of shards and one file", advice="Choose one of them.")
     inventory = scan_source(recipe, job)
+    target = target and replace(target, copies_jpegs=inventory.copies_jpegs)
     items, layout, renamed = inventory.items, options.get("layout", ""), options["rename"] or {}
     layout = layout if inventory.layout is None else inventory.layout
     if all(item.split for item in items) and options["split"] != SOURCES[recipe.kind].options["split"].default:
@@ -116,19 +112,8 @@ def plan_build(recipe: Recipe, job: Job) -> Build:
         warnings += [f"Too few items to give {name} any." for name in options["split"] or () if name not in splits]
     if options["shards"] and any(len(members) < options["shards"] for members in splits.values()):
         warnings.append(f"A split with fewer than {options['shards']} items gets one shard for each item.")
-    produce = _producer(inventory, converter, layout, target)
-    plan = Plan(shards, produce, manifest, Compression(options["compression"]), files, inventory.rejects)
+    plan = Plan(shards, converter, manifest, Compression(options["compression"]), files, inventory.rejects)
     return Build(recipe, inventory, converter, plan, warnings)
-
-
-def _producer(inventory: Inventory, converter: Converter, layout: str, target: Target | None) -> Producer:
-    """The quickest way to what the converter gives."""
-    if inventory.image_folder is None:
-        return partial(converter.unless, inventory.shortcut) if inventory.shortcut else converter
-    folder = os.path.join(inventory.image_folder, "")
-    if target and target.encoding == "raw" and FILENAME not in CONVENTIONS[layout].keys:
-        return RawShortcut(converter, target, folder)
-    return ReadingAhead(converter, folder)
 
 
 def _fingerprint(recipe: bytes, inventory: Inventory, shards: Sequence[ShardPlan]) -> str:

@@ -1,4 +1,4 @@
-"""What a source is. A new one is a module in sources/ and a line in sources/table.py."""
+"""What a source is. A new one is a module in this folder and a line in registry.py."""
 
 from __future__ import annotations
 
@@ -11,18 +11,18 @@ from typing import Any, TypeAlias
 
 from ..options import Form, Option, Section
 from ..output.options import COMPRESSION, ONE_FILE, SEED, SHARDS, SHUFFLE, SPLIT, STRATIFY
-from ..output.plan import Frames, Item, Reject
+from ..output.plan import Item, Reject
 from ..records.example import Feature
 from ..run.jobs import Job
 from ..sample import Sample
 from .common.columns import Columns
 
 Encoder: TypeAlias = Callable[[Sample], dict[str, Feature]]
-Reader: TypeAlias = Callable[[Item], Iterable[Sample | Reject | bytes]]
+Reader: TypeAlias = Callable[[Item], Iterable[Sample | Reject]]
 """Runs in a worker, so it must be picklable and small: what belongs to one item travels in `Item.data`.
 
-Annotations are in the picture's stored pixels, and follow it when it is turned or resized. Bytes are a finished
-payload, written as they are. A StudioError or OSError ends the item with one Reject, and the build goes on.
+Annotations are in the picture's stored pixels, and follow it when it is turned or resized. A StudioError or
+OSError ends the item with one Reject, and the build goes on.
 """
 
 
@@ -48,12 +48,10 @@ class Inventory:
     """Features to write beside the layout's."""
     layout: str | None = None
     """Set where what the source holds decides the layout."""
-    image_folder: Path | None = None
-    """Set when each item is just the image file of its name in this folder, and its label."""
     shuffled: bool = False
     """An item's records are drawn at random already, so shards need no second shuffle within."""
-    shortcut: Callable[[Item], Frames | None] | None = None
-    """A quicker way to the very records that `read` leads to, for the items that it can manage."""
+    copies_jpegs: bool = False
+    """Its JPEGs were prepared for training already, so those that need no change need not be decoded."""
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,6 @@ from ..sample import Array, Pose, Pose3D, Sample, Visibility
 from ..schema.conventions import hmr
 from ..storage.walk import glimpse, relative_name, walk
 from .common import clips
-from .common.bursts import bursts
 from .common.person import MARGIN, MIN_VISIBLE, PERSON_HEIGHT, PersonRules, crop_sample, hidden_outside
 from .common.pictures import ENCODING, QUALITY
 from .source import Inventory, Source, layout_option, list_unreadable, stamp_of
@@ -245,7 +244,7 @@ def _read(
         raise StudioError(f"the video is {size[0]} x {size[1]}, and its joints were made for another size", video)
     clip = _Annotated.of(item.name, info, pictured_body(info, mirror, size, models.get(gender)), size)
     count = 0
-    for frame in chain.from_iterable(bursts(chain(ahead, frames), lambda _: size[0] * size[1])):
+    for frame in chain(ahead, frames):
         bgr = cv2.flip(frame.bgr, 1) if mirror is Mirror.FLIP and frame.bgr is not None else frame.bgr
         whole, count = clip.sample(frame.number, bgr), frame.number + 1
         if fault := clip.fault(frame):

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import random
 import re
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -62,24 +61,8 @@ class Tally(str):
     """Something that was done to a record, to be counted in the result."""
 
 
-class Frames(NamedTuple):
-    """Records that are framed already."""
-
-    data: bytes | memoryview
-    lengths: Sequence[int]
-
-
-Output: TypeAlias = bytes | Frames | Reject | Tally
-
-
-class ManyAtOnce(ABC):
-    """A Producer that gains from seeing the items that come next."""
-
-    @abstractmethod
-    def each(self, items: Sequence[Item]) -> Iterator[Iterable[Output]]: ...
-
-
-Producer: TypeAlias = Callable[[Item], Iterable[Output]] | ManyAtOnce
+Output: TypeAlias = bytes | Reject | Tally
+Producer: TypeAlias = Callable[[Item], Iterable[Output]]
 """Gives an item's payloads and rejects. It must be picklable, and give the same for the same item."""
 
 

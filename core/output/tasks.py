@@ -19,9 +19,9 @@ from typing import Any
 
 from ..records.framing import OVERHEAD, frame
 from ..records.record_file import Compression
-from ..records.writing import appending, open_output, write_index
+from ..records.writing import appending, write_index
 from ..run.jobs import Job
-from .plan import Frames, Item, ManyAtOnce, Producer, Reject, Tally
+from .plan import Item, Producer, Reject, Tally
 
 _BLOCK = 1 << 20
 _BATCH_BYTES = 1 << 19
@@ -52,22 +52,21 @@ class Joined:
 def write_piece(piece: Piece, produce: Producer, items: Sequence[tuple[Any, ...]], job: Job) -> Piece:
     """The items come as plain tuples, which pickle five times as fast as named ones."""
     piece = Piece(piece.shard, piece.number, _fresh_name(piece), piece.copied)
-    with open_output(piece.path, read_soon=piece.copied) as file:
-        for frames in _in_batches(piece, produce, list(map(Item._make, items)), job):
-            file.write(frames.data)
-            piece.lengths.extend(frames.lengths)
+    with open(piece.path, "wb") as file:
+        for payloads in _in_batches(piece, produce, list(map(Item._make, items)), job):
+            file.write(frame(*payloads))
+            piece.lengths.extend([len(payload) + OVERHEAD for payload in payloads])
     return piece
 
 
-def _in_batches(piece: Piece, produce: Producer, items: Sequence[Item], job: Job) -> Iterator[Frames]:
+def _in_batches(piece: Piece, produce: Producer, items: Sequence[Item], job: Job) -> Iterator[list[bytes]]:
     """Framing, writing and counting small records one by one would take a third of the time."""
     batch: list[bytes] = []
     size = done = 0
     due = monotonic() + _PULSE
-    produced = produce.each(items) if isinstance(produce, ManyAtOnce) else map(produce, items)
-    for item, outputs in zip(items, produced, strict=True):
+    for item in items:
         expected = item.records
-        for output in outputs:
+        for output in produce(item):
             if isinstance(output, bytes):
                 batch.append(output)
                 size += len(output)
@@ -75,23 +74,16 @@ def _in_batches(piece: Piece, produce: Producer, items: Sequence[Item], job: Job
                     done, expected = done + 1, expected - 1
             elif isinstance(output, Tally):
                 piece.tallies[output] += 1
-            elif isinstance(output, Reject):
+            else:
                 piece.rejects.append(replace(output, origin=item.name, sample=None))
                 job.emit(piece.rejects[-1])
-            else:
-                yield from (_framed(batch), output) if batch else (output,)
-                batch, size = [], 0
             if size >= _BATCH_BYTES or monotonic() >= due:
-                yield _framed(batch)
+                yield batch
                 job.advance(done)
                 batch, size, done, due = [], 0, 0, monotonic() + _PULSE
         done += expected
-    yield _framed(batch)
+    yield batch
     job.advance(done)
-
-
-def _framed(payloads: Sequence[bytes]) -> Frames:
-    return Frames(frame(*payloads), [len(payload) + OVERHEAD for payload in payloads])
 
 
 def join_pieces(

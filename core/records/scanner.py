@@ -39,7 +39,7 @@ class Scanner:
         self._buffer = memoryview(b"")
 
     def step(self, hurried: bool = False) -> None:
-        """When `hurried`, several blocks at once: threads that share the work lose time at each call to the system."""
+        """When `hurried`, several blocks at once, which saves opening the file and finding memory for each."""
         if isinstance(self._stream, RecordFile) and (hurried or self._skipping) and self._stride(self._stream):
             return
         start = self._index.bounds[-1]

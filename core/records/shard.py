@@ -5,15 +5,13 @@ from __future__ import annotations
 import bisect
 import io
 import threading
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
+from collections.abc import Iterator
 from functools import partial
 
 from fastcrc.crc32 import iscsi as crc32c
 
 from ..errors import DamagedRecordError, StudioError
 from ..run.jobs import Job
-from . import second_half
 from .compressed.inflate import Inflater
 from .compressed.streams import Streams
 from .framing import FOOTER, HEADER, OVERHEAD, checked_payload, header_for, mask
@@ -51,44 +49,19 @@ class Shard:
         """Index all the file, advancing `job` by its size, or just its first `until` records."""
         reported = 0
         if not self._load_cached():
-            with closing(self._steps(job, until)) as steps:
-                for reached in steps:
-                    job.advance(max(reached - reported, 0) if until is None else 0)
-                    reported = max(reached, reported)
+            index, plain = self.index, self.file.compression is Compression.NONE
+            stream = self.file if plain else self._streams.inflater(self.file)
+            scanner = Scanner(stream, index, job.check)
+            while not (index.complete or (until is not None and len(index) >= until)):
+                with self._scanning:
+                    if not index.complete:
+                        scanner.step(hurried=until is None and len(index) > 0)
+                        if index.complete:
+                            save_index(self.file, index)
+                reached = stream.consumed if isinstance(stream, Inflater) else index.bounds[-1]
+                job.advance(max(reached - reported, 0) if until is None else 0)
+                reported = max(reached, reported)
         job.advance(self.file.size - reported if until is None else 0)
-
-    def _steps(self, job: Job, until: int | None) -> Generator[int]:
-        """Yields how many of the file's bytes have been dealt with."""
-        index, plain = self.index, self.file.compression is Compression.NONE
-        stream = self.file if plain else self._streams.inflater(self.file)
-        scanner = Scanner(stream, index, job.check)
-
-        def step() -> int:
-            with self._scanning:
-                if not index.complete:
-                    scanner.step(hurried=until is None and len(index) > 0)
-                    if index.complete:
-                        save_index(self.file, index)
-            return stream.consumed if isinstance(stream, Inflater) else index.bounds[-1]
-
-        if plain and until is None and self.file.size >= second_half.MIN_FILE_BYTES:
-            yield step()
-            if index.bounds[-1] >= len(index) * second_half.MIN_RECORD_BYTES:
-                yield from self._steps_with_second_half(step)
-        while not (index.complete or (until is not None and len(index) >= until)):
-            yield step()
-
-    def _steps_with_second_half(self, step: Callable[[], int]) -> Iterator[int]:
-        half = second_half.SecondHalf(self.file)
-        try:
-            while not self.index.complete and self.index.bounds[-1] < half.start:
-                yield min(step(), half.start) + half.covered
-            while not half.has_ended():
-                yield half.start + half.covered
-            with self._scanning:
-                half.adopt(self.index)
-        finally:
-            half.stop()
 
     def _load_cached(self) -> bool:
         with self._scanning:

@@ -15,22 +15,17 @@ def _call_glibc(name: str, *arguments: int) -> None:
         function(*arguments)
 
 
-def prepare_allocators() -> None:
-    """Before any thread starts, and before Arrow is imported."""
+def tune_process(has_window: bool) -> None:
+    """For main.py and a worker's entry point, before any thread starts and before Arrow is imported."""
     # Arrow's own allocator reserves a gigabyte of addresses, and glibc 64 MB for each thread. `ulimit -v` counts it.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     _call_glibc("mallopt", _M_ARENA_MAX, 3)
-
-
-def keep_freed_memory() -> None:
-    """For a worker or a command. The system would otherwise map and clear the pages of every picture anew."""
-    _call_glibc("mallopt", _M_MMAP_THRESHOLD, 16 << 20)
-    _call_glibc("mallopt", _M_TRIM_THRESHOLD, 32 << 20)
-
-
-def collect_rarely() -> None:
-    """Listing a million files makes no cycles, and Python's collector would spend a sixth of the time seeking them."""
-    gc.set_threshold(20_000)
+    if not has_window:
+        # The system would otherwise map and clear the pages of every picture anew.
+        _call_glibc("mallopt", _M_MMAP_THRESHOLD, 16 << 20)
+        _call_glibc("mallopt", _M_TRIM_THRESHOLD, 32 << 20)
+        # Listing a million files makes no cycles, and Python's collector would spend a sixth of the time seeking them.
+        gc.set_threshold(20_000)
 
 
 def release_freed_memory() -> None:

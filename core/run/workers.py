@@ -18,7 +18,7 @@ from typing import Any, Protocol, TypeVar
 
 from ..errors import StudioError
 from .jobs import UPDATE_INTERVAL, Job, Update
-from .memory import collect_rarely, keep_freed_memory
+from .memory import tune_process
 
 R = TypeVar("R")
 _EARLY_WORKERS = 2
@@ -190,8 +190,7 @@ def _serve(pipe: Any, modules: Iterable[str]) -> None:
     # The window, and the planning that everything waits for, come first.
     with suppress(AttributeError, OSError):
         os.nice(5)
-    keep_freed_memory()
-    collect_rarely()
+    tune_process(has_window=False)
     for module in modules:
         importlib.import_module(module)
     try:

@@ -203,7 +203,7 @@ class _PersonReader:
     """Empty when the options name one."""
     quality: int | None
 
-    def __call__(self, item: Item) -> Iterator[Sample | Reject | bytes]:
+    def __call__(self, item: Item) -> Iterator[Sample | Reject]:
         for each in self.read(item):
             if not isinstance(each, Sample):
                 yield each

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...errors import MediaError, StudioError
 from ...media import images
-from ...media.jpeg import jpeg_oddity
+from ...media.jpeg import has_both_ends, jpeg_oddity
 from ...media.png import png_oddity
 from ...media.resize import INTERPOLATIONS, jpeg_reduction, move_points, resize, resize_ids, upright, upright_size
 from ...options import Form, Option, Section
@@ -29,6 +29,8 @@ class Target:
     interpolation: str = "area"
     channels: int | None = None
     bgr: bool = False
+    copies_jpegs: bool = False
+    """A JPEG that needs no change is copied if its two ends are there, without being decoded."""
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Target:
@@ -67,6 +69,8 @@ def conform(sample: Sample, target: Target) -> tuple[Sample, list[str]]:
 
 def conform_picture(picture: Picture, target: Target) -> tuple[Picture, str]:
     data = picture.encoded
+    if target.copies_jpegs and data is not None and has_both_ends(data) and _fits(picture, target):
+        return picture, ""
     oddity = jpeg_oddity(data) if data is not None and picture.format == "jpeg" else ""
     if data is not None and picture.format not in ("jpeg", "png"):
         oddity = "neither JPEG nor PNG"

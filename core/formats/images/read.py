@@ -80,9 +80,7 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     if numbers and (bare := list(dict.fromkeys(split for split, name in places.values() if not name))):
         warnings.append(f"There are no class folders in {', '.join(bare)}, so those records have no label.")
     classes = dict(sorted((number, name) for name, number in numbers.items()))
-    return Inventory(
-        items, partial(_read, str(root)), digest.hexdigest(), classes, rejects, warnings, image_folder=root
-    )
+    return Inventory(items, partial(_read, str(root)), digest.hexdigest(), classes, rejects, warnings)
 
 
 def _starts_like_an_image(path: str) -> bool:

@@ -6,6 +6,7 @@ import math
 import os
 import random
 import re
+import struct
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -18,10 +19,10 @@ from ...errors import MediaError, StudioError
 from ...media.images import image_format, picture_from_bytes
 from ...options import Form, Option
 from ...output.plan import Item, Reject
+from ...records.example import Feature, float_feature
 from ...records.split_names import own_split, split_in
 from ...run.jobs import Job
 from ...sample import Array, Label, Sample
-from ...schema.conventions.short import IMAGE_RAW, LABEL
 from ...storage.files import natural_key, read_at
 from ...storage.text import read_text
 from ...storage.walk import glimpse
@@ -29,9 +30,12 @@ from ..common.nested import Nested, find_nested
 from ..common.pictures import PICTURE_OPTIONS
 from ..source import Inventory, Source, layout_option, stamp_of
 from . import framing as recordio
-from .labels import LABEL_ARRAY, encode_label_array, minimal_payload
-from .shortcut import ROW, RecordioShortcut, is_finite, is_whole_jpeg
 
+LABEL_ARRAY = "label_array"
+"""The key of labels that are more than one class number."""
+_ROW = struct.Struct("=4q")
+"""An item's data has one for each record: its file, its number there, its offset and its size."""
+_FIRST_LABEL = struct.Struct("<f")
 _PROPERTY = "property"
 _PROBED_RECORDS = 64
 _FEWEST_ITEMS = 2048
@@ -57,13 +61,11 @@ class _File:
 class _Reader:
     paths: Sequence[Path]
     has_classes: bool
-    copy_as: tuple[str, str] | None
-    """The keys of the image and the class, when a whole JPEG needs no more than copying."""
 
-    def __call__(self, item: Item) -> Iterator[Sample | Reject | bytes]:
+    def __call__(self, item: Item) -> Iterator[Sample | Reject]:
         with ExitStack() as stack:
             files: dict[int, int] = {}
-            for which, number, start, size in ROW.iter_unpack(item.data):
+            for which, number, start, size in _ROW.iter_unpack(item.data):
                 if which not in files:
                     files[which] = stack.enter_context(open(self.paths[which], "rb", buffering=0)).fileno()
                 try:
@@ -71,20 +73,21 @@ class _Reader:
                 except StudioError as error:
                     yield Reject(str(self.paths[which]), f"record {number}", error.cause)
 
-    def _convert(self, framed: bytes, which: int, number: int) -> Sample | bytes:
+    def _convert(self, framed: bytes, which: int, number: int) -> Sample:
         labels, is_array, data = recordio.unpack(recordio.unframe(framed))
-        keep_array = is_array or not self.has_classes
-        if self.has_classes and not is_finite(labels):
+        (first,) = _FIRST_LABEL.unpack_from(labels)
+        if self.has_classes and not math.isfinite(first):
             raise MediaError("its label is not a number")
-        if self.copy_as and is_whole_jpeg(data, 0, len(data)):
-            return minimal_payload(self.copy_as[0], data, self.copy_as[1], labels, keep_array)
-        values = np.frombuffer(labels, "<f4")
         return Sample(
             f"{self.paths[which].name}#{number}",
             (picture_from_bytes("image", data),),
-            labels=(Label(int(values[0])),) if self.has_classes else (),
-            arrays={LABEL_ARRAY: values} if keep_array else {},
+            labels=(Label(int(first)),) if self.has_classes else (),
+            arrays={LABEL_ARRAY: np.frombuffer(labels, "<f4")} if is_array or not self.has_classes else {},
         )
+
+
+def _encode_label_array(sample: Sample) -> dict[str, Feature]:
+    return {LABEL_ARRAY: float_feature(sample.arrays[LABEL_ARRAY])} if LABEL_ARRAY in sample.arrays else {}
 
 
 def _is_rec(file: Path) -> bool:
@@ -157,25 +160,19 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     else:
         warnings.append(f"The labels are not class numbers. They are kept whole in {LABEL_ARRAY}.")
 
-    renamed = options["rename"] or {}
-    untouched = (
-        options["layout"] == "minimal"
-        and options["encoding"] in ("keep", "jpeg")
-        and not any(options[name] for name in ("quality", "size", "gray", "rgb", "verify"))
-    )
-    keys = renamed.get(IMAGE_RAW, IMAGE_RAW), renamed.get(LABEL, LABEL) if has_classes else ""
     return Inventory(
         _items(files, has_classes, options, job),
-        _Reader(paths, has_classes, keys if untouched else None),
+        _Reader(paths, has_classes),
         stamp_of(paths),
         rejects=[
             Reject(str(file.path), f"byte {gap.offset}", gap.cause) for file in files for gap in file.contents.gaps
         ],
         warnings=warnings,
         specs={LABEL_ARRAY: {"role": "value"}} if not has_classes or any(each.is_array for each in probes) else {},
-        extra=encode_label_array,
+        extra=_encode_label_array,
         shuffled=True,
-        shortcut=RecordioShortcut(paths, *keys) if untouched else None,
+        copies_jpegs=options["layout"] == "minimal"
+        and not any(options[name] for name in ("verify", "quality", "size", "gray", "rgb")),
     )
 
 
@@ -265,7 +262,7 @@ def _items(files: Sequence[_File], has_classes: bool, options: Mapping[str, Any]
 
 
 def _rows(which: int, file: _File) -> Array:
-    """A ROW for each image."""
+    """A _ROW for each image."""
     starts, ends = np.asarray(file.contents.starts)[file.numbers], np.asarray(file.contents.ends)[file.numbers]
     return np.stack([np.full(len(starts), which), file.numbers, starts, ends - starts], axis=1).astype(np.int64)
 

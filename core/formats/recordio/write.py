@@ -12,7 +12,7 @@ from ...output.staging import CLASS_NAMES, class_names_text
 from ...sample import Sample
 from ..common.output import Entry, Output
 from . import framing as recordio
-from .labels import LABEL_ARRAY
+from .read import LABEL_ARRAY
 
 
 class _Writer:

@@ -8,15 +8,11 @@ from PIL import Image
 from support.cli import studio, studio_json
 from support.conversions import face, packed, parse_all, write_insightface, write_rec
 from support.data import image_file, photo
-from tfrecord_studio.core.convert.planner import plan_build
-from tfrecord_studio.core.convert.recipe import make_recipe
 from tfrecord_studio.core.formats.recordio import framing as recordio
 from tfrecord_studio.core.formats.recordio import read as source
-from tfrecord_studio.core.formats.recordio.labels import minimal_payload
 from tfrecord_studio.core.formats.registry import recognise
 from tfrecord_studio.core.records.dataset import Dataset
-from tfrecord_studio.core.records.example import bytes_feature, float_feature, int_feature, parse, serialize
-from tfrecord_studio.core.records.framing import frame
+from tfrecord_studio.core.records.example import parse
 from tfrecord_studio.core.run.jobs import Job
 
 pytestmark = pytest.mark.usefixtures("no_worker_processes")
@@ -99,33 +95,6 @@ def test_runs_of_records_are_shuffled_across_shards_and_files_give_splits(tmp_pa
     labels = [int(each["label"].numbers[0]) for each in features_in(tmp_path / "out")][:200]
     assert result["splits"] == {"train": 200, "val": 3} and sorted(labels) == list(range(200))
     assert np.mean(np.diff(labels) == 1) < 0.1
-
-
-@pytest.mark.parametrize(("size", "label"), [(0, 0), (127, -1), (20_000, 2**24)])
-def test_the_quick_payload_equals_the_codecs(size, label):
-    features = {"image_raw": bytes_feature(bytes(size)), "label": int_feature(label)}
-    labels = np.array([label, 0.5], "<f4")
-    assert minimal_payload("image_raw", bytes(size), "label", labels.tobytes(), False) == serialize(features)
-    whole = serialize(features | {"label_array": float_feature(labels)})
-    assert minimal_payload("image_raw", bytes(size), "label", labels.tobytes(), True) == whole
-
-
-@pytest.mark.parametrize("rename", ["", "image_raw=i", "label=" + "长" * 60], ids=["", "short", "long"])
-@pytest.mark.parametrize("label", [lambda n: n * 37 - 40, lambda n: [n, 0.5], lambda n: n / 3, lambda n: [n / 3] * 40])
-def test_the_shortcut_gives_what_the_long_way_gives(tmp_path, monkeypatch, rename, label):
-    monkeypatch.setattr(source, "_FEWEST_ITEMS", 12)
-    payloads = [packed(n, label(n), face(n % 5 * 3 + 1) + bytes(n % 7)) for n in range(48)]
-    payloads[4], payloads[8] = packed(4, label(4), face(1)[:-99]), packed(8, label(8), image_file(photo(), "PNG"))
-    payloads[12], payloads[16] = b"short", packed(16, label(16), face(3))
-    write_rec(tmp_path / "a.rec", payloads)
-    has_classes = float(np.ravel(label(1))[0]).is_integer()
-    options = {"shuffle": False} | ({"rename": rename} if rename and has_classes else {})
-    build = plan_build(make_recipe("recordio", tmp_path / "a.rec", options), Job())
-    taken = {n: frames for n, item in enumerate(build.inventory.items) if (frames := build.inventory.shortcut(item))}
-    assert sorted(taken) == [0, *range(5, 12)]
-    for number, frames in taken.items():
-        expected = [frame(payload) for payload in build.converter(build.inventory.items[number])]
-        assert (bytes(frames.data), list(frames.lengths)) == (b"".join(expected), list(map(len, expected)))
 
 
 def test_runs_with_a_bad_record_lose_only_that_one(tf, tmp_path, monkeypatch):

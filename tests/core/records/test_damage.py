@@ -10,7 +10,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tfrecord_studio.core.errors import DamagedRecordError, FileChangedError
-from tfrecord_studio.core.records import scanner, second_half
 from tfrecord_studio.core.records.dataset import Dataset
 from tfrecord_studio.core.records.framing import HEADER, frame, length_crc
 from tfrecord_studio.core.run.jobs import Job
@@ -100,18 +99,6 @@ def test_the_faulty_files_of_the_corpus_give_their_readable_records(corpus):
             dataset = Dataset.open([corpus / "faulty" / name])
             dataset.index(Job())
             assert len(readable(dataset)) == int(count), name
-
-
-@given(spoilt=st.lists(st.integers(12, 39_999), max_size=3), nested=st.booleans())
-def test_two_threads_find_what_one_finds(tmp_path, spoilt, nested):
-    data = b"".join(frame((SOUND if nested else bytes([number + 1]) * len(SOUND)) * 2) for number in range(18))
-    for offset in spoilt:
-        data = flipped(data, offset)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(scanner, "BLOCK_BYTES", 3000)
-        alone = opened(tmp_path, data).shards[0].index
-        patch.setattr(second_half, "MIN_FILE_BYTES", 0)
-        assert opened(tmp_path, data).shards[0].index == alone
 
 
 @pytest.mark.parametrize("zeros", [10, 400_000])

@@ -1,25 +1,21 @@
 """The ways round the system calls that Windows or macOS lacks."""
 
-import os
-
 import pytest
 
 from support.cli import studio_json
 from support.conversions import parse_all, write_insightface
 from support.data import example, write_records
 from tfrecord_studio.core.formats.recordio import framing as recordio
-from tfrecord_studio.core.formats.recordio import shortcut as recordio_shortcut
-from tfrecord_studio.core.records import record_file, writing
+from tfrecord_studio.core.formats.recordio import read
+from tfrecord_studio.core.records import record_file
 from tfrecord_studio.core.storage import files
 
 
 @pytest.fixture(autouse=True)
 def plain_system(monkeypatch, no_worker_processes):
-    for module in (record_file, recordio, recordio_shortcut):
+    for module in (record_file, recordio, read):
         monkeypatch.setattr(module, "read_at", files._seek_and_read)
     monkeypatch.setattr(files, "_preadv", None)
-    monkeypatch.delattr(os, "posix_fadvise", raising=False)
-    monkeypatch.setattr(writing, "_HANDED_OVER_BYTES", 1)
 
 
 def test_large_and_small_records_are_indexed_and_verified(tmp_path):
