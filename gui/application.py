@@ -19,11 +19,11 @@ from PySide6.QtWidgets import QApplication
 from .. import resources
 from ..core import __version__
 from ..core.storage.home import log_folder
-from .language import apply_language
-from .lifetime import Collector, dispose
 from .main_window import APP_NAME, MainWindow
-from .task import Failure
-from .theme import apply_theme
+from .preferences.language import apply_language
+from .preferences.theme import apply_theme
+from .runtime.lifetime import Collector, dispose
+from .runtime.task import Failure
 
 
 class _Application(QApplication):

@@ -12,15 +12,15 @@ from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QWidget
 
 from ..core.errors import NotRecordsError
 from ..core.run.jobs import going_first
-from .banner import Banner, Tone
-from .lifetime import dispose
 from .menus import Menus
 from .opener import Records, Source, examine, make_sample
-from .settings import add_recent, recall, remember
-from .start_screen import StartScreen
-from .tab_order import next_tab_stop
-from .task import Failure, Task, stop_all
-from .widgets import column
+from .preferences.settings import add_recent, recall, remember
+from .runtime.lifetime import dispose
+from .runtime.task import Failure, Task, stop_all
+from .start.screen import StartScreen
+from .widgets.banner import Banner, Tone
+from .widgets.basics import column
+from .widgets.tab_order import next_tab_stop
 
 if TYPE_CHECKING:
     from .browser.browser import Browser
@@ -40,7 +40,13 @@ class MainWindow(QMainWindow):
         self.browser: Browser | None = None
         self.wizard: Wizard | None = None
         self.banner = Banner()
-        self.menus = Menus(self)
+        self.menus = Menus(self, self.banner)
+        self.menus.open_requested.connect(self.open_paths)
+        self.menus.new_requested.connect(self.show_wizard)
+        self.menus.sample_requested.connect(self.try_sample)
+        self.menus.reload_requested.connect(self.reload)
+        self.menus.close_requested.connect(self.close_dataset)
+        self.menus.reopen_requested.connect(self.reopen)
         self.start_screen = StartScreen(self.menus.starters)
         self.start_screen.recent_chosen.connect(self.open_paths)
         self.screens = QStackedWidget()

@@ -6,34 +6,41 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QUrl
+from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtGui import QAction, QActionGroup, QDesktopServices
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from ..core import __version__
 from ..core.storage.home import log_folder
-from .banner import Tone
-from .dialogs import ask_files, ask_folder
-from .key_list import show_key_list
-from .language import Language, choose_language, chosen_language
-from .settings import recent
-from .start_screen import recent_title
-from .task import Task
-from .theme import Theme, choose_theme, chosen_theme
-from .widgets import action
+from .preferences.language import Language, choose_language, chosen_language
+from .preferences.settings import recent
+from .preferences.theme import Theme, choose_theme, chosen_theme
+from .runtime.task import Task
+from .start.screen import recent_title
+from .widgets.banner import Banner, Tone
+from .widgets.basics import action
+from .widgets.dialogs import ask_files, ask_folder
+from .widgets.key_list import show_key_list
 
 if TYPE_CHECKING:
     from ..core.desktop import Change
-    from .main_window import MainWindow
 
 
 class Menus(QObject):
-    def __init__(self, window: MainWindow) -> None:
+    open_requested = Signal(object)
+    """The paths."""
+    new_requested = Signal()
+    sample_requested = Signal()
+    reload_requested = Signal()
+    close_requested = Signal()
+    reopen_requested = Signal()
+
+    def __init__(self, window: QMainWindow, banner: Banner) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._banner = window, banner
         self._launcher = Task(self)
         self._launcher.succeeded.connect(self._on_launcher_changed)
-        self._launcher.failed.connect(window.show_failure)
+        self._launcher.failed.connect(banner.show_failure)
         self._add_file_menu()
         self._add_view_menu()
         self._add_help_menu()
@@ -55,13 +62,15 @@ class Menus(QObject):
         menu.aboutToShow.connect(self._fill_recent)
         menu.addSeparator()
         self.starters += [
-            add(self.tr("&New dataset…"), self.tr("Convert your data to TFRecords"), window.show_wizard, "Ctrl+N"),
-            add(self.tr("Try a &sample"), self.tr("Make a few video clips and convert them"), window.try_sample),
+            add(self.tr("&New dataset…"), self.tr("Convert your data to TFRecords"), self.new_requested.emit, "Ctrl+N"),
+            add(
+                self.tr("Try a &sample"), self.tr("Make a few video clips and convert them"), self.sample_requested.emit
+            ),
         ]
         menu.addSeparator()
         self.dataset_actions = [
-            add(self.tr("Re&load"), self.tr("Read the dataset again from disk"), window.reload, "F5"),
-            add(self.tr("&Close dataset"), self.tr("Go back to the start screen"), window.close_dataset, "Ctrl+W"),
+            add(self.tr("Re&load"), self.tr("Read the dataset again from disk"), self.reload_requested.emit, "F5"),
+            add(self.tr("&Close dataset"), self.tr("Go back to the start screen"), self.close_requested.emit, "Ctrl+W"),
         ]
         menu.addSeparator()
         add(
@@ -102,7 +111,7 @@ class Menus(QObject):
     def _speak(self, language: Language) -> None:
         choose_language(language)
         text = self.tr("The language changes when the window next opens.")
-        self._window.banner.say(text, action=(self.tr("Reopen now"), self._window.reopen))
+        self._banner.say(text, action=(self.tr("Reopen now"), self.reopen_requested.emit))
 
     def _add_help_menu(self) -> None:
         window = self._window
@@ -113,16 +122,16 @@ class Menus(QObject):
             self.tr("The log holds the details of unexpected errors"),
             lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(log_folder())),
         )
-        add(self.tr("&About"), self.tr("Show the version"), lambda: window.banner.say(f"TFRecord Studio {__version__}"))
+        add(self.tr("&About"), self.tr("Show the version"), lambda: self._banner.say(f"TFRecord Studio {__version__}"))
 
     def _open_files(self) -> None:
         # Shards often have no extension, so every file is offered.
         if paths := ask_files(self._window, self.tr("Open TFRecord files"), "open"):
-            self._window.open_paths(paths)
+            self.open_requested.emit(paths)
 
     def _open_folder(self) -> None:
         if folder := ask_folder(self._window, self.tr("Open a folder of shards"), "open"):
-            self._window.open_paths([folder])
+            self.open_requested.emit([folder])
 
     def _change_launcher(self, add: bool) -> None:
         from ..core.desktop import install, uninstall
@@ -134,11 +143,11 @@ class Menus(QObject):
     def _on_launcher_changed(self, outcome: tuple[str, Change]) -> None:
         text, change = outcome
         tone = Tone.WARNING if change.warnings else Tone.SUCCESS
-        self._window.banner.say(" ".join((text, *change.warnings)), tone, details="\n".join(change.places))
+        self._banner.say(" ".join((text, *change.warnings)), tone, details="\n".join(change.places))
 
     def _fill_recent(self) -> None:
         self._recent.clear()
         for paths in recent():
             item = self._recent.addAction(recent_title(paths).replace("&", "&&"))
-            item.triggered.connect(lambda _=False, chosen=paths: self._window.open_paths(chosen))
+            item.triggered.connect(lambda _=False, chosen=paths: self.open_requested.emit(chosen))
         self._recent.setEnabled(not self._recent.isEmpty())

@@ -15,7 +15,7 @@ from ..core.run.jobs import Job, Progress, Update
 from ..core.sample import Array
 from ..core.schema.schema import Content, Schema
 from .contents import Contents
-from .task import Failure, Task
+from .runtime.task import Failure, Task
 
 T = TypeVar("T")
 _WATCH_INTERVAL_MS = 2000

@@ -14,10 +14,10 @@ from PySide6.QtWidgets import QApplication, QWidget
 from tfrecord_studio.core.cli.commands import run
 from tfrecord_studio.core.convert.sample_clips import make_sample
 from tfrecord_studio.core.run.jobs import Job
-from tfrecord_studio.gui.lifetime import Collector, dispose
 from tfrecord_studio.gui.main_window import MainWindow
-from tfrecord_studio.gui.task import Task
-from tfrecord_studio.gui.theme import Theme, choose_theme
+from tfrecord_studio.gui.preferences.theme import Theme, choose_theme
+from tfrecord_studio.gui.runtime.lifetime import Collector, dispose
+from tfrecord_studio.gui.runtime.task import Task
 
 TARGET = Path(__file__).resolve().parents[1] / "docs" / "screenshot.png"
 SIZE = 1200, 700

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 from ...core.records.example import RecordKind
 from ...core.schema.schema import Content
 from ...core.schema.spec import Role
+from ..preferences.settings import recall, remember
 from ..session import Session
-from ..settings import recall, remember
 from ..views.picture_controls import slider
 from ..views.record_pane import RecordPane
 from ..views.view import RecordView
-from ..widgets import column, described, keeping_arrows, row
+from ..widgets.basics import column, described, keeping_arrows, row
 from .grid import Grid
 from .navigator import Navigator
 from .panels import SIDE_PANELS, LazyPanel

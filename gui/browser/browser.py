@@ -6,10 +6,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from ...core.errors import FileChangedError
-from ..banner import Banner, Tone
+from ..preferences.settings import recall, remember
 from ..session import Session
-from ..settings import recall, remember
-from ..widgets import action, column, row, tab_pages, tool_button
+from ..widgets.banner import Banner, Tone
+from ..widgets.basics import action, column, row, tab_pages, tool_button
 from .browse_tab import BrowseTab
 from .header import Header
 from .panels import FILTER_PANELS, TABS, LazyPanel

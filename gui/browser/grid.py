@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 from ..overlays.overlay import Style
 from ..overlays.registry import DEFAULT_STYLE
 from ..session import Session
-from ..widgets import plain_tip
+from ..widgets.basics import plain_tip
 from .loader import RowLoader
 from .tiles import Tile, make_tile, paint_tile
 

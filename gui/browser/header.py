@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QProgressBar, QWidget
 from ...core.records.example import RecordKind
 from ...core.storage.files import format_bytes
 from ..session import Session
-from ..widgets import ShrinkingLabel, button, described, keeping_arrows, row
+from ..widgets.basics import ShrinkingLabel, button, described, keeping_arrows, row
 
 
 class Header(QWidget):

@@ -12,8 +12,8 @@ from PySide6.QtCore import QObject, Signal
 from ...core.errors import StudioError
 from ...core.run.jobs import Job, Update
 from ...core.schema.schema import Content
+from ..runtime.task import Task
 from ..session import Session
-from ..task import Task
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from ...core.storage.files import format_bytes
 from ..session import Session
-from ..widgets import ShrinkingLabel, action, described, row, tool_button
+from ..widgets.basics import ShrinkingLabel, action, described, row, tool_button
 
 
 class Navigator(QWidget):

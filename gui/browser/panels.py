@@ -10,9 +10,9 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from ...core.run.jobs import going_first
-from ..libraries import PLOTS, TABLES, Libraries
+from ..runtime.libraries import PLOTS, TABLES, Libraries
 from ..session import Session
-from ..widgets import column
+from ..widgets.basics import column
 
 
 @dataclass(frozen=True)

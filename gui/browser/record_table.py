@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from ...core.run.jobs import going_first
 from ...core.schema.schema import Content
 from ...core.schema.summary import brief, outline
-from ..banner import Tone
 from ..session import Session
-from ..widgets import described, plain_tip
+from ..widgets.banner import Tone
+from ..widgets.basics import described, plain_tip
 from .loader import RowLoader
 
 Index = QModelIndex | QPersistentModelIndex

@@ -10,9 +10,9 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPalette
 
 from ...core.schema.schema import Content
 from ...core.schema.summary import brief, outline
-from ..banner import Tone
 from ..overlays.overlay import Style
 from ..views.thumbnail import render_scenes, thumbnail_scenes
+from ..widgets.banner import Tone
 
 _TEXT_LINES = 12
 

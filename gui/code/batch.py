@@ -20,7 +20,7 @@ from ...core.loaders.blueprint import Blueprint
 from ...core.loaders.trial import Trial, as_sample, run_module
 from ...core.run.jobs import Job
 from ..views.thumbnail import render_thumbnail
-from ..widgets import column, described, label, plain_tip
+from ..widgets.basics import column, described, label, plain_tip
 
 _TILE = 152
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QSpinBox, QWidg
 from ...core.loaders.blueprint import Blueprint
 from ...core.loaders.dialects import Framework
 from ...core.loaders.options import Normalization, Options
-from ..widgets import described, label, row
+from ..widgets.basics import described, label, row
 
 
 def _number(name: str, tip: str, value: int, most: int) -> QSpinBox:

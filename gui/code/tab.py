@@ -18,11 +18,11 @@ from ...core.loaders.options import Options
 from ...core.loaders.survey import Survey, take_survey
 from ...core.records.record_file import Compression
 from ...core.run.jobs import Update
-from .. import dialogs
-from ..banner import Banner, Tone
+from ..runtime.task import Failure, Task
 from ..session import Session
-from ..task import Failure, Task
-from ..widgets import button, column, described, label, primary, row, tab_pages
+from ..widgets import dialogs
+from ..widgets.banner import Banner, Tone
+from ..widgets.basics import button, column, described, label, primary, row, tab_pages
 from .batch import BatchView, Shown, run_and_draw
 from .editor import CodeView
 from .options import OptionsForm

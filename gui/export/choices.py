@@ -21,10 +21,10 @@ from ...core.convert.selection import Selection
 from ...core.output.options import COMPRESSION, SEED, SHARDS, SPLIT
 from ...core.records.record_file import Compression
 from ..insights.state import Insights
-from ..language import translated
+from ..preferences.language import translated
 from ..session import Session
-from ..widgets import ShrinkingLabel, column, described, label, plain_tip
-from ..wizard.fields import Field
+from ..widgets.basics import ShrinkingLabel, column, described, label, plain_tip
+from ..widgets.form import Field
 
 REPAIR = "repair"
 

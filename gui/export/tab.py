@@ -19,12 +19,12 @@ from ...core.convert.export import TFRECORD, Exported, export, repair
 from ...core.errors import StudioError
 from ...core.output.receipts import REJECTED_NAME
 from ...core.run.jobs import UPDATE_INTERVAL, Job, Update
-from ..banner import Banner, Tone
-from ..dialogs import ask_folder
-from ..language import translated
+from ..preferences.language import translated
+from ..runtime.task import Failure, Task
 from ..session import Session
-from ..task import Failure, Task
-from ..widgets import ShrinkingLabel, button, column, described, label, plain_tip, primary, row
+from ..widgets.banner import Banner, Tone
+from ..widgets.basics import ShrinkingLabel, button, column, described, label, plain_tip, primary, row
+from ..widgets.dialogs import ask_folder
 from .choices import REPAIR, FormChoice, RecordChoice
 
 _BAR_STEPS = 1000

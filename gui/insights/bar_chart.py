@@ -11,8 +11,8 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPalette, QWheelE
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from ...core.catalog.charts import Bar, Chart
-from ..plotting import pg
-from ..widgets import ShrinkingLabel, column, described, keeping_arrows, label, row
+from ..runtime.plotting import pg
+from ..widgets.basics import ShrinkingLabel, column, described, keeping_arrows, label, row
 
 # Okabe and Ito's colours, which colour-blind people can tell apart.
 _COLOURS = ("#2f7fe0", "#e69f00", "#999999", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442")

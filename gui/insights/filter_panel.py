@@ -25,10 +25,10 @@ from ...core.catalog.sql import typed
 from ...core.errors import StudioError
 from ...core.run.jobs import Job
 from ...core.storage.files import natural_key
-from ..banner import Banner, Tone
+from ..runtime.task import Task
 from ..session import Session
-from ..task import Task
-from ..widgets import ShrinkingLabel, action, button, column, described, label, row, tool_button
+from ..widgets.banner import Banner, Tone
+from ..widgets.basics import ShrinkingLabel, action, button, column, described, label, row, tool_button
 from .class_list import ClassList
 from .filtering import CLASSES, FINDING, MARKS, TYPED, Filtering, Rule
 from .sql_edit import SqlEdit

@@ -11,9 +11,9 @@ from ...core.audit.matching import matching
 from ...core.catalog.query import Query, uses
 from ...core.catalog.sql import literal
 from ...core.sample import Array
-from ..language import translated
+from ..preferences.language import translated
+from ..runtime.task import Failure, Task
 from ..session import Session
-from ..task import Failure, Task
 from .state import Insights
 
 # Where a rule comes from. Each source holds one at a time, and any other text is a source too.

@@ -6,7 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 
 from ...core.audit.findings import Finding, Findings, place_of
 from ...core.records.dataset import Dataset, short_name
-from ..widgets import plain_tip
+from ..widgets.basics import plain_tip
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

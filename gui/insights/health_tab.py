@@ -11,17 +11,17 @@ from PySide6.QtWidgets import QHeaderView, QSplitter, QTableView, QTreeWidget, Q
 from ...core.audit.findings import WITHOUT_ROWS, Code, Severity
 from ...core.audit.report import save_report
 from ...core.run.jobs import Job
-from ..banner import Banner, Tone
-from ..dialogs import ask_save_path
-from ..language import translated
+from ..preferences.language import translated
+from ..runtime.task import Task
 from ..session import Session
-from ..task import Task
-from ..widgets import button, column, described, label, plain_tip, row
+from ..widgets.banner import Banner, Tone
+from ..widgets.basics import button, column, described, label, plain_tip, row
+from ..widgets.dialogs import ask_save_path
+from ..widgets.verdict import verdict_of
 from .filtering import FINDING, Filtering, Rule
 from .findings_table import FindingsModel
 from .progress_strip import ProgressStrip
 from .state import Insights
-from .verdict import verdict_of
 
 _CODE = Qt.ItemDataRole.UserRole
 

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QSpl
 
 from ...core.audit.diagnosis import Diagnosis, Mismatch, diagnose
 from ...core.audit.parser_spec import parse_spec
-from ..banner import Banner, Tone
+from ..runtime.task import Failure, Task
 from ..session import Session
-from ..task import Failure, Task
-from ..widgets import button, column, described, label, row
+from ..widgets.banner import Banner, Tone
+from ..widgets.basics import button, column, described, label, row
 from .progress_strip import ProgressStrip
 from .state import Insights
 

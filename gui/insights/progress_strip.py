@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from ..banner import Banner, Tone
-from ..widgets import ShrinkingLabel, button, column, described, row
+from ..widgets.banner import Banner, Tone
+from ..widgets.basics import ShrinkingLabel, button, column, described, row
 from .state import Insights
 
 

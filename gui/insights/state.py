@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject, Signal
 
 from ...core.audit.findings import Findings, Health
 from ...core.run.jobs import Job, Progress, Update
+from ..runtime.task import Failure, Task
 from ..session import Session
-from ..task import Failure, Task
 
 if TYPE_CHECKING:
     from ...core.catalog.catalog import Catalog

@@ -23,10 +23,10 @@ from ...core.records.example import Kind
 from ...core.run.jobs import Job
 from ...core.sample import Array
 from ...core.storage.files import format_bytes
-from ..banner import Banner
+from ..runtime.task import Failure, Task
 from ..session import Session
-from ..task import Failure, Task
-from ..widgets import ShrinkingLabel, column, described, keeping_arrows, plain_tip, row
+from ..widgets.banner import Banner
+from ..widgets.basics import ShrinkingLabel, column, described, keeping_arrows, plain_tip, row
 from .chart_board import ChartBoard
 from .filtering import Filtering, Rule
 from .progress_strip import ProgressStrip

@@ -15,7 +15,7 @@ from ...core.schema.guess.pictures import candidates
 from ...core.schema.probe import Probe
 from ...core.schema.spec import FeatureSpec, Part, Role, Storage
 from ..views.thumbnail import render_thumbnail
-from ..widgets import described
+from ..widgets.basics import described
 
 _COLUMNS = 3
 _MOST = 6

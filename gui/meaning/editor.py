@@ -15,8 +15,8 @@ from ...core.records.example import Kind
 from ...core.schema.class_files import wants_classes
 from ...core.schema.decode.values import shape_text
 from ...core.schema.spec import BOX_COLUMNS, DTYPES, JOINT_COLUMNS, FeatureSpec, Order, Part, Role, Storage
-from ..dialogs import ask_file
-from ..widgets import described
+from ..widgets.basics import described
+from ..widgets.dialogs import ask_file
 from .wording import Wording
 
 _CHOOSE_FILE, _OWN_FILE = "\0choose", "\0file"

@@ -16,11 +16,11 @@ from ...core.schema.overrides import Overrides, read_overrides, remember, write_
 from ...core.schema.probe import Probe
 from ...core.schema.schema import Schema
 from ...core.schema.spec import FeatureSpec, Role
-from ..banner import Banner, Tone
-from ..dialogs import ask_file, ask_save_path
+from ..runtime.task import Failure, Task
 from ..session import Session
-from ..task import Failure, Task
-from ..widgets import button, column, described, label, plain_tip, row
+from ..widgets.banner import Banner, Tone
+from ..widgets.basics import button, column, described, label, plain_tip, row
+from ..widgets.dialogs import ask_file, ask_save_path
 from .candidates import Candidate, CandidateGrid, find_candidates
 from .editor import ReadingEditor
 from .wording import Wording

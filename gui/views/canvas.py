@@ -13,7 +13,7 @@ from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QTransform
 from ..overlays.overlay import Style
 from ..overlays.registry import DEFAULT_STYLE, overlays_on, paint_overlays
 from ..overlays.scene import Scene
-from ..plotting import pg
+from ..runtime.plotting import pg
 from .thumbnail import BLANK
 
 _REACH = 9

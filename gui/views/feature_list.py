@@ -21,9 +21,9 @@ from ...core.records.example import Example, Kind
 from ...core.schema.schema import Content
 from ...core.schema.summary import brief, complete
 from ...core.storage.files import replacing
-from ..dialogs import ask_save_path
-from ..task import Task
-from ..widgets import action, column, described, label, plain_tip, row, tool_button
+from ..runtime.task import Task
+from ..widgets.basics import action, column, described, label, plain_tip, row, tool_button
+from ..widgets.dialogs import ask_save_path
 
 Index = QModelIndex | QPersistentModelIndex
 TYPE_ROLE = Qt.ItemDataRole.UserRole

@@ -6,7 +6,7 @@ from PySide6.QtGui import QFontDatabase, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QComboBox
 
 from ...core.schema.schema import Content
-from ..widgets import column, described
+from ..widgets.basics import column, described
 from .view import RecordView
 
 _MARGIN = 8

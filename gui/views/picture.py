@@ -13,12 +13,12 @@ from ...core.run.jobs import Job
 from ...core.sample import Sample
 from ...core.schema.schema import Content
 from ...core.storage.files import replacing
-from ..banner import Banner, Tone
-from ..dialogs import ask_save_path
 from ..overlays.registry import OVERLAYS
 from ..overlays.scene import make_scene, tracks_of
-from ..task import Failure, Task
-from ..widgets import ShrinkingLabel, action, column, plain_tip, row, tool_button
+from ..runtime.task import Failure, Task
+from ..widgets.banner import Banner, Tone
+from ..widgets.basics import ShrinkingLabel, action, column, plain_tip, row, tool_button
+from ..widgets.dialogs import ask_save_path
 from .canvas import Canvas, Frame
 from .display import Levels, to_display, to_qimage, usual_levels
 from .picture_controls import FrameBar, LayerBar, Legend, ToneBar

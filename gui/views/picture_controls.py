@@ -14,7 +14,7 @@ from ..overlays.masks import MASKS
 from ..overlays.overlay import Style
 from ..overlays.registry import OVERLAYS
 from ..overlays.scene import Scene
-from ..widgets import action, described, keeping_arrows, label, row, tool_button
+from ..widgets.basics import action, described, keeping_arrows, label, row, tool_button
 from .display import Levels
 
 _FRAME_MS = 100

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QCheckBox, QComboBox
 from ...core.sample import Array
 from ...core.schema.schema import Content
 from ..overlays.colours import class_colour
-from ..plotting import pg
-from ..task import Task
-from ..widgets import ShrinkingLabel, column, described, row
+from ..runtime.plotting import pg
+from ..runtime.task import Task
+from ..widgets.basics import ShrinkingLabel, column, described, row
 from .view import RecordView
 
 _MAX_CURVES = 8

@@ -22,7 +22,7 @@ from ...core.sample import Array, Pose3D
 from ...core.schema.schema import Content
 from ..overlays.colours import OUTLINE, bone_colour
 from ..overlays.joints import side_legend
-from ..widgets import action, column, described, row, tool_button
+from ..widgets.basics import action, column, described, row, tool_button
 from .view import RecordView
 
 _START = (-0.45, 0.22)

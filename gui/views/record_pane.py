@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QTabBar, Q
 from ...core.records.example import Example, RecordKind
 from ...core.sample import Sample
 from ...core.schema.schema import Content
-from ..banner import Banner, Tone
-from ..libraries import PLOTS, Libraries
-from ..widgets import ShrinkingLabel, column, described, keeping_arrows, label, row, tab_pages
+from ..runtime.libraries import PLOTS, Libraries
+from ..widgets.banner import Banner, Tone
+from ..widgets.basics import ShrinkingLabel, column, described, keeping_arrows, label, row, tab_pages
 from .feature_list import FeatureList
 from .registry import VIEWS
 from .thumbnail import render_thumbnail

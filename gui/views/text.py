@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTextEdit
 
 from ...core.schema.schema import Content
 from ...core.schema.summary import brief
-from ..widgets import column, described
+from ..widgets.basics import column, described
 from .view import RecordView
 
 _MAX_CHARACTERS = 20_000

@@ -14,7 +14,7 @@ from ...core.media.proto_tree import Node, NodeKind, parse_tree
 from ...core.media.text import lenient_text
 from ...core.sample import Sample
 from ...core.schema.schema import Content
-from ..widgets import action, column, described, keeping_arrows, label, plain_tip, row, tool_button
+from ..widgets.basics import action, column, described, keeping_arrows, label, plain_tip, row, tool_button
 from .thumbnail import render_thumbnail
 from .view import RecordView
 

@@ -11,9 +11,9 @@ from ...core.convert.planner import Build
 from ...core.convert.preview import rejected_sample
 from ...core.output.plan import Reject
 from ...core.sample import Sample
-from ..task import Failure, Task
+from ..runtime.task import Failure, Task
 from ..views.record_pane import RecordPane
-from ..widgets import described, plain_tip
+from ..widgets.basics import described, plain_tip
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

@@ -14,9 +14,9 @@ from ...core.convert.recipe import make_recipe
 from ...core.formats.common.columns import Columns
 from ...core.formats.registry import SOURCES
 from ...core.run.jobs import Job
-from ..banner import Banner
-from ..task import Failure, Task
-from ..widgets import column, described, plain_tip
+from ..runtime.task import Failure, Task
+from ..widgets.banner import Banner
+from ..widgets.basics import column, described, plain_tip
 
 _MOST_COLUMNS = 100
 _TYPING_PAUSE_MS = 200

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from ...core.convert.recipe import Recipe
 from ...core.formats.registry import SOURCES
-from ..language import translated
-from ..widgets import label
-from .fields import Field
+from ..preferences.language import translated
+from ..widgets.basics import label
+from ..widgets.form import Field
 
 
 class Comparison(QWidget):

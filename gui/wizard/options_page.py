@@ -24,10 +24,10 @@ from ...core.formats.source import Source
 from ...core.options import Form, Option, Section, typed_path
 from ...core.run.workers import usable_cores
 from ...core.schema.conventions.registry import CONVENTIONS
-from ..language import translated
-from ..widgets import described, label
+from ..preferences.language import translated
+from ..widgets.basics import described, label
+from ..widgets.form import Field
 from .column_roles import ColumnRoles
-from .fields import Field
 
 _KEYS_IN_A_COLUMN = 8
 _OUTPUT = Option("output", "Output folder", "The folder that the dataset is written to", Form.PATH)

@@ -26,10 +26,10 @@ from ...core.convert.recipe import Recipe
 from ...core.output.staging import Holds, free_space, holds
 from ...core.run.jobs import Job
 from ...core.storage.files import format_bytes
-from ..banner import Banner, Tone
 from ..views.record_pane import RecordPane
 from ..views.thumbnail import render_thumbnail
-from ..widgets import described, label, plain_tip, tab_pages
+from ..widgets.banner import Banner, Tone
+from ..widgets.basics import described, label, plain_tip, tab_pages
 from .bad_items import BadItems
 from .comparison import Comparison
 

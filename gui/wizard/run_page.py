@@ -13,10 +13,10 @@ from ...core.convert.tensorflow_check import Verdict, check_with_tensorflow
 from ...core.output.plan import Reject
 from ...core.output.runner import Result
 from ...core.run.jobs import Update
-from ..banner import Banner, Tone
-from ..insights.verdict import BuildCheck
-from ..task import Task
-from ..widgets import button, described, label
+from ..runtime.task import Task
+from ..widgets.banner import Banner, Tone
+from ..widgets.basics import button, described, label
+from ..widgets.verdict import BuildCheck
 from .bad_items import BadItems
 
 _BAR_STEPS = 1000

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QTreeWidget, QTreeWidgetIt
 
 from ...core.formats.registry import SOURCES, recognise
 from ...core.options import path_text, typed_path
-from ..banner import Banner, Tone
-from ..dialogs import ask_file, ask_folder
-from ..language import translated
-from ..task import Task
-from ..widgets import button, described, label
+from ..preferences.language import translated
+from ..runtime.task import Task
+from ..widgets.banner import Banner, Tone
+from ..widgets.basics import button, described, label
+from ..widgets.dialogs import ask_file, ask_folder
 
 _TYPING_PAUSE_MS = 250
 

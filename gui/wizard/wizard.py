@@ -22,11 +22,11 @@ from ...core.output.staging import Holds
 from ...core.run.jobs import Job, Update
 from ...core.run.workers import Workers
 from ...core.storage.files import replacing
-from ..banner import Banner, Tone
-from ..dialogs import ask_file, ask_save_path
-from ..language import translated
-from ..task import Failure, Task
-from ..widgets import button, label, primary, without_mnemonic
+from ..preferences.language import translated
+from ..runtime.task import Failure, Task
+from ..widgets.banner import Banner, Tone
+from ..widgets.basics import button, label, primary, without_mnemonic
+from ..widgets.dialogs import ask_file, ask_save_path
 from .options_page import OptionsPage
 from .preview_page import PreviewPage, PreviewResult, look_ahead
 from .run_page import RunPage

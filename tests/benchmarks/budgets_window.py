@@ -47,7 +47,8 @@ def _in_window(script):
         use_offscreen_without_a_display()
         from PySide6.QtCore import Qt, QTimer
 
-        from tfrecord_studio.gui import application, task
+        from tfrecord_studio.gui import application
+        from tfrecord_studio.gui.runtime import task
 
         def fail(error):
             traceback.print_exception(error)
@@ -92,7 +93,7 @@ def _pause(seconds):
 
 
 def _settle(window):
-    from tfrecord_studio.gui.task import Task
+    from tfrecord_studio.gui.runtime.task import Task
 
     for _ in range(3):
         yield from _pause(_FRAME)

@@ -5,10 +5,10 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 import tfrecord_studio.core.catalog.scan  # As below.
-import tfrecord_studio.gui.plotting  # noqa: F401  # Loaded now, no test waits for the first picture's stand-in to go.
-from tfrecord_studio.gui.lifetime import dispose
+import tfrecord_studio.gui.runtime.plotting  # noqa: F401  # Loaded now, no test waits for the first picture's stand-in to go.
 from tfrecord_studio.gui.main_window import MainWindow
-from tfrecord_studio.gui.theme import apply_theme
+from tfrecord_studio.gui.preferences.theme import apply_theme
+from tfrecord_studio.gui.runtime.lifetime import dispose
 
 
 @pytest.fixture(autouse=True)

@@ -9,10 +9,10 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from support.window import open_dataset, settle
-from tfrecord_studio.gui.language import apply_language
-from tfrecord_studio.gui.lifetime import dispose
 from tfrecord_studio.gui.main_window import MainWindow
-from tfrecord_studio.gui.theme import apply_theme
+from tfrecord_studio.gui.preferences.language import apply_language
+from tfrecord_studio.gui.preferences.theme import apply_theme
+from tfrecord_studio.gui.runtime.lifetime import dispose
 
 STORED = Path(__file__).with_name("stored") / "window.json"
 

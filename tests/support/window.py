@@ -5,7 +5,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QRadioButton
 
-from tfrecord_studio.gui.task import Task
+from tfrecord_studio.gui.runtime.task import Task
 
 PATIENCE = 60_000
 

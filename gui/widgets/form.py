@@ -9,9 +9,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QLineEdit, QWidget
 
 from ...core.options import Form, Option
-from ..dialogs import ask_file, ask_folder
-from ..language import translated
-from ..widgets import button, described
+from ..preferences.language import translated
+from .basics import button, described
+from .dialogs import ask_file, ask_folder
 
 _SUGGESTIONS = {
     Form.SIZE: ("28x28", "112x112", "224x224", "256x256", "512x512"),

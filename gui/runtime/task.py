@@ -12,8 +12,8 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, QThread, Signal
 
-from ..core.errors import OUT_OF_MEMORY, Cancelled, StudioError, os_error
-from ..core.run.jobs import Job, Update, going_first
+from ...core.errors import OUT_OF_MEMORY, Cancelled, StudioError, os_error
+from ...core.run.jobs import Job, Update, going_first
 
 log = logging.getLogger(__name__)
 _NICENESS = 5

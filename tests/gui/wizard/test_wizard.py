@@ -9,7 +9,7 @@ from support.data import image_file, photo
 from support.window import PATIENCE
 from support.wizard import go_on, look
 from tfrecord_studio.core.records.manifest import read_manifest
-from tfrecord_studio.gui.banner import Tone
+from tfrecord_studio.gui.widgets.banner import Tone
 from tfrecord_studio.gui.wizard.wizard import Step
 
 

@@ -1,7 +1,7 @@
 import sys
 import threading
 
-from tfrecord_studio.gui.libraries import Libraries
+from tfrecord_studio.gui.runtime.libraries import Libraries
 
 
 def test_a_library_is_imported_off_the_windows_thread(window, qtbot, tmp_path, monkeypatch):

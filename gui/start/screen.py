@@ -1,4 +1,4 @@
-"""The empty window."""
+"""A drop target, with the ways to begin and the recent files."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent, QPen, QShowEvent
 from PySide6.QtWidgets import QApplication, QLabel, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
-from .settings import recent
-from .widgets import button, column, described, label, plain_tip, primary, row, without_mnemonic
+from ..preferences.settings import recent
+from ..widgets.basics import button, column, described, label, plain_tip, primary, row, without_mnemonic
 
 
 def recent_title(paths: list[str]) -> str:

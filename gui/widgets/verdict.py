@@ -10,9 +10,9 @@ from ...core.audit.findings import Health, Severity, listing
 from ...core.records.dataset import Dataset
 from ...core.run.jobs import Job, Update
 from ...core.schema.schema import Schema
-from ..banner import Banner, Tone
-from ..language import translated
-from ..task import Task
+from ..preferences.language import translated
+from ..runtime.task import Task
+from .banner import Banner, Tone
 
 _EXAMPLES = 5
 

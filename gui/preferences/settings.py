@@ -9,8 +9,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..core.storage.files import replacing
-from ..core.storage.home import settings_folder
+from ...core.storage.files import replacing
+from ...core.storage.home import settings_folder
 
 T = TypeVar("T")
 Choice = TypeVar("Choice", bound=StrEnum)

@@ -11,10 +11,16 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from support.tour import browser_tour
 from support.window import click
-from tfrecord_studio.gui.language import Language, apply_language, choose_language, chosen_language, language_of
-from tfrecord_studio.gui.start_screen import StartScreen
+from tfrecord_studio.gui.preferences.language import (
+    Language,
+    apply_language,
+    choose_language,
+    chosen_language,
+    language_of,
+)
+from tfrecord_studio.gui.start.screen import StartScreen
 
-SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "translate.py"))
+SCRIPT = runpy.run_path(str(Path(__file__).parents[3] / "scripts" / "translate.py"))
 CATALOGUE, read_catalogue, window_strings = SCRIPT["CATALOGUE"], SCRIPT["read_catalogue"], SCRIPT["window_strings"]
 ADVICE = "run python -m scripts.translate, fill in what is unfinished, and run it again"
 

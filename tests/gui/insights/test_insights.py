@@ -8,9 +8,9 @@ from support.data import write_records
 from support.window import PATIENCE, click, click_tab, open_dataset, open_tab, settle
 from tfrecord_studio.core.catalog.charts import Topic
 from tfrecord_studio.core.storage.home import cache_folder
-from tfrecord_studio.gui.banner import Tone
 from tfrecord_studio.gui.insights import health_tab
 from tfrecord_studio.gui.insights.filter_panel import FilterPanel
+from tfrecord_studio.gui.widgets.banner import Tone
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
-from .. import resources
+from ... import resources
 from .settings import recall_choice, remember
 
 _Role = QPalette.ColorRole
@@ -86,6 +86,6 @@ def apply_theme() -> None:
         app.setStyleSheet(_style_sheet(palette))
     # Importing pyqtgraph only to tell it about colours would slow every start.
     if "pyqtgraph" in sys.modules:
-        from .plotting import follow_palette
+        from ..runtime.plotting import follow_palette
 
         follow_palette()

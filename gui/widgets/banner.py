@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QSizePolicy, QWidget
 
-from .task import Failure
-from .widgets import button, described, label
+from ..runtime.task import Failure
+from .basics import button, described, label
 
 
 class Tone(Enum):

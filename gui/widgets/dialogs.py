@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from .settings import last_folder, set_last_folder
+from ..preferences.settings import last_folder, set_last_folder
 
 
 def ask_files(parent: QWidget, title: str, purpose: str, filters: str = "") -> list[Path]:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from support.data import image_file, photo, write_records
 from support.window import click, open_dataset, open_tab, settle
 from tfrecord_studio.core.schema.schema import Schema
-from tfrecord_studio.gui import dialogs
+from tfrecord_studio.gui.widgets import dialogs
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""What the user has chosen for the window: its language, its colours, and what it remembers."""

@@ -1,0 +1,1 @@
+"""Work on other threads, late imports, and the end of Qt objects."""
