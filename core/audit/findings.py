@@ -166,8 +166,8 @@ def place_of(finding: Finding, dataset: Dataset | None) -> tuple[str, int | None
     """The file, and the record's number in it."""
     if finding.number is None or dataset is None:
         return str(finding.file), None
-    shard, local = dataset.locate(finding.number)
-    return str(shard.file.path), local
+    path, number, _ = dataset.id_of(finding.number)
+    return str(path), number
 
 
 class Findings:

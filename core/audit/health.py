@@ -6,14 +6,15 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from ..catalog.catalog import Catalog, read_parts
-from ..catalog.chunks import note_damage, plan_chunks
-from ..catalog.parts import TablePart, part_path
+from ..catalog.parts import TablePart, plan_parts
 from ..catalog.passes import Pace, run_chunks
 from ..catalog.rows import MAX_FEATURES
 from ..catalog.scan import scan
 from ..catalog.sql import Connection, each_row
 from ..records.dataset import Dataset
+from ..records.record_set import RecordSet
 from ..run.jobs import Job
+from ..run.placement import Work, executor_for
 from ..schema.schema import Schema
 from ..schema.spec import Role, Storage
 from .checks.registry import PICTURE_CHECKS, TABLE_CHECKS
@@ -23,6 +24,7 @@ from .verify import file_findings, verify
 
 _CHUNK_BYTES = 8 << 20
 _CHUNK_RECORDS = 4096
+_MOST_CHUNKS = 1024
 # A fault that a larger share of the records has under a guessed meaning is taken to be the guess's.
 _BELIEVABLE_SHARE = 0.25
 _INSPECTED = (Role.IMAGE, Role.MASK, Role.BOXES, Role.JOINTS, Role.JOINTS_3D)
@@ -48,11 +50,12 @@ def check_catalog(catalog: Catalog, job: Job) -> Health:
         verify(dataset, job)
         return _health(catalog, from_table, parts, job, complete=True)
     job.begin("Decoding images", len(dataset), "records")
-    chunks, fingerprint = plan_chunks(dataset, _CHUNK_BYTES, _CHUNK_RECORDS, 1024), schema.fingerprint
-    calls = [(chunk, schema, part_path("health", chunk, fingerprint)) for chunk in chunks]
-    for _, (part, damaged) in run_chunks(inspect_chunk, calls, job, record_by_record=True):
+    chunks = plan_parts("health", dataset, schema.fingerprint, _CHUNK_BYTES, _CHUNK_RECORDS, _MOST_CHUNKS)
+    calls = ((RecordSet.of(dataset, chunk), schema, path) for path, chunk in chunks.items())
+    executor = executor_for(Work.RECORDS, len(dataset), dataset.content_size)
+    for part, damaged in run_chunks(executor, inspect_chunk, calls, job):
         parts.append(part)
-        note_damage(dataset, damaged)
+        dataset.note_damage(damaged)
         if len(parts) < len(chunks):
             pace.offer(offer)
     job.begin("Comparing images")

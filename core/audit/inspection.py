@@ -9,8 +9,9 @@ import numpy as np
 import pyarrow as pa
 from fastcrc.crc64 import xz as crc64
 
-from ..catalog.chunks import Chunk, damaged_in, read_blocks
 from ..catalog.parts import TablePart, find_part, write_part
+from ..catalog.passes import damaged_in
+from ..records.record_set import NUMBER, RecordSet
 from ..schema.schema import Schema
 from .checks.registry import RECORD_CHECKS
 from .checks.subject import Flaw, Subject
@@ -22,16 +23,17 @@ SCHEMA = pa.schema(
 _COLOURS = {1: "grey", 2: "grey with alpha", 3: "RGB", 4: "RGBA"}
 
 
-def inspect_chunk(chunk: Chunk, schema: Schema, path: Path, check: Callable[[], None]) -> tuple[TablePart, list[int]]:
+def inspect_chunk(
+    chunk: RecordSet, schema: Schema, path: Path, check: Callable[[], None]
+) -> tuple[TablePart, list[int]]:
     """Also gives the damaged records. Checksums are verified even when the rest is in the cache."""
     if cached := find_part(path):
         return cached, damaged_in(chunk, check)
     damaged: list[int] = []
     rows = []
-    for block in read_blocks(chunk, 1 << 20, damaged, check):
-        for row, number in enumerate(block.numbers.tolist()):
+    for block in chunk.blocks(damaged, check):
+        for number, payload in zip(block.rows[:, NUMBER].tolist(), block.payloads(), strict=True):
             check()
-            payload = block.payload(row)
             subject = Subject(schema.content(payload))
             rows.append({"record": number, "payload": crc64(payload), "flaws": _flaws(subject), **_pictures(subject)})
     return write_part(path, pa.Table.from_pylist(rows, SCHEMA), {}), damaged

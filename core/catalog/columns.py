@@ -14,8 +14,8 @@ import numpy as np
 import pyarrow as pa
 
 from ..records.example import Kind, RecordKind, parse, serialize
+from ..records.record_set import Block
 from ..sample import Array
-from .chunks import Block
 
 _FIRST, _SECOND, _THIRD = 0x0A, 0x12, 0x1A
 _KINDS = {0: Kind.NONE, _FIRST: Kind.BYTES, _SECOND: Kind.FLOAT, _THIRD: Kind.INT64}
@@ -72,7 +72,7 @@ def read_columns(block: Block, limit: int) -> Columns:
     foreign = np.zeros(len(block), bool)
     walk = _Walk(block.data, block.starts, block.ends)
     if walk.odd.any():
-        payloads = [block.payload(row) for row in range(len(block))]
+        payloads = list(block.payloads())
         for row in np.flatnonzero(walk.odd):
             example = parse(payloads[row])
             foreign[row] = example.kind is RecordKind.OTHER

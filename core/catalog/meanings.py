@@ -10,11 +10,10 @@ import pyarrow as pa
 
 from ..media.sizes import read_sizes
 from ..records.example import Kind, parse
+from ..records.record_set import Block
 from ..sample import Label, Sample, Visibility
 from ..schema.decode.record import to_sample
-from ..schema.schema import Schema
 from ..schema.spec import FeatureSpec, Part, Role, Storage, Wrapping
-from .chunks import Block
 from .columns import Column, Columns
 from .features import as_lists, spread, texts
 
@@ -25,15 +24,6 @@ _BOXES = {"boxes": pa.int32(), "box_sizes": pa.list_(pa.float32())}
 _JOINTS = {"people": pa.int32(), "visible": _NAMES, "hidden": _NAMES, "unlabelled": _NAMES}
 _TYPES = _PICTURE | _CLASSES | _BOXES | _JOINTS
 _Arrays = dict[str, pa.Array]
-
-
-def block_specs(block: Block, parsed: Columns, schema: Schema) -> list[FeatureSpec]:
-    """The dataset's specs, and those of keys that only turn up here."""
-    specs = {spec.key: spec for spec in schema.specs}
-    known = {key for spec in schema.specs for key in spec.all_keys}
-    for row in sorted({int(column.rows[0]) for column in parsed.columns if column.key not in known}):
-        specs |= {spec.key: spec for spec in schema.specs_for(parse(block.payload(row)))}
-    return list(specs.values())
 
 
 def has_short_cuts(specs: Sequence[FeatureSpec]) -> bool:
@@ -66,9 +56,9 @@ def meaning_arrays(
         pictures = images[:1] if boxes or poses or "width" in wanted else []
         needed = [*pictures, *(each for each in images[1:] if each.key in measured), *labels[:1], *boxes, *poses]
         rows = []
-        for row in range(len(block)):
+        for payload in block.payloads():
             check()
-            rows.append(_row(to_sample(parse(block.payload(row)), needed), joints))
+            rows.append(_row(to_sample(parse(payload), needed), joints))
         arrays |= {name: pa.array([each.get(name) for each in rows], _TYPES[name]) for name in wanted}
     return arrays
 

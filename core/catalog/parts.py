@@ -19,12 +19,13 @@ import pyarrow.parquet as pq
 
 from .. import __version__
 from ..errors import StudioError
+from ..records.dataset import Dataset
+from ..records.record_set import chunks_of
 from ..storage import cache
 from ..storage.files import replacing
-from .chunks import Chunk
 
 # Raise it when a column or a rule of the health check changes.
-_VERSION = 4
+_VERSION = 5
 _FACTS = b"facts"
 _GROUP_BYTES = 1 << 20
 
@@ -52,8 +53,15 @@ class TablePart:
                 self.path.unlink()
 
 
-def part_path(name: str, chunk: Chunk, fingerprint: str) -> Path:
-    path = cache.cache_path(f".{name}.parquet", __version__, _VERSION, chunk.identity, fingerprint)
+def plan_parts(name: str, dataset: Dataset, fingerprint: str, size: int, records: int, most: int) -> dict[Path, range]:
+    """Chunks of about `size` bytes or so many records, by the paths of their parts. Past `most` they grow instead."""
+    chunks = chunks_of(dataset, max(size, dataset.content_size // most), max(records, len(dataset) // most))
+    return {_path(name, dataset, chunk, fingerprint): chunk for chunk in chunks}
+
+
+def _path(name: str, dataset: Dataset, chunk: range, fingerprint: str) -> Path:
+    files = [(dataset.shards[each[0]].file.source.version, *each) for each in dataset.parts_of(chunk)]
+    path = cache.cache_path(f".{name}.parquet", __version__, _VERSION, files, fingerprint)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError:

@@ -2,48 +2,80 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
+import numpy as np
 import pyarrow as pa
 
 from ..records.dataset import Dataset
+from ..records.example import parse
+from ..records.record_set import RecordSet
 from ..run.jobs import Job
+from ..run.placement import Work, executor_for
 from ..schema.schema import Schema
 from .catalog import Catalog
-from .chunks import note_damage, plan_chunks
 from .meanings import has_short_cuts
-from .parts import TablePart, find_part, part_path
+from .parts import TablePart, find_part, plan_parts
 from .passes import Pace, run_chunks
-from .rows import scan_chunk
+from .rows import HOLDERS, MAX_FEATURES, scan_chunk, scanned_specs
 
 _CHUNK_BYTES = 64 << 20
 _CHUNK_RECORDS = 1 << 16
 _SLOW_CHUNK_RECORDS = 2048
+# A query opens a file for each.
+_MOST_CHUNKS = 256
+_SETTLING_BYTES = 32 << 20
 
 
 def scan(dataset: Dataset, schema: Schema, job: Job) -> Catalog:
-    """Reads only what is not in the cache. Now and then it emits a Catalog of the records so far."""
+    """Reads only what is not in the cache. Now and then it emits a Catalog of the records so far.
+
+    The result's schema also has the keys that the first records lack. If those turn out to be pictures, classes, boxes
+    or joints, the records are read a second time.
+    """
     if not dataset.indexed:
         dataset.index(job)
+    parts = _parts(dataset, schema, job)
+    settled = _settled(dataset, schema, parts, job)
+    if scanned_specs(settled) != scanned_specs(schema):
+        parts = _parts(dataset, settled, job)
+    return Catalog(dataset, settled, parts)
+
+
+def _parts(dataset: Dataset, schema: Schema, job: Job) -> list[TablePart]:
     job.begin("Scanning", len(dataset), "records")
-    slow = not has_short_cuts(schema.specs)
-    records = _SLOW_CHUNK_RECORDS if slow else _CHUNK_RECORDS
-    chunks, fingerprint = plan_chunks(dataset, _CHUNK_BYTES, records), schema.fingerprint
-    paths = {}
-    for chunk in chunks:
-        job.check()
-        paths[chunk] = part_path("rows", chunk, fingerprint)
-    parts = {chunk: part for chunk, path in paths.items() if (part := find_part(path))}
-    job.advance(sum(map(len, parts)))
-    missing = [chunk for chunk in chunks if chunk not in parts]
+    specs = scanned_specs(schema)
+    work, records = (Work.BLOCKS, _CHUNK_RECORDS) if has_short_cuts(specs) else (Work.RECORDS, _SLOW_CHUNK_RECORDS)
+    chunks = plan_parts("rows", dataset, repr(specs), _CHUNK_BYTES, records, _MOST_CHUNKS)
+    parts = {path: part for path in chunks if (part := find_part(path))}
+    missing = {path: chunk for path, chunk in chunks.items() if path not in parts}
+    left = sum(map(len, missing.values()))
+    job.advance(len(dataset) - left)
 
     def so_far() -> list[TablePart]:
-        return [parts[chunk] for chunk in chunks if chunk in parts]
+        return [parts[path] for path in chunks if path in parts]
 
-    pace = Pace()
-    calls = [(chunk, schema, paths[chunk]) for chunk in missing]
-    for chunk, part in run_chunks(scan_chunk, calls, job, slow):
-        parts[chunk] = part
+    pace, executor = Pace(), executor_for(work, left, dataset.content_size * left // max(len(dataset), 1))
+    calls = ((RecordSet.of(dataset, chunk), specs, path) for path, chunk in missing.items())
+    for part in run_chunks(executor, scan_chunk, calls, job):
+        parts[part.path] = part
         if len(parts) < len(chunks):
             pace.offer(lambda: job.emit(Catalog(dataset, schema, so_far(), complete=False)))
     pa.default_memory_pool().release_unused()
-    note_damage(dataset, (number for part in parts.values() for number in part.facts["damaged"]))
-    return Catalog(dataset, schema, so_far())
+    dataset.note_damage(number for part in parts.values() for number in part.facts["damaged"])
+    return so_far()
+
+
+def _settled(dataset: Dataset, schema: Schema, parts: Sequence[TablePart], job: Job) -> Schema:
+    """Each late key's meaning is worked out from the first records that have it."""
+    late: dict[str, list[int]] = {}
+    for part in parts:
+        for key, numbers in part.facts["holders"].items():
+            if numbers and key not in schema.settled_keys:
+                late.setdefault(key, []).extend(numbers)
+    for key in sorted(late, key=lambda key: (late[key][0], key))[:MAX_FEATURES]:
+        job.check()
+        if key not in schema.settled_keys:
+            holders = next(RecordSet.of(dataset, np.array(late[key][:HOLDERS])).cut(_SETTLING_BYTES, HOLDERS))
+            schema = schema.widened([parse(payload) for payload in holders.payloads([])])
+    return schema

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import argparse
 
-from ..convert.export import TARGETS, TFRECORD, export
+from ..convert.export import TARGETS, export
 from ..convert.resharding import Sharding
 from ..convert.selection import Selection
 from ..errors import StudioError
+from ..formats.tfrecord import TFRECORD
 from ..output.options import SEED, SHARDS, SPLIT
 from ..records.dataset import Dataset
 from ..records.record_file import Compression

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from ..records.dataset import Dataset
-from ..records.survey import Survey, survey
+from ..records.summary import Summary, summarise
 from ..storage.files import format_bytes
 from .console import add_json, add_paths, console_job, print_json, printable, warn
 
@@ -21,7 +21,7 @@ def run(arguments: argparse.Namespace) -> int:
     with console_job() as job:
         dataset = Dataset.open(arguments.paths, job)
         dataset.index(job)
-        found = survey(dataset, job)
+        found = summarise(dataset, job)
     for note in dataset.warnings():
         warn(note)
     for shard in dataset.shards:
@@ -34,7 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _document(dataset: Dataset, found: Survey) -> dict[str, object]:
+def _document(dataset: Dataset, found: Summary) -> dict[str, object]:
     files = [
         {
             "path": str(shard.file.path),
@@ -54,7 +54,7 @@ def _document(dataset: Dataset, found: Survey) -> dict[str, object]:
     }
 
 
-def _print(dataset: Dataset, found: Survey) -> None:
+def _print(dataset: Dataset, found: Summary) -> None:
     records = "1 record" if dataset.sound_count == 1 else f"{dataset.sound_count:,} records"
     print(f"{printable(dataset.name)}: {records} ({_KIND_NAMES[found.kind]}), {format_bytes(dataset.size)}")
     print(f"\n{'records':>12}  {'compression':<12}{'split':<12}file")

@@ -5,12 +5,12 @@ from __future__ import annotations
 import argparse
 import os
 import re
-from dataclasses import asdict
 from pathlib import Path
 
-from ..convert.export import Exported, repair
+from ..convert.export import repair
 from ..convert.selection import Selection
 from ..output.receipts import REJECTED_NAME
+from ..output.runner import Result
 from ..records.dataset import Dataset
 from ..records.record_file import Compression
 from .console import add_json, add_overrides, add_paths, console_job, print_json, schema_for, warn
@@ -52,20 +52,22 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def report(result: Exported, as_json: bool) -> None:
-    for loss in result.lost[:_SHOWN]:
-        place = loss.file if loss.record is None else f"{loss.file}, record {loss.record}"
-        warn(f"{'kept' if loss.kept else 'left out'} {place}: {loss.reason}")
-    for change, count in result.changes.items():
+def report(result: Result, as_json: bool) -> None:
+    for reject in result.rejects[:_SHOWN]:
+        place = reject.source if reject.record is None else f"{reject.source}, {reject.item}"
+        warn(f"{'kept' if reject.kept else 'left out'} {place}: {reject.reason}")
+    for change, count in result.tallies.items():
         warn(f"{count:,} {change}")
     if not result.written:
         warn("there was no record to write")
-    lost = [loss for loss in result.lost if not loss.kept]
+    lost = [each for each in result.rejects if not each.kept]
     if as_json:
-        documents = [{key: value for key, value in asdict(loss).items() if key != "kept"} for loss in lost]
+        documents = [
+            {"file": each.source, "record": each.record, "code": each.code, "reason": each.reason} for each in lost
+        ]
         print_json({"written": result.written, "lost": documents, "files": [str(file) for file in result.files]})
         return
     files = "1 file" if len(result.files) == 1 else f"{len(result.files):,} files"
     print(f"Wrote {result.written:,} {'record' if result.written == 1 else 'records'} in {files} to {result.folder}")
-    if result.lost:
+    if result.rejects:
         print(f"{len(lost):,} left out: see {result.folder / REJECTED_NAME}")

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from ..media.text import as_text
-from ..records.dataset import Dataset, Record
+from ..records.dataset import Dataset
 from ..records.example import Feature, Kind, RecordKind
+from ..records.record_file import Record
 from ..sample import Pose, Sample
 from ..schema.schema import Content
 from ..schema.summary import brief, describe_bytes, json_values
@@ -36,7 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
     for note in dataset.warnings():
         warn(note)
     for problem in content.sample.problems:
-        warn(f"{record.file.path}, record {record.number_in_file}: {problem.key}: {problem.cause}")
+        warn(f"{record.id}: {problem.key}: {problem.cause}")
     if arguments.json:
         print_json(_document(record, content))
     else:
@@ -48,7 +49,7 @@ def _document(record: Record, content: Content) -> dict[str, Any]:
     example = content.example
     return {
         "record": record.number,
-        "file": str(record.file.path),
+        "file": str(record.id.path),
         "kind": example.kind,
         "features": {
             key: _feature(kind, example.steps(key), key in example.lists)
@@ -105,7 +106,7 @@ def _points(pose: Pose) -> list[list[float]]:
 
 def _lines(record: Record, content: Content) -> Iterator[str]:
     example, sample = content.example, content.sample
-    yield f"Record {record.number}: number {record.number_in_file} of {record.file.path}, {len(record.payload):,} bytes"
+    yield f"Record {record.number}: number {record.id.number} of {record.id.path}, {len(record.payload):,} bytes"
     if example.kind is RecordKind.OTHER:
         yield f"Not an Example: {describe_bytes(record.payload)}"
     kinds = example.kinds()

@@ -1,50 +1,33 @@
-"""Export and repair. The output is made in a hidden folder and moved into place only when it is whole."""
+"""Export and repair: the runner, with records as its items. The output appears all at once."""
 
 from __future__ import annotations
 
-import errno
-import os
-import shutil
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from ..errors import StudioError, os_error
-from ..formats.common.output import Output
-from ..formats.writers import FORMATS
-from ..output.plan import Loss, ShardPlan
-from ..output.receipts import write_rejected
-from ..output.runner import write_dataset
-from ..output.staging import locked
+from ..errors import StudioError
+from ..formats.common.export import Exporting, rows_of
+from ..formats.registry import SINKS
+from ..formats.tfrecord import TFRECORD, TFRecordSink
+from ..output.plan import Plan, ShardPlan
+from ..output.runner import Result, write_plan
+from ..output.staging import all_at_once
 from ..records.dataset import Dataset
 from ..records.example import RecordKind
-from ..records.manifest import MANIFEST_NAME
 from ..records.record_file import Compression
-from ..records.record_set import Places
+from ..records.record_set import RecordSet
 from ..run.jobs import Job
-from ..run.workers import Executor, InProcess, Workers
+from ..run.placement import Work, executor_for
 from ..schema.schema import Schema
-from .resharding import Sharding, by_split, file_for_file, plan_of, resharded
+from .resharding import Sharding, by_split, copy_plan, file_for_file, items_of, payloads_of, resharded
 from .selection import Selection, select
 
-TFRECORD = "tfrecord"
-TARGETS = (TFRECORD, *FORMATS)
-_STAGE = ".exporting"
-# With less than this to do, it is done before a worker has started.
-_WORKER_BYTES = 64 << 20
-_WORKER_RECORDS = 2000
-
-
-@dataclass(frozen=True)
-class Exported:
-    folder: Path
-    written: int = 0
-    files: Sequence[Path] = ()
-    lost: Sequence[Loss] = ()
-    changes: Mapping[str, int] = field(default_factory=dict)
-    """What had to be done to values so that the format could hold them, with how often."""
+TARGETS = (TFRECORD, *SINKS)
+_SPOOL = ".spool"
+# The one writer takes the rows in order, so it should not have long to wait for the next.
+_ROWS_AN_ITEM = 256
 
 
 def export(
@@ -55,27 +38,21 @@ def export(
     job: Job,
     selection: Selection | None = None,
     sharding: Sharding | None = None,
-) -> Exported:
+) -> Result:
     if target != TFRECORD and schema.kind is RecordKind.OTHER:
         cause = f"its records are not Examples, so they have no features to write as {target}"
         raise StudioError(cause, dataset.name, advice="They can be exported as tfrecord.")
     how = sharding or Sharding()
 
-    def write(places: Places, stage: Path) -> Exported:
+    def plan(records: RecordSet, spool: Path) -> Plan:
         if target == TFRECORD:
-            shards = resharded(places, how, stage / ".spool", job)
-            return _write_shards(dataset, schema, places, shards, how.compression, stage, job)
-        splits = {name: places.take(positions) for name, positions in by_split(places).items()}
-        job.begin("Writing", len(places) * FORMATS[target].passes, "records")
-        with closing(_executor(places, 1)) as executor:
-            executor.submit(partial(_write_format, target, splits, len(dataset.splits) > 1, schema, stage))
-            result: Exported = executor.next_result(job)
-        if not result.written:
-            cause = f"none of the {len(places):,} records can be written as {target}"
-            raise StudioError(cause, dataset.name, advice=f"The first: {result.lost[0].reason}.")
-        return result
+            return copy_plan(resharded(records, how, spool, job), dataset, schema, how.compression, job)
+        sink = SINKS[target](Exporting(records, schema, len(dataset.splits) > 1), job)
+        splits = {name: records.take(positions) for name, positions in by_split(records).items()}
+        shards = [ShardPlan("", name, items_of(each, job, _ROWS_AN_ITEM)) for name, each in splits.items()]
+        return Plan(shards, partial(rows_of, sink.encoder(), schema), sink)
 
-    return _run(dataset, schema, folder, selection or Selection(), write, job)
+    return _run(dataset, schema, folder, selection or Selection(), plan, job)
 
 
 def repair(
@@ -85,22 +62,13 @@ def repair(
     job: Job,
     selection: Selection | None = None,
     compression: Compression = Compression.NONE,
-) -> Exported:
+) -> Result:
     """A copy, file for file, of every record that can be saved."""
 
-    def write(places: Places, stage: Path) -> Exported:
-        shards = file_for_file(places, dataset.root, job)
-        return _write_shards(dataset, schema, places, shards, compression, stage, job)
+    def plan(records: RecordSet, spool: Path) -> Plan:
+        return copy_plan(file_for_file(records, dataset.root, job), dataset, schema, compression, job)
 
-    return _run(dataset, schema, folder, selection or Selection(), write, job)
-
-
-def check_folder(folder: Path) -> None:
-    """Only a new or empty folder is written to, so no input and no earlier output can come to harm."""
-    if folder.exists() and not folder.is_dir():
-        raise StudioError("is a file, and the output must be a folder", folder)
-    if folder.is_dir() and any(not name.startswith(".") for name in os.listdir(folder)):
-        raise StudioError("is not empty", folder, advice="Choose a new or empty folder.")
+    return _run(dataset, schema, folder, selection or Selection(), plan, job)
 
 
 def _run(
@@ -108,68 +76,13 @@ def _run(
     schema: Schema,
     folder: Path,
     selection: Selection,
-    write: Callable[[Places, Path], Exported],
+    make_plan: Callable[[RecordSet, Path], Plan],
     job: Job,
-) -> Exported:
-    try:
-        check_folder(folder)
-        places, lost = select(dataset, schema, selection, job)
-        with _staged(folder) as stage:
-            result = write(places, stage) if len(places) else Exported(stage)
-            lost += result.lost
-            if lost:
-                write_rejected(stage, (each.reject for each in lost))
-    except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            raise StudioError("the disk is full", folder, advice="Make room, or choose another disk.") from error
-        raise os_error(error, folder) from error
-    return replace(result, folder=folder, files=[folder / file for file in result.files], lost=lost)
-
-
-@contextmanager
-def _staged(folder: Path) -> Iterator[Path]:
-    stage, is_new = folder / _STAGE, not folder.exists()
-    try:
-        with locked(folder):
-            check_folder(folder)
-            shutil.rmtree(stage, ignore_errors=True)
-            stage.mkdir()
-            try:
-                yield stage
-                for name in sorted(os.listdir(stage), key=lambda name: name == MANIFEST_NAME):
-                    if not name.startswith("."):
-                        os.replace(stage / name, folder / name)
-            finally:
-                shutil.rmtree(stage, ignore_errors=True)
-    except BaseException:
-        if is_new:
-            with suppress(OSError):
-                folder.rmdir()
-        raise
-
-
-def _executor(places: Places, count: int | None = None) -> Executor:
-    small = len(places) < _WORKER_RECORDS and places.sizes.sum() < _WORKER_BYTES
-    return InProcess() if small else Workers(count)
-
-
-def _write_shards(
-    dataset: Dataset,
-    schema: Schema,
-    places: Places,
-    shards: Sequence[ShardPlan],
-    compression: Compression,
-    stage: Path,
-    job: Job,
-) -> Exported:
-    result = write_dataset(plan_of(shards, dataset, schema, compression), stage, _executor(places), job)
-    return Exported(stage, result.written, [file.relative_to(stage) for file in result.files])
-
-
-def _write_format(
-    target: str, splits: Mapping[str, Places], has_splits: bool, schema: Schema, stage: Path, job: Job
-) -> Exported:
-    output = Output(stage, splits, has_splits, schema, job)
-    FORMATS[target].write(output)
-    written = sum(map(len, splits.values())) - sum(not each.kept for each in output.lost)
-    return Exported(stage, written, [Path(name) for name in output.files], output.lost, dict(output.changes))
+) -> Result:
+    with all_at_once(folder) as stage:
+        records, rejects = select(dataset, schema, selection, job)
+        plan = make_plan(records, stage / _SPOOL) if len(records) else Plan((), payloads_of, TFRecordSink())
+        executor = executor_for(Work.RECORDS, len(records), int(records.sizes.sum()))
+        result = write_plan(replace(plan, rejects=rejects), stage, executor, job)
+        (stage / _SPOOL).unlink(missing_ok=True)
+    return result.moved_to(folder)

@@ -15,6 +15,7 @@ from ..errors import StudioError
 from ..formats.common.pictures import Target
 from ..formats.registry import SOURCES
 from ..formats.source import Inventory
+from ..formats.tfrecord import TFRecordSink
 from ..output.plan import Item, Plan, ShardPlan, deal, deal_one_each
 from ..output.runner import Existing, Result, write_dataset
 from ..output.splits import split_items
@@ -37,6 +38,7 @@ class Build:
     inventory: Inventory
     converter: Converter
     plan: Plan
+    manifest: Manifest
     warnings: Sequence[str]
 
 
@@ -112,8 +114,10 @@ def plan_build(recipe: Recipe, job: Job) -> Build:
         warnings += [f"Too few items to give {name} any." for name in options["split"] or () if name not in splits]
     if options["shards"] and any(len(members) < options["shards"] for members in splits.values()):
         warnings.append(f"A split with fewer than {options['shards']} items gets one shard for each item.")
-    plan = Plan(shards, converter, manifest, Compression(options["compression"]), files, inventory.rejects)
-    return Build(recipe, inventory, converter, plan, warnings)
+    plan = Plan(
+        shards, converter, TFRecordSink(Compression(options["compression"])), manifest, files, inventory.rejects
+    )
+    return Build(recipe, inventory, converter, plan, manifest, warnings)
 
 
 def _fingerprint(recipe: bytes, inventory: Inventory, shards: Sequence[ShardPlan]) -> str:

@@ -60,7 +60,7 @@ class Preview:
 
 
 def preview(build: Build, job: Job) -> Preview:
-    items, compressed = build.inventory.items, build.plan.compression is not Compression.NONE
+    items, compressed = build.inventory.items, build.recipe.options["compression"] != Compression.NONE
     payloads: list[bytes] = []
     rejects = list(build.plan.rejects)
     looks: Counter[tuple[str, int, tuple[int, int]]] = Counter()
@@ -81,12 +81,12 @@ def preview(build: Build, job: Job) -> Preview:
                 records, read = records + 1, read + item.size / max(item.records, 1)
                 stored += OVERHEAD + len(zlib.compress(output, 1) if compressed else output)
                 if not payloads:
-                    first = Schema([parse(output)], build.plan.manifest)
+                    first = Schema([parse(output)], build.manifest)
                 if len(payloads) < room:
                     payloads.append(output)
                 looks.update(map(_look, first.content(output).sample.images[:1]))
         job.advance()
-    schema = Schema([parse(payload) for payload in payloads], build.plan.manifest)
+    schema = Schema([parse(payload) for payload in payloads], build.manifest)
     counts: dict[str, Counter[int | None]] = {}
     totals: Counter[str] = Counter()
     numbers = {name: number for number, name in build.inventory.classes.items()}
@@ -103,7 +103,7 @@ def preview(build: Build, job: Job) -> Preview:
     size = round(stored * (scale or build.plan.records / max(records, 1)))
     contents = [schema.content(payload) for payload in payloads]
     mixtures = [each for each in _mixtures(looks) if each.cure.keys() <= build.recipe.options.keys()]
-    if build.plan.manifest.layout in _ANY_SIZE:
+    if build.manifest.layout in _ANY_SIZE:
         mixtures = [each for each in mixtures if "size" not in each.cure]
     return Preview(build, contents, rejects, tried, counts, totals, size, mixtures)
 

@@ -6,33 +6,28 @@ import random
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
+from ..formats.tfrecord import TFRecordSink
 from ..output.names import Names
 from ..output.plan import SHARD_BYTES, Item, Plan, ShardPlan, safe_name
 from ..output.splits import UNSPLIT
 from ..output.staging import CLASS_NAMES, class_names_text
-from ..records.compressed.streams import Streams
 from ..records.dataset import Dataset
 from ..records.manifest import Manifest
 from ..records.record_file import Compression, RecordFile
-from ..records.record_set import END, FILE, START, Places
+from ..records.record_set import END, FILE, START, RecordSet
 from ..run.jobs import Job
 from ..sample import Array
 from ..schema.schema import Schema
-from ..schema.spec import Role, Storage
+from ..schema.spec_json import manifest_of
+from ..storage.source import LocalFile
 
 _RUN_RECORDS = 4096
 _RUN_BYTES = 16 << 20
 _TFDS_FILES = ("features.json", "*.labels.txt")
-_CARRIED = (
-    *("role", "storage", "wrapping", "dtype", "shape", "channels_first", "slices", "bgr", "order", "planar"),
-    *("per_frame", "units", "skeleton", "flags", "instances", "one_hot", "image", "rate", "parts"),
-)
 _COMPRESSED_NAME = re.compile(r"\.(gz|gzip|z|zz|zlib)$", re.IGNORECASE)
 
 
@@ -49,25 +44,27 @@ class Sharding:
     compression: Compression = Compression.NONE
 
 
-def by_split(places: Places) -> dict[str, Array]:
+def by_split(records: RecordSet) -> dict[str, Array]:
     """The positions of each split's records."""
-    splits = np.array([file.split for file in places.files])
-    found = {name: np.flatnonzero((splits == name)[places.rows[:, FILE]]) for name in dict.fromkeys(splits.tolist())}
+    names = list(dict.fromkeys(file.split for file in records.files.values()))
+    codes = np.zeros(max(records.files) + 1, np.int64)
+    codes[list(records.files)] = [names.index(file.split) for file in records.files.values()]
+    found = {name: np.flatnonzero(codes[records.rows[:, FILE]] == code) for code, name in enumerate(names)}
     return {name: positions for name, positions in found.items() if len(positions)}
 
 
-def resharded(places: Places, sharding: Sharding, spool: Path, job: Job) -> list[ShardPlan]:
+def resharded(records: RecordSet, sharding: Sharding, spool: Path, job: Job) -> list[ShardPlan]:
     """`spool` is a file that may be written, and that must stay until the shards are."""
     splits: dict[str, Array] = {}
     if sharding.split:
-        splits = _shared_out(len(places), sharding.split, sharding.seed)
+        splits = _shared_out(len(records), sharding.split, sharding.seed)
     elif sharding.merge:
-        splits = {UNSPLIT: np.arange(len(places))}
+        splits = {UNSPLIT: np.arange(len(records))}
     else:
-        splits = {name or UNSPLIT: positions for name, positions in by_split(places).items()}
-    if sharding.shuffle and any(file.compression is not Compression.NONE for file in places.files):
-        places = _spooled(places, spool, job)
-    shards, sizes, names = [], places.sizes, Names()
+        splits = {name or UNSPLIT: positions for name, positions in by_split(records).items()}
+    if sharding.shuffle and any(file.compression is not Compression.NONE for file in records.files.values()):
+        records = _spooled(records, spool, job)
+    shards, sizes, names = [], records.sizes, Names()
     for split, positions in splits.items():
         order = (
             positions[_permutation(len(positions), f"order {sharding.seed} {split}")] if sharding.shuffle else positions
@@ -76,42 +73,39 @@ def resharded(places: Places, sharding: Sharding, spool: Path, job: Job) -> list
         stem = names.claim("", safe_name(split))
         for number, part in enumerate(np.array_split(order, count)):
             shards.append(
-                ShardPlan(f"{stem}-{number:05d}-of-{count:05d}.tfrecord", split, _runs(places.take(part), job))
+                ShardPlan(f"{stem}-{number:05d}-of-{count:05d}.tfrecord", split, items_of(records.take(part), job))
             )
     return shards
 
 
-def file_for_file(places: Places, root: Path, job: Job) -> list[ShardPlan]:
+def file_for_file(records: RecordSet, root: Path, job: Job) -> list[ShardPlan]:
     """A shard for each file that has any record left, under that file's name."""
     shards, names = [], Names()
-    bounds = places.rows[:, FILE].searchsorted(np.arange(len(places.files) + 1))
-    for file, (first, last) in zip(places.files, pairwise(bounds.tolist()), strict=True):
+    for position, file in records.files.items():
+        first, last = records.rows[:, FILE].searchsorted([position, position + 1]).tolist()
         if first < last:
             parts = file.path.relative_to(root).parts if file.path.is_relative_to(root) else (file.path.name,)
             name = Path(_COMPRESSED_NAME.sub("", "-".join(parts)))
             stem, suffix = (name.stem, name.suffix) if name.suffix[1:].isalpha() else (name.name, "")
             # Indexes are named after the stem, so that is what must differ.
             claimed = names.claim("", stem) + (suffix if "rec" in suffix.lower() or not suffix else ".tfrecord")
-            shards.append(ShardPlan(claimed, file.split, _runs(places.take(slice(first, last)), job)))
+            shards.append(ShardPlan(claimed, file.split, items_of(records.take(slice(first, last)), job)))
     return shards
 
 
-def plan_of(shards: Sequence[ShardPlan], dataset: Dataset, schema: Schema, compression: Compression) -> Plan:
+def copy_plan(
+    shards: Sequence[ShardPlan], dataset: Dataset, schema: Schema, compression: Compression, job: Job
+) -> Plan:
     """The copy is given what is known of the records' meaning, so that it reads as the original does."""
-    manifest = replace(dataset.manifest, fingerprint="") if dataset.manifest else Manifest(False, {})
-    named = [spec.class_names for spec in schema.specs if spec.class_names]
-    classes = dict(named[0]) if named and all(each == named[0] for each in named) else manifest.classes
-    # Under a manifest, raw pixels are taken to be stored as a build stores them, unless it says otherwise.
-    specs = {
-        each.key: {name: getattr(each, name) for name in _CARRIED}
-        for each in schema.specs
-        if each.overridden or (each.class_names and classes) or (each.role, each.storage) == (Role.IMAGE, Storage.RAW)
-    }
-    files = {CLASS_NAMES: class_names_text(classes)} if classes else {}
+    if schema.overrides.keys() - schema.settled_keys:
+        from ..catalog.scan import scan
+
+        schema = scan(dataset, schema, job).schema
+    manifest = manifest_of(schema.specs, replace(dataset.manifest or Manifest(False, {}), fingerprint=""))
+    files = {CLASS_NAMES: class_names_text(manifest.classes)} if manifest.classes else {}
     for pattern in _TFDS_FILES:
         files |= {path.name: path.read_bytes() for path in sorted(dataset.root.glob(pattern)) if path.is_file()}
-    manifest = replace(manifest, specs={**manifest.specs, **specs}, classes=classes)
-    return Plan(shards, _copy, manifest, compression, files)
+    return Plan(shards, payloads_of, TFRecordSink(compression), manifest, files)
 
 
 def _permutation(count: int, seed: str) -> Array:
@@ -132,34 +126,26 @@ def _shared_out(count: int, shares: Mapping[str, float], seed: int) -> dict[str,
     return {name: np.sort(part) for name, part in zip(shares, parts, strict=True) if len(part)}
 
 
-def _spooled(places: Places, spool: Path, job: Job) -> Places:
+def _spooled(records: RecordSet, spool: Path, job: Job) -> RecordSet:
     """A compressed file cannot afford a seek for each record."""
-    job.begin("Decompressing", len(places), "records")
+    job.begin("Decompressing", len(records), "records")
     with open(spool, "wb") as file:
-        for _, framed in places.frames(Streams()):
-            file.write(framed)
-            job.advance()
-    rows, ends = places.rows.copy(), np.cumsum(places.sizes)
-    rows[:, FILE], rows[:, START], rows[:, END] = 0, ends - places.sizes, ends
-    return Places([RecordFile.at(spool)], rows)
+        for block in records.blocks(check=job.check):
+            file.write(block.data)
+            job.advance(len(block))
+    rows, ends = records.rows.copy(), np.cumsum(records.sizes)
+    rows[:, FILE], rows[:, START], rows[:, END] = 0, ends - records.sizes, ends
+    return RecordSet({0: RecordFile(LocalFile.at(spool))}, rows)
 
 
-def _runs(places: Places, job: Job) -> list[Item]:
-    sizes = places.sizes
-    steps = np.arange(len(places)) // _RUN_RECORDS + np.cumsum(sizes) // _RUN_BYTES
-    items = []
-    for first, last in pairwise([0, *(np.flatnonzero(np.diff(steps)) + 1).tolist(), len(places)]):
+def items_of(records: RecordSet, job: Job, most: int = _RUN_RECORDS) -> list[Item]:
+    items: list[Item] = []
+    for run in records.cut(_RUN_BYTES, most):
         job.check()
-        size = int(sizes[first:last].sum())
-        items.append(Item(str(first), size, records=last - first, data=places.take(slice(first, last))))
+        items.append(Item(str(len(items)), int(run.sizes.sum()), records=len(run), data=run))
     return items
 
 
-@cache
-def _streams() -> Streams:
-    """Shared by a process's runs, so that each takes up a compressed file where the last one left it."""
-    return Streams()
-
-
-def _copy(item: Item) -> Iterator[bytes]:
-    return (payload for _, payload in item.data.payloads(_streams()))
+def payloads_of(item: Item) -> Iterator[bytes]:
+    records: RecordSet = item.data
+    return records.payloads()

@@ -1,40 +1,50 @@
-"""Every source. Where two recognise a path the earlier one wins, so plain image folders come last."""
+"""Every format, as a source, a sink or both.
+
+Where two recognise a path the earlier one wins, so plain image folders come last.
+"""
 
 from __future__ import annotations
 
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from ..errors import StudioError
 from .arrays.read import ARRAYS
 from .coco.read import COCO
+from .coco.write import CocoSink
+from .common.export import FileSink
 from .csv.read import CSV
+from .csv.write import CsvSink, JsonLinesSink
 from .images.read import IMAGES
+from .images.write import ImagesSink
 from .masks.read import MASKS_SOURCE
 from .pairs import PAIRS
 from .recordio.read import RECORDIO
+from .recordio.write import RecordIOSink
 from .source import Source
 from .surreal import SURREAL
 from .videos import VIDEOS
 from .voc import VOC
 from .yolo.read import YOLO
 
-SOURCES: dict[str, Source] = {
-    source.kind: source
-    for source in [
-        RECORDIO,
-        PAIRS,
-        SURREAL,
-        COCO,
-        VOC,
-        YOLO,
-        MASKS_SOURCE,
-        VIDEOS,
-        ARRAYS,
-        CSV,
-        IMAGES,
-    ]
-}
+_FORMATS: list[tuple[Source | None, type[FileSink[Any]] | None]] = [
+    (RECORDIO, RecordIOSink),
+    (PAIRS, None),
+    (SURREAL, None),
+    (COCO, CocoSink),
+    (VOC, None),
+    (YOLO, None),
+    (MASKS_SOURCE, None),
+    (VIDEOS, None),
+    (ARRAYS, None),
+    (CSV, CsvSink),
+    (None, JsonLinesSink),
+    (IMAGES, ImagesSink),
+]
+SOURCES = {source.kind: source for source, _ in _FORMATS if source}
+SINKS = {sink.kind: sink for _, sink in reversed(_FORMATS) if sink}
+"""Every one but TFRecord's, which takes payloads as they are."""
 
 
 def recognise(path: Path) -> str | None:

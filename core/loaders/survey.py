@@ -13,6 +13,8 @@ from ..media.arrays import from_tensor, is_tensor
 from ..media.images import read_header
 from ..records.dataset import Dataset
 from ..records.example import Example, Feature, Kind, RecordKind, parse
+from ..records.record_set import RecordSet
+from ..records.sampling import sample_of
 from ..run.jobs import Job
 from ..sample import Skeleton
 from ..schema.decode.pictures import Size, pictures_of
@@ -25,7 +27,6 @@ PICTURES = (Role.IMAGE, Role.MASK)
 BINARY = (Storage.RAW, Storage.TENSOR, Storage.NPY)
 MAX_RECORDS = 50_000
 _MAX_BYTES = 1 << 30
-_RUNS = 64
 _NUMBER_PARTS = (Part.YMIN, Part.XMAX, Part.YMAX, Part.Y, Part.VISIBILITY, Part.FACE, Part.TOES, Part.CLASS_ID)
 _BFLOAT16 = b"\x08\x0e"
 
@@ -73,35 +74,26 @@ class Survey:
 
 def take_survey(dataset: Dataset, schema: Schema, job: Job, read_all: bool = False) -> Survey:
     """Of an indexed dataset. A large one is read in runs spread over all its files, unless `read_all` is set."""
-    size = sum(shard.index.bounds[-1] for shard in dataset.shards)
-    share = 1.0 if read_all else min(1.0, MAX_RECORDS / max(len(dataset), 1), _MAX_BYTES / max(size, 1))
-    job.begin("Reading features", round(len(dataset) * share), "records")
+    sample = RecordSet.of(dataset, range(len(dataset))) if read_all else sample_of(dataset, MAX_RECORDS, _MAX_BYTES)
+    job.begin("Reading features", len(sample), "records")
+    damaged: list[int] = []
     keys: dict[str, Facts] = {}
     kinds: Counter[RecordKind] = Counter()
-    for number, payload in _payloads(dataset, share):
+    for number, _, payload in sample.records(damaged):
         example = parse(payload)
         kinds[example.kind] += 1
         _count(example, keys)
-        _decode(example, schema.specs_for(example), keys, number)
+        schema = schema.widened([example])
+        _decode(example, schema.specs, keys, number)
         job.advance()
+    dataset.note_damage(damaged)
     examples = kinds.total() - kinds[RecordKind.OTHER]
     for facts in keys.values():
         if facts.in_features + facts.in_lists < examples:
             (facts.steps if facts.in_lists else facts.counts).add(0)
             facts.frames.add(0)
     kind = RecordKind.of_most(kinds)
-    return Survey(kind, dict(sorted(keys.items())), kinds.total(), kinds[RecordKind.OTHER], share == 1)
-
-
-def _payloads(dataset: Dataset, share: float) -> Iterator[tuple[int, bytes]]:
-    runs = 1 if share == 1 else -(-_RUNS // len(dataset.shards))
-    for shard, numbers in dataset.spans():
-        stride = -(-len(shard) // runs) or 1
-        for start in range(0, len(shard), stride):
-            stop = min(start + max(round(stride * share), 1), len(shard))
-            for number, payload in zip(numbers[start:stop], shard.payloads(start, stop), strict=True):
-                if isinstance(payload, bytes):
-                    yield number, payload
+    return Survey(kind, dict(sorted(keys.items())), kinds.total(), kinds[RecordKind.OTHER], len(sample) == len(dataset))
 
 
 def _count(example: Example, keys: dict[str, Facts]) -> None:

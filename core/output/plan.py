@@ -8,14 +8,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath
-from typing import Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ..errors import StudioError
 from ..records.manifest import Manifest
-from ..records.record_file import Compression
 from ..sample import Sample
 
+if TYPE_CHECKING:
+    from .sink import Sink
+
 SHARD_BYTES = 200_000_000
+UNSUITED = "unsuited"
 _SUFFIX = re.compile(r"\.(tfrecords?|tfrec|records?)(\.(gz|zz))?$", re.IGNORECASE)
 
 
@@ -55,6 +58,16 @@ class Reject:
     """The name of the Item that gave it, which the runner fills in."""
     sample: Sample | None = field(default=None, compare=False)
     """What to show of it. It does not leave the worker: the item is read again when someone asks."""
+    record: int | None = None
+    """Its number in `source`, where that is a file of records."""
+    code: str = ""
+    """Of the finding that kept a record out of a copy, or UNSUITED when the format cannot hold it."""
+
+    @classmethod
+    def of_record(cls, file: str | Path, record: int | None, code: str, reason: str, kept: bool = False) -> Reject:
+        """Without `record`, of the whole file."""
+        item = Path(file).name if record is None else f"record {record}"
+        return cls(str(file), item, reason, kept, record=record, code=code)
 
 
 class Tally(str):
@@ -69,6 +82,7 @@ Producer: TypeAlias = Callable[[Item], Iterable[Output]]
 @dataclass(frozen=True)
 class ShardPlan:
     file: str
+    """Empty where the sink names its files."""
     split: str
     items: Sequence[Item]
     mix_seed: str | None = None
@@ -85,13 +99,18 @@ class ShardPlan:
 class Plan:
     shards: Sequence[ShardPlan]
     produce: Producer
-    manifest: Manifest
-    """The runner fills in `splits` and `finished`. Only a run with the same `fingerprint` is resumed."""
-    compression: Compression = Compression.NONE
+    sink: Sink
+    manifest: Manifest | None = None
+    """For TFRecords. The runner fills in `splits` and `finished`."""
     files: Mapping[str, bytes] = field(default_factory=dict)
     """Small files to put beside the shards, by name."""
     rejects: Sequence[Reject] = ()
     """Those found while listing."""
+
+    @property
+    def fingerprint(self) -> str:
+        """Only a run with the same one is resumed."""
+        return self.manifest.fingerprint if self.manifest else ""
 
     @property
     def records(self) -> int:
@@ -149,25 +168,3 @@ def safe_name(text: str) -> str:
 def _single_name(name: str, split: str) -> str:
     suffix = match[0] if (match := _SUFFIX.search(name)) else ""
     return f"{name.removesuffix(suffix)}{'_' if split else ''}{split}{suffix or '.tfrecord'}"
-
-
-UNSUITED = "unsuited"
-
-
-@dataclass(frozen=True)
-class Loss:
-    """A record, or a whole file, that is not in the output."""
-
-    file: str
-    record: int | None
-    """Its number in that file."""
-    code: str
-    """A finding's, or UNSUITED when the format cannot hold it."""
-    reason: str
-    kept: bool = False
-    """The record was written, and only the part of it that `reason` names is missing."""
-
-    @property
-    def reject(self) -> Reject:
-        item = Path(self.file).name if self.record is None else f"record {self.record}"
-        return Reject(self.file, item, self.reason, self.kept)

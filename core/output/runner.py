@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import errno
 import math
 import os
 import shutil
@@ -13,17 +12,17 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import partial
-from itertools import pairwise
+from itertools import groupby, pairwise
 from pathlib import Path
 
-from ..errors import StudioError, os_error
-from ..records.manifest import Manifest, ManifestShard, write_manifest
-from ..records.record_file import Compression
+from ..errors import StudioError
+from ..records.manifest import ManifestShard, write_manifest
 from ..run.jobs import Job
-from ..run.workers import Executor
+from ..run.workers import Executor, run_all
 from ..storage.files import replacing
 from .plan import Item, Plan, Reject
-from .receipts import Receipt, read_receipt, read_rejected, write_receipt, write_rejected
+from .receipts import REJECTED_NAME, Receipt, read_receipt, read_rejected, write_receipt, write_rejected
+from .sink import Piece
 from .staging import (
     STAGE,
     WORK,
@@ -37,7 +36,7 @@ from .staging import (
     manifest_in,
     swap_in,
 )
-from .tasks import Joined, Piece, join_pieces, write_piece
+from .tasks import Written, write_piece, write_shard
 
 _PIECE_BYTES = 32 << 20
 _PIECE_RECORDS = range(16, 4096)
@@ -60,6 +59,7 @@ class Result:
     splits: Mapping[str, int]
     rejects: Sequence[Reject]
     tallies: Mapping[str, int]
+    """What had to be done to records, with how often."""
 
     @property
     def written(self) -> int:
@@ -69,32 +69,35 @@ class Result:
     def rejected(self) -> int:
         return sum(not reject.kept for reject in self.rejects)
 
+    def moved_to(self, folder: Path) -> Result:
+        return replace(self, folder=folder, files=[folder / file.relative_to(self.folder) for file in self.files])
+
 
 def write_dataset(
     plan: Plan, folder: Path, executor: Executor, job: Job, existing: Existing = Existing.REFUSE
 ) -> Result:
-    """Emits each Reject as it is found, and closes the executor."""
-    try:
-        with closing(executor), locked(folder):
-            place = _place(plan, folder, existing)
-            tallies: Mapping[str, int] = {}
-            rejects = None
-            # A staged dataset that is finished was stopped in the swap, and some of its files may have moved up.
-            done = manifest_in(place)
-            if not (done and done.finished and (place != folder or holds(plan, folder) is Holds.FINISHED)):
-                rejects, tallies = _Run(plan, place, executor, job).write()
+    """Write a plan whose shards appear one by one, so that it can be resumed. Closes the executor."""
+    with closing(executor), locked(folder, "Make room, then resume the build."):
+        place = _place(plan, folder, existing)
+        # A staged dataset that is finished was stopped in the swap, and some of its files may have moved up.
+        done = manifest_in(place)
+        if not (done and done.finished and (place != folder or holds(plan, folder) is Holds.FINISHED)):
+            result = write_plan(plan, place, executor, job).moved_to(folder)
+        else:
             shutil.rmtree(place / WORK, ignore_errors=True)
-            if place != folder:
-                swap_in(folder)
-            shards = (manifest_in(folder) or plan.manifest).splits
-            splits = {split: sum(shard.records or 0 for shard in each) for split, each in shards.items()}
-            kept = {shard.file for each in shards.values() for shard in each}
-            files = [folder / shard.file for shard in plan.shards if shard.keep_empty or shard.file in kept]
-            return Result(folder, files, splits, read_rejected(folder) if rejects is None else rejects, tallies)
-    except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            raise StudioError("the disk is full", folder, advice="Make room, then resume the build.") from error
-        raise os_error(error, folder) from error
+            splits = {split: sum(shard.records or 0 for shard in each) for split, each in done.splits.items()}
+            files = [folder / shard.file for each in done.splits.values() for shard in each]
+            rejects = read_rejected(place if (place / REJECTED_NAME).exists() else folder)
+            result = Result(folder, files, splits, rejects, {})
+        if place != folder:
+            swap_in(folder)
+        return result
+
+
+def write_plan(plan: Plan, folder: Path, executor: Executor, job: Job) -> Result:
+    """The caller holds the folder. Emits each Reject as it is found, and closes the executor."""
+    with closing(executor):
+        return _Run(plan, folder, executor, job).write()
 
 
 def _place(plan: Plan, folder: Path, existing: Existing) -> Path:
@@ -126,91 +129,114 @@ class _Run:
         self._pieces: dict[int, list[Piece]] = {}
         self._piece_counts: dict[int, int] = {}
 
-    def write(self) -> tuple[list[Reject], Counter[str]]:
+    def write(self) -> Result:
         plan, folder = self._plan, self._folder
         for leftover in (folder / WORK).glob("*/"):
             shutil.rmtree(leftover, ignore_errors=True)
         self._scratch.mkdir(parents=True)
-        write_manifest(folder, self._manifest(finished=False))
+        self._write_manifest(finished=False)
         added = [name for name, data in plan.files.items() if not has_content(folder / name, data)]
         for name in added:
             with replacing(folder / name) as part:
                 part.write_bytes(plan.files[name])
         try:
+            plan.sink.open(folder)
             self._write_shards()
+            own_files, tallies = plan.sink.close()
         finally:
             self._executor.close()
             shutil.rmtree(self._scratch, ignore_errors=True)
         receipts = [self._receipts[number] for number in range(len(plan.shards))]
         rejects = [*plan.rejects, *(reject for receipt in receipts for reject in receipt.rejects)]
-        if rejects and not any(receipt.records for receipt in receipts):
-            discard(folder, self._manifest(finished=False))
-            for name in added:
-                (folder / name).unlink()
-            cause = f"no record could be written: all {len(rejects):,} items are bad"
-            raise StudioError(cause, advice=f"The first is {rejects[0].source}: {rejects[0].reason}")
+        if rejects and receipts and not any(receipt.records for receipt in receipts):
+            shards = [shard.file for shard in plan.shards]
+            discard(folder, [*added, *shards, *map(index_name, shards)])
+            first = f"The first is {rejects[0].source}, {rejects[0].item}: {rejects[0].reason}"
+            raise StudioError(f"none of the {len(rejects):,} items could be written", advice=first)
+        files, splits = list(own_files), Counter[str]()
         for shard, receipt in zip(plan.shards, receipts, strict=True):
-            if not (receipt.records or shard.keep_empty):
+            if receipt.records or shard.keep_empty:
+                splits[shard.split] += receipt.records
+                files += [shard.file] if shard.file else []
+            else:
                 (folder / shard.file).unlink()
                 (folder / index_name(shard.file)).unlink(missing_ok=True)
-        write_rejected(folder, rejects)
-        write_manifest(folder, self._manifest(finished=True))
-        return rejects, sum((Counter(receipt.tallies) for receipt in receipts), Counter[str]())
+        if rejects or plan.manifest:
+            write_rejected(folder, rejects)
+        self._write_manifest(finished=True)
+        shutil.rmtree(folder / WORK, ignore_errors=True)
+        tallies = sum((Counter(receipt.tallies) for receipt in receipts), Counter(tallies))
+        return Result(folder, [folder / name for name in files], dict(splits), rejects, tallies)
 
     def _write_shards(self) -> None:
-        plan, job, executor = self._plan, self._job, self._executor
+        plan, job = self._plan, self._job
         total = sum(plan.shards[number].records for number in self._missing)
         job.begin("Writing", total, "records")
         job.emit(*plan.rejects, *(reject for receipt in self._receipts.values() for reject in receipt.rejects))
-        pieces = self._piece_tasks(total)
+        if plan.sink.in_order:
+            for number, pieces in groupby(self._in_order(self._piece_tasks(total)), lambda piece: piece.shard):
+                self._finish(write_shard(plan.sink, number, plan.shards[number], pieces, job))
+        else:
+            self._write_in_workers(self._piece_tasks(total))
+
+    def _write_in_workers(self, pieces: Iterator[Callable[[Job], Piece]]) -> None:
+        plan, executor = self._plan, self._executor
         joins: deque[Callable[[Job], object]] = deque()
         while len(self._receipts) < len(plan.shards):
             while executor.has_room and (task := joins.popleft() if joins else next(pieces, None)):
                 executor.submit(task)
-            result = executor.next_result(job)
-            if isinstance(result, Joined):
+            result = executor.next_result(self._job)
+            if isinstance(result, Written):
                 self._finish(result)
                 continue
             ready = self._pieces.setdefault(result.shard, [])
             ready.append(result)
             if len(ready) == self._piece_counts[result.shard]:
                 ready.sort(key=lambda piece: piece.number)
-                mix_seed = plan.shards[result.shard].mix_seed
-                joins.append(partial(join_pieces, ready, plan.compression, mix_seed, executor.repeats))
+                shard = replace(plan.shards[result.shard], items=())
+                joins.append(partial(write_shard, plan.sink, result.shard, shard, ready))
 
-    def _piece_tasks(self, total: int) -> Iterator[Callable[[Job], object]]:
+    def _in_order(self, tasks: Iterator[Callable[[Job], Piece]]) -> Iterator[Piece]:
+        made, early = run_all(self._executor, tasks, self._job), dict[tuple[int, int], Piece]()
+        for shard in self._missing:
+            pieces = self._pieces[shard] = []
+            while len(pieces) < self._piece_counts.get(shard, 1):
+                while (shard, len(pieces)) not in early:
+                    piece = next(made)
+                    early[piece.shard, piece.number] = piece
+                pieces.append(early.pop((shard, len(pieces))))
+                yield pieces[-1]
+
+    def _piece_tasks(self, total: int) -> Iterator[Callable[[Job], Piece]]:
         plan, executor, left = self._plan, self._executor, total
         fewest = min(max(total // _PIECES_WANTED, _PIECE_RECORDS.start), _PIECE_RECORDS.stop)
+        all_small = executor.repeats or plan.sink.in_order
         for shard in self._missing:
             items, own = plan.shards[shard].items, plan.shards[shard].records
             left -= own
             # Joining copies every piece but the first, so a shard is cut up only when workers would otherwise idle.
-            others_are_busy = left >= own * (executor.width - 1) and not executor.repeats
+            others_are_busy = left >= own * (executor.width - 1) and not all_small
             if others_are_busy and len(items) <= _WHOLE_ITEMS:
                 ends = [len(items)]
             else:
-                ends = list(_ends(items, fewest, 0 if executor.repeats else left + own, executor.width))
+                ends = list(_ends(items, fewest, 0 if all_small else left + own, executor.width))
             self._piece_counts[shard] = len(ends)
-            as_written = plan.compression is Compression.NONE and plan.shards[shard].mix_seed is None
             for number, (start, end) in enumerate(pairwise([0, *ends])):
-                copied = number > 0 or not as_written or executor.repeats
-                piece = Piece(shard, number, self._scratch / f"{shard}-{number}.part", copied)
+                piece = Piece(shard, number, self._scratch / f"{shard}-{number}.part", executor.repeats)
                 yield partial(write_piece, piece, plan.produce, list(map(tuple, items[start:end])))
 
-    def _finish(self, joined: Joined) -> None:
-        pieces, file = self._pieces.pop(joined.shard), self._plan.shards[joined.shard].file
-        receipt = Receipt(
-            self._plan.manifest.fingerprint,
+    def _finish(self, written: Written) -> None:
+        pieces, file = self._pieces.pop(written.shard), written.files.get(self._plan.shards[written.shard].file)
+        receipt = self._receipts[written.shard] = Receipt(
+            self._plan.fingerprint,
             sum(len(piece.lengths) for piece in pieces),
-            joined.path.stat().st_size,
+            file.stat().st_size if file else 0,
             [reject for piece in pieces for reject in piece.rejects],
             dict(sum((piece.tallies for piece in pieces), Counter[str]())),
         )
-        if joined.index is not None:
-            os.replace(joined.index, self._folder / index_name(file))
-        write_receipt(self._receipt_path(joined.shard), receipt)
-        os.replace(joined.path, self._folder / file)
-        self._receipts[joined.shard] = receipt
+        write_receipt(self._receipt_path(written.shard), receipt)
+        for name, path in written.files.items():
+            os.replace(path, self._folder / name)
         for piece in pieces if self._executor.repeats else ():
             # On Windows a late second attempt may have it open. It goes with the scratch folder then.
             with suppress(OSError):
@@ -221,17 +247,19 @@ class _Run:
 
     def _finished(self, shard: int) -> Receipt | None:
         receipt, path = read_receipt(self._receipt_path(shard)), self._folder / self._plan.shards[shard].file
-        if receipt is None or receipt.fingerprint != self._plan.manifest.fingerprint:
+        if receipt is None or receipt.fingerprint != self._plan.fingerprint:
             return None
         return receipt if path.is_file() and path.stat().st_size == receipt.size else None
 
-    def _manifest(self, finished: bool) -> Manifest:
+    def _write_manifest(self, finished: bool) -> None:
         splits: dict[str, list[ManifestShard]] = {}
         for number, shard in enumerate(self._plan.shards):
             records = self._receipts[number].records if finished else None
             if records != 0 or shard.keep_empty:
                 splits.setdefault(shard.split, []).append(ManifestShard(shard.file, records))
-        return replace(self._plan.manifest, finished=finished, splits={name: tuple(s) for name, s in splits.items()})
+        if manifest := self._plan.manifest:
+            listed = {name: tuple(shards) for name, shards in splits.items()}
+            write_manifest(self._folder, replace(manifest, finished=finished, splits=listed))
 
 
 def _ends(items: Sequence[Item], fewest: int, left: int, width: int) -> Iterator[int]:

@@ -1,16 +1,17 @@
-"""The output folder: what it holds already, its lock, and swapping a new dataset for the old."""
+"""The output folder: what it holds already, its lock, and the hidden stage from which a whole dataset is moved up."""
 
 from __future__ import annotations
 
+import errno
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
 
-from ..errors import StudioError
+from ..errors import StudioError, os_error
 from ..records.manifest import MANIFEST_NAME, Manifest, read_manifest, write_manifest
 from ..records.writing import INDEX_SUFFIX
 from .plan import Plan
@@ -56,14 +57,14 @@ def manifest_in(folder: Path) -> Manifest | None:
 
 def is_staged(plan: Plan, folder: Path) -> bool:
     staged = manifest_in(folder / STAGE)
-    return staged is not None and staged.fingerprint == plan.manifest.fingerprint
+    return staged is not None and staged.fingerprint == plan.fingerprint
 
 
 def holds(plan: Plan, folder: Path) -> Holds:
     if is_staged(plan, folder):
         return Holds.UNFINISHED
     if manifest := manifest_in(folder):
-        if manifest.fingerprint != plan.manifest.fingerprint:
+        if manifest.fingerprint != plan.fingerprint:
             return Holds.OTHER if manifest.finished else Holds.CHANGED
         whole = manifest.finished and all((folder / name).is_file() for name in _written_names(manifest, index=False))
         return Holds.FINISHED if whole else Holds.UNFINISHED
@@ -85,25 +86,64 @@ def free_space(folder: Path) -> int | None:
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """The system lets go of the lock when a process dies, so a killed build leaves none in the way."""
+def locked(folder: Path, if_full: str) -> Iterator[None]:
+    """Hold the folder, and name it in any error of the system's. `if_full` is the advice for a full disk.
+
+    The system lets go of the lock when a process dies, so a killed build leaves none in the way.
+    """
     from filelock import FileLock, Timeout
 
-    if folder.exists() and not folder.is_dir():
-        raise StudioError("is a file, and the output must be a folder", folder)
-    folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder / _LOCK, timeout=0)
     try:
-        lock.acquire()
+        _refuse_file(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / _LOCK, timeout=0):
+            try:
+                yield
+            finally:
+                with suppress(OSError):
+                    (folder / _LOCK).unlink()
     except Timeout:
         advice = "Wait for it, or choose another folder."
         raise StudioError("another build is writing to this folder", folder, advice=advice) from None
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise StudioError("the disk is full", folder, advice=if_full) from error
+        raise os_error(error, folder) from error
+
+
+def _refuse_file(folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise StudioError("is a file, and the output must be a folder", folder)
+
+
+def check_empty(folder: Path) -> None:
+    _refuse_file(folder)
+    if folder.is_dir() and any(not name.startswith(".") for name in os.listdir(folder)):
+        raise StudioError("is not empty", folder, advice="Choose a new or empty folder.")
+
+
+@contextmanager
+def all_at_once(folder: Path) -> Iterator[Path]:
+    """A stage whose files move into the folder only if the block ends well.
+
+    The folder must be new or empty, so no input and no earlier output can come to harm.
+    """
+    stage, is_new = folder / STAGE, not os.path.exists(folder)
     try:
-        yield
-    finally:
-        with suppress(OSError):
-            (folder / _LOCK).unlink()
-        lock.release()
+        with locked(folder, "Make room, or choose another disk."):
+            check_empty(folder)
+            shutil.rmtree(stage, ignore_errors=True)
+            stage.mkdir()
+            try:
+                yield stage
+                _move_up(stage)
+            finally:
+                shutil.rmtree(stage, ignore_errors=True)
+    except BaseException:
+        if is_new:
+            with suppress(OSError):
+                folder.rmdir()
+        raise
 
 
 def swap_in(folder: Path) -> None:
@@ -118,14 +158,18 @@ def swap_in(folder: Path) -> None:
             _remove(folder, [*_written_names(old), *([CLASS_NAMES] if old.classes else [])])
         write_manifest(folder, replace(new, finished=False))
     shutil.rmtree(folder / WORK, ignore_errors=True)
-    for path in sorted(stage.iterdir(), key=lambda path: path.name == MANIFEST_NAME):
-        if path.is_file():
-            os.replace(path, folder / path.name)
+    _move_up(stage)
+
+
+def _move_up(stage: Path) -> None:
+    """The manifest goes last, since it says that the rest is there."""
+    for name in sorted(set(os.listdir(stage)) - {WORK}, key=lambda name: name == MANIFEST_NAME):
+        os.replace(stage / name, stage.parent / name)
     shutil.rmtree(stage)
 
 
-def discard(folder: Path, manifest: Manifest) -> None:
-    _remove(folder, [*_written_names(manifest), MANIFEST_NAME])
+def discard(folder: Path, names: Sequence[str]) -> None:
+    _remove(folder, [*names, REJECTED_NAME, MANIFEST_NAME])
     shutil.rmtree(folder / WORK, ignore_errors=True)
 
 

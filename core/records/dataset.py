@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import bisect
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -14,21 +13,8 @@ from ..storage import cache
 from .compressed import gzip_points
 from .compressed.streams import Streams
 from .listing import Listing, list_files
-from .record_file import Compression, RecordFile
+from .record_file import Compression, Record, RecordId
 from .shard import Shard
-
-_PROBED_FILES = 8
-_PROBED_RECORDS = 24
-_PROBED_BYTES = 32 << 20
-
-
-@dataclass(frozen=True)
-class Record:
-    number: int
-    file: RecordFile
-    number_in_file: int
-    offset: int
-    payload: bytes
 
 
 class Dataset:
@@ -67,6 +53,11 @@ class Dataset:
         return sum(shard.file.size for shard in self.shards)
 
     @property
+    def content_size(self) -> int:
+        """Of the records so far, uncompressed."""
+        return sum(shard.index.bounds[-1] for shard in self.shards)
+
+    @property
     def splits(self) -> list[str]:
         return list(dict.fromkeys(shard.file.split for shard in self.shards))
 
@@ -102,6 +93,14 @@ class Dataset:
         for shard, start in zip(self.shards, self._starts.copy(), strict=False):
             yield shard, range(start, start + len(shard))
 
+    def parts_of(self, numbers: range) -> Iterator[tuple[int, int, range]]:
+        """For each shard that has some of these records: its position, its first number, and their numbers in it."""
+        first, last = (bisect.bisect_right(self._starts, number) for number in (numbers.start, numbers.stop - 1))
+        for position in range(first - 1, last):
+            start = self._starts[position]
+            if part := range(max(numbers.start - start, 0), min(numbers.stop - start, len(self.shards[position]))):
+                yield position, start, part
+
     def locate(self, number: int) -> tuple[Shard, int]:
         if not 0 <= number < len(self):
             held = f"its records are numbered 0 to {len(self) - 1}" if len(self) else "it holds no records"
@@ -109,31 +108,22 @@ class Dataset:
         position = bisect.bisect_right(self._starts, number) - 1
         return self.shards[position], number - self._starts[position]
 
+    def id_of(self, number: int) -> RecordId:
+        shard, local = self.locate(number)
+        return RecordId(shard.file.path, local, shard.index.bounds[local])
+
     def read(self, number: int) -> Record:
         shard, local = self.locate(number)
-        return Record(number, shard.file, local, shard.index.bounds[local], shard.read(local))
+        return Record(number, self.id_of(number), shard.read(local))
 
-    def probe(self, job: Job) -> list[bytes]:
-        """The first sound records of a few files: always the same ones, and with no need of an index."""
-        filled = [shard for shard in self.shards if shard.file.size]
-        chosen = filled[:: -(-len(filled) // _PROBED_FILES) or 1]
-        payloads = []
-        for shard in chosen:
-            budget = _PROBED_BYTES // len(chosen)
-            for number in range(_PROBED_RECORDS // len(chosen)):
-                shard.scan(job, number + 1)
-                if number >= len(shard) or budget <= 0:
-                    break
-                found = next(shard.payloads(number, number + 1))
-                if isinstance(found, bytes):
-                    payloads.append(found)
-                    budget -= len(found)
-        return payloads
+    def note_damage(self, numbers: Iterable[int]) -> None:
+        """Take in what a worker has met."""
+        for shard, local in map(self.locate, numbers):
+            shard.note_damage(local)
 
     def check_unchanged(self) -> None:
         for shard in self.shards:
-            if shard.file.has_changed():
-                raise shard.file.changed_error()
+            shard.file.source.check_unchanged()
 
     def warnings(self) -> list[str]:
         """What a user should know about the files, damage apart."""

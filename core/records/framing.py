@@ -74,6 +74,28 @@ def find_header(data: bytes) -> int | None:
     return int(hits[0]) if len(hits) else None
 
 
+def records_within(stretch: bytes) -> list[tuple[int, int]]:
+    """The sound records within a damaged one, as offsets into it.
+
+    When a record has lost exactly as many bytes as the next ones hold, its length covers them and all headers agree.
+    Records that are a part of its own payload are told apart by ending before its checksum.
+    """
+    sound, at, size, flush = [], 1, 1 << 10, False
+    while at + HEADER.size <= len(stretch):
+        found = find_header(stretch[at : at + size])
+        if found is None:
+            at, size = at + size - HEADER.size + 1, min(size * 4, 1 << 20)
+            continue
+        start = at + found
+        end = start + HEADER.unpack_from(stretch, start)[0] + OVERHEAD
+        flush |= end == len(stretch)
+        at, size = start + 1, 1 << 10
+        if end <= len(stretch) and checked_payload(stretch[start:end]) is not None:
+            sound.append((start, end))
+            at = end
+    return sound if flush else []
+
+
 def length_crcs(lengths: Array) -> Array:
     """`length_crc` of many lengths under 4 GiB."""
     crc = np.full(len(lengths), crc32c(bytes(8)), np.uint32)

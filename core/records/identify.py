@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import NotRecordsError
+from ..storage.source import ByteSource, LocalFile
 from .compressed.inflate import Ending, Inflater
 from .framing import HEADER, find_header, starts_with_header
 from .record_file import Compression, RecordFile
@@ -41,12 +42,12 @@ _OTHER_FILES = (
 
 def identify(path: Path, expected: bool) -> RecordFile:
     """Only a file that is `expected` to hold records may be empty, or damaged at its very start."""
-    file = RecordFile.at(path)
-    head = file.read(0, _HEAD_BYTES)
+    file = RecordFile(LocalFile.at(path))
+    head = file.source.read(0, _HEAD_BYTES)
     # A plain file can begin like a compressed one, so its own test comes first.
     if starts_with_header(head) or (expected and not head):
         return file
-    stream: RecordFile | Inflater = file
+    stream: ByteSource | Inflater = file.source
     compression = _compression(head)
     if compression is not Compression.NONE:
         packed = replace(file, compression=compression)
@@ -59,7 +60,7 @@ def identify(path: Path, expected: bool) -> RecordFile:
         # Two bytes are all that mark zlib, and other files can begin with them.
         if contents and (compression is Compression.GZIP or inflater.ending in (None, Ending.SOUND)):
             file, stream, head = packed, inflater, contents
-    wrapping = "" if stream is file else f" inside {file.compression} compression"
+    wrapping = "" if stream is file.source else f" inside {file.compression} compression"
     for pattern, name, advice in _OTHER_FILES:
         if re.match(pattern, head, re.DOTALL):
             raise NotRecordsError(f"this is {name}{wrapping}, not a TFRecord file", path, advice=advice)

@@ -49,7 +49,7 @@ class Index:
 
 
 def _path(file: RecordFile) -> Path:
-    return cache.cache_path(".index.npz", _VERSION, *file.identity)
+    return cache.cache_path(".index.npz", _VERSION, *file.source.version)
 
 
 def save_index(file: RecordFile, index: Index) -> None:

@@ -12,7 +12,8 @@ from ..errors import StudioError
 from ..storage.files import replacing
 
 MANIFEST_NAME = "manifest.json"
-MANIFEST_VERSION = 1
+MANIFEST_VERSION = 2
+"""It lets a feature have class names of its own. A manifest without any is written as version 1."""
 _FORMAT = "tfrecord-studio"
 
 
@@ -39,7 +40,8 @@ class Manifest:
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
-    document = {"format": _FORMAT, "version": MANIFEST_VERSION, **asdict(manifest)}
+    version = MANIFEST_VERSION if any("class_names" in fields for fields in manifest.specs.values()) else 1
+    document = {"format": _FORMAT, "version": version, **asdict(manifest)}
     document["readings"] = document.pop("specs")
     with replacing(folder / MANIFEST_NAME) as part:
         part.write_bytes(json.dumps(document, indent=2).encode() + b"\n")

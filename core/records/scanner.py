@@ -7,11 +7,10 @@ from collections.abc import Callable
 import numpy as np
 from fastcrc.crc32 import iscsi as crc32c
 
-from ..storage.files import read_into_at
+from ..storage.source import ByteSource
 from .compressed.inflate import Ending, Inflater
 from .framing import FOOTER, HEADER, MAX_RECORD_BYTES, OVERHEAD, find_header, length_crc, mask
 from .index import Damage, Fault, Index
-from .record_file import RecordFile
 
 # Small enough that the interpreter's lock is released every millisecond or so.
 BLOCK_BYTES = 1 << 19
@@ -30,7 +29,7 @@ def payload_damage(record: int, offset: int) -> Damage:
 class Scanner:
     """Extends an index a block at a time. `check` is called in loops that can be long."""
 
-    def __init__(self, stream: RecordFile | Inflater, index: Index, check: Callable[[], None]) -> None:
+    def __init__(self, stream: ByteSource | Inflater, index: Index, check: Callable[[], None]) -> None:
         self._stream = stream
         self._index = index
         self._check = check
@@ -40,7 +39,7 @@ class Scanner:
 
     def step(self, hurried: bool = False) -> None:
         """When `hurried`, several blocks at once, which saves opening the file and finding memory for each."""
-        if isinstance(self._stream, RecordFile) and (hurried or self._skipping) and self._stride(self._stream):
+        if not isinstance(self._stream, Inflater) and (hurried or self._skipping) and self._stride(self._stream):
             return
         start = self._index.bounds[-1]
         block = self._stream.read(start, BLOCK_BYTES)
@@ -51,17 +50,17 @@ class Scanner:
         else:
             self._finish()
 
-    def _stride(self, file: RecordFile) -> bool:
+    def _stride(self, file: ByteSource) -> bool:
         """Pass a run of sound records through one handle, reading only the headers of large ones. False without any."""
         ends, at, read = list[int](), self._index.bounds[-1], 0
         # About as many records in a block, and so as long a hold on the interpreter's lock, whatever their size.
         size = BLOCK_BYTES * (4 if at > len(self._index) * _MEDIUM_BYTES else 1)
         buffer = self._buffer = self._buffer if len(self._buffer) >= size else np.empty(size, np.uint8).data
-        with file.opened() as handle:
+        with file.reading() as read_into:
             while read < _STRIDE_BYTES and len(ends) < _STRIDE_RECORDS:
                 self._check()
                 wanted = buffer[: min(HEADER.size if self._skipping else size, file.size - at)]
-                block = wanted[: read_into_at(handle, wanted, at)]
+                block = wanted[: read_into(wanted, at)]
                 if not (found := self._ends_in(block, at)):
                     break
                 ends += found
@@ -83,7 +82,7 @@ class Scanner:
                 known[length] = crc
             at += length + OVERHEAD
             ends.append(start + at)
-        if at > len(block) and not self._stream.reaches(ends[-1]):
+        if at > len(block) and not self._reaches(ends[-1]):
             ends.pop()
         self._skipping = bool(ends) and length > (_SKIP_BYTES // 8 if self._skipping else _SKIP_BYTES)
         return ends
@@ -98,7 +97,7 @@ class Scanner:
                 fault, cause = Fault.BAD_CHECKSUM, f"the length of the record at byte {start:,} fails its checksum"
             elif length > MAX_RECORD_BYTES:
                 cause = f"the record at byte {start:,} claims {length:,} bytes, past the limit of 2 GiB"
-                if self._stream.reaches(end := start + length + OVERHEAD):
+                if self._reaches(end := start + length + OVERHEAD):
                     self._add_damage(fault, cause, end)
                     return
             else:
@@ -145,6 +144,9 @@ class Scanner:
             offset += size - HEADER.size + 1
             size = min(size * 4, BLOCK_BYTES)
         return offset, False
+
+    def _reaches(self, offset: int) -> bool:
+        return self._stream.reaches(offset) if isinstance(self._stream, Inflater) else offset <= self._stream.size
 
     def _ending(self) -> Ending | None:
         return self._stream.ending if isinstance(self._stream, Inflater) else None

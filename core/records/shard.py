@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import bisect
 import io
 import threading
-from collections.abc import Iterator
 from functools import partial
 
 from fastcrc.crc32 import iscsi as crc32c
@@ -14,8 +12,8 @@ from ..errors import DamagedRecordError, StudioError
 from ..run.jobs import Job
 from .compressed.inflate import Inflater
 from .compressed.streams import Streams
-from .framing import FOOTER, HEADER, OVERHEAD, checked_payload, header_for, mask
-from .index import Damage, Index, load_index, save_index
+from .framing import FOOTER, HEADER, MAX_RECORD_BYTES, OVERHEAD, checked_payload, header_for, mask, records_within
+from .index import Damage, Fault, Index, load_index, save_index
 from .record_file import Compression, RecordFile
 from .scanner import BLOCK_BYTES, Scanner, payload_damage
 
@@ -50,7 +48,7 @@ class Shard:
         reported = 0
         if not self._load_cached():
             index, plain = self.index, self.file.compression is Compression.NONE
-            stream = self.file if plain else self._streams.inflater(self.file)
+            stream = self.file.source if plain else self._streams.inflater(self.file)
             scanner = Scanner(stream, index, job.check)
             while not (index.complete or (until is not None and len(index) >= until)):
                 with self._scanning:
@@ -75,29 +73,27 @@ class Shard:
 
     def read(self, number: int) -> bytes:
         """One payload, with both of its checksums verified."""
-        found = next(self.payloads(number, number + 1))
-        if isinstance(found, Damage):
-            raise DamagedRecordError(found.cause, self.file.path, number)
-        return found
+        begin, size = self.index.bounds[number], self.size_of(number)
+        if number not in self.index.damage:
+            large = size > _LARGE_BYTES
+            payload = (
+                self._large_payload(number) if large else checked_payload(self._streams.read(self.file, begin, size))
+            )
+            if payload is not None:
+                return payload
+        raise DamagedRecordError(self.note_damage(number).cause, self.file.path, number)
 
-    def payloads(self, start: int = 0, stop: int | None = None) -> Iterator[bytes | Damage]:
-        """One verified payload, or what is wrong with it, for each number. Reads in blocks."""
-        bounds, damage = self.index.bounds, self.index.damage
-        stop = len(self) if stop is None else stop
-        block, base = b"", 0
-        for number in range(start, stop):
-            if number in damage:
-                yield damage[number]
-                continue
-            begin, end = bounds[number], bounds[number + 1]
-            if end - begin > _LARGE_BYTES:
-                yield self._large_payload(number) or damage.setdefault(number, payload_damage(number, begin))
-                continue
-            if end > base + len(block):
-                last = bounds[bisect.bisect_right(bounds, begin + BLOCK_BYTES, number, stop + 1) - 1]
-                block, base = self._streams.read(self.file, begin, max(last, end) - begin), begin
-            payload = checked_payload(block[begin - base : end - base])
-            yield damage.setdefault(number, payload_damage(number, begin)) if payload is None else payload
+    def note_damage(self, number: int) -> Damage:
+        """The record has failed a checksum."""
+        return self.index.damage.setdefault(number, payload_damage(number, self.index.bounds[number]))
+
+    def swallowed(self, damage: Damage, limit: int = MAX_RECORD_BYTES) -> list[tuple[int, int]]:
+        """The start and end of each sound record within a damaged one of up to `limit` bytes."""
+        size = self.size_of(damage.record)
+        if damage.fault is not Fault.BAD_CHECKSUM or size > limit:
+            return []
+        found = records_within(self._streams.read(self.file, damage.offset, size))
+        return [(damage.offset + start, damage.offset + end) for start, end in found]
 
     def _large_payload(self, number: int) -> bytes | None:
         """In blocks: copying it whole would take twice the memory, and hold up every other thread meanwhile."""

@@ -51,11 +51,13 @@ def run_all(executor: Executor, tasks: Iterable[Callable[[Job], R]], job: Job) -
     """The results in the order in which they come. Tasks are drawn only as there is room for them."""
     running = 0
     for task in tasks:
+        ended = []
         while not executor.has_room:
-            running -= 1
-            yield executor.next_result(job)
+            ended.append(executor.next_result(job))
+        # The worker goes on while the caller deals with what it gave.
         executor.submit(task)
-        running += 1
+        running += 1 - len(ended)
+        yield from ended
     for _ in range(running):
         yield executor.next_result(job)
 

@@ -16,7 +16,8 @@ from ..records.dataset import Dataset
 from ..storage.files import replacing
 from ..storage.home import settings_folder
 from ..storage.text import read_text
-from .spec import FeatureSpec, Role, with_fields
+from .spec import FeatureSpec, Role
+from .spec_json import with_fields
 
 Overrides: TypeAlias = Mapping[str, Mapping[str, Any]]
 

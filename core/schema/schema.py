@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import hashlib
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -17,6 +18,7 @@ from ..pose.skeletons import POINTS, SKELETON_NAMES, read_skeleton
 from ..records.dataset import Dataset
 from ..records.example import Example, RecordKind, bytes_feature, parse
 from ..records.manifest import Manifest
+from ..records.sampling import first_payloads
 from ..run.jobs import Job
 from ..sample import Sample
 from .class_files import class_files_in, folders_of, with_chosen_classes, with_classes_beside
@@ -29,11 +31,11 @@ from .guess.pictures import candidates
 from .guess.storage import guess_storage
 from .overrides import Overrides, remembered
 from .probe import Probe
-from .spec import FeatureSpec, Part, Role, Storage, with_fields
+from .spec import FeatureSpec, Part, Role, Storage
+from .spec_json import with_fields, with_manifest
 
 WHOLE_RECORD = "record"
 """The key under which a record that is itself an image, a tensor or text appears in its Sample."""
-_MAX_VARIANTS = 1024
 _NUMERIC_ROLES = frozenset(Role) - {Role.LABEL, Role.NAME, Role.TEXT, Role.VALUE}
 
 
@@ -48,7 +50,7 @@ class Content:
 
 
 class Schema:
-    """Safe to share between threads, and small enough to send to a worker process."""
+    """What each feature means. It never changes, so every thread and every worker gets the same answers from it."""
 
     def __init__(
         self,
@@ -69,14 +71,14 @@ class Schema:
         self._whole = _whole_spec(others)
         probe = Probe(examples)
         self.kinds = probe.kinds()
-        self._known = {key for example in examples for key in _filled_keys(example)}
+        self.settled_keys = frozenset(key for example in examples for key in _filled_keys(example))
+        """Those that had a value in the records from which it was worked out."""
         self.specs = self._work_out(probe, probe.kinds(), ())
-        self._variants: dict[frozenset[str], tuple[FeatureSpec, ...]] = {}
 
     @classmethod
     def of(cls, dataset: Dataset, job: Job | None = None, overrides: Overrides | None = None) -> Schema:
         """Without `overrides`, those remembered for the dataset apply."""
-        payloads = dataset.probe(job or Job())
+        payloads = first_payloads(dataset, job or Job())
         examples = [parse(payload) for payload in payloads]
         others = [each for each, example in zip(payloads, examples, strict=True) if example.kind is RecordKind.OTHER]
         overrides = remembered(dataset) if overrides is None else overrides
@@ -96,20 +98,24 @@ class Schema:
         return Content(payload, example, to_sample(example, specs), specs)
 
     def specs_for(self, example: Example) -> tuple[FeatureSpec, ...]:
-        """The dataset's specs, widened by those of keys that had no value in the first records."""
-        if self._known.issuperset(example.features) and self._known.issuperset(example.lists):
-            return self.specs
-        new = frozenset(_filled_keys(example)) - self._known
-        specs = self._variants.get(new) if new else self.specs
-        if specs is None:
-            kept = [each for each in self.specs if each.key not in new]
-            added = {each.key: each for each in self._work_out(Probe([example]), new, kept) if each.all_keys & new}
-            parts = {key for each in added.values() for key in each.parts.values()} & new
-            merged = {each.key: each for each in self.specs if each.key not in parts} | added
-            specs = tuple(merged.values())
-            if len(self._variants) < _MAX_VARIANTS:
-                self._variants[new] = specs
-        return specs
+        """The specs, with a guess from this record alone for any key of it that is not settled."""
+        return self.widened([example]).specs
+
+    def widened(self, examples: Sequence[Example]) -> Schema:
+        """A schema in which the keys of these records are settled too. It is this one when they all are."""
+        known = self.settled_keys
+        unusual = (each for each in examples if not (known.issuperset(each.features) and known.issuperset(each.lists)))
+        new = frozenset(key for example in unusual for key in _filled_keys(example, known))
+        if not new:
+            return self
+        probe, wider = Probe(examples), copy.copy(self)
+        wider.failures, wider.settled_keys = self.failures.copy(), known | new
+        wider.kinds = dict(sorted({**probe.kinds(), **self.kinds, **{key: probe.kinds()[key] for key in new}}.items()))
+        kept = [each for each in self.specs if each.key not in new]
+        added = {each.key: each for each in wider._work_out(probe, new, kept) if each.all_keys & new}
+        parts = {key for each in added.values() for key in each.parts.values()} & new
+        wider.specs = tuple(({each.key: each for each in self.specs if each.key not in parts} | added).values())
+        return wider
 
     def _sample_of_other(self, payload: bytes) -> Sample:
         if self._whole is not None:
@@ -127,7 +133,7 @@ class Schema:
 
     def _work_out(self, probe: Probe, keys: Collection[str], known: Sequence[FeatureSpec]) -> tuple[FeatureSpec, ...]:
         declared = {key: each for key, each in self._declared.items() if probe.has(*each.all_keys)}
-        found = {} if declared else self._conventions(probe)
+        found = self._conventions(probe, declared)
         taken = {key for spec in found.values() for key in spec.all_keys}
         settled = [*found.values(), *(each for each in known if each.key not in found)]
         specs = [*found.values(), *guess_specs(probe, set(keys) - taken, settled, declared)]
@@ -137,15 +143,18 @@ class Schema:
         specs += [FeatureSpec(key, Role.VALUE) for key in self.overrides if key in keys and key not in listed]
         return tuple(self._overridden(probe, each, self.overrides.get(each.key, {})) for each in specs)
 
-    def _conventions(self, probe: Probe) -> dict[str, FeatureSpec]:
+    def _conventions(self, probe: Probe, declared: Mapping[str, FeatureSpec]) -> dict[str, FeatureSpec]:
         manifest = self._manifest
+        if declared:
+            stored = {key: spec for key, spec in declared.items() if manifest and key in manifest.specs}
+            return with_manifest(stored, manifest) if manifest else {}
         renamed = manifest.renamed if manifest else {}
         as_written = _with_keys(probe, {new: old for old, new in renamed.items()}) if renamed else probe
         found: dict[str, FeatureSpec] = {}
         for layout in sorted(CONVENTIONS.values(), key=lambda each: not manifest or each.name != manifest.layout):
             for spec in layout.read(as_written):
                 found.setdefault(renamed.get(spec.key, spec.key), spec.renamed(renamed))
-        found = found if manifest is None else _with_manifest(found, manifest)
+        found = found if manifest is None else with_manifest(found, manifest)
         return {key: replace(spec, conventional=True) for key, spec in found.items()}
 
     def _with_declared_classes(self, probe: Probe, spec: FeatureSpec) -> FeatureSpec:
@@ -197,8 +206,8 @@ def _with_owners(probe: Probe, specs: Sequence[FeatureSpec], known: Sequence[Fea
     ]
 
 
-def _filled_keys(example: Example) -> list[str]:
-    return [key for key in (*example.features, *example.lists) if any(map(len, example.steps(key)))]
+def _filled_keys(example: Example, but: Collection[str] = ()) -> list[str]:
+    return [key for key in (*example.features, *example.lists) if key not in but and any(map(len, example.steps(key)))]
 
 
 def _whole_spec(payloads: Sequence[bytes]) -> FeatureSpec | None:
@@ -219,19 +228,3 @@ def _with_keys(probe: Probe, names: Mapping[str, str]) -> Probe:
             for example in probe.examples
         ]
     )
-
-
-def _with_manifest(found: Mapping[str, FeatureSpec], manifest: Manifest) -> dict[str, FeatureSpec]:
-    specs = dict(found)
-    for key, fields in manifest.specs.items():
-        known = specs.get(key) or FeatureSpec(key, Role.VALUE)
-        specs[key] = with_fields(replace(known, guessed=False, reason="manifest.json says so"), fields)
-    for key, spec in specs.items():
-        if spec.role is Role.IMAGE and spec.storage is Storage.RAW:
-            bgr = spec.bgr if "bgr" in manifest.specs.get(key, {}) else manifest.channel_order == "bgr"
-            # Whatever the content suggests, a build stores pixels channels last, in the type that their size implies.
-            built = replace(spec, bgr=bgr, dtype="", channels_first=False, guessed=False)
-            specs[key] = with_fields(built, manifest.specs.get(key, {}))
-        elif spec.role in (Role.LABEL, Role.BOXES, Role.MASK):
-            specs[key] = replace(spec, class_names=manifest.classes)
-    return specs

@@ -6,13 +6,10 @@ them as `role` says. FeatureSpecs are plain data, so they can be compared and pi
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any
 
-from ..errors import StudioError
-from ..pose.skeletons import make_skeleton
 from ..sample import Skeleton
 
 DTYPES = (
@@ -227,78 +224,3 @@ class FeatureSpec:
     def renamed(self, names: Mapping[str, str]) -> FeatureSpec:
         parts = {part: names.get(key, key) for part, key in self.parts.items()}
         return replace(self, key=names.get(self.key, self.key), image=names.get(self.image, self.image), parts=parts)
-
-
-def with_fields(spec: FeatureSpec, fields: Mapping[str, Any]) -> FeatureSpec:
-    """Apply fields in their JSON form."""
-    changes: dict[str, Any] = {}
-    for name, value in fields.items():
-        if name not in _FROM_JSON:
-            raise StudioError(f"feature {spec.key!r} has no setting {name!r}; there are {', '.join(_FROM_JSON)}")
-        try:
-            changes[name] = _FROM_JSON[name](value)
-        except (ValueError, TypeError, AttributeError) as error:
-            raise StudioError(f"the {name} of feature {spec.key!r} cannot be {value!r}: {error}") from error
-    return replace(spec, **changes)
-
-
-def _one_of(*choices: str) -> Callable[[Any], str]:
-    def choose(value: Any) -> str:
-        for choice in choices:
-            if isinstance(value, str) and choice == value.strip().lower():
-                return choice
-        raise ValueError(f"it must be one of {', '.join(filter(None, choices))}")
-
-    return choose
-
-
-def _exactly(kind: type, description: str) -> Callable[[Any], Any]:
-    def check(value: Any) -> Any:
-        if type(value) is not kind:
-            raise TypeError(f"it must be {description}")
-        return value
-
-    return check
-
-
-def _shape(sizes: Any) -> tuple[int, ...]:
-    whole = isinstance(sizes, list | tuple) and all(type(size) is int and (size > 0 or size == -1) for size in sizes)
-    if not whole or sizes.count(-1) > 1:
-        raise ValueError("it must be a list of sizes above 0, one of which may be -1")
-    return tuple(sizes)
-
-
-def _own_skeleton(table: Any) -> Skeleton:
-    skeleton = make_skeleton(_TEXT(table.get("name")), map(_TEXT, table.get("joints")), table.get("bones"))
-    ends = (_NUMBER(end) for bone in skeleton.bones for end in bone)
-    if not skeleton.joints or not all(0 <= end < len(skeleton.joints) for end in ends):
-        raise ValueError("it needs joints, and bones that join them")
-    return skeleton
-
-
-_FLAG, _TEXT, _NUMBER = _exactly(bool, "true or false"), _exactly(str, "text"), _exactly(int, "a whole number")
-_FROM_JSON: Mapping[str, Callable[[Any], Any]] = {
-    "role": _one_of(*Role),
-    "storage": _one_of(*Storage),
-    "wrapping": _one_of(*Wrapping),
-    "dtype": _one_of("", *DTYPES),
-    "shape": _shape,
-    "channels_first": _FLAG,
-    "slices": _FLAG,
-    "bgr": _FLAG,
-    "order": _one_of(*Order),
-    "planar": _FLAG,
-    "per_frame": _FLAG,
-    "units": _one_of(*Units),
-    "skeleton": _TEXT,
-    "skeleton_file": _TEXT,
-    "own_skeleton": _own_skeleton,
-    "flags": _one_of(*Flags),
-    "instances": _FLAG,
-    "one_hot": _FLAG,
-    "image": _TEXT,
-    "rate": _NUMBER,
-    "parts": lambda parts: {Part(part): _TEXT(key) for part, key in parts.items()},
-    "class_file": _TEXT,
-    "first_class": _NUMBER,
-}

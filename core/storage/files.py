@@ -7,12 +7,10 @@ import re
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from io import FileIO
 from itertools import repeat
 from pathlib import Path
 
 _DIGITS = re.compile(r"([0-9]+)")
-_preadv = getattr(os, "preadv", None)
 
 
 @contextmanager
@@ -33,14 +31,6 @@ def _seek_and_read(descriptor: int, size: int, offset: int) -> bytes:
 
 read_at: Callable[[int, int, int], bytes] = getattr(os, "pread", _seek_and_read)
 """`os.pread`, which Windows lacks. The descriptor's position is anyone's guess afterwards."""
-
-
-def read_into_at(file: FileIO, target: memoryview, offset: int) -> int:
-    """As `read_at`, and gives the number of bytes."""
-    if _preadv:
-        return int(_preadv(file.fileno(), (target,), offset))
-    file.seek(offset)
-    return file.readinto(target)
 
 
 def natural_key(name: str) -> tuple[str, str]:

@@ -15,9 +15,9 @@ from PySide6.QtWidgets import (
 )
 
 from ...core.audit.findings import WITHOUT_ROWS, Code
-from ...core.convert.export import TFRECORD
 from ...core.convert.resharding import Sharding
 from ...core.convert.selection import Selection
+from ...core.formats.tfrecord import TFRECORD
 from ...core.output.options import COMPRESSION, SEED, SHARDS, SPLIT
 from ...core.records.record_file import Compression
 from ..insights.state import Insights

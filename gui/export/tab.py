@@ -15,9 +15,11 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QTreeWidget, QTreeWidgetItem, QWidget
 
-from ...core.convert.export import TFRECORD, Exported, export, repair
+from ...core.convert.export import export, repair
 from ...core.errors import StudioError
+from ...core.formats.tfrecord import TFRECORD
 from ...core.output.receipts import REJECTED_NAME
+from ...core.output.runner import Result
 from ...core.run.jobs import UPDATE_INTERVAL, Job, Update
 from ..preferences.language import translated
 from ..runtime.task import Failure, Task
@@ -35,7 +37,7 @@ class ExportTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.result: Exported | None = None
+        self.result: Result | None = None
         self.records, self.form = RecordChoice(session), FormChoice(session)
         self.folder = described(QLineEdit(), self.tr("Output folder"), self.tr("A new or empty folder to write to"))
         self._suggested = ""
@@ -121,7 +123,7 @@ class ExportTab(QWidget):
         self._set_running(True)
         self._task.start(partial(self._when_indexed, work))
 
-    def _when_indexed(self, work: Callable[[Job], Exported], job: Job) -> Exported:
+    def _when_indexed(self, work: Callable[[Job], Result], job: Job) -> Result:
         """One thread at a time may index, and the session's is at it."""
         job.begin("Indexing")
         while self._session.progress is not None:
@@ -158,29 +160,29 @@ class ExportTab(QWidget):
         self._set_running(False)
         self.banner.say(self.tr("Cancelled. Nothing was written."))
 
-    def _show_result(self, result: Exported) -> None:
+    def _show_result(self, result: Result) -> None:
         self._set_running(False)
         self.result = result
         lines = [self.tr("Records written: {0:,}, to {1}").format(result.written, result.folder)]
-        lines += [f"{times:,} {change}" for change, times in result.changes.items()]
-        if result.lost:
-            left_out = sum(not each.kept for each in result.lost)
+        lines += [f"{times:,} {change}" for change, times in result.tallies.items()]
+        if result.rejects:
+            left_out = sum(not each.kept for each in result.rejects)
             lines.append(self.tr("Left out: {0:,}. The whole list is in {1}.").format(left_out, REJECTED_NAME))
         show: Callable[[], object]
         if self.form.target in (TFRECORD, REPAIR):
             show = partial(self._session.open_requested.emit, result.folder)
         else:
             show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(str(result.folder)))
-        tone = Tone.SUCCESS if result.written and not result.lost else Tone.WARNING
+        tone = Tone.SUCCESS if result.written and not result.rejects else Tone.WARNING
         self.banner.say("\n".join(lines), tone, (self.tr("Open the result"), show) if result.written else None)
         self.lost.clear()
-        for loss in result.lost[:_LISTED]:
-            reason = self.tr("Written all the same: {0}").format(loss.reason) if loss.kept else loss.reason
+        for reject in result.rejects[:_LISTED]:
+            reason = self.tr("Written all the same: {0}").format(reject.reason) if reject.kept else reject.reason
             item = QTreeWidgetItem(
-                self.lost, [Path(loss.file).name, "" if loss.record is None else str(loss.record), reason]
+                self.lost, [Path(reject.source).name, "" if reject.record is None else str(reject.record), reason]
             )
-            item.setToolTip(0, plain_tip(loss.file))
+            item.setToolTip(0, plain_tip(reject.source))
             item.setToolTip(2, plain_tip(reason))
         self.lost.resizeColumnToContents(0)
-        self.lost.setVisible(bool(result.lost))
+        self.lost.setVisible(bool(result.rejects))
         self._suggest_folder()

@@ -39,7 +39,7 @@ class Insights(QObject):
         self._task.cancelled.connect(self._on_stopped)
         self._task.failed.connect(self._on_failure)
         session.grown.connect(self._go_on)
-        session.schema_changed.connect(self.start_again)
+        session.schema_changed.connect(self._on_schema)
 
     @property
     def findings(self) -> Findings:
@@ -124,7 +124,13 @@ class Insights(QObject):
 
     def _on_done(self, result: object) -> None:
         self._take(result)
+        if self.catalog is not None and self.catalog.schema is not self._session.schema:
+            self._session.set_schema(self.catalog.schema)  # The scan has settled keys that the first records lack.
         self._go_on()
+
+    def _on_schema(self) -> None:
+        if self.catalog is None or self.catalog.schema is not self._session.schema:
+            self.start_again()
 
     def _on_stopped(self) -> None:
         self.progress, self.stopped = None, True

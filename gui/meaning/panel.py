@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QHeaderView, QScrollArea, QSizePolicy, QTr
 
 from ...core.errors import StudioError
 from ...core.records.example import Kind, parse
+from ...core.records.sampling import first_payloads
 from ...core.run.jobs import Job
 from ...core.schema.overrides import Overrides, read_overrides, remember, write_overrides
 from ...core.schema.probe import Probe
@@ -38,7 +39,7 @@ class MeaningPanel(QWidget):
         self._wanted: Overrides = session.schema.overrides
         """Ahead of the interpreter's while a change is being applied, so that quick edits add up."""
         dataset = session.dataset
-        self._probe = cache(lambda: Probe([parse(payload) for payload in dataset.probe(Job())]))
+        self._probe = cache(lambda: Probe([parse(payload) for payload in first_payloads(dataset, Job())]))
         self._applying, self._searching = Task(self), Task(self)
         self._build()
         self._applying.succeeded.connect(self._on_applied)

@@ -115,10 +115,10 @@ class PreviewPage(QWidget):
     def show_preview(self, previewed: PreviewResult) -> None:
         self.show_waiting(self.tr("None of the items that were tried gave a record."))
         self.previewed, seen = previewed, previewed.preview
-        plan = seen.build.plan
+        plan, classes = seen.build.plan, seen.build.manifest.classes
         parts = [
             self.tr("Up to {0:,} records").format(sum(seen.totals.values())),
-            self.tr("Classes: {0:,}").format(len(plan.manifest.classes)) if plan.manifest.classes else "",
+            self.tr("Classes: {0:,}").format(len(classes)) if classes else "",
             self.tr("Files: {0:,}").format(len(plan.shards)),
             self.tr("About {0}").format(format_bytes(seen.size)),
             "" if previewed.free is None else self.tr("{0} free").format(format_bytes(previewed.free)),
@@ -179,7 +179,7 @@ class PreviewPage(QWidget):
         return self.notes[-1]
 
     def _show_counts(self, seen: Preview) -> None:
-        classes, splits = seen.build.plan.manifest.classes, seen.counts
+        classes, splits = seen.build.manifest.classes, seen.counts
         self.counts.setColumnCount(2 + len(splits))
         self.counts.setHeaderLabels([self.tr("Class"), self.tr("Label"), *splits])
         QTreeWidgetItem(self.counts, [self.tr("All"), "", *(f"{seen.totals[split]:,}" for split in splits)])

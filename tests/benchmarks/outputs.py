@@ -11,6 +11,7 @@ from tfrecord_studio.core.convert.planner import plan_build
 from tfrecord_studio.core.convert.recipe import read_recipe
 from tfrecord_studio.core.records.dataset import Dataset
 from tfrecord_studio.core.records.example import parse
+from tfrecord_studio.core.records.record_set import RecordSet
 from tfrecord_studio.core.run.jobs import Job
 
 from .measure import measure
@@ -21,7 +22,7 @@ _COMPARED = 200
 def _records(out):
     dataset = Dataset.open(sorted(out.rglob("*.tfrecord")))
     dataset.index(Job())
-    return (parse(payload).features for shard in dataset.shards for payload in shard.payloads())
+    return (parse(payload).features for payload in RecordSet.of(dataset, range(len(dataset))).payloads())
 
 
 def images_and_labels(out):

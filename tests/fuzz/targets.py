@@ -9,7 +9,6 @@ import zlib
 import numpy as np
 
 from tfrecord_studio.core.audit.parser_spec import parse_spec
-from tfrecord_studio.core.catalog.chunks import Block
 from tfrecord_studio.core.catalog.columns import read_columns
 from tfrecord_studio.core.errors import StudioError
 from tfrecord_studio.core.formats.recordio import framing as mxnet
@@ -27,6 +26,7 @@ from tfrecord_studio.core.records.example import (
     serialize,
 )
 from tfrecord_studio.core.records.framing import HEADER, frame, length_crc
+from tfrecord_studio.core.records.record_set import Block, RecordSet
 from tfrecord_studio.core.run.jobs import Job
 from tfrecord_studio.core.schema.class_names import read_class_file
 
@@ -53,7 +53,8 @@ def framing(data, folder):
         dataset.index(Job())
         shard = dataset.shards[0]
         assert list(shard.index.bounds) == sorted(shard.index.bounds)
-        found = [each for each in shard.payloads() if isinstance(each, bytes)]
+        found = list(RecordSet.of(dataset, range(len(dataset))).payloads(damaged := []))
+        dataset.note_damage(damaged)
         assert len(found) == dataset.sound_count
         if not shard.damage and not wrapping % 3 and shard.file.compression == "none":
             assert b"".join(map(frame, found)) == path.read_bytes()

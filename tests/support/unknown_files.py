@@ -12,6 +12,7 @@ from support.data import example, image_file
 from tfrecord_studio.core.media.images import pixels_of
 from tfrecord_studio.core.records.dataset import Dataset
 from tfrecord_studio.core.records.example import parse
+from tfrecord_studio.core.records.sampling import first_payloads
 from tfrecord_studio.core.run.jobs import Job
 from tfrecord_studio.core.schema.schema import Schema
 
@@ -160,7 +161,7 @@ def real_crops(folder):
     """A maker of pictures that cuts them out of the photos in three datasets of the corpus."""
     photos = []
     for name in ("slim-inception", "jpeg-in-image-raw", "od-raccoon"):
-        samples = samples_of(Dataset.open([folder / name]).probe(Job()))
+        samples = samples_of(first_payloads(Dataset.open([folder / name]), Job()))
         photos += [pixels_of(sample.images[0]) for sample in samples]
     photos = [each for each in photos if each.shape[2] == 3 and min(each.shape[:2]) > 140]
 

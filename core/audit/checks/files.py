@@ -9,8 +9,7 @@ from pathlib import Path
 
 from ...errors import StudioError
 from ...records.dataset import Dataset
-from ...records.framing import HEADER, OVERHEAD, checked_payload, find_header
-from ...records.index import Damage, Fault
+from ...records.index import Damage
 from ...records.manifest import MANIFEST_NAME
 from ...records.record_file import Compression
 from ...records.shard import Shard
@@ -18,7 +17,6 @@ from ..findings import Code, Finding, counted
 
 _SHARD_NAME = re.compile(r"(.*?)(\d+)([-_]of[-_](\d+)(?!.*[-_]of[-_]\d).*)", re.DOTALL)
 _NAMES_SHOWN = 5
-_BLOCK_BYTES = 1 << 20
 _SEARCHED_BYTES = 16 << 20
 
 
@@ -39,33 +37,9 @@ def _damage(dataset: Dataset) -> Iterator[Finding]:
 
 
 def _cause(shard: Shard, damage: Damage) -> str:
-    size = shard.size_of(damage.record)
-    in_reach = shard.file.compression is Compression.NONE and size <= _SEARCHED_BYTES
-    if damage.fault is Fault.BAD_CHECKSUM and in_reach and (hidden := swallowed(shard.file.read(damage.offset, size))):
+    if shard.file.compression is Compression.NONE and (hidden := shard.swallowed(damage, _SEARCHED_BYTES)):
         return f"{damage.cause}; it has lost bytes, and hides {counted(len(hidden), 'sound record')} that Repair saves"
     return damage.cause
-
-
-def swallowed(stretch: bytes) -> list[tuple[int, int]]:
-    """The sound records within a damaged one, as offsets into it.
-
-    When a record has lost exactly as many bytes as the next ones hold, its length covers them and all headers agree.
-    Records that are a part of its own payload are told apart by ending before its checksum.
-    """
-    sound, at, size, flush = [], 1, 1 << 10, False
-    while at + HEADER.size <= len(stretch):
-        found = find_header(stretch[at : at + size])
-        if found is None:
-            at, size = at + size - HEADER.size + 1, min(size * 4, _BLOCK_BYTES)
-            continue
-        start = at + found
-        end = start + HEADER.unpack_from(stretch, start)[0] + OVERHEAD
-        flush |= end == len(stretch)
-        at, size = start + 1, 1 << 10
-        if end <= len(stretch) and checked_payload(stretch[start:end]) is not None:
-            sound.append((start, end))
-            at = end
-    return sound if flush else []
 
 
 def _numbered_shards(dataset: Dataset) -> Iterator[Finding]:

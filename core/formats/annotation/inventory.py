@@ -19,6 +19,8 @@ from ...run.jobs import Job
 from ...sample import Skeleton
 from ...schema.class_names import read_class_file
 from ...schema.conventions import detection
+from ...schema.spec import FeatureSpec, Role
+from ...schema.spec_json import to_fields
 from ...storage.files import natural_key
 from ..source import Inventory, stamp_of
 from .finder import IMAGES_FOLDER, Found, ImageFinder, folded, stem_of
@@ -95,8 +97,8 @@ def inventory_of(found: Annotations, options: Mapping[str, Any], job: Job) -> In
     classes = dict(sorted((number, name) for name, number in numbers.items()))
     specs = {}
     if skeleton := found.skeleton:
-        table = {"name": skeleton.name, "joints": list(skeleton.joints), "bones": list(map(list, skeleton.bones))}
-        specs[detection.KEYPOINT_X] = {"own_skeleton": table}
+        joints = FeatureSpec(detection.KEYPOINT_X, Role.JOINTS, own_skeleton=skeleton)
+        specs[joints.key] = to_fields(joints, "own_skeleton")
     return Inventory(
         items,
         ObjectReader(numbers, Rules.of(options), skeleton, masks),

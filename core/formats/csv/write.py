@@ -5,89 +5,145 @@ from __future__ import annotations
 import base64
 import csv
 import json
+import sys
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
+from ...catalog.passes import run_chunks
+from ...errors import MediaError
 from ...media.images import image_format
 from ...media.text import as_text
 from ...output.receipts import text_cell
 from ...output.splits import UNSPLIT
 from ...records.example import Feature, Kind, RecordKind
+from ...records.record_set import RecordSet
+from ...run.jobs import Job
+from ...run.placement import Work, executor_for
 from ...schema.spec import Role
-from ..common.output import Entry, Output, image_suffix
+from ..common.export import Entry, Exporting, FileSink, image_suffix
 
 _BINARY_ROLES = (Role.IMAGE, Role.MASK, Role.AUDIO, Role.ARRAY)
 _LIST_ROLES = (Role.BOXES, Role.JOINTS, Role.JOINTS_3D)
 _NON_FINITE = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
 
 
-class _Rows:
+class _File(NamedTuple):
+    """A binary value, which in a CSV file gives way to the name that it is saved under."""
+
+    stem: str
+    suffix: str
+    data: bytes
+
+
+class _Layout:
     """A key is a single value or a list alike in every row, which takes a first pass to tell."""
 
-    def __init__(self, output: Output, binary: Callable[[Entry, str, bytes], object]) -> None:
-        self._output, self._binary = output, binary
-        specs = output.schema.specs
+    def __init__(self, exporting: Exporting, job: Job) -> None:
+        specs, records = exporting.schema.specs, exporting.records
         self._binary_keys = {each.key for each in specs if each.role in _BINARY_ROLES}
         self._lists = {key for each in specs if each.role in _LIST_ROLES for key in each.all_keys}
-        plain: set[str] = set()
-        stepped: set[str] = set()
-        for split in output.splits:
-            for entry in output.entries(split):
-                plain.update(entry.example.features)
-                stepped.update(entry.example.lists)
-                self._lists.update(key for key, feature in entry.example.features.items() if len(feature) > 1)
-        self._step_names = {key: f"{key} (steps)" if key in plain else key for key in stepped}
+        job.begin("Scanning", len(records), "records")
+        executor = executor_for(Work.BLOCKS, len(records), int(records.sizes.sum()))
+        found = set[_Key]().union(*run_chunks(executor, _keys_in, zip(records.cut(32 << 20, 1 << 16)), job))
+        plain = {each.key for each in found if not each.stepped}
+        self._lists.update(each.key for each in found if each.several and not each.stepped)
+        self._step_names = {key: f"{key} (steps)" if key in plain else key for key, stepped, _ in found if stepped}
         self.columns = sorted(plain | set(self._step_names.values()))
 
-    def of(self, split: str) -> Iterator[dict[str, object]]:
-        for entry in self._output.entries(split):
-            if entry.example.kind is RecordKind.OTHER:
-                self._output.lose(entry, "it is not an Example")
-                continue
-            row: dict[str, object] = {}
-            for key, feature in entry.example.features.items():
-                values = self._values(entry, key, feature)
-                row[key] = values if key in self._lists else next(iter(values), None)
-            for key, steps in entry.example.lists.items():
-                row[self._step_names[key]] = [self._values(entry, key, step) for step in steps]
-            yield dict(sorted(row.items()))
+    def line(self, entry: Entry) -> str:
+        row = self._row(entry, lambda key, blob: {"base64": base64.b64encode(blob).decode()})
+        return _json(dict(sorted(row.items()))) + "\n"
 
-    def _values(self, entry: Entry, key: str, feature: Feature) -> list[object]:
+    def cells(self, entry: Entry) -> list[object]:
+        """A value that may hold a _File is left for the writer to finish, in a list of one."""
+
+        def file(key: str, blob: bytes) -> _File:
+            kind = image_format(blob)
+            filed.update((key, self._step_names.get(key)))
+            return _File(f"{entry.number:06d}-{key}", image_suffix(kind) if kind else ".bin", blob)
+
+        filed: set[str | None] = set()
+        row = self._row(entry, file)
+        return [[row.get(column)] if column in filed else _cell(row.get(column)) for column in self.columns]
+
+    def _row(self, entry: Entry, binary: Callable[[str, bytes], object]) -> dict[str, object]:
+        if entry.example.kind is RecordKind.OTHER:
+            raise MediaError("it is not an Example")
+        row: dict[str, object] = {}
+        for key, feature in entry.example.features.items():
+            values = self._values(key, feature, binary)
+            row[key] = values if key in self._lists else next(iter(values), None)
+        for key, steps in entry.example.lists.items():
+            row[self._step_names[key]] = [self._values(key, step, binary) for step in steps]
+        return row
+
+    def _values(self, key: str, feature: Feature, binary: Callable[[str, bytes], object]) -> list[object]:
         if feature.kind is Kind.BYTES:
             texts = [None if blob and key in self._binary_keys else as_text(blob) for blob in feature.blobs]
             pairs = zip(feature.blobs, texts, strict=True)
-            return [self._binary(entry, key, blob) if text is None else text for blob, text in pairs]
+            return [binary(key, blob) if text is None else text for blob, text in pairs]
         if feature.kind is Kind.FLOAT:
             # The fewest digits that give the same float32 back. JSON has no NaN or infinity.
             return [_NON_FINITE.get(text) or float(text) for text in feature.numbers.astype(np.str_).tolist()]
         return list(feature.numbers.tolist())
 
 
-def write_jsonl(output: Output) -> None:
-    rows = _Rows(output, lambda entry, key, blob: {"base64": base64.b64encode(blob).decode()})
-    for split in output.splits:
-        with open(output.new_file("", split or UNSPLIT, ".jsonl"), "w", encoding="utf-8", newline="\n") as file:
-            file.writelines(_json(row) + "\n" for row in rows.of(split))
+class _Key(NamedTuple):
+    key: str
+    stepped: bool
+    several: bool
 
 
-def write_csv(output: Output) -> None:
-    folder, saved = output.names.claim("", "files"), list[str]()
+def _keys_in(records: RecordSet, check: Callable[[], None]) -> set[_Key]:
+    from ...catalog.columns import read_columns
 
-    def save(entry: Entry, key: str, blob: bytes) -> str:
-        kind = image_format(blob)
-        saved.append(output.names.claim(folder, f"{entry.number:06d}-{key}", image_suffix(kind) if kind else ".bin"))
-        (output.folder / folder).mkdir(exist_ok=True)
-        (output.folder / saved[-1]).write_bytes(blob)
-        return saved[-1]
+    columns = (each for block in records.blocks(None, check) for each in read_columns(block, sys.maxsize).columns)
+    return {_Key(each.key, each.sequence, bool(each.lengths.max() > 1)) for each in columns}
 
-    rows = _Rows(output, save)
-    for split in output.splits:
-        with open(output.new_file("", split or UNSPLIT, ".csv"), "w", encoding="utf-8", newline="") as file:
+
+class JsonLinesSink(FileSink[str]):
+    kind = "jsonl"
+
+    def __init__(self, exporting: Exporting, job: Job) -> None:
+        super().__init__(exporting, job)
+        self._layout = _Layout(exporting, job)
+
+    def encoder(self) -> Callable[[Entry], str]:
+        return self._layout.line
+
+    def write_split(self, split: str, rows: Iterator[str]) -> None:
+        with open(self.new_file("", split or UNSPLIT, ".jsonl"), "w", encoding="utf-8", newline="\n") as file:
+            file.writelines(rows)
+
+
+class CsvSink(FileSink[list[object]]):
+    kind = "csv"
+
+    def __init__(self, exporting: Exporting, job: Job) -> None:
+        super().__init__(exporting, job)
+        self._layout, self._file_folder = _Layout(exporting, job), self.names.claim("", "files")
+        self._tables = 0
+
+    def encoder(self) -> Callable[[Entry], list[object]]:
+        return self._layout.cells
+
+    def write_split(self, split: str, rows: Iterator[list[object]]) -> None:
+        with open(self.new_file("", split or UNSPLIT, ".csv"), "w", encoding="utf-8", newline="") as file:
+            # The tables are listed before the files that they name.
+            self.files.insert(self._tables, self.files.pop())
+            self._tables += 1
             writer = csv.writer(file)
-            writer.writerow(map(text_cell, rows.columns))
-            writer.writerows([_cell(row.get(column)) for column in rows.columns] for row in rows.of(split))
-    output.files += saved
+            writer.writerow(map(text_cell, self._layout.columns))
+            for row in rows:
+                writer.writerow([_cell(self._saved(each[0])) if isinstance(each, list) else each for each in row])
+
+    def _saved(self, value: object) -> object:
+        if isinstance(value, _File):
+            self.new_file(self._file_folder, value.stem, value.suffix).write_bytes(value.data)
+            return self.files[-1]
+        return list(map(self._saved, value)) if isinstance(value, list) else value
 
 
 def _cell(value: object) -> object:

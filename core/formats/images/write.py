@@ -2,27 +2,39 @@
 
 from __future__ import annotations
 
-from functools import partial
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-from ...sample import Sample
-from ..common.output import Entry, Output, picture_stem
-
-
-def write_images(output: Output) -> None:
-    for split in output.splits:
-        output.each_picture_record(split, partial(_write, output, output.split_folder(split), {}))
+from ..common.export import Entry, FileSink, picture_stem
 
 
-def _write(output: Output, top: str, folders: dict[str, str], entry: Entry, sample: Sample) -> None:
+class _Row(NamedTuple):
+    label: str
+    files: list[tuple[str, bytes, str]]
+    """The stem, the bytes and the suffix of each."""
+
+
+class ImagesSink(FileSink[_Row]):
+    kind = "images"
+
+    def encoder(self) -> Callable[[Entry], _Row]:
+        return _encode
+
+    def write_split(self, split: str, rows: Iterator[_Row]) -> None:
+        folders = {"": self.split_folder(split)}
+        for label, files in rows:
+            if label not in folders:
+                folders[label] = self.names.claim(folders[""], label)
+            for stem, data, suffix in files:
+                self.new_file(folders[label], stem, suffix).write_bytes(data)
+
+
+def _encode(entry: Entry) -> _Row:
+    sample = entry.picture_sample()
     label = str(sample.labels[0]) if sample.labels else ""
-    if label and label not in folders:
-        folders[label] = output.names.claim(top, label)
     # Among the images of a class, a mask would be taken for one of them.
     masks = [] if label else [each.picture for each in sample.masks if each.instance is None]
-    files = [
-        (picture_stem(entry, sample, each), *output.image_file(each, sample.name)) for each in (*sample.images, *masks)
-    ]
-    for stem, data, suffix in files:
-        output.new_file(folders.get(label, top), stem, suffix).write_bytes(data)
     if len(sample.labels) > 1:
-        output.changes["records with several labels were filed under the first"] += 1
+        entry.count("records with several labels were filed under the first")
+    pictures = (*sample.images, *masks)
+    return _Row(label, [(picture_stem(entry, sample, each), *entry.image_file(each, sample.name)) for each in pictures])

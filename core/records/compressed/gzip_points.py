@@ -9,6 +9,7 @@ from typing import Any
 
 from ...run.jobs import Job
 from ...storage import cache
+from ...storage.source import SourceStream
 from ..record_file import RecordFile
 
 # Below this size, inflating from the start is quick enough.
@@ -19,14 +20,16 @@ log = logging.getLogger(__name__)
 
 
 def _points_path(file: RecordFile) -> Path:
-    return cache.cache_path(".gzidx", *file.identity)
+    return cache.cache_path(".gzidx", *file.source.version)
 
 
 def _open(file: RecordFile, **options: object) -> Any:
     from indexed_gzip import IndexedGzipFile
 
     # Records carry checksums of their own.
-    return IndexedGzipFile(str(file.path), drop_handles=True, skip_crc_check=True, buffer_size=1 << 16, **options)
+    return IndexedGzipFile(
+        SourceStream(file.source), drop_handles=False, skip_crc_check=True, buffer_size=1 << 16, **options
+    )
 
 
 def has_points(file: RecordFile) -> bool:
@@ -55,8 +58,7 @@ class PointedGzip:
         self._lock = threading.Lock()
 
     def read(self, offset: int, size: int) -> bytes:
-        if self._file.has_changed():
-            raise self._file.changed_error()
+        self._file.source.check_unchanged()
         with self._lock:
             self._stream.seek(offset)
             data: bytes = self._stream.read(size)

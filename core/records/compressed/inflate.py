@@ -79,7 +79,7 @@ class Inflater:
 
     def _step(self) -> None:
         cursor = self._cursor
-        data = self._ahead or self._file.read(cursor.consumed, _INPUT_BYTES)
+        data = self._ahead or self._file.source.read(cursor.consumed, _INPUT_BYTES)
         self._chunk = self._ahead = b""
         if cursor.decoder.eof and not self._begin_member(data):
             return
@@ -110,7 +110,7 @@ class Inflater:
         offset = self._cursor.consumed
         while data and data.count(0) == len(data):
             offset += len(data)
-            data = self._file.read(offset, _OUTPUT_BYTES)
+            data = self._file.source.read(offset, _OUTPUT_BYTES)
         self._stop(Ending.TRAILING if data else Ending.SOUND)
         return False
 

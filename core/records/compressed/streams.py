@@ -24,7 +24,7 @@ class Streams:
     def read(self, file: RecordFile, offset: int, size: int) -> bytes:
         """Bytes of the uncompressed contents; fewer at their end."""
         if file.compression is Compression.NONE:
-            return file.read(offset, size)
+            return file.source.read(offset, size)
         try:
             return self._decoder(file).read(offset, size)
         except (OSError, ValueError):
@@ -37,9 +37,8 @@ class Streams:
         """
         filled = 0
         if file.compression is Compression.NONE:
-            with file.opened() as handle:
-                handle.seek(offset)
-                while more := handle.readinto(target[filled : filled + _STEP]):
+            with file.source.reading() as read_into:
+                while filled < len(target) and (more := read_into(target[filled : filled + _STEP], offset + filled)):
                     yield (filled := filled + more)
         while size := min(len(target) - filled, _STEP):
             target[filled : filled + size] = self.read(file, offset + filled, size).ljust(size, b"\0")

@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support.data import example, image_file, photo
-from tfrecord_studio.core.catalog.chunks import Block
 from tfrecord_studio.core.catalog.columns import read_columns
 from tfrecord_studio.core.media.images import read_header
 from tfrecord_studio.core.media.sizes import read_sizes
 from tfrecord_studio.core.records import example as codec
+from tfrecord_studio.core.records.record_set import Block
 
 features = st.one_of(
     st.lists(st.binary(max_size=200), max_size=3).map(codec.bytes_feature),

@@ -15,6 +15,7 @@ from support.data import example, image_file, photo, write_records
 from tfrecord_studio.core.convert import export as exporter
 from tfrecord_studio.core.errors import Cancelled
 from tfrecord_studio.core.records.dataset import Dataset
+from tfrecord_studio.core.run import placement
 from tfrecord_studio.core.run.jobs import Job
 from tfrecord_studio.core.schema.schema import Schema
 
@@ -66,7 +67,7 @@ def test_a_shuffled_split_loses_nothing_and_is_the_same_in_workers(tf, numbers, 
     assert first != [each for each in TRAIN + TEST if each in first]
     assert not [path for path in result["folder"].iterdir() if path.name.startswith(".")]
     assert shards(tf, export(numbers, "tfrecord", *options, "--seed", "1")) != shards(tf, result)
-    monkeypatch.setattr(exporter, "_WORKER_RECORDS", 1)
+    monkeypatch.setattr(placement, "_SMALL_RECORDS", 1)
     assert shards(tf, export(numbers, "tfrecord", *options)) == shards(tf, result)
     assert export(numbers, "jsonl")["written"] == 50
 

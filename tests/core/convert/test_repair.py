@@ -51,7 +51,7 @@ def test_exactly_the_untouched_records_are_recovered(sizes, harms):
         (path := Path(folder, "a.tfrecord")).write_bytes(data)
         result = repair(Dataset.open([path]), Schema([]), Path(folder, "out"), Job())
         assert result.files[0].read_bytes() == b"".join(untouched)
-        assert result.written == len(untouched) and bool(result.lost) == (data != b"".join(untouched))
+        assert result.written == len(untouched) and bool(result.rejects) == (data != b"".join(untouched))
         assert path.read_bytes() == data
 
 

@@ -11,6 +11,7 @@ from filelock import FileLock
 
 from support.producers import produce
 from tfrecord_studio.core.errors import Cancelled, StudioError
+from tfrecord_studio.core.formats.tfrecord import TFRecordSink
 from tfrecord_studio.core.output.plan import Item, Plan, deal
 from tfrecord_studio.core.output.runner import Existing, write_dataset
 from tfrecord_studio.core.output.splits import split_items
@@ -23,7 +24,7 @@ from tfrecord_studio.core.run.workers import InProcess, Workers
 def plan(trouble=None, compression="none", fingerprint="a", shards=3, seed=None):
     items = [Item(str(n), records=3, data=str(trouble) if trouble and n == 50 else None) for n in range(60)]
     dealt = deal({"train": items}, seed, shards, mix=True)
-    return Plan(dealt, produce, Manifest(False, {}, fingerprint=fingerprint), Compression(compression))
+    return Plan(dealt, produce, TFRecordSink(Compression(compression)), Manifest(False, {}, fingerprint=fingerprint))
 
 
 def write(plan, folder, existing=Existing.REFUSE):

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from tfrecord_studio.core.errors import DamagedRecordError, FileChangedError
 from tfrecord_studio.core.records.dataset import Dataset
 from tfrecord_studio.core.records.framing import HEADER, frame, length_crc
+from tfrecord_studio.core.records.record_set import RecordSet
 from tfrecord_studio.core.run.jobs import Job
 
 PAYLOADS = [np.random.default_rng(seed).bytes(100) for seed in range(10)]
@@ -27,7 +28,9 @@ def opened(tmp_path, data):
 
 
 def readable(dataset):
-    return [each for each in dataset.shards[0].payloads() if isinstance(each, bytes)]
+    payloads = list(RecordSet.of(dataset, range(len(dataset))).payloads(damaged := []))
+    dataset.note_damage(damaged)
+    return payloads
 
 
 def flipped(data, offset):

@@ -4,7 +4,7 @@ import gzip
 
 import pytest
 
-from tfrecord_studio.core.errors import MediaError
+from tfrecord_studio.core.errors import DamagedRecordError, MediaError
 from tfrecord_studio.core.media import arrays
 from tfrecord_studio.core.records import scanner, shard
 from tfrecord_studio.core.records.dataset import Dataset
@@ -18,7 +18,13 @@ def read(tmp_path, data):
     (tmp_path / "data.tfrecord").write_bytes(data)
     dataset = Dataset.open([tmp_path / "data.tfrecord"])
     dataset.index(Job())
-    return [each if isinstance(each, bytes) else each.cause for each in dataset.shards[0].payloads()]
+    found = []
+    for number in range(len(dataset)):
+        try:
+            found.append(dataset.read(number).payload)
+        except DamagedRecordError as error:
+            found.append(str(error))
+    return found
 
 
 @pytest.mark.parametrize("wrap", [bytes, gzip.compress])

@@ -14,9 +14,11 @@ from support.data import image_file, photo
 from support.producers import produce, produce_slowly
 from tfrecord_studio import core
 from tfrecord_studio.core.errors import Cancelled, StudioError
+from tfrecord_studio.core.formats.tfrecord import TFRecordSink
 from tfrecord_studio.core.output.plan import Item, Plan, deal
 from tfrecord_studio.core.output.runner import Existing, write_dataset
-from tfrecord_studio.core.output.tasks import Piece, write_piece
+from tfrecord_studio.core.output.sink import Piece
+from tfrecord_studio.core.output.tasks import write_piece
 from tfrecord_studio.core.records.manifest import Manifest, read_manifest
 from tfrecord_studio.core.records.record_file import Compression
 from tfrecord_studio.core.run import cluster as cluster_module
@@ -48,7 +50,10 @@ def plan(flag=None, compression="gzip", seed=1):
     items = [Item(str(n), records=200 if n == 37 else 3, data=flag and n == 37 and str(flag)) for n in range(60)]
     shards = deal({"train": items}, seed, 3, mix=True)
     return Plan(
-        shards, produce_slowly if flag else produce, Manifest(False, {}, fingerprint="a"), Compression(compression)
+        shards,
+        produce_slowly if flag else produce,
+        TFRecordSink(Compression(compression)),
+        Manifest(False, {}, fingerprint="a"),
     )
 
 

@@ -12,6 +12,7 @@ from support.data import bytes_feature, example, float_feature, image_file, phot
 from support.unknown_files import samples_of
 from tfrecord_studio.core.media.images import pixels_of
 from tfrecord_studio.core.records.dataset import Dataset
+from tfrecord_studio.core.records.sampling import first_payloads
 from tfrecord_studio.core.run.jobs import Job
 from tfrecord_studio.core.schema.schema import Schema
 
@@ -23,7 +24,7 @@ BOX = {
 
 def first_sample(path):
     dataset = Dataset.open([path])
-    return pickle.loads(pickle.dumps(Schema.of(dataset))).content(dataset.probe(Job())[0]).sample
+    return pickle.loads(pickle.dumps(Schema.of(dataset))).content(first_payloads(dataset, Job())[0]).sample
 
 
 def test_deeplab():

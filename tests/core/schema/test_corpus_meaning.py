@@ -7,6 +7,7 @@ import pytest
 from support.cli import studio_json
 from support.unknown_files import samples_of
 from tfrecord_studio.core.records.dataset import Dataset
+from tfrecord_studio.core.records.sampling import first_payloads
 from tfrecord_studio.core.run.jobs import Job
 from tfrecord_studio.core.schema.schema import Schema
 
@@ -48,7 +49,7 @@ def test_pictures_and_nothing_else(corpus, path, images, masks):
 
 def test_single_digits_with_no_size(corpus):
     dataset = Dataset.open([corpus / "made/digits-uint8.tfrecords"])
-    digits = [sample.images[0].array for sample in samples_of(dataset.probe(Job()))]
+    digits = [sample.images[0].array for sample in samples_of(first_payloads(dataset, Job()))]
     shapes = [[each.array.shape for each in samples_of([{"q": digit.tobytes()}])[0].images] for digit in digits]
     assert shapes.count([(28, 28, 1)]) >= 0.95 * len(digits), shapes
 

@@ -1,0 +1,164 @@
+"""What the formats other than TFRecord write with. Workers make a row of each record, and one writer files the rows."""
+
+from __future__ import annotations
+
+import io
+import pickle
+import re
+from abc import abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import ClassVar, Generic, TypeVar
+
+import numpy as np
+
+from ...errors import MediaError
+from ...media.images import encode_image, pixels_of
+from ...output.names import Names
+from ...output.plan import UNSUITED, Item, Output, Reject, ShardPlan, Tally
+from ...output.receipts import REJECTED_NAME
+from ...output.sink import Piece, Sink
+from ...records.example import parse
+from ...records.record_file import Record
+from ...records.record_set import RecordSet
+from ...run.jobs import Job
+from ...sample import Array, Picture, Sample
+from ...schema.decode.record import to_sample
+from ...schema.schema import Schema
+
+_SUFFIXES = {"jpeg": ".jpg", "jpeg2000": ".jp2"}
+_SPELLINGS = {"jpeg": (".jpeg", ".jpe", ".jfif"), "tiff": (".tif",)}
+_FILE_TYPE = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,3}$")
+
+Row = TypeVar("Row")
+
+
+@dataclass(frozen=True)
+class Exporting:
+    records: RecordSet
+    schema: Schema
+    has_splits: bool
+
+
+class FileSink(Sink, Generic[Row]):
+    """A shard is a whole split here, in as many files as the format wants."""
+
+    in_order = True
+    kind: ClassVar[str]
+    """Its name in `export --to`."""
+
+    def __init__(self, exporting: Exporting, job: Job) -> None:
+        self.names = Names()
+        self.names.claim("", REJECTED_NAME)
+        self.files: list[str] = []
+        self.tallies: Counter[str] = Counter()
+        self._has_splits = exporting.has_splits
+
+    @abstractmethod
+    def encoder(self) -> Callable[[Entry], Row]:
+        """What it gives runs in workers, so it must be picklable. It raises MediaError to leave a record out."""
+
+    @abstractmethod
+    def write_split(self, split: str, rows: Iterator[Row]) -> None: ...
+
+    def open(self, folder: Path) -> None:
+        self.folder = folder
+
+    def write(self, shard: ShardPlan, pieces: Iterable[Piece], job: Job) -> Mapping[str, Path]:
+        def rows() -> Iterator[Row]:
+            for piece in pieces:
+                for payload in piece.payloads():
+                    job.check()
+                    yield pickle.loads(payload)
+
+        self.write_split(shard.split, rows())
+        return {}
+
+    def close(self) -> tuple[Sequence[str], Mapping[str, int]]:
+        return self.files, self.tallies
+
+    def split_folder(self, split: str) -> str:
+        return self.names.claim("", split or "unsplit") if self._has_splits else ""
+
+    def new_file(self, folder: str, stem: str, suffix: str) -> Path:
+        self.files.append(self.names.claim(folder, stem, suffix))
+        path = self.folder / self.files[-1]
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path
+
+
+def rows_of(encode: Callable[[Entry], object], schema: Schema, item: Item) -> Iterator[Output]:
+    """The Producer for a FileSink, whose items hold RecordSets."""
+    for record in item.data.records():
+        entry = Entry(record, schema)
+        try:
+            yield pickle.dumps(encode(entry))
+        except MediaError as error:
+            yield Reject.of_record(record.id.path, record.id.number, UNSUITED, error.cause)
+        else:
+            yield from entry.notes
+
+
+class Entry:
+    """A record on its way out, and what had to be done to it."""
+
+    def __init__(self, record: Record, schema: Schema) -> None:
+        self.number, self.example = record.number, parse(record.payload)
+        self.notes: list[Reject | Tally] = []
+        self._id, self._schema = record.id, schema
+
+    def count(self, change: str) -> None:
+        self.notes.append(Tally(change))
+
+    def lose_part(self, reason: str) -> None:
+        self.notes.append(Reject.of_record(self._id.path, self._id.number, UNSUITED, reason, kept=True))
+
+    def picture_sample(self) -> Sample:
+        """Raises MediaError unless it has a picture."""
+        sample = to_sample(self.example, self._schema.specs_for(self.example))
+        problems = "; ".join(f"{each.key}: {each.cause}" for each in sample.problems)
+        if not sample.images:
+            raise MediaError(problems or "it holds no image")
+        if problems:
+            self.lose_part(problems)
+        return sample
+
+    def image_file(self, picture: Picture, name: str = "") -> tuple[bytes, str]:
+        """Its bytes and its suffix, as in `name` if that fits. A stored file is left as it is; pixels become a PNG."""
+        if picture.encoded is not None:
+            usual, own = image_suffix(picture.format), PurePath(name).suffix
+            return picture.encoded, own if own.lower() in (usual, *_SPELLINGS.get(picture.format, ())) else usual
+        pixels = pixels_of(picture)
+        if picture.channels not in (1, 3, 4) or pixels.dtype.kind == "c":
+            self.count("arrays that no image file can hold were saved as .npy")
+            stream = io.BytesIO()
+            np.save(stream, pixels)
+            return stream.getvalue(), ".npy"
+        return encode_image(pixels if pixels.dtype in (np.uint8, np.uint16) else self._narrowed(pixels), "png"), ".png"
+
+    def _narrowed(self, pixels: Array) -> Array:
+        values = pixels.astype(np.float64)
+        if not np.isfinite(values).all():
+            raise MediaError("its pixels hold NaN or infinity")
+        low, high = values.min(), values.max()
+        whole = pixels.dtype.kind in "iu" or (high > 1 and np.all(values == np.floor(values)))
+        if whole and low >= 0 and high < 1 << 16:
+            return values.astype(np.uint8 if high < 256 else np.uint16)
+        usual = [(0, 1), (-0.5, 0.5), (-1, 1), (0, 255), (low, high if high > low else low + 1)]
+        low, high = next((bottom, top) for bottom, top in usual if bottom <= low and high <= top)
+        self.count(f"images of {pixels.dtype} were scaled to 8 bits")
+        narrow: Array = np.round((values - low) * (255 / (high - low))).astype(np.uint8)
+        return narrow
+
+
+def image_suffix(format: str) -> str:
+    return _SUFFIXES.get(format, f".{format}")
+
+
+def picture_stem(entry: Entry, sample: Sample, picture: Picture) -> str:
+    """The record's own file name, or else its number; and what tells this picture from its others."""
+    stem = _FILE_TYPE.sub("", re.split(r"[\\/]", sample.name)[-1])[:60] or f"{entry.number:06d}"
+    key = f"-{picture.key}" if any(each.key != picture.key for each in sample.images) else ""
+    return stem + key + ("" if picture.frame is None else f"-{picture.frame:04d}")

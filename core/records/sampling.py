@@ -1,0 +1,45 @@
+"""Some of a dataset's records, always the same ones, for when reading all of them would take too long."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+import numpy as np
+
+from ..errors import DamagedRecordError
+from ..run.jobs import Job
+from .dataset import Dataset
+from .record_set import RecordSet
+
+_FIRST_FILES = 8
+_FIRST_RECORDS = 24
+_FIRST_BYTES = 32 << 20
+_RUNS = 64
+
+
+def first_payloads(dataset: Dataset, job: Job) -> list[bytes]:
+    """The first sound records of a few files. They are there at once, with no need of an index."""
+    filled = [shard for shard in dataset.shards if shard.file.size]
+    chosen = filled[:: -(-len(filled) // _FIRST_FILES) or 1]
+    payloads = []
+    for shard in chosen:
+        budget = _FIRST_BYTES // len(chosen)
+        for number in range(_FIRST_RECORDS // len(chosen)):
+            shard.scan(job, number + 1)
+            if number >= len(shard) or budget <= 0:
+                break
+            with suppress(DamagedRecordError):
+                payloads.append(shard.read(number))
+                budget -= len(payloads[-1])
+    return payloads
+
+
+def sample_of(dataset: Dataset, records: int, size: int) -> RecordSet:
+    """All of a small indexed dataset. Of a large one, about so many records or bytes, in runs from all over it."""
+    share = min(1.0, records / max(len(dataset), 1), size / max(dataset.content_size, 1))
+    runs, numbers = -(-_RUNS // len(dataset.shards)), [np.empty(0, np.int64)]
+    for _, span in dataset.spans():
+        stride = -(-len(span) // runs) or 1
+        length = max(round(stride * share), 1)
+        numbers += [np.arange(start, min(start + length, span.stop)) for start in span[::stride]]
+    return RecordSet.of(dataset, np.concatenate(numbers))

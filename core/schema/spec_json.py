@@ -1,0 +1,137 @@
+"""A FeatureSpec's stored form, the same in a manifest, in overrides and in a copy's manifest."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from ..errors import StudioError
+from ..pose.skeletons import make_skeleton
+from ..records.manifest import Manifest
+from ..sample import Skeleton
+from .spec import DTYPES, FeatureSpec, Flags, Order, Part, Role, Storage, Units, Wrapping
+
+_CLASSED = (Role.LABEL, Role.BOXES, Role.MASK)
+# What such a file holds is stored, since the file may not travel with the records.
+_FROM_FILES = ("class_file", "first_class", "skeleton_file")
+
+
+def to_fields(spec: FeatureSpec, *names: str) -> dict[str, Any]:
+    """The named fields in their JSON form; without names, all that `with_fields` needs to make the spec again."""
+    fields = {name: getattr(spec, name) for name in names or _FROM_JSON if names or name not in _FROM_FILES}
+    if skeleton := fields.pop("own_skeleton", None):
+        fields["own_skeleton"] = {"name": skeleton.name, "joints": skeleton.joints, "bones": skeleton.bones}
+    plain: dict[str, Any] = json.loads(json.dumps(fields))
+    return plain
+
+
+def manifest_of(specs: Sequence[FeatureSpec], manifest: Manifest) -> Manifest:
+    """The manifest, with whatever these specs know that the records themselves do not tell."""
+    named = [spec.class_names for spec in specs if spec.class_names]
+    classes = dict(named[0]) if named and all(each == named[0] for each in named) else manifest.classes
+    stored = dict(manifest.specs)
+    for spec in specs:
+        inherited = classes if spec.role in _CLASSED else {}
+        # Under a manifest, raw pixels are taken to be stored as a build stores them, unless it says otherwise.
+        is_raw = (spec.role, spec.storage) == (Role.IMAGE, Storage.RAW)
+        if spec.overridden or spec.class_names or is_raw or (spec.conventional and inherited):
+            stored[spec.key] = fields = to_fields(spec)
+            if spec.class_names == inherited:
+                del fields["class_names"]
+    return replace(manifest, specs=stored, classes=classes)
+
+
+def with_manifest(found: Mapping[str, FeatureSpec], manifest: Manifest) -> dict[str, FeatureSpec]:
+    specs = dict(found)
+    for key, fields in manifest.specs.items():
+        known = specs.get(key) or FeatureSpec(key, Role.VALUE)
+        specs[key] = with_fields(replace(known, guessed=False, reason="manifest.json says so"), fields)
+    for key, spec in specs.items():
+        fields = manifest.specs.get(key, {})
+        if spec.role is Role.IMAGE and spec.storage is Storage.RAW:
+            # Whatever the content suggests, a build stores pixels channels last, in the type that their size implies.
+            built = replace(spec, bgr=manifest.channel_order == "bgr", dtype="", channels_first=False, guessed=False)
+            specs[key] = with_fields(built, fields)
+        elif "class_names" in fields:
+            specs[key] = replace(spec, class_file="")
+        elif spec.role in _CLASSED and manifest.classes:
+            specs[key] = replace(spec, class_names=manifest.classes, class_file="")
+    return specs
+
+
+def with_fields(spec: FeatureSpec, fields: Mapping[str, Any]) -> FeatureSpec:
+    """Apply fields in their JSON form."""
+    changes: dict[str, Any] = {}
+    for name, value in fields.items():
+        if name not in _FROM_JSON:
+            raise StudioError(f"feature {spec.key!r} has no setting {name!r}; there are {', '.join(_FROM_JSON)}")
+        try:
+            changes[name] = _FROM_JSON[name](value)
+        except (ValueError, TypeError, AttributeError) as error:
+            raise StudioError(f"the {name} of feature {spec.key!r} cannot be {value!r}: {error}") from error
+    return replace(spec, **changes)
+
+
+def _one_of(*choices: str) -> Callable[[Any], str]:
+    def choose(value: Any) -> str:
+        for choice in choices:
+            if isinstance(value, str) and choice == value.strip().lower():
+                return choice
+        raise ValueError(f"it must be one of {', '.join(filter(None, choices))}")
+
+    return choose
+
+
+def _exactly(kind: type, description: str) -> Callable[[Any], Any]:
+    def check(value: Any) -> Any:
+        if type(value) is not kind:
+            raise TypeError(f"it must be {description}")
+        return value
+
+    return check
+
+
+def _shape(sizes: Any) -> tuple[int, ...]:
+    whole = isinstance(sizes, list | tuple) and all(type(size) is int and (size > 0 or size == -1) for size in sizes)
+    if not whole or sizes.count(-1) > 1:
+        raise ValueError("it must be a list of sizes above 0, one of which may be -1")
+    return tuple(sizes)
+
+
+def _own_skeleton(table: Any) -> Skeleton:
+    skeleton = make_skeleton(_TEXT(table.get("name")), map(_TEXT, table.get("joints")), table.get("bones"))
+    ends = (_NUMBER(end) for bone in skeleton.bones for end in bone)
+    if not skeleton.joints or not all(0 <= end < len(skeleton.joints) for end in ends):
+        raise ValueError("it needs joints, and bones that join them")
+    return skeleton
+
+
+_FLAG, _TEXT, _NUMBER = _exactly(bool, "true or false"), _exactly(str, "text"), _exactly(int, "a whole number")
+_FROM_JSON: Mapping[str, Callable[[Any], Any]] = {
+    "role": _one_of(*Role),
+    "storage": _one_of(*Storage),
+    "wrapping": _one_of(*Wrapping),
+    "dtype": _one_of("", *DTYPES),
+    "shape": _shape,
+    "channels_first": _FLAG,
+    "slices": _FLAG,
+    "bgr": _FLAG,
+    "order": _one_of(*Order),
+    "planar": _FLAG,
+    "per_frame": _FLAG,
+    "units": _one_of(*Units),
+    "skeleton": _TEXT,
+    "skeleton_file": _TEXT,
+    "own_skeleton": _own_skeleton,
+    "flags": _one_of(*Flags),
+    "instances": _FLAG,
+    "one_hot": _FLAG,
+    "image": _TEXT,
+    "rate": _NUMBER,
+    "parts": lambda parts: {Part(part): _TEXT(key) for part, key in parts.items()},
+    "class_names": lambda names: {int(number): _TEXT(name) for number, name in names.items()},
+    "class_file": _TEXT,
+    "first_class": _NUMBER,
+}
