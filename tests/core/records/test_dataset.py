@@ -13,9 +13,9 @@ from support.data import write_records
 from tfrecord_studio.core.errors import NotRecordsError, StudioError
 from tfrecord_studio.core.records.dataset import Dataset
 from tfrecord_studio.core.records.framing import frame
-from tfrecord_studio.core.records.record_file import RecordFile
 from tfrecord_studio.core.run.jobs import Job
 from tfrecord_studio.core.storage import cache
+from tfrecord_studio.core.storage.source import LocalFile
 
 
 def indexed(*paths):
@@ -32,14 +32,14 @@ def payloads():
 
 @pytest.fixture
 def bytes_read(monkeypatch):
-    sizes, read = [], RecordFile.read
+    sizes, read = [], LocalFile.read
 
     def counted(self, offset, size):
         data = read(self, offset, size)
         sizes.append(len(data))
         return data
 
-    monkeypatch.setattr(RecordFile, "read", counted)
+    monkeypatch.setattr(LocalFile, "read", counted)
     return sizes
 
 
@@ -114,7 +114,7 @@ def test_a_folder_is_one_dataset_with_splits(tmp_path):
     (tmp_path / "set" / "README").write_text("Not records.")
     (tmp_path / "set" / "lost.tfrecord").write_text("version https://git-lfs.github.com/spec/v1\n")
     dataset = indexed(tmp_path / "set")
-    found = [(dataset.read(number).payload, dataset.read(number).file.split) for number in range(len(dataset))]
+    found = [(dataset.read(number).payload, shard.file.split) for number, shard in enumerate(dataset.shards)]
     assert found == [
         (b"train-9-of-11", "train"),
         (b"train-10-of-11", "train"),

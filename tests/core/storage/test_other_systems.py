@@ -7,15 +7,14 @@ from support.conversions import parse_all, write_insightface
 from support.data import example, write_records
 from tfrecord_studio.core.formats.recordio import framing as recordio
 from tfrecord_studio.core.formats.recordio import read
-from tfrecord_studio.core.records import record_file
-from tfrecord_studio.core.storage import files
+from tfrecord_studio.core.storage import files, source
 
 
 @pytest.fixture(autouse=True)
 def plain_system(monkeypatch, no_worker_processes):
-    for module in (record_file, recordio, read):
+    for module in (source, recordio, read):
         monkeypatch.setattr(module, "read_at", files._seek_and_read)
-    monkeypatch.setattr(files, "_preadv", None)
+    monkeypatch.setattr(source, "_preadv", None)
 
 
 def test_large_and_small_records_are_indexed_and_verified(tmp_path):
