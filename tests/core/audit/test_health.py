@@ -10,7 +10,7 @@ from PIL import Image
 from support.catalog import BOX, classified, detected, found_in, health_of, picture
 from support.cli import studio, studio_json
 from support.data import float_feature, image_file, photo, write_records
-from tfrecord_studio.core.catalog import passes
+from tfrecord_studio.core.run import placement
 
 MASK, JOINT = "image/object/mask", "image/object/keypoint/"
 
@@ -142,7 +142,7 @@ def test_every_file_that_is_no_tfrecord_is_a_finding(tmp_path):
 
 
 def test_workers_find_the_same(tmp_path, monkeypatch):
-    monkeypatch.setattr(passes, "_SMALL_RECORDS", 0)
+    monkeypatch.setattr(placement, "_SMALL_RECORDS", 0)
     records = [detected(0), detected(1) | {BOX + "xmax": [0.4, 2.0]}, detected(0)]
     assert found_in(write_records(tmp_path / "a.tfrecord", records)) == [("bad-box", 1), ("duplicate", 2)]
 
