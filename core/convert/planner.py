@@ -26,6 +26,7 @@ from ..run.jobs import Job
 from ..run.workers import Executor
 from ..sample import Sample
 from ..schema.conventions.registry import CONVENTIONS
+from ..storage.text import noting_encodings
 from .converter import Converter
 from .recipe import RECIPE_NAME, Recipe, read_recipe, recipe_text
 
@@ -45,11 +46,12 @@ class Build:
 def scan_source(recipe: Recipe, job: Job) -> Inventory:
     if not recipe.source.exists():
         raise StudioError("no such file or folder", recipe.source)
-    inventory = SOURCES[recipe.kind].scan(recipe.source, recipe.options, job)
+    with noting_encodings() as notes:
+        inventory = SOURCES[recipe.kind].scan(recipe.source, recipe.options, job)
     if not inventory.items:
         first = f"{inventory.rejects[0].source}: {inventory.rejects[0].reason}" if inventory.rejects else ""
         raise StudioError("holds nothing that can be written", recipe.source, advice=first)
-    return inventory
+    return replace(inventory, warnings=[*inventory.warnings, *notes])
 
 
 def plan_build(recipe: Recipe, job: Job) -> Build:

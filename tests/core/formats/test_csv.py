@@ -97,8 +97,8 @@ def test_an_ambiguity_is_named_and_an_option_settles_it(build):
     with pytest.raises(StudioError, match=r"line 2: 1,250 in b .* --decimal"):
         build(text)
     assert [build(text, decimal=mark).column("b") for mark in ("comma", "point")] == [[[1.25]], [[1250]]]
+    assert "gb18030 (Chinese), which gives '狗'" in build("n,name\n1,狗\n".encode("gbk")).warnings
     cat = "n,name\n1,猫\n".encode("gbk")
-    assert "'猫'" in build(cat).warnings
     assert build(cat, text_encoding="gbk").column("name") == [["猫".encode()]]
     assert build("a,b\nc,d\n", header_line=0).column("column_1") == [[b"a"], [b"c"]]
 

@@ -73,6 +73,7 @@ def test_encodings_and_awkward_names(build, root, encoding):
     assert recognise(root) == "voc"
     built = build("voc")
     assert built.boxes("a.jpg")[0] == ("安全帽", 10.5, 5, 60, 45)
+    assert ("a.xml: The text was read as gb18030" in built.warnings) == (encoding == "gbk")
     assert read_class_file(built.folder / "label_map.pbtxt").names == {1: '12" \\ pipe', 2: "安全帽"}
 
 
