@@ -2,32 +2,29 @@
 
 from __future__ import annotations
 
-import os
-from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-import cv2
+import numpy as np
 
 from ..errors import MediaError, os_error
 from ..sample import MAX_PIXELS, Array
 
+if TYPE_CHECKING:
+    from av import Packet, VideoFrame, VideoStream
+    from av.container import InputContainer
+
 VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".wmv", ".flv", ".3gp", ".ogv")
 UNDECODABLE = "the frame cannot be decoded"
 AFTER_DAMAGE = "the frame is built on a damaged one"
-_COUNTED = (".mp4", ".m4v", ".mov", ".avi", ".3gp")  # Other containers only give a duration.
-_SKIPPING = (".mkv", ".webm")
+_READ_FAILURES = 1000
+_HELD_BACK = 16  # The most frames that H.264 and H.265 show ahead of one that was stored before them.
+_MATROSKA_HEADERS = 100  # More bytes than these between two packets were jumped over.
 _RARE = 2
-_FAILURES_IN_A_ROW = 1000
-_HELD_BACK = 16  # The most frames that an H.264 or H.265 decoder keeps before it hands them over.
-_REORDERING = 3  # An AVI's clock starts late by as many frames as its decoder holds back.
-
-# Damage is reported frame by frame; FFmpeg's own lines would only tear the progress bar.
-os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -46,127 +43,168 @@ class VideoHeader:
     """An estimate in some containers."""
 
 
+class _Timeline(NamedTuple):
+    stamps: list[float]
+    """When each packet that can be numbered is shown, in frames' times."""
+    ranks: dict[float, int]
+    """Of the stamps that are shown, among all frames, lost ones too."""
+    frames: int
+    holes: set[int]
+    """The packets before which others are gone."""
+    stamped: bool
+    """False where frames are stored out of order and only the decoder knows the right one."""
+
+
 def is_video_name(name: str) -> bool:
     return name.lower().endswith(VIDEO_SUFFIXES) and not name.startswith(".")
 
 
-@contextmanager
-def _capture(path: Path, *options: int) -> Iterator[cv2.VideoCapture]:
-    with ExitStack() as stack:
-        try:
-            stream = stack.enter_context(path.open("rb"))
-            if not stream.read(1):
-                raise MediaError("the video is empty (0 bytes)", path)
-            stream.seek(0)
-        except OSError as error:
-            raise os_error(error, path) from error
-        # OpenCV crashes on a name that is not valid text, and FFmpeg reads a pattern into a percent sign.
-        name = str(path.absolute())
-        origin: Any = name if name.isprintable() and "%" not in name else stream
-        capture = cv2.VideoCapture(origin, cv2.CAP_FFMPEG, list(options))
-        stack.callback(capture.release)
-        if not capture.isOpened():
-            raise MediaError("the video is damaged or of a format that cannot be decoded", path)
-        yield capture
-
-
-class _Clock:
-    """Tells from time stamps how many frames the decoder has left out."""
-
-    def __init__(self, path: Path, rate: float) -> None:
-        self._path = path
-        self._step = 1000 / rate if rate > 0 else 40.0
-        self._last: float | None = None
-        self._packets: list[float] | None = None
-        self.steady = True
-
-    def is_late(self, time: float) -> bool:
-        """Damage can make a frame come after its successors. A time of 0 is no stamp."""
-        return self._last is not None and 0 < time <= self._last
-
-    def lost_before(self, time: float, after_failure: bool, key_frame: bool) -> int | None:
-        """None when it cannot be told."""
-        first, last = self._last is None, -self._step if self._last is None else self._last
-        self._last = time
-        gap = (time - last) / self._step - 1
-        if after_failure:
-            return max(round(gap), 0) if self.steady else None
-        if abs(gap) < 0.25 or time <= last or (first and gap <= _REORDERING):
-            return 0
-        # A pause with no packet in it is a varying frame rate, not a loss.
-        times = self._packet_times()
-        lost = max(bisect_left(times, time - 0.1) - bisect_left(times, last + 0.1), 0)
-        if key_frame and not first and abs(gap - round(gap)) < 0.1 and self._skips_damage(times):
-            lost = round(gap)
-        self.steady &= abs(gap - lost) < 0.25
-        return lost
-
-    def _skips_damage(self, times: list[float]) -> bool:
-        """Matroska's reader jumps over damage to a key frame, which leaves a rare hole in an even beat."""
-        uneven = sum(abs((later - time) / self._step - 1) > 0.25 for time, later in pairwise(times))
-        return self._path.suffix.lower() in _SKIPPING and uneven <= _RARE
-
-    def _packet_times(self) -> list[float]:
-        if self._packets is None:
-            self._packets = []
-            with _capture(self._path, cv2.CAP_PROP_FORMAT, -1) as capture:
-                failures = 0
-                while failures < _FAILURES_IN_A_ROW:
-                    failures = 0 if capture.grab() else failures + 1
-                    self._packets += [] if failures else [capture.get(cv2.CAP_PROP_POS_MSEC)]
-            self._packets.sort()
-        return self._packets
+def read_video_header(path: Path) -> VideoHeader:
+    with _opened(path) as (stream, rate, seconds):
+        return VideoHeader(stream.width, stream.height, max(stream.frames or round(seconds * rate), 0))
 
 
 def read_frames(path: Path, wanted: Callable[[int], bool] = lambda number: True) -> Iterator[Frame]:
     """The wanted frames in order, one in memory at a time. Raises when not one frame can be decoded."""
-    # The workers already fill the cores, and a threaded decoder reports damage against the wrong frame.
-    with _capture(path, cv2.CAP_PROP_N_THREADS, 1) as capture:
-        if capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT) > MAX_PIXELS:
-            raise MediaError("the video's frames are past the limit of 256 megapixels", path)
-        rate, stated = capture.get(cv2.CAP_PROP_FPS), int(capture.get(cv2.CAP_PROP_FRAME_COUNT))
-        clock = _Clock(path, rate)
-        number = failures = wary_until = doubtful_until = 0
-        damaged = trimmed = unnumbered = False
-        while failures <= min(max(stated - number, _REORDERING), _FAILURES_IN_A_ROW):
-            if not capture.grab():
-                failures, wary_until, doubtful_until = failures + 1, number + _HELD_BACK, number + _REORDERING
-                continue
-            # After a failure the decoder first hands over the frames that it held back, so the gap may come later,
-            # even after a key frame.
-            time, wary = capture.get(cv2.CAP_PROP_POS_MSEC), number < wary_until or damaged
-            if wary and clock.is_late(time):
-                continue
-            stands_alone = capture.get(cv2.CAP_PROP_FRAME_TYPE) not in (ord("P"), ord("B"))
-            lost = clock.lost_before(time, wary, stands_alone)
-            if lost is None or lost > max(stated, _FAILURES_IN_A_ROW):
-                unnumbered = True
-                break
-            yield from (Frame(each, None, UNDECODABLE) for each in range(number, number + lost) if wanted(each))
-            number += lost
-            # Damage usually starts inside the packet before the one that fails, and that can be a key frame.
-            doubtful_until = 0 if lost else doubtful_until
-            damaged = number < doubtful_until or ((damaged or failures > 0 or lost > 0) and not stands_alone)
-            trimmed |= number == 0 and not stands_alone
-            if wanted(number):
-                yield Frame(number, None, AFTER_DAMAGE) if damaged else _retrieve(capture, number)
-            number, failures = number + 1, 0
-    if not number:
+    from av import FFmpegError
+    from av.video.reformatter import VideoReformatter
+
+    reformatter = VideoReformatter()
+    for number, frame in enumerate(_frames_or_problems(path, _read_timeline(path))):
+        if not wanted(number):
+            continue
+        if isinstance(frame, str):
+            yield Frame(number, None, frame)
+            continue
+        try:
+            pixels = reformatter.reformat(frame, format="bgr24", interpolation="BICUBIC", threads=1).to_ndarray()
+        except FFmpegError:
+            yield Frame(number, None, UNDECODABLE)
+        else:
+            # A phone stores an upright clip on its side, with the angle to turn it by.
+            yield Frame(number, np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90))))
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[VideoStream, float, float]]:
+    """The stream, its frames a second, and the seconds that the file claims to last."""
+    import av
+
+    try:
+        with path.open("rb") as file:
+            if not file.read(1):
+                raise MediaError("the video is empty (0 bytes)", path)
+    except OSError as error:
+        raise os_error(error, path) from error
+    with suppress(av.FFmpegError), av.open(str(path.absolute()), metadata_errors="replace") as container:
+        # Stamps that FFmpeg makes up are in the wrong order for H.264.
+        container.flags &= ~cast(int, av.container.Flags.gen_pts.value)
+        stream = next(iter(container.streams.video), None)
+        if stream is not None and stream.codec_context is not None:
+            if stream.width * stream.height > MAX_PIXELS:
+                raise MediaError("the video's frames are past the limit of 256 megapixels", path)
+            yield stream, float(stream.guessed_rate or 25), (container.duration or 0) / av.time_base
+            return
+    raise MediaError("the video is damaged or of a format that cannot be decoded", path)
+
+
+def _packets(stream: VideoStream) -> Iterator[Packet[Any]]:
+    """Those of all the streams in its file, read on past damage."""
+    from av import FFmpegError
+
+    for _ in range(_READ_FAILURES):
+        with suppress(FFmpegError, IndexError):  # The second when damage looks like a new stream.
+            yield from (packet for packet in cast("InputContainer", stream.container).demux() if packet.size)
+            return
+
+
+def _read_timeline(path: Path) -> _Timeline:
+    with _opened(path) as (stream, rate, seconds):
+        reordered, stated = stream.codec_context.has_b_frames, stream.frames
+        matroska = "matroska" in stream.container.format.name
+        times: list[tuple[int | None, int | None]] = []
+        hidden, holes, read_to, latest = [], set(), 0, 0.0
+        for packet in _packets(stream):
+            latest = max(latest, ((packet.pts or 0) + (packet.duration or 0)) * float(packet.time_base))
+            # Matroska's reader goes on behind damage without a word. A pause leaves out no bytes.
+            if matroska and 0 < read_to < (packet.pos or 0) - _MATROSKA_HEADERS:
+                holes.add(len(times))
+            read_to = max(read_to, packet.pos or 0) + packet.size
+            if packet.stream_index == stream.index:
+                times.append((packet.pts, packet.dts))
+                hidden.append(packet.is_discard)
+        pts, dts = np.array(times, float).reshape(-1, 2).T * float(stream.time_base or 1) * rate
+    most = path.stat().st_size  # A frame takes a byte at the least, whatever a damaged header claims.
+    stamped = (np.diff(np.sort(pts)) > 0).all() and not (reordered and not holes and (np.diff(pts) > 0).all())
+    stamps: list[float] = (
+        pts if stamped else dts if (np.diff(dts) > 0).all() else np.arange(len(dts), dtype=float)
+    ).tolist()
+    shown = sorted(stamp for stamp, hide in zip(stamps, hidden, strict=True) if not hide)
+    # A clip that was cut without encoding it again still counts the frames that it hides.
+    counted = stated and not any(hidden)
+    absent = stated - len(stamps) if counted else round((seconds - latest) * rate) if latest else 0
+    absent = min(absent, most) if absent > (0 if counted else _RARE) else 0
+
+    # A gap in the beat is a loss where packets are gone, and elsewhere a pause.
+    gaps = {rank: late - early for rank, (early, late) in enumerate(pairwise(shown), 1) if abs(late - early - 1) > 0.25}
+    ends, reach = [*holes, len(stamps)] if absent and stamped else holes, _HELD_BACK if reordered else 0
+    losses = {rank: round(gap) - 1 for rank, gap in gaps.items() if any(abs(rank - end) <= reach for end in ends)}
+    ranks, lost = {}, 0
+    for rank, stamp in enumerate(shown):
+        if rank in losses and (len(gaps) - len(losses) > _RARE or lost + losses[rank] > most):
+            break  # Without a steady beat nothing tells how many are gone.
+        lost += max(losses.get(rank, 0), 0)
+        ranks[stamp] = rank + lost
+    frames = len(shown) + lost
+    if len(gaps) == len(losses):
+        frames += max(absent - lost, 0) if counted else absent
+    holes = {hole for hole in holes if any(abs(rank - hole) <= reach for rank in losses)}
+    return _Timeline(stamps, ranks, frames, holes, bool(stamped) or not reordered)
+
+
+def _decoded(path: Path, count: int, failed: set[int]) -> Iterator[tuple[int, VideoFrame]]:
+    """Each frame with its packet's place. The places of packets that fail are added to `failed`."""
+    from av import FFmpegError
+
+    with _opened(path) as (stream, _, _):
+        # The workers already fill the cores, and a threaded decoder reports damage against the wrong packet.
+        stream.codec_context.thread_count = 1
+        packets = (packet for packet in _packets(stream) if packet.stream_index == stream.index)
+        for index, packet in enumerate(chain(islice(packets, count), [None])):
+            if packet is not None:
+                packet.pts = index
+            try:
+                frames = stream.codec_context.decode(packet)
+            except FFmpegError:
+                failed.add(index)
+            else:
+                yield from ((frame.pts, frame) for frame in frames if frame.pts is not None and 0 <= frame.pts < count)
+
+
+def _frames_or_problems(path: Path, line: _Timeline) -> Iterator[VideoFrame | str]:
+    """One for each frame number."""
+    failed = {hole - 1 for hole in line.holes}
+    key, rank, last = 0, -1, line.stamps[0] - 1 if line.stamps else 0
+    for index, frame in _decoded(path, len(line.stamps), failed):
+        stamp, damaged = line.stamps[index], any(each >= key for each in failed)
+        lost = line.ranks.get(stamp, -1) - rank - 1
+        if not line.stamped:
+            lost = max(lost, 0) if damaged and frame.key_frame else 0
+        elif lost < 0:
+            continue  # It cannot be numbered, or damage made it come late and it is listed as lost already.
+        rank += lost + 1
+        # Some sound packets hold no frame and take no time: hidden references, second fields, what a cut leaves.
+        if lost and not damaged and (lost := min(lost, max(round(stamp - last) - 1, 0))):
+            failed.add(index - 1)
+        key, last = index if frame.key_frame else key, stamp
+        failed -= {each for each in failed if each < key}
+        yield from [UNDECODABLE] * lost
+        if frame.is_corrupt:
+            failed.add(index)
+            yield UNDECODABLE
+        else:
+            yield AFTER_DAMAGE if any(each < index or not line.stamped for each in failed) else frame
+    if rank < 0:
         raise MediaError("no frame of the video can be decoded", path)
-    # A clip that was cut without encoding it again still counts the frames before its start.
-    counted = path.suffix.lower() in _COUNTED or stated - number > rate
-    if unnumbered or (counted and clock.steady and not trimmed):
-        # A frame takes a byte at the least, whatever a damaged header claims.
-        end = max(min(stated, path.stat().st_size), number + unnumbered)
-        yield from (Frame(each, None, UNDECODABLE) for each in range(number, end) if wanted(each))
-
-
-def _retrieve(capture: cv2.VideoCapture, number: int) -> Frame:
-    done, pixels = capture.retrieve()
-    return Frame(number, pixels) if done else Frame(number, None, UNDECODABLE)
-
-
-def read_video_header(path: Path) -> VideoHeader:
-    with _capture(path, cv2.CAP_PROP_N_THREADS, 1) as capture:
-        facts = (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT, cv2.CAP_PROP_FRAME_COUNT)
-        return VideoHeader(*(max(int(capture.get(fact)), 0) for fact in facts))
+    # Without stamps, packets that hold no frame cannot be told from lost ones unless something failed.
+    yield from [UNDECODABLE] * (line.frames - (rank + 1 if line.stamped or failed else len(line.ranks)))

@@ -33,7 +33,13 @@ _REPORT_SECONDS = 0.25
 _ADDRESS = re.compile(r"([a-z]+://)?(\[[0-9a-fA-F:.]+\]|[\w.-]+):[0-9]{1,5}")
 # What decides the bytes of a record, or whether a task can be unpickled; and how many parts of its version must agree.
 _CORE = __name__.rsplit(".", 2)[0]
-_MODULES = {_CORE: ("TFRecord Studio", 9), "cv2": ("OpenCV", 9), "PIL": ("Pillow", 9), "numpy": ("NumPy", 2)}
+_MODULES = {
+    _CORE: ("TFRecord Studio", 9),
+    "cv2": ("OpenCV", 9),
+    "PIL": ("Pillow", 9),
+    "av": ("PyAV", 9),
+    "numpy": ("NumPy", 2),
+}
 _SAME_VERSIONS = "Install the same versions on every machine."
 _SAME_PATHS = "The source and the output must be on a shared file system, at the same paths on every machine."
 _RESUME = "Finished shards are kept: resume the build."

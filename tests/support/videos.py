@@ -1,5 +1,8 @@
 """Small videos whose frames carry their own number."""
 
+from fractions import Fraction
+
+import av
 import cv2
 import numpy as np
 
@@ -25,6 +28,30 @@ def write_video(path, frames, codec="mp4v"):
         writer.write(frame)
     writer.release()
     return plain.replace(path)
+
+
+def encode_video(path, times, codec="libx264", turn=0, seconds_of_sound=0, **options):
+    """Numbered frames shown at `times`, in 25ths of a second. H.264 has three B-frames and a key frame every eight."""
+    with av.open(str(path), "w", options=options) as container:
+        settings = {
+            "g": "8",
+            "qmax": "51" if codec == "libx264" else "2",
+            "x264-params": "bframes=3:b-adapt=0:scenecut=0",
+        }
+        stream = container.add_stream(codec, 25, settings, width=64, height=48)
+        sound = container.add_stream("pcm_s16le", 8000, layout="mono") if seconds_of_sound else None
+        if turn:
+            stream.set_display_rotation(turn)
+        for number, time in enumerate(times):
+            frame = av.VideoFrame.from_ndarray(numbered_frame(number), "bgr24")
+            frame.pts, frame.time_base = time, Fraction(1, 25)
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode(None))
+        if sound:
+            silence = av.AudioFrame.from_ndarray(np.zeros((1, 8000 * seconds_of_sound), np.int16), "s16", "mono")
+            silence.sample_rate, silence.pts = 8000, 0
+            container.mux(sound.encode(silence))
+    return path
 
 
 def erase_frame(path, number):

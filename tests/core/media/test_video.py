@@ -1,10 +1,13 @@
+import sys
 from pathlib import Path
 
+import av
+import cv2
 import numpy as np
 import pytest
 
 from support.data import photo
-from support.videos import erase_frame, number_in, write_video
+from support.videos import encode_video, erase_frame, number_in, write_video
 from tfrecord_studio.core.errors import StudioError
 from tfrecord_studio.core.media.video import AFTER_DAMAGE, UNDECODABLE, read_frames
 
@@ -56,7 +59,7 @@ def holes_in(data, path):
 
 
 def test_damage_among_reordered_frames_shifts_none(tmp_path):
-    # OpenCV cannot write H.264. These are 40 frames of grey level 6 x their number, from x264 with three B-frames.
+    # These are 40 frames of grey level 6 x their number, from x264 with three B-frames.
     data = Path(__file__).with_name("numbered-h264.mp4").read_bytes()
     for frames in holes_in(data, tmp_path / "a.mp4"):
         assert [frame.number for frame in frames] == list(range(40))
@@ -71,3 +74,64 @@ def test_a_stretch_that_matroska_jumps_over_is_listed(tmp_path):
     path.write_bytes(data[:at] + bytes(1500) + data[at + 1500 :])
     found = seen(path)
     assert (list(found), found[23], UNDECODABLE in found.values()) == (list(range(24)), 23, True)
+
+
+@pytest.mark.parametrize("name", ["a.mkv", "a.mp4", "a.avi"])
+@pytest.mark.parametrize("codec", ["libx264", "mpeg4"])
+@pytest.mark.parametrize(
+    "times", [range(20), [*range(8), *range(40, 52)], [n + n // 3 for n in range(20)]], ids=["even", "pause", "uneven"]
+)
+def test_time_without_a_frame_takes_no_number(tmp_path, name, codec, times):
+    assert seen(encode_video(tmp_path / name, times, codec)) == {number: number for number in range(20)}
+
+
+def test_sound_that_outlasts_the_picture_is_no_loss(tmp_path):
+    assert list(seen(encode_video(tmp_path / "a.mkv", range(5), seconds_of_sound=3)).values()) == [0, 1, 2, 3, 4]
+
+
+def test_frames_that_an_edit_list_hides_are_not_counted(tmp_path):
+    assert seen(encode_video(tmp_path / "a.mp4", range(-3, 9))) == {number: number + 3 for number in range(9)}
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv"])
+def test_a_cut_among_reordered_frames_shifts_none(tmp_path, name):
+    path = encode_video(tmp_path / name, range(24), movflags="faststart")
+    data = path.read_bytes()
+    for share in np.linspace(0.5, 0.8, 12):
+        path.write_bytes(data[: int(share * len(data))])
+        found = seen(path)
+        assert list(found) == list(range(24)) and (found[0], found[23]) == (0, UNDECODABLE)
+        assert all(shown in (number, UNDECODABLE, AFTER_DAMAGE) for number, shown in found.items())
+
+
+def test_an_avi_of_reordered_frames_finds_its_count_again_at_a_key_frame(tmp_path):
+    path = encode_video(tmp_path / "a.avi", range(24))
+    with av.open(str(path)) as container:
+        packet = [bytes(each) for each in container.demux()][10]
+    path.write_bytes(path.read_bytes().replace(packet, bytes(len(packet))))
+    found = seen(path)
+    assert [found[number] for number in range(16, 24)] == list(range(16, 24)) and UNDECODABLE in found.values()
+    assert all(shown in (number, UNDECODABLE, AFTER_DAMAGE) for number, shown in found.items())
+
+
+def test_frames_behind_a_hole_in_an_uneven_beat_are_left_out(tmp_path):
+    times = [number + number // 3 for number in range(24)]
+    path = encode_video(tmp_path / "a.mkv", times, "mpeg4", cluster_size_limit="500")
+    data = path.read_bytes()
+    at = len(data) // 2
+    path.write_bytes(data[:at] + bytes(1500) + data[at + 1500 :])
+    found = list(seen(path).values())
+    assert (found[:4], found[-3:]) == ([0, 1, 2, 3], [UNDECODABLE] * 3)
+
+
+@pytest.mark.parametrize("turn", [0, 90, 180, -90])
+def test_pixels_and_their_turn_are_as_opencv_gives_them(tmp_path, turn):
+    path = encode_video(tmp_path / "a.mp4", range(3), turn=turn)
+    capture = cv2.VideoCapture(str(path))
+    expected = [capture.read()[1] for _ in range(3)]
+    np.testing.assert_allclose([frame.bgr for frame in read_frames(path)], expected, atol=3)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have no such names")
+def test_a_name_that_is_not_valid_text(tmp_path):
+    assert seen(write_video(tmp_path / "caf\udce9.mp4", 2)) == {0: 0, 1: 1}
