@@ -23,7 +23,7 @@ from ..output.plan import Item, Reject
 from ..pose.skeletons import known_skeleton
 from ..pose.smpl import FaceModel, Gender, find_models, load_model
 from ..pose.surreal import HEAD_TOP, SIZE, Body, ClipInfo, Mirror, camera_for, fits_size, pictured_body, read_info
-from ..records.split_names import own_split
+from ..records.split_names import own_split, split_named
 from ..run.jobs import Job
 from ..sample import Array, Pose, Pose3D, Sample, Visibility
 from ..schema.conventions import hmr
@@ -93,7 +93,7 @@ def _split_folder(video: Path, root: Path) -> Path | None:
     """The nearest folder named like a split. Above the source, only SURREAL's own split/run/sequence counts."""
     for level, folder in enumerate(video.parents):
         in_place = level == 2 and re.fullmatch(r"run\d+", video.parents[1].name)
-        if clips.SPLIT_NAME.fullmatch(folder.name) and (in_place or folder.is_relative_to(root)):
+        if split_named(folder.name) and (in_place or folder.is_relative_to(root)):
             return folder
     return None
 
@@ -123,7 +123,7 @@ def _find_clips(source: Path, options: Mapping[str, Any], job: Job, rejects: lis
     found = []
     for video, info in _pairs_in(source, job, rejects):
         folder = _split_folder(video, source)
-        split = own_split(folder.name.lower(), source.is_relative_to(folder), options) if folder else ""
+        split = own_split(split_named(folder.name), source.is_relative_to(folder), options) if folder else ""
         found.append(_Clip(video, info, split))
     return found
 
@@ -133,7 +133,7 @@ def _names(found: list[_Clip], root: Path) -> list[str]:
 
     def short(video: Path) -> str:
         if len(video.parts) > 4 and re.fullmatch(r"run\d+", video.parts[-3]):
-            return "/".join(video.parts[-4 if clips.SPLIT_NAME.fullmatch(video.parts[-4]) else -3 :])
+            return "/".join(video.parts[-4 if split_named(video.parts[-4]) else -3 :])
         return relative_name(video, root)
 
     names = [short(clip.video) for clip in found]

@@ -15,15 +15,13 @@ from ..storage.files import natural_key
 from .identify import identify
 from .manifest import MANIFEST_NAME, Manifest, read_manifest
 from .record_file import RecordFile
+from .split_names import split_in, split_order
 
 _RECORD_NAME = re.compile(r"(\.(tfrecords?|tfrec|tfr|records?)|[-_]\d+-of-\d+)(\.(gz|gzip|z|zz|zlib))?$", re.IGNORECASE)
 # A tree can hold a million of these, so they are passed over unopened.
 _NEVER_RECORDS = re.compile(
     r"\.(jpe?g|png|bmp|gif|webp|tiff?|mp4|avi|wav|mat|npy|xml|txt|json|py|part)$", re.IGNORECASE
 )
-SPLIT_WORDS = "trainval|train(?:ing)?|val(?:id(?:ation|ate)?)?|test(?:ing)?|eval|dev"
-_SPLIT = re.compile(rf"(?<![a-z])({SPLIT_WORDS})(?![a-z])")
-_SPLIT_ORDER = ("tr", "va", "de", "ev", "te")
 _REMOTE_ADVICE = {
     "gs": "Mount the bucket with gcsfuse, or copy the files with `gcloud storage cp`.",
     "s3": "Mount the bucket with mount-s3, or copy the files with `aws s3 cp`.",
@@ -57,9 +55,9 @@ def list_files(paths: Sequence[str | Path], job: Job, skipped: list[StudioError]
         raise skipped[0] if skipped else _nothing_found(paths)
     root = _common_folder([file.path.parent for file in files.values()])
     manifest, splits = _manifest_of(list(files.values()), root)
-    named = [replace(file, split=splits.get(file.path) or split_of(file.path, root)) for file in files.values()]
+    named = [replace(file, split=splits.get(file.path) or _split_of(file.path, root)) for file in files.values()]
     if len(paths) == 1:
-        named.sort(key=lambda file: (_split_rank(file.split), file.split, natural_key(str(file.path))))
+        named.sort(key=lambda file: (split_order(file.split), natural_key(str(file.path))))
     return Listing(_name(paths, root, len(named)), root, tuple(named), tuple(skipped), manifest)
 
 
@@ -133,16 +131,9 @@ def _manifest_of(files: Sequence[RecordFile], root: Path) -> tuple[Manifest | No
     return None, {}
 
 
-def split_of(path: Path, root: Path) -> str:
-    """The last such word in the file's name, or else in the nearest folder's."""
-    for name in (path.name, *(parent.name for parent in path.parents if parent.is_relative_to(root))):
-        if words := _SPLIT.findall(name.lower()):
-            return str(words[-1])
-    return ""
-
-
-def _split_rank(split: str) -> int:
-    return _SPLIT_ORDER.index(split[:2]) if split[:2] in _SPLIT_ORDER else len(_SPLIT_ORDER)
+def _split_of(path: Path, root: Path) -> str:
+    """By the file's name, or else by the nearest folder's."""
+    return split_in(path.parts[len(root.parts) - 1 :] if path.is_relative_to(root) else [path.name], last_word=True)
 
 
 def _name(paths: Sequence[str | Path], root: Path, count: int) -> str:

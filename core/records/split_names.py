@@ -1,4 +1,4 @@
-"""The split that the name of a folder or a file speaks of."""
+"""Which split the name of a folder or a file speaks of, and what a split is for."""
 
 from __future__ import annotations
 
@@ -6,22 +6,44 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .listing import SPLIT_WORDS
-
-CHINESE_SPLITS = "训练|验证|测试"
-_WORD = re.compile(rf"(?<![a-z])(?:mini)?(?:{SPLIT_WORDS})(?=set|data|[^a-z]|$)|{CHINESE_SPLITS}")
+_ENGLISH = "(?:mini)?(?:trainval|train(?:ing)?|val(?:id(?:ation|ate)?)?|test(?:ing)?|eval|dev)"
+_CHINESE = "训练|验证|测试"
+SPLIT_WORDS = f"{_ENGLISH}|{_CHINESE}"
+_SET = "(?:[_ -]?set|集)?"
+_WORD = re.compile(rf"(?<![a-z]){_ENGLISH}(?=set|data|[^a-z]|$)|{_CHINESE}")
+_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])(?<!rain)")
+# COCO's test-dev is a part of test.
+_DEV_OF_TEST = re.compile(r"(?<=(?<![a-z])test)[_ -]?dev(?![a-z])")
 _USUAL = {"training": "train", "valid": "val", "validate": "val", "validation": "val", "testing": "test"}
 _USUAL |= {"训练": "train", "验证": "val", "测试": "test"}
+_ORDER = ("tr", "va", "de", "ev", "te")
 
 
-def split_in(names: Sequence[str]) -> str:
-    """By the last name that speaks of exactly one: instances_val2017 gives val, and train_test_data nothing."""
+def _plain(name: str) -> str:
+    return _DEV_OF_TEST.sub("", _CAMEL_CASE.sub(" ", name).lower())
+
+
+def split_in(names: Sequence[str], last_word: bool = False) -> str:
+    """The split word of the last name that has exactly one: instances_val2017 gives val, and train_test_data nothing.
+
+    With `last_word`, a name with several gives its last, as a shard is named after its dataset and then its split.
+    """
     for name in reversed(names):
-        words = set(_WORD.findall(re.sub(r"(?<=[a-z])(?=[A-Z])(?<!rain)", " ", name).lower()))
-        # COCO's test-dev is a part of test.
-        if len(words := words - {"dev"} or words) == 1:
-            return str(words.pop())
+        words: list[str] = _WORD.findall(_plain(name))
+        if len(chosen := set(words[-1:]) if last_word else set(words) - {"dev"} or set(words)) == 1:
+            return chosen.pop()
     return ""
+
+
+def split_named(name: str, before: str = "", after: str = "") -> str:
+    """The split word of a name that says nothing else, but for what the patterns `before` and `after` allow."""
+    match = re.fullmatch(rf"(?:{before})?(?P<word>{SPLIT_WORDS}){_SET}[_ -]?(?:{after})?", _plain(name))
+    return match["word"] if match else ""
+
+
+def without_split(name: str, split: str) -> str:
+    """x_train without train is x."""
+    return re.sub(rf"(?i)[-_. ]?{split}{_SET}", "", name, count=1).strip("-_. ")
 
 
 def own_split(split: str, whole_source: bool, options: Mapping[str, Any]) -> str:
@@ -32,3 +54,23 @@ def own_split(split: str, whole_source: bool, options: Mapping[str, Any]) -> str
 def usual_name(split: str) -> str:
     """One spelling for valid, val and validation, so that they compare equal."""
     return _USUAL.get(split, split)
+
+
+def _purpose(split: str) -> str:
+    """A build keeps the names of its source's folders, so a split can be called Training_Set or train2017."""
+    return usual_name(split_in([split]).removeprefix("mini")) or split
+
+
+def is_training(split: str) -> bool:
+    """Records that have no split count as training data."""
+    return _purpose(split) in ("", "train", "trainval")
+
+
+def is_test(split: str) -> bool:
+    return _purpose(split) == "test"
+
+
+def split_order(split: str) -> tuple[int, str]:
+    """A sort key: training, validation, test, and then the others."""
+    start = _purpose(split)[:2]
+    return _ORDER.index(start) if start in _ORDER else len(_ORDER), split

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ..errors import MediaError, StudioError
 from ..records.dataset import Dataset
+from ..records.split_names import SPLIT_WORDS
 from ..storage.files import natural_key
 from .class_names import ClassFile, read_class_file
 from .decode.annotations import steps_of
@@ -21,7 +22,7 @@ from .spec import FeatureSpec, Part, Role
 _FILE = re.compile(
     r"(label|class|categor|synset|names|vocabulary).*\.(txt|csv|tsv|json)$|\.(pbtxt|names|labels)$", re.IGNORECASE
 )
-_SUBFOLDER = re.compile(r"train|val|test|eval|record|shard", re.IGNORECASE)
+_SUBFOLDER = re.compile(rf"{SPLIT_WORDS}|record|shard", re.IGNORECASE)
 _BACKGROUND = re.compile(r"_*(background|bg|void|none|unlabell?ed|\?+)_*", re.IGNORECASE)
 _GENERAL = {"label", "labels", "class", "classes"}
 _MAX_FILES = 12

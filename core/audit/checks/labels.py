@@ -12,12 +12,12 @@ import pyarrow as pa
 from ...catalog.catalog import Catalog
 from ...catalog.sql import Connection, each_row, one_row
 from ...records.example import Kind
+from ...records.split_names import is_training
 from ...schema.spec import FeatureSpec, Part, Role, Units
 from ..findings import Code, Finding
 
 # Comparing every name with every other is for sets of classes that people type by hand.
 _MAX_COMPARED = 300
-_TRAINING_SPLITS = ("", "train", "training", "trainval")
 _Class = tuple[int | None, str]
 
 
@@ -117,7 +117,7 @@ def unshuffled(catalog: Catalog, database: Connection) -> Iterator[Finding]:
     if not labels or not catalog.has("classes"):
         return
     shards = catalog.dataset.shards
-    for split in (each for each in catalog.dataset.splits if each in _TRAINING_SPLITS):
+    for split in filter(is_training, catalog.dataset.splits):
         files = [position for position, shard in enumerate(shards) if shard.file.split == split]
         source = (
             f"(SELECT record, classes[1] AS class FROM rows WHERE file IN ({str(files)[1:-1]}) AND len(classes) > 0)"

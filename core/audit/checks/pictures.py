@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ...catalog.catalog import Catalog
 from ...catalog.sql import Connection, each_row, literal
 from ...records.dataset import short_name
+from ...records.split_names import is_test
 from ...schema.spec import Role
 from ..findings import Code, Finding
 
@@ -40,7 +41,8 @@ def repeats(catalog: Catalog, database: Connection) -> Iterator[Finding]:
         what = "the record is the same as" if identical else "other features differ, but the image is that of"
         yield Finding(Code.DUPLICATE, f"{what} {_named(catalog, original)}", number, key)
     # trainval is made of train and val.
-    overlap = f"'trainval' IN (a.split, b.split) AND {literal('test')} NOT IN (a.split[:4], b.split[:4])"
+    tests = ", ".join(map(literal, ["test", *filter(is_test, catalog.dataset.splits)]))
+    overlap = f"'trainval' IN (a.split, b.split) AND a.split NOT IN ({tests}) AND b.split NOT IN ({tests})"
     query = f"""
         SELECT a.record, min(b.record), arg_min(b.split, b.record) FROM repeated AS a
         JOIN (SELECT pixels, split, min(record) AS record FROM repeated GROUP BY ALL) AS b

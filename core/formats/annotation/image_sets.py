@@ -6,11 +6,12 @@ import os
 from collections.abc import Set
 from pathlib import Path
 
+from ...records.split_names import is_training, split_named, usual_name
 from ...storage.text import read_text
 from .finder import folded, stem_of
 
 # An image that two of them list goes to the earlier, so trainval takes only what train and val leave.
-_SPLITS = ("train", "val", "valid", "validation", "test", "trainval", "train_aug")
+_FIRST = ("train", "val", "test", "trainval", "train_aug")
 _LEVELS = 3
 
 
@@ -44,16 +45,25 @@ class ImageSets:
     def _splits(self, sets: Path) -> dict[str, str]:
         splits: dict[str, str] = {}
         for folder in filter(None, (*(_child(sets, task) for task in self._tasks), sets)):
-            for split in _SPLITS:
-                if path := _child(folder, f"{split}.txt"):
-                    self.files.append(path)
-                    for line in filter(None, map(str.strip, read_text(path).split("\n"))):
-                        stem = folded(stem_of(line.replace("\\", "/").rpartition("/")[2]))
-                        if splits.setdefault(stem, split) != split and not split.startswith("train"):
-                            self._twice.append(stem)
+            for split, path in _lists_in(folder):
+                self.files.append(path)
+                for line in filter(None, map(str.strip, read_text(path).split("\n"))):
+                    stem = folded(stem_of(line.replace("\\", "/").rpartition("/")[2]))
+                    if splits.setdefault(stem, split) != split and not is_training(split):
+                        self._twice.append(stem)
             if splits:
                 break
         return splits
+
+
+def _lists_in(folder: Path) -> list[tuple[str, Path]]:
+    """Each list of a split's images, with the split. Those for one class, such as cat_train.txt, are not among them."""
+    found = []
+    for path in sorted(folder.iterdir()):
+        split = "train_aug" if path.stem.lower() == "train_aug" else split_named(path.stem)
+        if split and path.suffix.lower() == ".txt":
+            found.append((_FIRST.index(usual) if (usual := usual_name(split)) in _FIRST else len(_FIRST), split, path))
+    return [(split, path) for _, split, path in sorted(found)]
 
 
 def _child(folder: Path, name: str) -> Path | None:

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from ...errors import StudioError
-from ...records.split_names import split_in
+from ...records.split_names import split_in, without_split
 from ...run.jobs import Job
 from ...storage.files import natural_key
 from ...storage.walk import files_named
@@ -86,9 +86,8 @@ def _with_partner(path: Path) -> list[Path]:
 def _split_off(name: str) -> tuple[str, str]:
     """x_train gives x and train. MNIST calls its test set t10k."""
     name = re.sub(r"(?<![a-z0-9])t10k", "test", name)
-    if not (split := split_in([name])):
-        return name, ""
-    return re.sub(rf"(?i)[-_. ]?{split}(_?set)?", "", name, count=1).strip("-_. "), split
+    split = split_in([name])
+    return without_split(name, split) if split else name, split
 
 
 def picture_shape(stored: Stored) -> tuple[tuple[int, ...], bool] | None:

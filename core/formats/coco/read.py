@@ -15,7 +15,7 @@ import numpy as np
 from ...errors import StudioError
 from ...output.plan import Item, Reject
 from ...pose.skeletons import make_skeleton, skeleton_with_joints, usual_skeleton
-from ...records.split_names import split_in, usual_name
+from ...records.split_names import split_in, split_named, usual_name
 from ...run.jobs import Job
 from ...sample import Sample, Skeleton
 from ...storage.walk import files_named, spot
@@ -49,8 +49,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     for path in paths:
         job.advance()
         split = split_in(path.relative_to(source).parts if source.is_dir() else [path.name])
-        if not split and split_in([path.parent.name]) == path.parent.name.lower():
-            split = path.parent.name.lower()
+        split = split or split_named(path.parent.name)
         found.files.append(path)
         try:
             _check_for_images(path, split, found.finder)

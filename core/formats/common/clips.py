@@ -15,8 +15,7 @@ from ...errors import StudioError
 from ...media.video import VIDEO_SUFFIXES, VideoHeader, read_video_header
 from ...options import Form, Option, Section
 from ...output.plan import Reject
-from ...records.listing import SPLIT_WORDS
-from ...records.split_names import own_split
+from ...records.split_names import own_split, split_named
 from ...run.jobs import Job
 from ...sample import Sample
 from ...storage.text import read_text
@@ -33,8 +32,6 @@ CLIPS_FOLDER = Option(
     "clips", "Clips folder", "Where the paths in a list start, if not in its own folder", Form.PATH, unset="The list's"
 )
 LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".lst", ".list")
-SPLIT_NAME = re.compile(SPLIT_WORDS, re.IGNORECASE)
-_SPLIT_LIST = re.compile(rf"(?:.*[_ .-])?({SPLIT_NAME.pattern})(?:[_ -]?(?:list|set|videos|clips)\d*)?", re.IGNORECASE)
 _SUFFIX = "|".join(map(re.escape, VIDEO_SUFFIXES))
 _SPACED = re.compile(rf"""(.*?(?:{_SUFFIX}))["']?(?:\s+(.*))?""", re.IGNORECASE)
 _CLASS_TITLE = re.compile(r"(label|class|category|action)([ _]?(name|id))?", re.IGNORECASE)
@@ -62,8 +59,7 @@ class Listed:
 
 
 def split_of_list(path: Path) -> str:
-    match = _SPLIT_LIST.fullmatch(path.stem)
-    return match[1].lower() if match else ""
+    return split_named(path.stem, before=".*[_ .-]", after=r"(?:list|set|videos|clips)\d*")
 
 
 def is_clip_list(path: Path) -> bool:

@@ -16,17 +16,12 @@ from ...errors import MediaError, StudioError
 from ...media.images import image_format, picture_from_bytes
 from ...output.plan import Item, Reject
 from ...records.framing import MAX_RECORD_BYTES
-from ...records.listing import SPLIT_WORDS
-from ...records.split_names import CHINESE_SPLITS
+from ...records.split_names import split_in, split_named
 from ...run.jobs import Job
 from ...sample import Label, Sample
 from ...storage.walk import glimpse, is_image_name, walk_in_runs
 from ..common.pictures import PICTURE_OPTIONS
 from ..source import Inventory, Source, layout_option, list_unreadable
-
-_SPLIT_WORDS = f"{SPLIT_WORDS}|(?:{CHINESE_SPLITS})集?"
-_SPLIT_NAME = re.compile(rf"(?:{_SPLIT_WORDS})[_ -]?(?:set|data|images|\d+)?", re.IGNORECASE)
-_SPLIT_WITHIN = re.compile(rf"(?<![a-z])(?:{_SPLIT_WORDS})(?![a-z])", re.IGNORECASE)
 
 
 def _recognise(path: Path) -> bool:
@@ -143,9 +138,9 @@ def places_of(folders: Sequence[str]) -> dict[str, tuple[str, str]]:
     nested = {parts[0] for parts in paths.values() if len(parts) > 1}
     # A class can be called train too, but then it holds images and stands among other things.
     # Nor do car/images and train/images make two splits of one class.
-    named = {top for top in tops if _SPLIT_WITHIN.search(top)}
+    named = {top for top in tops if split_in([top], last_word=True)}
     several_classes = len({parts[1] for parts in paths.values() if len(parts) > 1}) > 1
-    has_splits = all(_SPLIT_NAME.fullmatch(top) for top in tops) or (
+    has_splits = all(split_named(top, after=r"data|images|\d+") for top in tops) or (
         bool(named & nested) and tops - nested <= named and (several_classes or named == tops)
     )
     if not paths:

@@ -16,7 +16,7 @@ from ...errors import MediaError, StudioError
 from ...media.resize import upright
 from ...options import Form, Option
 from ...output.plan import Item, Reject
-from ...records.split_names import split_in, usual_name
+from ...records.split_names import SPLIT_WORDS, split_in, usual_name
 from ...run.jobs import Job
 from ...sample import Mask, Sample
 from ...schema.class_names import read_class_file
@@ -46,7 +46,7 @@ _OPTIONS = (
 _MASK_WORDS = (
     r"masks?|labels?|annotations?|annot|anns?|gts?|gtfine|gtcoarse|ground[_ -]?truths?|segs?|segmentations?|trimaps?"
 )
-_MASK_FOLDER = re.compile(rf"(?:^|[\W\d_]|train|val|test)(?:{_MASK_WORDS})(?![a-z])|^segmentation|manual$")
+_MASK_FOLDER = re.compile(rf"(?:^|[\W\d_]|{SPLIT_WORDS})(?:{_MASK_WORDS})(?![a-z])|^segmentation|manual$")
 _SUFFIX = rf"{_MASK_WORDS}|label(?:train)?ids|instance(?:train)?ids|train_id|manual\d?|lab|l|m"
 _MASK_AFFIX = re.compile(rf"(?:[_. -](?:{_SUFFIX})(?:[_. -]colou?r)?)+$|^(?:masks?|labels?|gt|seg)[_ -]?(?=\d)")
 _IMAGE_AFFIX = re.compile(

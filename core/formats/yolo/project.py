@@ -17,7 +17,8 @@ from ...storage.text import read_text
 
 CONFIG_NAME = re.compile(r"\.(ya?ml|data)$", re.IGNORECASE)
 NAMES_NAME = re.compile(r"\.(names|labels)$|^_?(classes|class_?names|names|labels)\.txt$", re.IGNORECASE)
-_SPLITS = ("train", "val", "valid", "validation", "test")
+# These are keys of the format, not names that people choose: Darknet's `eval`, for one, names a metric.
+_SPLIT_KEYS = ("train", "val", "valid", "validation", "test")
 _MOST_JOINTS = 10_000
 
 
@@ -62,7 +63,7 @@ def read_project(path: Path) -> Project:
         else:
             pairs = names.items() if isinstance(names, dict) else enumerate(names)
             project.names = {int(number): name.strip() for number, name in pairs}
-        for split in _SPLITS:
+        for split in _SPLIT_KEYS:
             places = fields.get(split) or []
             project.places += [(split, each.strip()) for each in ([places] if isinstance(places, str) else places)]
         if shape := fields.get("kpt_shape"):

@@ -14,8 +14,7 @@ import numpy as np
 
 from ...errors import StudioError
 from ...output.plan import Reject
-from ...records.listing import SPLIT_WORDS
-from ...records.split_names import split_in, usual_name
+from ...records.split_names import is_training, split_in, split_named, usual_name
 from ...run.jobs import Job
 from ...storage.text import read_text
 from ...storage.walk import IMAGE_NAME, files_named, spot
@@ -40,7 +39,7 @@ _Rows: TypeAlias = "list[tuple[int, array[float]]]"
 _TEXT = re.compile(r"\.txt$", re.IGNORECASE)
 _RELEVANT = re.compile(f"{_TEXT.pattern}|{CONFIG_NAME.pattern}|{NAMES_NAME.pattern}", re.IGNORECASE)
 _ROW = re.compile(rb"\W*\d+(\.0*)?([ \t]+-?[01]?[.,]\d+(e-\d+)?|[ \t]+[01]\b){4}")
-_PART = re.compile(rf"(labels?|{SPLIT_WORDS})\d*|obj_\w+_data", re.IGNORECASE)
+_LABELS_FOLDER = re.compile(r"labels?\d*|obj_\w+_data", re.IGNORECASE)
 _SNIFFED_FILES = 60
 # No fraction of an image is this large.
 _PIXELS_FROM = 4
@@ -116,7 +115,8 @@ def _names(project: Project, folder: Path, files: Sequence[Path], warnings: list
         return read_names(path, warnings)
     near = [path for path in files if NAMES_NAME.search(path.name)]
     # One split's folder may have been chosen, or only its labels.
-    for above in () if near or not _PART.fullmatch(folder.name) else folder.parents[:2]:
+    is_part = _LABELS_FOLDER.fullmatch(folder.name) or split_named(folder.name, after=r"\d+")
+    for above in folder.parents[:2] if is_part and not near else ():
         if config := next(filter(is_config, sorted(spot(above, CONFIG_NAME, depth=0))), None):
             return read_project(config).names
         if near := sorted(spot(above, NAMES_NAME, depth=0)):
@@ -220,7 +220,7 @@ class _Splits:
         others = {path: split for path in lists if not named and (split := split_in([path.stem]))}
         twice = []
         for path, split in sorted(
-            (named or others).items(), key=lambda pair: (pair[1] == "trainval", pair[1] != "train")
+            (named or others).items(), key=lambda pair: (pair[1] == "trainval", not is_training(pair[1]))
         ):
             for line in filter(None, map(str.strip, read_text(path).split("\n"))):
                 try:

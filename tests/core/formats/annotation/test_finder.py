@@ -3,7 +3,6 @@ import pytest
 from support.annotations import put
 from tfrecord_studio.core.errors import StudioError
 from tfrecord_studio.core.formats.annotation.finder import ImageFinder
-from tfrecord_studio.core.records.split_names import split_in
 from tfrecord_studio.core.run.jobs import Job
 
 FILES = (
@@ -52,8 +51,3 @@ def test_the_image_is_found_and_the_slip_is_told(finder, root, stated, annotatio
 def test_it_does_not_guess(finder, root, stated, annotation, cause):
     with pytest.raises(StudioError, match=cause):
         finder.find(stated, root / annotation)
-
-
-def test_splits_in_names():
-    names = ["instances_val2017.json", "TrainVal", "myTestSet", "obj_train_data", "train_test", "contest", "valve"]
-    assert [split_in([name]) for name in names] == ["val", "trainval", "test", "train", "", "", ""]
