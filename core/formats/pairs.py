@@ -25,8 +25,8 @@ from ..run.jobs import Job
 from ..sample import Array, Mask, Picture, Sample
 from ..schema.conventions.pairs import MASK_OF
 from ..storage.files import natural_key
-from ..storage.walk import IMAGE_NAME, glimpse, walk
-from .common.nested import find_nested, subfolders
+from ..storage.walk import IMAGE_NAME, files_in, glimpse, subfolders, walk
+from .common.nested import find_nested
 from .common.pictures import BGR, ENCODING, GRAY, INTERPOLATION, QUALITY, SIZE, Target, conform_picture
 from .source import Inventory, Source, list_unreadable, stamp_of
 
@@ -86,7 +86,7 @@ def _has_usual_folders(root: Path) -> bool:
     if {folder.name.lower() for folder in folders} not in _USUAL_FOLDERS:
         return False
     first = next((file for file in glimpse(folders[0], depth=0) if IMAGE_NAME.search(file.name)), None)
-    return first is not None and any(file.stem == first.stem for file in folders[1].iterdir())
+    return first is not None and bool(files_in(folders[1], lambda name: name.rpartition(".")[0] == first.stem))
 
 
 def _recognise(root: Path) -> bool:

@@ -33,7 +33,7 @@ from .annotation.inventory import (
 from .annotation.objects import Entry, Thing
 from .annotation.tidy import Size
 from .common.pictures import PICTURE_OPTIONS
-from .source import Inventory, Source, layout_option
+from .source import Inventory, Source, layout_option, list_unreadable
 
 # fmt: off
 _MATCH_BY = Option(
@@ -58,7 +58,9 @@ def _recognise(path: Path) -> bool:
 
 def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     found = Annotations(finder := ImageFinder(images_root(source, options["images"]), job))
-    found.files = files_named(source, _XML, job) if source.is_dir() else [source]
+    found.files = (
+        files_named(source, _XML, job, list_unreadable(source, found.rejects)) if source.is_dir() else [source]
+    )
     if not found.files:
         raise StudioError("no XML file was found here", source, advice=f"It must hold {VOC.looks_for}.")
     sets = ImageSets("Main", "Segmentation")

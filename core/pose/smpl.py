@@ -14,8 +14,10 @@ from typing import Any
 import numpy as np
 
 from ..errors import StudioError, os_error
+from ..run.jobs import Job
 from ..sample import Array
 from ..storage.pickles import StandIn, load_pickle
+from ..storage.walk import walk
 from .kinematics import chain
 
 FACE_VERTICES = [332, 2800, 6260, 583, 4071]
@@ -163,7 +165,8 @@ def find_models(place: Path) -> dict[Gender, Path]:
         return {Gender.NEUTRAL: place}
     if not place.is_dir():
         raise StudioError("there is no such folder of SMPL models", place)
-    files = [path for path in place.rglob("*") if path.suffix.lower() in _SUFFIXES and not path.name.startswith(".")]
+    listed = walk(place, Job(), lambda *_: None, lambda name: Path(name).suffix.lower() in _SUFFIXES)
+    files = [Path(entry.path) for _, entry in listed]
     found: dict[Gender, Path] = {}
     for path in sorted(files, key=lambda each: (len(each.parts), each.suffix.lower(), each)):
         relative = path.relative_to(place)

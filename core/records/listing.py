@@ -12,6 +12,7 @@ from pathlib import Path
 from ..errors import NotRecordsError, StudioError, os_error
 from ..run.jobs import Job
 from ..storage.files import natural_key
+from ..storage.walk import matching, walk
 from .identify import identify
 from .manifest import MANIFEST_NAME, Manifest, read_manifest
 from .record_file import RecordFile
@@ -81,12 +82,12 @@ def _candidates(paths: Sequence[str | Path], skipped: list[StudioError], job: Jo
             raise StudioError("only local files can be opened", given, advice=advice)
         name = given if os.path.exists(given) else os.path.expanduser(given)
         literal = os.path.exists(name)
-        matches = [name] if literal else sorted(glob.glob(name, recursive=True), key=natural_key)
+        matches = [name] if literal else matching(name)
         if not matches:
             raise StudioError("no file matches" if glob.escape(name) != name else "no such file or folder", given)
         for match in (Path(os.path.abspath(match)) for match in matches):
             if match.is_dir():
-                yield from _walk(match, set(), skipped, job)
+                yield from _files_under(match, skipped, job)
             elif not match.is_file():
                 if literal:
                     raise StudioError("not a regular file", given, advice="Save the data to a file first.")
@@ -95,23 +96,18 @@ def _candidates(paths: Sequence[str | Path], skipped: list[StudioError], job: Jo
                 yield match, literal or bool(_RECORD_NAME.search(match.name))
 
 
-def _walk(folder: Path, seen: set[str], skipped: list[StudioError], job: Job) -> Iterator[tuple[Path, bool]]:
-    if (real := os.path.realpath(folder)) in seen:
-        return
-    seen.add(real)
+def _files_under(folder: Path, skipped: list[StudioError], job: Job) -> Iterator[tuple[Path, bool]]:
+    def unreadable(name: str, error: OSError) -> None:
+        skipped.append(os_error(error, folder / name))
+
     try:
-        with os.scandir(folder) as listing:
-            names = [entry.name for entry in listing if entry.name[0] != "." and not _NEVER_RECORDS.search(entry.name)]
+        for _, entry in walk(folder, job, unreadable, lambda name: not _NEVER_RECORDS.search(name)):
+            job.check()
+            expected = bool(_RECORD_NAME.search(entry.name))
+            if os.path.isfile(entry) or (expected and not os.path.exists(entry)):
+                yield Path(entry.path), expected
     except OSError as error:
-        skipped.append(os_error(error, folder))
-        return
-    for name in sorted(names, key=natural_key):
-        job.advance()
-        path, expected = folder / name, bool(_RECORD_NAME.search(name))
-        if path.is_dir():
-            yield from _walk(path, seen, skipped, job)
-        elif path.is_file() or (expected and not path.exists()):
-            yield path, expected
+        unreadable("", error)
 
 
 def _common_folder(folders: Sequence[Path]) -> Path:

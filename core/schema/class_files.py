@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +11,7 @@ from pathlib import Path
 from ..errors import MediaError, StudioError
 from ..records.dataset import Dataset
 from ..records.split_names import SPLIT_WORDS
-from ..storage.files import natural_key
+from ..storage.walk import files_in
 from .class_names import ClassFile, read_class_file
 from .decode.annotations import steps_of
 from .guess import names
@@ -41,11 +40,11 @@ def class_files_in(folders: Sequence[Path]) -> list[ClassFile]:
     paths: list[Path] = []
     for folder in folders:
         with contextlib.suppress(OSError):
-            paths += [folder / name for name in sorted(filter(_FILE.search, os.listdir(folder)), key=natural_key)]
+            paths += files_in(folder, _FILE.search)
     found = []
     for path in paths[:_MAX_FILES]:
         with contextlib.suppress(OSError, StudioError):
-            if path.is_file() and path.stat().st_size <= _MAX_FILE_BYTES:
+            if path.stat().st_size <= _MAX_FILE_BYTES:
                 file = read_class_file(path)
                 # A label for each picture repeats itself, and other .pbtxt files are no lists.
                 distinct = len(set(file.names.values())) > 0.9 * len(file.names)

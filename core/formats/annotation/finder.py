@@ -15,7 +15,7 @@ from ...errors import StudioError
 from ...options import Form, Option
 from ...records.split_names import split_in, usual_name
 from ...run.jobs import Job
-from ...storage.walk import IMAGE_NAME, glimpse, walk
+from ...storage.walk import IMAGE_NAME, glimpse, is_image_name, walk
 
 IMAGES_FOLDER = Option(
     "images", "Images folder", "Where the images are, if not near the annotations", Form.PATH, unset="Near the source"
@@ -66,7 +66,7 @@ class ImageFinder:
         self.root = root
         self._prefix = os.path.join(root, "")
         job.begin("Listing images", unit="files")
-        self.files = [name for name, _ in walk(root, job, lambda *_: None) if IMAGE_NAME.search(name)]
+        self.files = [name for name, _ in walk(root, job, lambda *_: None, is_image_name)]
         """Relative to the root. A folder that cannot be read shows later, as images that are not found."""
         self._by_stem: dict[str, list[str]] = {}
         self._folders: dict[str, _Folder] = {}

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Set
+from functools import cache, partial
 from pathlib import Path
 
 from ...records.split_names import is_training, split_named, usual_name
 from ...storage.text import read_text
+from ...storage.walk import files_in, subfolders
 from .finder import folded, stem_of
 
 # An image that two of them list goes to the earlier, so trainval takes only what train and val leave.
@@ -22,12 +23,13 @@ class ImageSets:
         self._near: dict[Path, dict[str, str]] = {}
         self._read: dict[Path, dict[str, str]] = {}
         self._twice: list[str] = []
+        self._sets_in = cache(partial(_child, name="ImageSets"))
         self.files: list[Path] = []
 
     def split_of(self, folder: Path, stem: str) -> str:
         """By the ImageSets beside `folder` or a little above it."""
         if folder not in self._near:
-            sets = next(filter(None, (_child(each, "ImageSets") for each in folder.parents[:_LEVELS])), None)
+            sets = next(filter(None, map(self._sets_in, folder.parents[:_LEVELS])), None)
             if sets and sets not in self._read:
                 self._read[sets] = self._splits(sets)
             self._near[folder] = self._read[sets] if sets else {}
@@ -59,15 +61,15 @@ class ImageSets:
 def _lists_in(folder: Path) -> list[tuple[str, Path]]:
     """Each list of a split's images, with the split. Those for one class, such as cat_train.txt, are not among them."""
     found = []
-    for path in sorted(folder.iterdir()):
+    for path in files_in(folder, lambda name: name.lower().endswith(".txt")):
         split = "train_aug" if path.stem.lower() == "train_aug" else split_named(path.stem)
-        if split and path.suffix.lower() == ".txt":
+        if split:
             found.append((_FIRST.index(usual) if (usual := usual_name(split)) in _FIRST else len(_FIRST), split, path))
     return [(split, path) for _, split, path in sorted(found)]
 
 
 def _child(folder: Path, name: str) -> Path | None:
     try:
-        return next((folder / each for each in sorted(os.listdir(folder)) if each.lower() == name.lower()), None)
+        return next((each for each in subfolders(folder, None) if each.name.lower() == name.lower()), None)
     except OSError:
         return None

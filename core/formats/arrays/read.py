@@ -23,7 +23,7 @@ from ..annotation.inventory import OWN_SPLITS, settled_splits
 from ..common.columns import COLUMNS, IGNORE, IMAGE, LABEL, Column, Columns, check_free, encode_values
 from ..common.pictures import PICTURE_OPTIONS
 from ..images.read import number_classes
-from ..source import Inventory, Source, layout_option, stamp_of
+from ..source import Inventory, Source, layout_option, list_unreadable, stamp_of
 from . import cifar
 from .files import RowReader, Stored, row_reader_for
 from .sets import (
@@ -49,7 +49,7 @@ def _recognise(path: Path) -> bool:
 
 
 def _columns(source: Path, options: Mapping[str, Any], job: Job) -> Columns:
-    sets = array_sets(source, job)
+    sets = array_sets(source, job, list_unreadable(source, []))
     shown = []
     for name, role in roles_of(sets, options[COLUMNS.name]).items():
         held = [f"{each.split or each.name}: {described(each.arrays[name])}" for each in sets if name in each.arrays]
@@ -107,7 +107,8 @@ def _texts(array: Array, errors: str = "replace") -> list[str]:
 
 
 def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
-    sets, warnings = array_sets(source, job), list[str]()
+    rejects, warnings = list[Reject](), list[str]()
+    sets = array_sets(source, job, list_unreadable(source, rejects))
     roles = roles_of(sets, options[COLUMNS.name])
     named = {role: name for name, role in roles.items()}
     has_pictures, label = IMAGE in named, named.get(LABEL, "")
@@ -157,7 +158,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
             items.append(Item(f"{prefix}{number}", size, split, label=value, data=(rows, number, name)))
     values = {n: s for each in sets for n, s in each.arrays.items() if roles[n] == VALUES}
     warnings += _remarks(sets, values, named.get(IMAGE), label)
-    found = Inventory(items, _Reader(stamp), stamp, classes, warnings=warnings, specs=_specs(values))
+    found = Inventory(items, _Reader(stamp), stamp, classes, rejects, warnings, specs=_specs(values))
     if not has_pictures:
         return replace(found, encode=encode_values, layout="")
     check_free(list(values), CONVENTIONS[options["layout"]].keys)

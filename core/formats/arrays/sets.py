@@ -13,8 +13,7 @@ import numpy as np
 from ...errors import StudioError
 from ...records.split_names import split_in, without_split
 from ...run.jobs import Job
-from ...storage.files import natural_key
-from ...storage.walk import files_named
+from ...storage.walk import Unreadable, files_in, files_named
 from ..common.columns import IGNORE, IMAGE, LABEL, chosen_roles
 from . import cifar
 from .files import Stored, arrays_in
@@ -43,9 +42,13 @@ def is_array_file(path: Path) -> bool:
     return bool(_ENDING.search(path.name)) or cifar.is_batch(path)
 
 
-def array_sets(source: Path, job: Job) -> list[ArraySet]:
+def array_sets(source: Path, job: Job, unreadable: Unreadable) -> list[ArraySet]:
     root = source if source.is_dir() else source.parent
-    paths = filter(is_array_file, files_named(root, FILE_NAME, job)) if source.is_dir() else _with_partner(source)
+    paths = (
+        filter(is_array_file, files_named(root, FILE_NAME, job, unreadable))
+        if source.is_dir()
+        else _with_partner(source)
+    )
     # torchvision keeps each file both packed and unpacked.
     files = [path for path in paths if path == source or path.suffix != ".gz" or not path.with_suffix("").is_file()]
     sets: dict[tuple[str, str], ArraySet] = {}
@@ -78,9 +81,8 @@ def _with_partner(path: Path) -> list[Path]:
     wanted = "".join(_PARTNERS.get(word, word) for word in words).casefold()
     if wanted == "".join(words).casefold() or path.suffix.lower() == ".npz":
         return [path]
-    beside = [each for each in path.parent.iterdir() if _ENDING.search(each.name) and each.is_file()]
-    found = [each for each in beside if _ENDING.sub("", each.name).casefold() == wanted]
-    return [path, *sorted(found, key=lambda each: natural_key(each.name))[:1]]
+    beside = files_in(path.parent, _ENDING.search)
+    return [path, *[each for each in beside if _ENDING.sub("", each.name).casefold() == wanted][:1]]
 
 
 def _split_off(name: str) -> tuple[str, str]:

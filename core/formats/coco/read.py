@@ -24,7 +24,7 @@ from ..annotation.inventory import ANNOTATION_OPTIONS, MASKS, Annotations, inven
 from ..annotation.objects import Entry, Thing
 from ..common.person import MARGIN, MIN_VISIBLE, PERSON_HEIGHT, PersonRules, crop_sample
 from ..common.pictures import PICTURE_OPTIONS, Target, conform
-from ..source import Inventory, Reader, Source, layout_option
+from ..source import Inventory, Reader, Source, layout_option, list_unreadable
 from .file import Category, CocoFile, ends_of, is_dataset, is_results, read_coco
 
 _JSON = re.compile(r"\.json$", re.IGNORECASE)
@@ -74,7 +74,7 @@ def _datasets(folder: Path, found: Annotations, job: Job) -> list[Path]:
     """Those with all the objects come first, so that the others only add to them."""
     datasets: list[Path] = []
     captions: list[Path] = []
-    for path in files_named(folder, _JSON, job):
+    for path in files_named(folder, _JSON, job, list_unreadable(folder, found.rejects)):
         ends = ends_of(path)
         if is_dataset(ends):
             (captions if '"caption"' in ends and '"bbox"' not in ends else datasets).append(path)

@@ -19,6 +19,7 @@ from ...records.split_names import own_split, split_named
 from ...run.jobs import Job
 from ...sample import Sample
 from ...storage.text import read_text
+from ...storage.walk import files_in
 
 PER_CLIP = Option(
     "per_clip",
@@ -63,7 +64,7 @@ def split_of_list(path: Path) -> str:
 
 
 def is_clip_list(path: Path) -> bool:
-    if path.suffix.lower() not in LIST_SUFFIXES or path.name.startswith(".") or not path.is_file():
+    if path.suffix.lower() not in LIST_SUFFIXES or not path.is_file():
         return False
     with path.open("rb") as file:
         # Without its zero bytes, UTF-16 shows a suffix as plainly as any other encoding.
@@ -75,7 +76,8 @@ def lists_in(source: Path) -> list[Path]:
     """The source itself if it is a list, or else the lists named after splits that lie directly in it."""
     if not source.is_dir():
         return [source] if is_clip_list(source) else []
-    return [path for path in sorted(source.iterdir()) if split_of_list(path) and is_clip_list(path)]
+    texts = files_in(source, lambda name: name.lower().endswith(LIST_SUFFIXES))
+    return sorted(path for path in texts if split_of_list(path) and is_clip_list(path))
 
 
 def _cells(line: str, header: str) -> tuple[list[str], str]:

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 
 from ...records.split_names import split_in
-from ...storage.files import natural_key
+from ...storage.walk import subfolders
 
 _DEPTH = 3
 _WIDEST = 8
-_ENTRIES_SEEN = 2000
 
 
 @dataclass(frozen=True)
@@ -26,13 +23,6 @@ class Nested:
     def warnings(self, root: Path, what: str) -> list[str]:
         names = ", ".join(folder.relative_to(root).as_posix() for folder in self.passed)
         return [f"No {what} were found in these folders, which are passed over: {names}."] if names else []
-
-
-def subfolders(folder: Path) -> list[Path]:
-    """Among the first entries only, so that a folder of a million pictures takes no time."""
-    with os.scandir(folder) as listing:
-        names = [entry.name for entry in islice(listing, _ENTRIES_SEEN) if entry.is_dir()]
-    return [folder / name for name in sorted(names, key=natural_key) if name[0] != "." and name != "__MACOSX"]
 
 
 def find_nested(root: Path, holds: Callable[[Path], bool], depth: int = _DEPTH) -> Nested:

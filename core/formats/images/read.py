@@ -19,7 +19,7 @@ from ...records.framing import MAX_RECORD_BYTES
 from ...records.split_names import split_in, split_named
 from ...run.jobs import Job
 from ...sample import Label, Sample
-from ...storage.walk import glimpse, is_image_name, walk_in_runs
+from ...storage.walk import glimpse, is_image_name, subfolders, walk_in_runs
 from ..common.pictures import PICTURE_OPTIONS
 from ..source import Inventory, Source, layout_option, list_unreadable
 
@@ -127,8 +127,7 @@ def _empty_classes(root: Path, places: Mapping[str, tuple[str, str]]) -> list[st
     """Folders without an image that stand beside class folders. Other tools would give them a number."""
     used = {part for folder in places for part in folder.split("/")}
     parents = {f"/{folder}/".rpartition(f"/{name}/")[0].lstrip("/") for folder, (_, name) in places.items() if name}
-    beside = {name for parent in parents for name in next(os.walk(root / parent), ("", (), ()))[1]}
-    return sorted(name for name in beside - used if not name.startswith((".", "__", "@")))
+    return sorted({folder.name for parent in parents for folder in subfolders(root / parent, None)} - used)
 
 
 def places_of(folders: Sequence[str]) -> dict[str, tuple[str, str]]:

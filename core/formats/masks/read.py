@@ -20,14 +20,14 @@ from ...records.split_names import SPLIT_WORDS, split_in, usual_name
 from ...run.jobs import Job
 from ...sample import Mask, Sample
 from ...schema.class_names import read_class_file
-from ...storage.walk import IMAGE_NAME, files_named, relative_name, spot
+from ...storage.walk import IMAGE_NAME, files_in, files_named, relative_name, spot
 from ..annotation.finder import IMAGES_FOLDER, folded, stem_of
 from ..annotation.image_sets import ImageSets
 from ..annotation.inventory import CLASSES, OWN_SPLITS, settled_splits, size_of
 from ..annotation.objects import fitted_mask, read_picture
 from ..annotation.tidy import DRAWN_ON, WRONG_SIZE, Rules
 from ..common.pictures import PICTURE_OPTIONS
-from ..source import Inventory, Source, layout_option, stamp_of
+from ..source import Inventory, Source, layout_option, list_unreadable, stamp_of
 from .ids import IdRule, choose_rule, looks_like_a_mask, read_colour_table
 
 # fmt: off
@@ -111,11 +111,12 @@ def _recognise(path: Path) -> bool:
 def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     if not root.is_dir():
         raise StudioError("is a file", root, advice="Choose the folder that holds the images and the masks.")
-    images, masks = _images_and_masks(root, options, job)
+    rejects: list[Reject] = []
+    images, masks = _images_and_masks(root, options, job, rejects)
     by_key: dict[str, list[_File]] = {}
     for mask in masks:
         by_key.setdefault(mask.key, []).append(mask)
-    sets, rejects, warnings = ImageSets("Segmentation", "Main"), [], list[str]()
+    sets, warnings = ImageSets("Segmentation", "Main"), list[str]()
     pairs, passed = [], list[tuple[_File, _File]]()
     for image in images:
         job.check()
@@ -138,7 +139,9 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     if passed:
         lost, won = (relative_name(each.path, root) for each in passed[0])
         warnings.append(f"Passed over masks of another kind: {len(passed):,}, such as {lost} in favour of {won}.")
-    class_file = Path(options["classes"]) if options["classes"] else min(spot(root, _CLASS_FILE, depth=0), default=None)
+    class_file = (
+        Path(options["classes"]) if options["classes"] else min(files_in(root, _CLASS_FILE.search), default=None)
+    )
     colours, names = _classes(class_file, bool(options["classes"]))
     rule, made_up = choose_rule([str(mask.path) for _, mask in pairs], options["mask_values"], colours, warnings, job)
     own = [sets.split_of(image.path.parent, image.stem) or image.split for image, _ in pairs]
@@ -154,13 +157,17 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     return Inventory(items, reader, stamp, made_up or names, rejects, warnings)
 
 
-def _images_and_masks(root: Path, options: Mapping[str, Any], job: Job) -> tuple[list[_File], list[_File]]:
+def _images_and_masks(
+    root: Path, options: Mapping[str, Any], job: Job, rejects: list[Reject]
+) -> tuple[list[_File], list[_File]]:
     suffix = folded(stem_of(options["mask_suffix"] or ""))
 
     def under(folder: Path, is_mask: bool | None = None) -> list[_File]:
         if not folder.is_dir():
             raise StudioError("no such folder", folder)
-        return _described(files_named(folder, IMAGE_NAME, job), folder, suffix, is_mask)
+        return _described(
+            files_named(folder, IMAGE_NAME, job, list_unreadable(folder, rejects)), folder, suffix, is_mask
+        )
 
     files = under(root)
     images, masks = [each for each in files if not each.is_mask], [each for each in files if each.is_mask]

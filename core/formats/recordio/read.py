@@ -25,7 +25,7 @@ from ...run.jobs import Job
 from ...sample import Array, Label, Sample
 from ...storage.files import natural_key, read_at
 from ...storage.text import read_text
-from ...storage.walk import glimpse
+from ...storage.walk import files_in, glimpse
 from ..common.nested import Nested, find_nested
 from ..common.pictures import PICTURE_OPTIONS
 from ..source import Inventory, Source, layout_option, stamp_of
@@ -90,20 +90,20 @@ def _encode_label_array(sample: Sample) -> dict[str, Feature]:
     return {LABEL_ARRAY: float_feature(sample.arrays[LABEL_ARRAY])} if LABEL_ARRAY in sample.arrays else {}
 
 
-def _is_rec(file: Path) -> bool:
-    return file.suffix.lower() == ".rec" and file.name[0] != "." and file.is_file()
+def _is_rec(name: str) -> bool:
+    return name.lower().endswith(".rec")
 
 
 def _rec_folders(root: Path) -> Nested:
-    return find_nested(root, lambda folder: any(map(_is_rec, glimpse(folder, depth=0))))
+    return find_nested(root, lambda folder: any(_is_rec(file.name) for file in glimpse(folder, depth=0)))
 
 
 def _rec_files(path: Path) -> list[Path]:
     """An index or a `property` stands for the records beside it."""
     if path.is_dir() or path.name == _PROPERTY:
         folder = path if path.is_dir() else path.parent
-        found = list(filter(_is_rec, folder.iterdir()))
-        found = found or [file for each in _rec_folders(folder).splits for file in filter(_is_rec, each.iterdir())]
+        found = files_in(folder, _is_rec)
+        found = found or [file for each in _rec_folders(folder).splits for file in files_in(each, _is_rec)]
         return sorted(found, key=lambda file: natural_key(file.as_posix()))
     beside = _beside(path, ".rec") if path.suffix.lower() == ".idx" else None
     return [beside or path]
@@ -129,7 +129,7 @@ def _recognise(path: Path) -> bool:
     if path.is_dir():
         # Beside other folders, the records may be a mere copy of what those hold.
         folders = {} if (nested := _rec_folders(path)).passed else nested.splits
-        files = [file for folder in folders for file in filter(_is_rec, glimpse(folder, depth=0))]
+        files = [file for folder in folders for file in glimpse(folder, depth=0) if _is_rec(file.name)]
     else:
         files = _rec_files(path)
     return any(file.is_file() and recordio.is_recordio(file) for file in files)

@@ -31,7 +31,7 @@ from ..annotation.inventory import (
 )
 from ..annotation.objects import Entry, Thing
 from ..common.pictures import PICTURE_OPTIONS
-from ..source import Inventory, Source, layout_option
+from ..source import Inventory, Source, layout_option, list_unreadable
 from .project import CONFIG_NAME, NAMES_NAME, Project, is_config, located, read_names, read_project
 
 _Rows: TypeAlias = "list[tuple[int, array[float]]]"
@@ -62,10 +62,9 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         named = source.parent / project.root
         there = named.is_dir() and project.root.strip("./")
         folder = Path(os.path.abspath(named)) if there else located(project.root, [source.parent]) or source.parent
-    files = files_named(folder, _RELEVANT, job)
-    found = Annotations(
-        ImageFinder(images_root(folder, options["images"]), job), files=[source, *files][source.is_dir() :]
-    )
+    found = Annotations(ImageFinder(images_root(folder, options["images"]), job))
+    files = files_named(folder, _RELEVANT, job, list_unreadable(folder, found.rejects))
+    found.files = [source, *files][source.is_dir() :]
     if source.is_dir():
         project = _project_among(files, found.warnings)
     names = chosen_classes(options, found, 0) or _names(project, folder, files, found.warnings)
