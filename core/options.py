@@ -1,12 +1,12 @@
-"""An option is declared once, and from that appears in recipes, on the command line and in the wizard."""
+"""An option is declared once, and from that appears on the command line, in the window and, for a build, in recipes."""
 
 from __future__ import annotations
 
 import math
 import os
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from .sample import MAX_PIXELS
 # File systems allow 255, and a split and a suffix may be added.
 _LONGEST_NAME = 200
 _URL = "file://"
+NO_LIMIT = 2**31 - 1
 
 
 class Form(Enum):
@@ -26,6 +27,10 @@ class Form(Enum):
     INTEGER = auto()
     NUMBER = auto()
     TEXT = auto()
+    NAME = auto()
+    """One of the names that a dataset has. The empty name is one too."""
+    WORDS = auto()
+    """Any number of words, with commas between."""
     FILE_NAME = auto()
     PATH = auto()
     SIZE = auto()
@@ -46,13 +51,14 @@ class Section(Enum):
 @dataclass(frozen=True)
 class Option:
     name: str
-    """The key in a recipe."""
+    """The key in a recipe, and the name of the flag."""
     label: str
     help: str
     form: Form
     default: Any = None
     choices: tuple[str, ...] = ()
-    limits: tuple[float, float] = (0, 2**31 - 1)
+    """All that a CHOICE can be. For another form, what the window suggests."""
+    limits: tuple[float, float] = (0, NO_LIMIT)
     unset: str = ""
     """What having no value means, in a word or two."""
     section: Section = Section.SOURCE
@@ -60,18 +66,33 @@ class Option:
     """A PATH names a file, not a folder."""
     of_folders: bool = False
     """The texts of PAIRS are folders."""
-    only_for: tuple[str, str] | None = None
-    """Another option and the value of it without which this one has no effect."""
+    only_for: tuple[str, ...] = ()
+    """Another option's name, then those of its values without which this one has no effect."""
     compared: bool = False
     """The preview offers it too, so that its choices can be seen one after the other."""
+    titles: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """What the window calls a choice, if not by its name."""
+    notes: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """What the window says about a choice."""
+    required: bool = False
+    """The command line must give it."""
+    short_flag: str = ""
+    metavar: str = ""
+    """What --help calls the value, where its form says too little."""
 
     @property
     def flag(self) -> str:
         return f"--{'no-' if self.default is True else ''}{self.name.replace('_', '-')}"
 
+    def applies(self, values: Mapping[str, Any]) -> bool:
+        """Whether it has an effect, given the values of the options beside it."""
+        return not self.only_for or values[self.only_for[0]] in self.only_for[1:]
+
     def parse(self, value: object) -> Any:
         """Check a value, given as text or as a recipe holds it, and return its one proper form."""
-        if value is None or value == "":
+        if value is None or (value == "" and self.form is not Form.NAME):
+            if self.required:
+                raise StudioError(f"{self.name} cannot be empty")
             return self.default
         try:
             return self._parse(value)
@@ -88,8 +109,10 @@ class Option:
                 raise ValueError(f"choose from {', '.join(self.choices)}")
             case Form.INTEGER | Form.NUMBER, _:
                 return self._number(str(value))
-            case Form.TEXT, str():
+            case Form.TEXT | Form.NAME, str():
                 return value
+            case Form.WORDS, _:
+                return tuple(re.findall(r"[^,;\s]+", _joined(value).lower()))
             case Form.FILE_NAME, str(text) if len(os.fsencode(text)) > _LONGEST_NAME:
                 raise ValueError(f"a file name can have at most {_LONGEST_NAME} bytes")
             case Form.FILE_NAME, str(text) if not re.search(r'^[. ]|[\\/:*?"<>|\x00-\x1f]', text):
@@ -112,7 +135,8 @@ class Option:
         except ValueError:
             number = math.nan
         if not low <= number <= high:
-            raise ValueError(f"it must be a {'whole ' * whole}number from {low} to {high}")
+            span = f"from {low} to {high}" if high < NO_LIMIT or number > high else f"of {low} or more"
+            raise ValueError(f"it must be a {'whole number' if whole else 'number'} {span}")
         return number
 
     def text(self, value: Any) -> str:
@@ -125,7 +149,16 @@ class Option:
             return path_text(value)
         if isinstance(value, Mapping):
             return ",".join(f"{name}={each}" for name, each in value.items())
-        return str(value)
+        return _joined(value)
+
+
+def parse_all(options: Iterable[Option], given: Mapping[str, object]) -> dict[str, Any]:
+    """Every option's checked value by name, with the default for one that is not given."""
+    return {option.name: option.parse(given.get(option.name)) for option in options}
+
+
+def _joined(value: object) -> str:
+    return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
 
 
 def _size(value: object) -> tuple[int, int]:
@@ -143,8 +176,7 @@ def _pairs(value: object) -> dict[str, str]:
     if isinstance(value, Mapping):
         pairs = [(str(name), str(each)) for name, each in value.items()]
     else:
-        text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
-        parts = (part.partition("=") for part in re.split("[,;，]", text) if part.strip())
+        parts = (part.partition("=") for part in re.split("[,;，]", _joined(value)) if part.strip())
         pairs = [(name.strip(), each.strip()) for name, _, each in parts]
     if not all(name and each for name, each in pairs):
         raise ValueError("write NAME=VALUE, with commas between several")

@@ -36,8 +36,6 @@ def _marked(node: ast.AST, owner: str = "") -> Iterator[Key]:
             yield from ((owner, text) for text in first)
         elif name in ("translate", "QT_TRANSLATE_NOOP") and first and len(node.args) > 1:
             yield from ((first[0], text) for text in _literals(node.args[1]))
-        elif name == "Option":
-            yield from (("Core", text) for words in node.args[1:3] for text in _literals(words))
         elif name == "begin":
             yield from (("Core", text) for text in first)
     for child in ast.iter_child_nodes(node):
@@ -50,9 +48,16 @@ def _core_words() -> Iterator[str]:
 
     sources, layouts = table("formats.registry", "SOURCES"), table("schema.conventions.registry", "CONVENTIONS")
     codes = table("audit.findings", "CODES")
+    options = [
+        *table("output.options", "RUN_OPTIONS"),
+        *table("convert.export_options", "EXPORT_OPTIONS"),
+        *table("loaders.options", "MODULE_OPTIONS"),
+    ]
     for source in sources.values():
         yield from (source.title, source.looks_for)
-        yield from (text for option in source.options.values() for text in (option.label, option.help, option.unset))
+        options += source.options.values()
+    for option in options:
+        yield from (option.label, option.help, option.unset, *option.titles.values(), *option.notes.values())
     yield from (layout.summary for layout in layouts.values() if layout.encode)
     yield from (text for code in codes for text in (code.heading, code.fix))
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import argparse
 import os
+from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from ..convert.executors import executor_for, worker_modules
@@ -12,59 +14,49 @@ from ..convert.planner import check_output, plan_build, run_build
 from ..convert.recipe import RECIPE_NAME, Recipe, make_recipe, read_recipe
 from ..errors import StudioError
 from ..formats.registry import SOURCES
-from ..options import Form, Option
+from ..options import Option
+from ..output.options import OUTPUT, RUN_OPTIONS, SCHEDULER, WORKERS
 from ..output.plan import Reject
 from ..output.receipts import REJECTED_NAME
 from ..output.runner import Existing, Result
 from ..run.workers import Workers
 from .console import add_json, console_job, print_json, warn
+from .flags import add_flags, given
 
 _SHOWN_REJECTS = 20
-_PREFIX = "option_"
-_METAVARS = {
-    Form.INTEGER: "N",
-    Form.SIZE: "WxH",
-    Form.SHARES: "NAME=SHARE,...",
-    Form.PAIRS: "A=B",
-    Form.FILE_NAME: "NAME",
-}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("kind", nargs="?", metavar="KIND", help=", ".join(SOURCES))
     parser.add_argument("source", nargs="?", metavar="SOURCE", help="the folder or file to convert")
-    parser.add_argument("-o", "--output", metavar="DIR", help="the folder to write to")
+    add_flags(parser, RUN_OPTIONS)
     parser.add_argument("--recipe", metavar="FILE", help="in place of KIND and SOURCE; other options override it")
-    parser.add_argument("--workers", type=int, metavar="N", help="processes to use; one for each core unless given")
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="build on a Dask cluster, such as tcp://HOST:8786")
     existing = parser.add_mutually_exclusive_group()
     existing.add_argument("--resume", action="store_true", help="finish a build that was stopped")
     existing.add_argument(
         "--overwrite", action="store_true", help="replace the dataset in DIR once the new one is whole"
     )
     add_json(parser)
+    add_flags(parser.add_argument_group("options of the recipe"), _recipe_options())
+
+
+def _recipe_options() -> Iterator[Option]:
+    """One for each flag that any source has, with the choices of them all and the kinds that it is for."""
     by_flag: dict[str, dict[str, Option]] = {}
     for source in SOURCES.values():
         for option in source.options.values():
             by_flag.setdefault(option.flag, {})[source.kind] = option
-    group = parser.add_argument_group("options of the recipe")
-    for flag, by_kind in by_flag.items():
+    for by_kind in by_flag.values():
         option = next(iter(by_kind.values()))
-        choices = "/".join(dict.fromkeys(choice for each in by_kind.values() for choice in each.choices))
+        choices = tuple(dict.fromkeys(choice for each in by_kind.values() for choice in each.choices))
         kinds = "" if len(by_kind) == len(SOURCES) else f" ({', '.join(by_kind)})"
-        text, name = (option.help + kinds).replace("%", "%%"), _PREFIX + option.name
-        if option.form is Form.FLAG:
-            group.add_argument(flag, dest=name, action="store_const", const=not option.default, help=text)
-        else:
-            metavar = choices or _METAVARS.get(option.form, option.form.name)
-            action = "append" if option.form is Form.PAIRS else "store"
-            group.add_argument(flag, dest=name, action=action, metavar=metavar, help=text)
+        yield replace(option, choices=choices, help=option.help + kinds)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    recipe, folder = _recipe_and_folder(arguments)
-    if arguments.workers is not None and arguments.workers < 1:
-        raise StudioError("--workers must be 1 or more")
+    typed = given(arguments, RUN_OPTIONS)
+    recipe, folder = _recipe_and_folder(arguments, OUTPUT.parse(typed.get(OUTPUT.name)))
+    workers, scheduler = WORKERS.parse(typed.get(WORKERS.name)), typed.get(SCHEDULER.name)
     check_output(recipe, folder)
     existing = Existing.RESUME if arguments.resume else Existing.OVERWRITE if arguments.overwrite else Existing.REFUSE
     shown = 0
@@ -79,13 +71,13 @@ def run(arguments: argparse.Namespace) -> int:
             )
             warn(f"{'kept' if reject.kept else 'left out'} {place}: {reject.reason}")
 
-    with console_job(show) as job, closing(Workers(arguments.workers)) as local:
-        if arguments.scheduler is None:
+    with console_job(show) as job, closing(Workers(workers)) as local:
+        if scheduler is None:
             local.start_early(*worker_modules(recipe))
         build = plan_build(recipe, job)
         for warning in build.warnings:
             warn(warning)
-        executor = executor_for(build, folder, local, arguments.scheduler, job)
+        executor = executor_for(build, folder, local, scheduler, job)
         result = run_build(build, folder, executor, job, existing)
     if arguments.json:
         files = [str(file) for file in result.files]
@@ -96,17 +88,12 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _recipe_and_folder(arguments: argparse.Namespace) -> tuple[Recipe, Path]:
-    given = {
-        name.removeprefix(_PREFIX): value
-        for name, value in vars(arguments).items()
-        if name.startswith(_PREFIX) and value is not None
-    }
-    output = Path(os.path.abspath(os.path.expanduser(arguments.output))) if arguments.output else None
+def _recipe_and_folder(arguments: argparse.Namespace, folder: str | None) -> tuple[Recipe, Path]:
+    options, output = given(arguments, _recipe_options()), Path(folder) if folder else None
     if arguments.recipe is None:
         if arguments.source is None or output is None:
             raise StudioError("build needs KIND SOURCE -o DIR, or --recipe FILE")
-        return make_recipe(arguments.kind, arguments.source, given), output
+        return make_recipe(arguments.kind, arguments.source, options), output
     if arguments.kind is not None:
         raise StudioError("--recipe takes the place of KIND and SOURCE")
     path = Path(os.path.abspath(arguments.recipe))
@@ -114,7 +101,7 @@ def _recipe_and_folder(arguments: argparse.Namespace) -> tuple[Recipe, Path]:
     output = output or named or (path.parent if path.name == RECIPE_NAME else None)
     if output is None:
         raise StudioError("names no output folder", path, advice="Give -o DIR.")
-    return make_recipe(recipe.kind, recipe.source, {**recipe.options, **given}), output
+    return make_recipe(recipe.kind, recipe.source, {**recipe.options, **options}), output
 
 
 def _print_summary(result: Result) -> None:

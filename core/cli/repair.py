@@ -3,51 +3,34 @@
 from __future__ import annotations
 
 import argparse
-import os
-import re
 from pathlib import Path
 
 from ..convert.export import repair
-from ..convert.selection import Selection
+from ..convert.export_options import OUTPUT, REPAIR_OPTIONS, export_arguments
+from ..options import parse_all
 from ..output.receipts import REJECTED_NAME
 from ..output.runner import Result
 from ..records.dataset import Dataset
-from ..records.record_file import Compression
 from .console import add_json, add_overrides, add_paths, console_job, print_json, schema_for, warn
+from .flags import add_flags, given
 
 _SHOWN = 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_paths(parser)
-    parser.add_argument("-o", "--output", required=True, type=_folder, metavar="DIR", help="a new or empty folder")
-    parser.add_argument(
-        "--leave-out",
-        action="extend",
-        default=[],
-        type=lambda text: re.findall(r"[^,;\s]+", text.lower()),
-        metavar="CODE,...",
-        help="also leave out the records with these findings of `check`, such as bad-image,bad-box",
-    )
-    parser.add_argument(
-        "--compression",
-        type=str.lower,
-        choices=[each.value for each in Compression],
-        help="of the TFRecord files that are written (default: none)",
-    )
+    add_flags(parser, REPAIR_OPTIONS)
     add_overrides(parser)
     add_json(parser)
 
 
-def _folder(text: str) -> Path:
-    return Path(os.path.abspath(os.path.expanduser(text)))
-
-
 def run(arguments: argparse.Namespace) -> int:
+    values = parse_all(REPAIR_OPTIONS, given(arguments, REPAIR_OPTIONS))
+    _, selection, sharding = export_arguments(values)
     with console_job() as job:
         dataset = Dataset.open(arguments.paths, job)
-        selection, compression = Selection(findings=arguments.leave_out), Compression(arguments.compression or "none")
-        result = repair(dataset, schema_for(arguments, dataset, job), arguments.output, job, selection, compression)
+        schema = schema_for(arguments, dataset, job)
+        result = repair(dataset, schema, Path(values[OUTPUT.name]), job, selection, sharding.compression)
     report(result, arguments.json)
     return 0
 

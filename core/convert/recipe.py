@@ -15,7 +15,7 @@ import tomli_w
 
 from ..errors import StudioError
 from ..formats.registry import SOURCES
-from ..options import Form, path_text, typed_path
+from ..options import Form, parse_all, path_text, typed_path
 from ..storage.text import read_text
 
 RECIPE_NAME = "recipe.toml"
@@ -40,8 +40,7 @@ def make_recipe(kind: str, source: str | Path, options: Mapping[str, object] | N
     for name in given:
         if name not in declared:
             raise StudioError(f"{kind} has no option {name!r}", advice=f"Its options are {', '.join(declared)}.")
-    values = {name: option.parse(given.get(name)) for name, option in declared.items()}
-    return Recipe(kind, typed_path(str(source)), values)
+    return Recipe(kind, typed_path(str(source)), parse_all(declared.values(), given))
 
 
 def recipe_text(recipe: Recipe, output: Path | None = None) -> bytes:

@@ -17,7 +17,7 @@ from ..errors import MediaError, StudioError
 from ..media import images
 from ..media.arrays import from_npy, is_npy
 from ..options import Form, Option
-from ..output.options import SPLIT
+from ..output.options import SIZE, SPLIT
 from ..output.plan import Item, Reject
 from ..records.example import Feature, bytes_feature, int_feature
 from ..records.split_names import split_in
@@ -27,7 +27,7 @@ from ..schema.conventions.pairs import MASK_OF
 from ..storage.files import natural_key
 from ..storage.walk import IMAGE_NAME, files_in, glimpse, subfolders, walk
 from .common.nested import find_nested
-from .common.pictures import BGR, ENCODING, GRAY, INTERPOLATION, QUALITY, SIZE, Target, conform_picture
+from .common.pictures import BGR, ENCODING, GRAY, INTERPOLATION, QUALITY, Target, conform_picture
 from .source import Inventory, Source, list_unreadable, stamp_of
 
 _HEIGHT, _WIDTH, _NAME = "height", "width", "filename"

@@ -1,15 +1,46 @@
-"""The options that say how records are laid out in files, for builds and exports alike."""
+"""The options of a build that export, repair and the loaders share: where records go, and how they are laid out."""
 
 from __future__ import annotations
 
-from ..options import Form, Option, Section
+from ..options import NO_LIMIT, Form, Option, Section
 from ..records.record_file import Compression
 
+OUTPUT = Option(
+    "output", "Output folder", "The folder that the dataset is written to", Form.PATH, short_flag="-o", metavar="DIR"
+)
+WORKERS = Option(
+    "workers",
+    "Workers",
+    "How many processes convert at once; one for each core unless given",
+    Form.INTEGER,
+    limits=(1, NO_LIMIT),
+)
+SCHEDULER = Option(
+    "scheduler",
+    "Cluster",
+    "A Dask scheduler, such as tcp://HOST:8786, whose workers see the source and the output folder",
+    Form.TEXT,
+    unset="None: this machine",
+    metavar="ADDRESS",
+)
+RUN_OPTIONS = (OUTPUT, WORKERS, SCHEDULER)
+"""They change no byte, so they are not among a recipe's options."""
+
+SIZE = Option(
+    "size",
+    "Resize to",
+    "Width and height, such as 224x224",
+    Form.SIZE,
+    choices=("28x28", "112x112", "224x224", "256x256", "512x512"),
+    unset="Original size",
+    section=Section.PICTURES,
+)
 SPLIT = Option(
     "split",
     "Split",
     "Shares such as train=0.9,test=0.1, for a source without splits of its own",
     Form.SHARES,
+    choices=("train=0.9,test=0.1", "train=0.8,test=0.2", "train=0.8,val=0.1,test=0.1"),
     unset="No split",
     section=Section.FILES,
 )
@@ -39,6 +70,7 @@ ONE_FILE = Option(
     "One file",
     "Write one file of this name for each split, in place of shards",
     Form.FILE_NAME,
+    choices=("dataset.tfrecord",),
     unset="File name, in place of shards",
     section=Section.FILES,
 )

@@ -14,7 +14,17 @@ from ...core.loaders.dialects import Framework
 from ...core.loaders.files import save_module, write_indexes
 from ...core.loaders.for_torch import description
 from ...core.loaders.generate import write_module
-from ...core.loaders.options import Options
+from ...core.loaders.options import (
+    BGR,
+    FLIP,
+    FRAMEWORK,
+    MODULE_OPTIONS,
+    NORMALIZE,
+    SIZE,
+    SPLIT,
+    Options,
+    loader_arguments,
+)
 from ...core.loaders.survey import Survey, take_survey
 from ...core.records.record_file import Compression
 from ...core.run.jobs import Update
@@ -23,11 +33,12 @@ from ..session import Session
 from ..widgets import dialogs
 from ..widgets.banner import Banner, Tone
 from ..widgets.basics import button, column, described, label, primary, row, tab_pages
+from ..widgets.form import OptionsForm
 from .batch import BatchView, Shown, run_and_draw
 from .editor import CodeView
-from .options import OptionsForm
 
 _MODULE, _DESCRIPTION, _BATCH = range(3)
+_USUAL_SIZE = 224, 224
 
 
 class CodeTab(QWidget):
@@ -41,7 +52,8 @@ class CodeTab(QWidget):
         self._spec, self._running, self._indexing = Task(self), Task(self), Task(self)
         tr = self.tr
 
-        self.form = OptionsForm()
+        self.form = OptionsForm(MODULE_OPTIONS)
+        self._offer(None)
         self.run_button = button(
             tr("Run it"), tr("Run the module in a separate process and show its first batch"), self._run
         )
@@ -111,24 +123,37 @@ class CodeTab(QWidget):
 
     def _on_survey(self, survey: Survey) -> None:
         self._survey = survey
-        self.form.suit(Blueprint(self._session.dataset, survey, self.form.chosen_framework(), Options()))
+        self._offer(Blueprint(self._session.dataset, survey, Framework.TENSORFLOW, Options()))
         self._write()
+
+    def _offer(self, plan: Blueprint | None) -> None:
+        """Only the options that the dataset has a use for. Until it has been read, only those that always apply."""
+        uses = {
+            SPLIT: plan and plan.splits,
+            SIZE: plan and plan.pictures,
+            NORMALIZE: plan and plan.images,
+            BGR: plan and plan.colour,
+            FLIP: plan and plan.can_flip,
+        }
+        self.form.withhold([option.name for option, use in uses.items() if not use])
+        if plan is not None:
+            self.form.fields[SPLIT.name].offer({name: name or self.tr("(no split)") for name in plan.splits})
 
     def _write(self) -> None:
         if self._survey is None:
             return
-        self._plan = plan = Blueprint(
-            self._session.dataset, self._survey, self.form.chosen_framework(), self.form.options()
-        )
-        self.description.show_code(description(plan))
-        self.pages.setTabVisible(_DESCRIPTION, plan.framework is Framework.TORCH and plan.examples)
         self.banner.hide()
         try:
+            self._plan = plan = Blueprint(self._session.dataset, self._survey, *loader_arguments(self.form.chosen()))
+            self.description.show_code(description(plan))
+            self.pages.setTabVisible(_DESCRIPTION, plan.framework is Framework.TORCH and plan.examples)
             self._set_source(write_module(plan))
         except NeedsResizeError:
             self._set_source("")
             text = self.tr("The pictures differ in size, so a batch needs a resize.")
-            self.banner.say(text, Tone.WARNING, (self.tr("Resize"), self.form.resizing.toggle))
+            self.banner.say(
+                text, Tone.WARNING, (self.tr("Resize"), partial(self.form.fields[SIZE.name].set_value, _USUAL_SIZE))
+            )
         except StudioError as error:
             self._set_source("")
             self.banner.say(str(error), Tone.ERROR)
@@ -159,7 +184,7 @@ class CodeTab(QWidget):
             self._set_source(self._source)
         elif self._plan is not None:
             self._running.start(partial(run_and_draw, self._source, self._plan, self.devicePixelRatioF()))
-            self.batch.say(self.tr("Starting {0}…").format(self.form.framework.currentText()))
+            self.batch.say(self.tr("Starting {0}…").format(FRAMEWORK.titles[self._plan.framework]))
             self.pages.setCurrentIndex(_BATCH)
             self._refresh()
 

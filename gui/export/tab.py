@@ -16,6 +16,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QTreeWidget, QTreeWidgetItem, QWidget
 
 from ...core.convert.export import export, repair
+from ...core.convert.export_options import LEAVE_OUT, OUTPUT, REPAIR, TARGET, export_arguments
 from ...core.errors import StudioError
 from ...core.formats.tfrecord import TFRECORD
 from ...core.output.receipts import REJECTED_NAME
@@ -27,7 +28,7 @@ from ..session import Session
 from ..widgets.banner import Banner, Tone
 from ..widgets.basics import ShrinkingLabel, button, column, described, label, plain_tip, primary, row
 from ..widgets.dialogs import ask_folder
-from .choices import REPAIR, FormChoice, RecordChoice
+from .choices import OutputChoice, RecordChoice
 
 _BAR_STEPS = 1000
 _LISTED = 500
@@ -38,8 +39,8 @@ class ExportTab(QWidget):
         super().__init__()
         self._session = session
         self.result: Result | None = None
-        self.records, self.form = RecordChoice(session), FormChoice(session)
-        self.folder = described(QLineEdit(), self.tr("Output folder"), self.tr("A new or empty folder to write to"))
+        self.records, self.output = RecordChoice(session), OutputChoice(session)
+        self.folder = described(QLineEdit(), translated(OUTPUT.label), translated(OUTPUT.help))
         self._suggested = ""
         self._choose_button = button(self.tr("Choose…"), self.tr("Choose where to write"), self._choose)
         self.start_button = button(self.tr("Export"), self.tr("Write the chosen records to the folder"), self._start)
@@ -55,7 +56,7 @@ class ExportTab(QWidget):
         self.lost.setMaximumHeight(130)
         self.lost.hide()
 
-        choices = row(self.records, self.form, spacing=12)
+        choices = row(self.records, self.output, spacing=12)
         choices.setStretch(0, 1)
         choices.setStretch(1, 1)
         caption = label(self.tr("To the folder"))
@@ -65,7 +66,7 @@ class ExportTab(QWidget):
         layout.setStretch(0, 1)
 
         self.folder.returnPressed.connect(self._start)
-        self.form.changed.connect(self._suggest_folder)
+        self.output.form.fields[TARGET.name].changed.connect(self._suggest_folder)
         self._task.updated.connect(self._show_progress)
         self._task.succeeded.connect(self._show_result)
         self._task.failed.connect(self._show_failure)
@@ -75,7 +76,7 @@ class ExportTab(QWidget):
 
     def _suggest_folder(self) -> None:
         """A folder that the user typed or chose stays."""
-        self.start_button.setText(self.tr("Repair") if self.form.target == REPAIR else self.tr("Export"))
+        self.start_button.setText(self.tr("Repair") if self.output.target == REPAIR else self.tr("Export"))
         self.start_button.setAccessibleName(self.start_button.text())
         if self.folder.text() == self._suggested:
             # Inside the dataset's own folder, a copy would be read as a part of it.
@@ -89,7 +90,7 @@ class ExportTab(QWidget):
         stem = dataset.shards[0].file.path.name.partition(".")[0]
         if len(dataset.shards) > 1 or stem.endswith("-of-00001"):
             stem = dataset.root.name
-        name = f"{stem or 'dataset'}-{'repaired' if self.form.target == REPAIR else self.form.target}"
+        name = f"{stem or 'dataset'}-{'repaired' if self.output.target == REPAIR else self.output.target}"
         paths = (parent / (f"{name}-{copy}" if copy > 1 else name) for copy in count(1))
         return next(path for path in paths if not os.path.lexists(path))
 
@@ -100,19 +101,20 @@ class ExportTab(QWidget):
             self.folder.setText(str(folder))
 
     def _start(self) -> None:
-        session, target = self._session, self.form.target
+        session = self._session
         self.result = None
         self.lost.hide()
         if not self.folder.text().strip():
             self.banner.say(self.tr("Choose a folder to write to."), Tone.ERROR)
             return
         try:
-            sharding = self.form.sharding()
+            codes = LEAVE_OUT.parse(self.records.findings.value())
+            target, selection, sharding = export_arguments(self.output.form.chosen() | {LEAVE_OUT.name: codes})
         except StudioError as error:
             self.banner.show_failure(Failure.of(error))
             return
-        folder = Path(os.path.abspath(os.path.expanduser(self.folder.text().strip())))
-        what, selection = (session.dataset, session.schema, folder), self.records.selection()
+        folder = Path(OUTPUT.parse(self.folder.text().strip()))
+        what, selection = (session.dataset, session.schema, folder), self.records.narrowed(selection)
         if target == REPAIR:
             work = partial(repair, *what, selection=selection, compression=sharding.compression)
         else:
@@ -132,7 +134,7 @@ class ExportTab(QWidget):
         return work(job)
 
     def _set_running(self, running: bool) -> None:
-        for control in (self.records, self.form, self.folder, self._choose_button):
+        for control in (self.records, self.output, self.folder, self._choose_button):
             control.setEnabled(not running)
         for widget in (self.bar, self._stage, self.cancel_button):
             widget.setVisible(running)
@@ -169,7 +171,7 @@ class ExportTab(QWidget):
             left_out = sum(not each.kept for each in result.rejects)
             lines.append(self.tr("Left out: {0:,}. The whole list is in {1}.").format(left_out, REJECTED_NAME))
         show: Callable[[], object]
-        if self.form.target in (TFRECORD, REPAIR):
+        if self.output.target in (TFRECORD, REPAIR):
             show = partial(self._session.open_requested.emit, result.folder)
         else:
             show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(str(result.folder)))

@@ -3,40 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import (
-    QFormLayout,
-    QFrame,
-    QGroupBox,
-    QHBoxLayout,
-    QLineEdit,
-    QScrollArea,
-    QSpinBox,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from ...core.errors import StudioError
 from ...core.formats.common.columns import COLUMNS
 from ...core.formats.source import Source
-from ...core.options import Form, Option, Section, typed_path
+from ...core.options import Section, typed_path
+from ...core.output.options import OUTPUT, SCHEDULER, WORKERS
 from ...core.run.workers import usable_cores
 from ...core.schema.conventions.registry import CONVENTIONS
 from ..preferences.language import translated
-from ..widgets.basics import described, label
-from ..widgets.form import Field
+from ..widgets.basics import label
+from ..widgets.form import Field, OptionsForm
 from .column_roles import ColumnRoles
 
 _KEYS_IN_A_COLUMN = 8
-_OUTPUT = Option("output", "Output folder", "The folder that the dataset is written to", Form.PATH)
 
 
 class OptionsPage(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.fields: dict[str, Field] = {}
+        self.form = OptionsForm()
         self.kind = ""
         self._path: Path | None = None
         self.columns = ColumnRoles()
@@ -44,25 +35,20 @@ class OptionsPage(QWidget):
         self.columns.idle_changed.connect(self._refresh)
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setFrameShape(QFrame.Shape.NoFrame)
-        self.output_field = Field(_OUTPUT)
+        self.output_field = Field(OUTPUT)
         self.setFocusProxy(self.output_field)
-        self.workers = described(QSpinBox(), self.tr("Workers"), self.tr("How many processes convert at once"))
-        self.workers.setRange(1, max(usable_cores(), 8))
-        self.workers.setValue(usable_cores())
-        tip = self.tr("A Dask scheduler, such as tcp://HOST:8786, whose workers see the source and the output folder")
-        self.scheduler = described(QLineEdit(), self.tr("Cluster"), tip)
-        self.scheduler.setPlaceholderText(self.tr("None: this machine"))
+        most = max(usable_cores(), 8)
+        counts = tuple(str(count) for count in range(1, most + 1))
+        self.workers = Field(replace(WORKERS, default=usable_cores(), choices=counts, limits=(1, most)))
+        self.scheduler = Field(SCHEDULER)
         self.scheduler.setFixedWidth(200)
-        self.scheduler.textChanged.connect(self._on_scheduler)
+        self.scheduler.changed.connect(self._on_scheduler)
         row = QHBoxLayout()
-        row.addWidget(label(self.tr("Output folder")))
-        row.addWidget(self.output_field, 1)
-        row.addSpacing(16)
-        row.addWidget(label(self.tr("Workers")))
-        row.addWidget(self.workers)
-        row.addSpacing(16)
-        row.addWidget(label(self.tr("Cluster")))
-        row.addWidget(self.scheduler)
+        for field in (self.output_field, self.workers, self.scheduler):
+            if row.count():
+                row.addSpacing(16)
+            row.addWidget(label(translated(field.option.label)))
+            row.addWidget(field, 1 if field is self.output_field else 0)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(label(self.tr("How should it be written?"), scale=1.3))
@@ -71,12 +57,19 @@ class OptionsPage(QWidget):
         layout.addWidget(self._scroll, 1)
 
     @property
+    def fields(self) -> dict[str, Field]:
+        return self.form.fields
+
+    @property
     def output(self) -> Path | None:
         text = str(self.output_field.value()).strip('"')
         return typed_path(text) if text else None
 
-    def values(self) -> dict[str, object]:
-        return {name: field.value() for name, field in self.fields.items()}
+    def where_to_run(self) -> tuple[int | None, str | None]:
+        """The number of workers, or else a cluster's scheduler. Raises StudioError."""
+        if scheduler := SCHEDULER.parse(self.scheduler.value()):
+            return None, scheduler
+        return self.workers.option.parse(self.workers.value()), None
 
     def set_values(self, values: Mapping[str, Any]) -> None:
         for name, value in values.items():
@@ -85,27 +78,15 @@ class OptionsPage(QWidget):
     def show_source(self, source: Source) -> None:
         """Start again from the source's defaults."""
         self.kind, self._path = source.kind, None
-        self.fields = {name: Field(option) for name, option in source.options.items()}
-        self._layout_note = label(wrap=True, muted=True)
         titles = {
             Section.SOURCE: translated(source.title),
             Section.RECORDS: self.tr("Records"),
             Section.PICTURES: self.tr("Images"),
             Section.FILES: self.tr("Splits and files"),
         }
-        form = QWidget()
-        row = QHBoxLayout(form)
-        row.setContentsMargins(0, 8, 0, 0)
-        for sections in ((Section.SOURCE, Section.RECORDS), (Section.PICTURES,), (Section.FILES,)):
-            groups = {each: [f for f in self.fields.values() if f.option.section is each] for each in sections}
-            if any(groups.values()):
-                row.addWidget(holder := QWidget(), 1)
-                column = QVBoxLayout(holder)
-                column.setContentsMargins(0, 0, 0, 0)
-                for section, fields in groups.items():
-                    if fields:
-                        column.addWidget(self._group(titles[section], fields))
-        self._scroll.setWidget(form)
+        self.form = OptionsForm(source.options.values(), titles)
+        self.form.changed.connect(self._refresh)
+        self._scroll.setWidget(self.form)
         self._refresh()
 
     def show_columns_of(self, path: Path) -> None:
@@ -124,46 +105,18 @@ class OptionsPage(QWidget):
             roles = {}
         field.set_value(roles | {column: role})
 
-    def _group(self, title: str, fields: list[Field]) -> QGroupBox:
-        group = QGroupBox(title)
-        rows = QFormLayout(group)
-        rows.setVerticalSpacing(10)
-        rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        for field in fields:
-            rows.addRow("" if field.option.form is Form.FLAG else translated(field.option.label), field)
-            field.changed.connect(self._refresh)
-            if field.option.name == "layout":
-                rows.addRow(self._layout_note)
-        return group
-
-    def _on_scheduler(self, address: str) -> None:
-        self.workers.setEnabled(not address.strip())
-
-    def _applies(self, field: Field) -> bool:
-        option = field.option
-        if option.only_for:
-            return self.fields[option.only_for[0]].value() == option.only_for[1]
-        # One that has been set stays in sight, as the build may refuse it.
-        return option.name not in self.columns.idle or field.value() not in (option.default, "")
+    def _on_scheduler(self) -> None:
+        self.workers.setEnabled(not self.scheduler.value())
 
     def _refresh(self) -> None:
         if self._path is not None:
             own = {name: f.value() for name, f in self.fields.items() if f.option.section is Section.SOURCE}
             self.columns.follow(self.kind, self._path, own)
-        groups: dict[QWidget, bool] = {}
-        for name, field in self.fields.items():
-            if (group := field.parentWidget()) and isinstance(rows := group.layout(), QFormLayout):
-                shown = self._applies(field)
-                groups[group] = groups.get(group, False) or shown
-                rows.setRowVisible(field, shown)
-                if name == "layout":
-                    rows.setRowVisible(self._layout_note, shown)
-        for group, shown in groups.items():
-            group.setVisible(shown)
-            if holder := group.parentWidget():
-                holder.setVisible(any(groups[each] for each in groups if each.parentWidget() is holder))
-        if layout := CONVENTIONS.get(str(self.values().get("layout"))):
+        # One that has been set stays in sight, as the build may refuse it.
+        unset = {name for name, f in self.fields.items() if f.value() in (f.option.default, "")}
+        self.form.withhold(unset.intersection(self.columns.idle))
+        if layout := CONVENTIONS.get(str(self.form.values().get("layout"))):
             keys = ("\n" if len(layout.keys) <= _KEYS_IN_A_COLUMN else ", ").join(layout.keys)
-            self._layout_note.setText(f"{translated(layout.summary)}\n\n{keys}")
+            self.form.set_note("layout", f"{translated(layout.summary)}\n\n{keys}")
         elif "layout" in self.fields:
-            self._layout_note.setText(self.tr("It follows from the columns"))
+            self.form.set_note("layout", self.tr("It follows from the columns"))

@@ -235,13 +235,14 @@ class Wizard(QWidget):
         page, source = self.options_page, self.source_page.path
         if source is None or page.output is None:
             raise StudioError(self.tr("Choose a source and an output folder."))
-        recipe = make_recipe(page.kind, source, page.values())
+        recipe = make_recipe(page.kind, source, page.form.values())
         check_output(recipe, page.output)
         return recipe, page.output
 
     def _look(self) -> None:
         try:
             recipe, folder = self._choices()
+            self.options_page.where_to_run()
         except StudioError as error:
             self._show_refusal(Failure.of(error))
             return
@@ -271,8 +272,8 @@ class Wizard(QWidget):
 
     def _run(self, existing: Existing) -> None:
         if previewed := self.preview_page.previewed:
-            build, workers = previewed.preview.build, self.options_page.workers.value()
-            folder, scheduler = previewed.folder, self.options_page.scheduler.text().strip() or None
+            build, folder = previewed.preview.build, previewed.folder
+            workers, scheduler = self.options_page.where_to_run()
 
             def work(job: Job) -> Result:
                 executor = executor_for(build, folder, Workers(workers), scheduler, job)

@@ -314,6 +314,10 @@ There is no picture to show: {1}.</source>
   <context>
     <name>CodeTab</name>
     <message>
+      <source>(no split)</source>
+      <translation>（未划分）</translation>
+    </message>
+    <message>
       <source>A Python module that needs nothing of this app</source>
       <translation>不依赖本应用的 Python 模块</translation>
     </message>
@@ -468,6 +472,10 @@ There is no picture to show: {1}.</source>
   <context>
     <name>Core</name>
     <message>
+      <source>(x − 127.5) / 128</source>
+      <translation>(x − 127.5) / 128</translation>
+    </message>
+    <message>
       <source>.npz and .npy files, MNIST's IDX files, or CIFAR-10 and CIFAR-100</source>
       <translation>.npz 和 .npy 文件、MNIST 的 IDX 文件，或 CIFAR-10 和 CIFAR-100</translation>
     </message>
@@ -480,8 +488,36 @@ There is no picture to show: {1}.</source>
       <translation>95</translation>
     </message>
     <message>
+      <source>A .rec and an .idx with each image and its label.</source>
+      <translation>一个 .rec 和一个 .idx，含每张图像及其标签。</translation>
+    </message>
+    <message>
+      <source>A Dask scheduler, such as tcp://HOST:8786, whose workers see the source and the output folder</source>
+      <translation>Dask 调度器，如 tcp://HOST:8786，其工作进程须能访问数据源和输出文件夹</translation>
+    </message>
+    <message>
+      <source>A folder for each class. Stored files are not re-encoded.</source>
+      <translation>每个类别一个文件夹。已存储的文件不会重新编码。</translation>
+    </message>
+    <message>
       <source>A label map or a list of names, which settles the classes' numbers</source>
       <translation>标签映射或名称列表，用于确定类别编号</translation>
+    </message>
+    <message>
+      <source>A line for each record, with images and other bytes in base64.</source>
+      <translation>每条记录一行，图像和其他字节用 base64 表示。</translation>
+    </message>
+    <message>
+      <source>A new or empty folder to write to</source>
+      <translation>用于写入的新文件夹或空文件夹</translation>
+    </message>
+    <message>
+      <source>A new order in each epoch</source>
+      <translation>每个 epoch 使用新的顺序</translation>
+    </message>
+    <message>
+      <source>A row for each record, with images and other bytes in files beside it.</source>
+      <translation>每条记录一行，图像和其他字节另存为旁边的文件。</translation>
     </message>
     <message>
       <source>A shuffle buffer smaller than the dataset will give batches of one class. Export a shuffled copy.</source>
@@ -490,6 +526,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>A video's frame with its number, class and joints</source>
       <translation>视频帧及其帧号、类别和关键点</translation>
+    </message>
+    <message>
+      <source>All</source>
+      <translation>全部</translation>
     </message>
     <message>
       <source>An image with no annotation file: keep writes it with no objects, and skip leaves it out</source>
@@ -504,12 +544,20 @@ There is no picture to show: {1}.</source>
       <translation>数组</translation>
     </message>
     <message>
+      <source>As stored</source>
+      <translation>保持原样</translation>
+    </message>
+    <message>
       <source>Automatic</source>
       <translation>自动</translation>
     </message>
     <message>
       <source>Bad boxes</source>
       <translation>异常框</translation>
+    </message>
+    <message>
+      <source>Batch size</source>
+      <translation>批次大小</translation>
     </message>
     <message>
       <source>Blue first (BGR)</source>
@@ -526,6 +574,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>COCO</source>
       <translation>COCO</translation>
+    </message>
+    <message>
+      <source>CSV</source>
+      <translation>CSV</translation>
     </message>
     <message>
       <source>CSV table</source>
@@ -548,6 +600,10 @@ There is no picture to show: {1}.</source>
       <translation>视频文件夹</translation>
     </message>
     <message>
+      <source>Cluster</source>
+      <translation>集群</translation>
+    </message>
+    <message>
       <source>Columns</source>
       <translation>列</translation>
     </message>
@@ -562,6 +618,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Compression</source>
       <translation>压缩</translation>
+    </message>
+    <message>
+      <source>Condition</source>
+      <translation>条件</translation>
     </message>
     <message>
       <source>Convert these images to match the rest, or decode with channels=3.</source>
@@ -620,6 +680,10 @@ There is no picture to show: {1}.</source>
       <translation>标注方向</translation>
     </message>
     <message>
+      <source>Each file again under its own name, with every record that can be saved.</source>
+      <translation>按原文件名重写每个文件，保留所有可挽救的记录。</translation>
+    </message>
+    <message>
       <source>Empty file</source>
       <translation>空文件</translation>
     </message>
@@ -660,6 +724,14 @@ There is no picture to show: {1}.</source>
       <translation>正在查找图像</translation>
     </message>
     <message>
+      <source>Findings to leave out</source>
+      <translation>要排除的问题</translation>
+    </message>
+    <message>
+      <source>Flip at random</source>
+      <translation>随机翻转</translation>
+    </message>
+    <message>
       <source>Folders of masks (images or .npy), as KEY=FOLDER; a mask goes with the image whose key starts its own</source>
       <translation>掩码（图像或 .npy）文件夹，写作 KEY=FOLDER；掩码的键以哪张图像的键开头，就归属哪张图像</translation>
     </message>
@@ -668,12 +740,20 @@ There is no picture to show: {1}.</source>
       <translation>按文件名配对图像的文件夹，写作 KEY=FOLDER；默认为数据源中的每个文件夹</translation>
     </message>
     <message>
+      <source>For</source>
+      <translation>框架</translation>
+    </message>
+    <message>
       <source>For a box that is inverted, empty or outside: fix clips or turns it, and drops it if nothing is left; drop leaves the box out; skip leaves its image out; keep writes it as it is</source>
       <translation>对于颠倒、为空或越界的框：fix 裁剪或调正，若无剩余则丢弃；drop 丢弃该框；skip 跳过整张图像；keep 原样写入</translation>
     </message>
     <message>
       <source>For photos with an EXIF rotation: whether they were annotated upright or as stored; auto goes by the stated size, and else takes upright</source>
       <translation>对于带 EXIF 旋转的照片：标注基于转正后（upright）还是存储时（stored）的方向；auto 按声明的尺寸判断，否则取 upright</translation>
+    </message>
+    <message>
+      <source>Format</source>
+      <translation>格式</translation>
     </message>
     <message>
       <source>Frames with joints are scaled and cropped round them, unless this is switched off</source>
@@ -700,6 +780,10 @@ There is no picture to show: {1}.</source>
       <translation>给键改名，写作 OLD=NEW</translation>
     </message>
     <message>
+      <source>Give the colours in OpenCV's order</source>
+      <translation>按 OpenCV 的通道顺序输出颜色</translation>
+    </message>
+    <message>
       <source>Guessed</source>
       <translation>自动推测</translation>
     </message>
@@ -708,8 +792,16 @@ There is no picture to show: {1}.</source>
       <translation>表头行</translation>
     </message>
     <message>
+      <source>How images are normalised: unit is x / 255, signed is (x - 127.5) / 128, imagenet uses ImageNet's statistics</source>
+      <translation>图像的归一化方式：unit 为 x / 255，signed 为 (x - 127.5) / 128，imagenet 使用 ImageNet 的均值和标准差</translation>
+    </message>
+    <message>
       <source>How images are stored; keep changes only files that a trainer would misread</source>
       <translation>图像的存储方式；keep 只改动训练程序会读错的文件</translation>
+    </message>
+    <message>
+      <source>How many processes convert at once; one for each core unless given</source>
+      <translation>同时进行转换的进程数；未指定时每个核心一个</translation>
     </message>
     <message>
       <source>How pixels are resampled; area suits shrinking and is fastest on large JPEGs</source>
@@ -744,6 +836,10 @@ There is no picture to show: {1}.</source>
       <translation>图像、尺寸、文件名和类别，同 ImageNet</translation>
     </message>
     <message>
+      <source>ImageNet's statistics</source>
+      <translation>ImageNet 均值和标准差</translation>
+    </message>
+    <message>
       <source>Images and masks</source>
       <translation>图像和掩码</translation>
     </message>
@@ -772,8 +868,16 @@ There is no picture to show: {1}.</source>
       <translation>JPEG 质量</translation>
     </message>
     <message>
+      <source>JSON Lines</source>
+      <translation>JSON Lines</translation>
+    </message>
+    <message>
       <source>JSON files that list images and annotations: boxes, keypoints, masks</source>
       <translation>列出图像和标注（框、关键点、掩码）的 JSON 文件</translation>
+    </message>
+    <message>
+      <source>Join all splits into one</source>
+      <translation>把所有划分合并为一个</translation>
     </message>
     <message>
       <source>Joints are read from a .npy beside each clip, unless this is switched off</source>
@@ -786,6 +890,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>KEY=FOLDER, KEY=FOLDER</source>
       <translation>KEY=FOLDER, KEY=FOLDER</translation>
+    </message>
+    <message>
+      <source>Keep as they are</source>
+      <translation>保持不变</translation>
     </message>
     <message>
       <source>Keep frames 0, N, 2N and so on</source>
@@ -880,8 +988,16 @@ There is no picture to show: {1}.</source>
       <translation>正在测量视频</translation>
     </message>
     <message>
+      <source>Merge the splits</source>
+      <translation>合并各划分</translation>
+    </message>
+    <message>
       <source>Mirror</source>
       <translation>镜像</translation>
+    </message>
+    <message>
+      <source>Mirror half of the records. Boxes, masks and joints follow, and left and right joints change places.</source>
+      <translation>镜像一半的记录。框、掩码和关键点随之翻转，左右关键点互换。</translation>
     </message>
     <message>
       <source>Move and scale joints with the crop, and mark those that fall outside it as not visible.</source>
@@ -896,12 +1012,28 @@ There is no picture to show: {1}.</source>
       <translation>数据源附近</translation>
     </message>
     <message>
+      <source>New shards. Each record stays byte for byte as it is.</source>
+      <translation>生成新的分片。每条记录逐字节保持不变。</translation>
+    </message>
+    <message>
+      <source>New splits</source>
+      <translation>重新划分</translation>
+    </message>
+    <message>
+      <source>No batches</source>
+      <translation>不分批</translation>
+    </message>
+    <message>
       <source>No face points</source>
       <translation>不含面部关键点</translation>
     </message>
     <message>
       <source>No split</source>
       <translation>不划分</translation>
+    </message>
+    <message>
+      <source>None: this machine</source>
+      <translation>无：使用本机</translation>
     </message>
     <message>
       <source>Not a TFRecord file</source>
@@ -926,6 +1058,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>One person a record with LSP joints, as HMR reads them</source>
       <translation>每条记录一个人，含 LSP 关键点，HMR 格式</translation>
+    </message>
+    <message>
+      <source>Only the records that match, such as label = 3</source>
+      <translation>只取符合条件的记录，如 label = 3</translation>
     </message>
     <message>
       <source>Original size</source>
@@ -956,6 +1092,10 @@ There is no picture to show: {1}.</source>
       <translation>正在规划</translation>
     </message>
     <message>
+      <source>PyTorch</source>
+      <translation>PyTorch</translation>
+    </message>
+    <message>
       <source>RGB JPEG and class number, for PyTorch face training</source>
       <translation>RGB JPEG 和类别编号，用于 PyTorch 人脸训练</translation>
     </message>
@@ -966,6 +1106,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Raw pixels in OpenCV order</source>
       <translation>原始像素按 OpenCV 顺序</translation>
+    </message>
+    <message>
+      <source>Read only the files of this split</source>
+      <translation>只读取此划分的文件</translation>
     </message>
     <message>
       <source>Reading RecordIO</source>
@@ -996,12 +1140,20 @@ There is no picture to show: {1}.</source>
       <translation>记录在整个划分内打乱，除非关闭此项</translation>
     </message>
     <message>
+      <source>Records in a batch</source>
+      <translation>每个批次的记录数</translation>
+    </message>
+    <message>
       <source>Removing the launcher</source>
       <translation>正在移除启动器</translation>
     </message>
     <message>
       <source>Rename keys</source>
       <translation>重命名键</translation>
+    </message>
+    <message>
+      <source>Repaired copy</source>
+      <translation>修复后的副本</translation>
     </message>
     <message>
       <source>Repeated image</source>
@@ -1022,6 +1174,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Rotated by EXIF</source>
       <translation>带 EXIF 旋转</translation>
+    </message>
+    <message>
+      <source>Run the health check first, and list and leave out the records with these findings, such as bad-image,bad-box</source>
+      <translation>先运行健康检查，再列出并排除带有这些问题的记录，如 bad-image,bad-box</translation>
     </message>
     <message>
       <source>SMPL models</source>
@@ -1076,12 +1232,20 @@ There is no picture to show: {1}.</source>
       <translation>缺少分片</translation>
     </message>
     <message>
+      <source>Share all records out again, such as train=0.9,test=0.1</source>
+      <translation>重新划分全部记录，如 train=0.9,test=0.1</translation>
+    </message>
+    <message>
       <source>Shares such as train=0.9,test=0.1, for a source without splits of its own</source>
       <translation>划分比例，如 train=0.9,test=0.1，用于本身没有划分的数据源</translation>
     </message>
     <message>
       <source>Shuffle</source>
       <translation>打乱</translation>
+    </message>
+    <message>
+      <source>Shuffle the records across each whole split</source>
+      <translation>在每个划分内整体打乱记录</translation>
     </message>
     <message>
       <source>Skeleton</source>
@@ -1120,12 +1284,20 @@ There is no picture to show: {1}.</source>
       <translation>这类框常导致 loss 变为 NaN。请检查角点顺序，以及 x 是否除以宽度、y 是否除以高度。</translation>
     </message>
     <message>
+      <source>TFRecord</source>
+      <translation>TFRecord</translation>
+    </message>
+    <message>
       <source>Take height and width from the stored image itself, after any resizing, and check that they are not swapped.</source>
       <translation>请在缩放之后，从实际存储的图像获取高和宽，并确认两者没有写反。</translation>
     </message>
     <message>
       <source>Take the format from the file's contents, not from its name, or convert the image.</source>
       <translation>请根据文件内容而非文件名确定格式，或转换图像。</translation>
+    </message>
+    <message>
+      <source>TensorFlow</source>
+      <translation>TensorFlow</translation>
     </message>
     <message>
       <source>TensorFlow stops here with a DataLossError. Copy the file again, or let Repair save all the other records.</source>
@@ -1142,6 +1314,14 @@ There is no picture to show: {1}.</source>
     <message>
       <source>The folder with your own SMPL models (.pkl or .npz), which give the five face points</source>
       <translation>存放你自己的 SMPL 模型（.pkl 或 .npz）的文件夹，用于得到五个面部关键点</translation>
+    </message>
+    <message>
+      <source>The images, and an annotations.json with boxes, keypoints and masks.</source>
+      <translation>图像，以及含框、关键点和掩码的 annotations.json。</translation>
+    </message>
+    <message>
+      <source>The library that the module is written for</source>
+      <translation>模块所用的框架</translation>
     </message>
     <message>
       <source>The line that names the columns, or 0 for none</source>
@@ -1192,6 +1372,10 @@ There is no picture to show: {1}.</source>
       <translation>使用数据源的划分</translation>
     </message>
     <message>
+      <source>Values</source>
+      <translation>值</translation>
+    </message>
+    <message>
       <source>Verifying checksums</source>
       <translation>正在验证校验和</translation>
     </message>
@@ -1224,6 +1408,10 @@ There is no picture to show: {1}.</source>
       <translation>单元格之间的分隔字符</translation>
     </message>
     <message>
+      <source>What to write; TFRecord unless given</source>
+      <translation>要写入的格式；未指定时为 TFRecord</translation>
+    </message>
+    <message>
       <source>When annotations state another size than their image has: scale stretches them to it; keep takes their pixels as they are; skip leaves the image out; auto scales if the proportions agree</source>
       <translation>标注声明的尺寸与图像不符时：scale 将标注拉伸到图像尺寸；keep 原样使用像素坐标；skip 跳过该图像；auto 在宽高比一致时缩放</translation>
     </message>
@@ -1248,8 +1436,16 @@ There is no picture to show: {1}.</source>
       <translation>以 filename 元素还是 XML 文件自身的名称确定图像；auto 取存在的那个，若两者是不同图像则跳过该文件</translation>
     </message>
     <message>
+      <source>Width and height for every picture, such as 224x224; boxes and joints follow</source>
+      <translation>每张图像的宽和高，如 224x224；框和关键点随之缩放</translation>
+    </message>
+    <message>
       <source>Width and height, such as 224x224</source>
       <translation>宽和高，如 224x224</translation>
+    </message>
+    <message>
+      <source>Workers</source>
+      <translation>进程数</translation>
     </message>
     <message>
       <source>Worth it for raw pixels and numbers; JPEG and PNG hardly shrink</source>
@@ -1339,13 +1535,13 @@ There is no picture to show: {1}.</source>
       <source>videos as class/clip or split/class/clip, or a list with a video and its class on each line</source>
       <translation>按“类别/视频”或“划分/类别/视频”存放的视频，或每行一个视频及其类别的列表</translation>
     </message>
+    <message>
+      <source>x / 255</source>
+      <translation>x / 255</translation>
+    </message>
   </context>
   <context>
     <name>ExportTab</name>
-    <message>
-      <source>A new or empty folder to write to</source>
-      <translation>用于写入的新文件夹或空文件夹</translation>
-    </message>
     <message>
       <source>Cancel</source>
       <translation>取消</translation>
@@ -1393,10 +1589,6 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Open the result</source>
       <translation>打开结果</translation>
-    </message>
-    <message>
-      <source>Output folder</source>
-      <translation>输出文件夹</translation>
     </message>
     <message>
       <source>Progress</source>
@@ -1712,113 +1904,6 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Record</source>
       <translation>记录</translation>
-    </message>
-  </context>
-  <context>
-    <name>FormChoice</name>
-    <message>
-      <source>&amp;Format</source>
-      <translation>格式(&amp;M)</translation>
-    </message>
-    <message>
-      <source>A .rec and an .idx with each image and its label.</source>
-      <translation>一个 .rec 和一个 .idx，含每张图像及其标签。</translation>
-    </message>
-    <message>
-      <source>A folder for each class. Stored files are not re-encoded.</source>
-      <translation>每个类别一个文件夹。已存储的文件不会重新编码。</translation>
-    </message>
-    <message>
-      <source>A line for each record, with images and other bytes in base64.</source>
-      <translation>每条记录一行，图像和其他字节用 base64 表示。</translation>
-    </message>
-    <message>
-      <source>A row for each record, with images and other bytes in files beside it.</source>
-      <translation>每条记录一行，图像和其他字节另存为旁边的文件。</translation>
-    </message>
-    <message>
-      <source>COCO</source>
-      <translation>COCO</translation>
-    </message>
-    <message>
-      <source>CSV</source>
-      <translation>CSV</translation>
-    </message>
-    <message>
-      <source>Each file again under its own name, with every record that can be saved.</source>
-      <translation>按原文件名重写每个文件，保留所有可挽救的记录。</translation>
-    </message>
-    <message>
-      <source>Format</source>
-      <translation>格式</translation>
-    </message>
-    <message>
-      <source>Image folders</source>
-      <translation>图像文件夹</translation>
-    </message>
-    <message>
-      <source>JSON Lines</source>
-      <translation>JSON Lines</translation>
-    </message>
-    <message>
-      <source>Join all into one</source>
-      <translation>全部合并为一个</translation>
-    </message>
-    <message>
-      <source>Keep as they are</source>
-      <translation>保持不变</translation>
-    </message>
-    <message>
-      <source>MXNet RecordIO</source>
-      <translation>MXNet RecordIO</translation>
-    </message>
-    <message>
-      <source>Merge</source>
-      <translation>合并</translation>
-    </message>
-    <message>
-      <source>Merge the splits</source>
-      <translation>合并各划分</translation>
-    </message>
-    <message>
-      <source>New shards. Each record stays byte for byte as it is.</source>
-      <translation>生成新的分片。每条记录逐字节保持不变。</translation>
-    </message>
-    <message>
-      <source>New splits</source>
-      <translation>重新划分</translation>
-    </message>
-    <message>
-      <source>Output</source>
-      <translation>输出</translation>
-    </message>
-    <message>
-      <source>Repaired copy</source>
-      <translation>修复后的副本</translation>
-    </message>
-    <message>
-      <source>Share all records out again, as NAME=SHARE</source>
-      <translation>重新划分全部记录，写作 NAME=SHARE</translation>
-    </message>
-    <message>
-      <source>Shuffle</source>
-      <translation>打乱</translation>
-    </message>
-    <message>
-      <source>Shuffle the records across each whole split</source>
-      <translation>在每个划分内整体打乱记录</translation>
-    </message>
-    <message>
-      <source>TFRecord</source>
-      <translation>TFRecord</translation>
-    </message>
-    <message>
-      <source>The images, and an annotations.json with boxes, keypoints and masks.</source>
-      <translation>图像，以及含框、关键点和掩码的 annotations.json。</translation>
-    </message>
-    <message>
-      <source>What to write</source>
-      <translation>要写入的内容</translation>
     </message>
   </context>
   <context>
@@ -2451,154 +2536,7 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     </message>
   </context>
   <context>
-    <name>OptionsForm</name>
-    <message>
-      <source>(no split)</source>
-      <translation>（未划分）</translation>
-    </message>
-    <message>
-      <source>(x − 127.5) / 128</source>
-      <translation>(x − 127.5) / 128</translation>
-    </message>
-    <message>
-      <source>A new order in each epoch</source>
-      <translation>每个 epoch 使用新的顺序</translation>
-    </message>
-    <message>
-      <source>All</source>
-      <translation>全部</translation>
-    </message>
-    <message>
-      <source>As stored</source>
-      <translation>保持原样</translation>
-    </message>
-    <message>
-      <source>BGR</source>
-      <translation>BGR</translation>
-    </message>
-    <message>
-      <source>Batch</source>
-      <translation>批次</translation>
-    </message>
-    <message>
-      <source>Batch size</source>
-      <translation>批次大小</translation>
-    </message>
-    <message>
-      <source>Channels</source>
-      <translation>通道</translation>
-    </message>
-    <message>
-      <source>Flip at random</source>
-      <translation>随机翻转</translation>
-    </message>
-    <message>
-      <source>For</source>
-      <translation>框架</translation>
-    </message>
-    <message>
-      <source>Framework</source>
-      <translation>框架</translation>
-    </message>
-    <message>
-      <source>Give the records in batches</source>
-      <translation>按批次输出记录</translation>
-    </message>
-    <message>
-      <source>Height</source>
-      <translation>高度</translation>
-    </message>
-    <message>
-      <source>Height in pixels</source>
-      <translation>高度（像素）</translation>
-    </message>
-    <message>
-      <source>How the images' values are normalised</source>
-      <translation>图像数值的归一化方式</translation>
-    </message>
-    <message>
-      <source>ImageNet's statistics</source>
-      <translation>ImageNet 均值和标准差</translation>
-    </message>
-    <message>
-      <source>Mirror half of the records. Boxes, masks and joints follow, and left and right joints change places.</source>
-      <translation>镜像一半的记录。框、掩码和关键点随之翻转，左右关键点互换。</translation>
-    </message>
-    <message>
-      <source>PyTorch</source>
-      <translation>PyTorch</translation>
-    </message>
-    <message>
-      <source>RGB</source>
-      <translation>RGB</translation>
-    </message>
-    <message>
-      <source>Records in a batch</source>
-      <translation>每个批次的记录数</translation>
-    </message>
-    <message>
-      <source>Resize</source>
-      <translation>缩放</translation>
-    </message>
-    <message>
-      <source>Resize every picture; boxes and joints follow</source>
-      <translation>缩放每张图像；框和关键点随之缩放</translation>
-    </message>
-    <message>
-      <source>Shuffle</source>
-      <translation>打乱</translation>
-    </message>
-    <message>
-      <source>Split</source>
-      <translation>划分</translation>
-    </message>
-    <message>
-      <source>TensorFlow</source>
-      <translation>TensorFlow</translation>
-    </message>
-    <message>
-      <source>The files that are read</source>
-      <translation>要读取的文件</translation>
-    </message>
-    <message>
-      <source>The library that the module is written for</source>
-      <translation>模块所用的框架</translation>
-    </message>
-    <message>
-      <source>The order in which the model gets the colours</source>
-      <translation>输入模型的颜色通道顺序</translation>
-    </message>
-    <message>
-      <source>Values</source>
-      <translation>值</translation>
-    </message>
-    <message>
-      <source>Width</source>
-      <translation>宽度</translation>
-    </message>
-    <message>
-      <source>Width in pixels</source>
-      <translation>宽度（像素）</translation>
-    </message>
-    <message>
-      <source>x / 255</source>
-      <translation>x / 255</translation>
-    </message>
-  </context>
-  <context>
     <name>OptionsPage</name>
-    <message>
-      <source>A Dask scheduler, such as tcp://HOST:8786, whose workers see the source and the output folder</source>
-      <translation>Dask 调度器，如 tcp://HOST:8786，其工作进程须能访问数据源和输出文件夹</translation>
-    </message>
-    <message>
-      <source>Cluster</source>
-      <translation>集群</translation>
-    </message>
-    <message>
-      <source>How many processes convert at once</source>
-      <translation>同时进行转换的进程数</translation>
-    </message>
     <message>
       <source>How should it be written?</source>
       <translation>要如何写入？</translation>
@@ -2612,14 +2550,6 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>由各列决定</translation>
     </message>
     <message>
-      <source>None: this machine</source>
-      <translation>无：使用本机</translation>
-    </message>
-    <message>
-      <source>Output folder</source>
-      <translation>输出文件夹</translation>
-    </message>
-    <message>
       <source>Records</source>
       <translation>记录</translation>
     </message>
@@ -2627,9 +2557,12 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <source>Splits and files</source>
       <translation>划分和文件</translation>
     </message>
+  </context>
+  <context>
+    <name>OutputChoice</name>
     <message>
-      <source>Workers</source>
-      <translation>进程数</translation>
+      <source>Output</source>
+      <translation>输出</translation>
     </message>
   </context>
   <context>
@@ -3406,10 +3339,6 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>筛选出的记录</translation>
     </message>
     <message>
-      <source>Findings to leave out</source>
-      <translation>要排除的问题</translation>
-    </message>
-    <message>
       <source>Leave out records with these findings:</source>
       <translation>排除有以下问题的记录：</translation>
     </message>
@@ -3440,10 +3369,6 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>Skip the records that you marked</source>
       <translation>跳过你标记的记录</translation>
-    </message>
-    <message>
-      <source>The health check runs first, and records with a ticked finding are listed and left out</source>
-      <translation>先运行健康检查，再列出并排除带有所勾选问题的记录</translation>
     </message>
     <message>
       <source>The records that the filter and the split leave</source>

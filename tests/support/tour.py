@@ -55,7 +55,7 @@ def wizard_tour(qtbot, window, folder):
         yield f"options of {kind}"
         go_on(Step.PREVIEW)
         yield f"preview of {kind}"
-    window.wizard.options_page.workers.setValue(1)
+    window.wizard.options_page.workers.set_value(1)
     click(qtbot, window.wizard.next_button)
     yield "build"
     qtbot.waitUntil(lambda: window.wizard.step is Step.RESULT, timeout=PATIENCE)

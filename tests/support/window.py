@@ -45,6 +45,12 @@ def click(qtbot, widget):
     qtbot.mouseClick(widget, Qt.LeftButton, pos=place)
 
 
+def tick(qtbot, view, item):
+    """Click the box of a list's item."""
+    line = view.visualItemRect(item)
+    qtbot.mouseClick(view.viewport(), Qt.LeftButton, pos=QPoint(line.left() + 10, line.center().y()))
+
+
 def press(qtbot, window, keys):
     QTest.keySequence(QApplication.focusWidget() or window, QKeySequence(keys))
     settle(qtbot, window)

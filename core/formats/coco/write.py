@@ -48,6 +48,8 @@ class CocoSink(FileSink[list[_Image]]):
     """All splits share one list of categories, so their annotations wait on disk until it is whole."""
 
     kind = "coco"
+    title = "COCO"
+    note = "The images, and an annotations.json with boxes, keypoints and masks."
 
     def __init__(self, exporting: Exporting, job: Job) -> None:
         super().__init__(exporting, job)

@@ -48,6 +48,8 @@ class FileSink(Sink, Generic[Row]):
     in_order = True
     kind: ClassVar[str]
     """Its name in `export --to`."""
+    title: ClassVar[str]
+    note: ClassVar[str]
 
     def __init__(self, exporting: Exporting, job: Job) -> None:
         self.names = Names()

@@ -15,6 +15,7 @@ from ...media.jpeg import has_both_ends, jpeg_oddity
 from ...media.png import png_oddity
 from ...media.resize import INTERPOLATIONS, jpeg_reduction, move_points, resize, resize_ids, upright, upright_size
 from ...options import Form, Option, Section
+from ...output.options import SIZE
 from ...sample import Array, Box, Mask, Picture, Pose, Sample, belongs_to
 
 _QUALITY = 95
@@ -190,9 +191,6 @@ QUALITY = Option(
     limits=(1, 100),
     unset="95",
     section=Section.PICTURES,
-)
-SIZE = Option(
-    "size", "Resize to", "Width and height, such as 224x224", Form.SIZE, unset="Original size", section=Section.PICTURES
 )
 INTERPOLATION = Option(
     "interpolation",

@@ -105,6 +105,8 @@ def _keys_in(records: RecordSet, check: Callable[[], None]) -> set[_Key]:
 
 class JsonLinesSink(FileSink[str]):
     kind = "jsonl"
+    title = "JSON Lines"
+    note = "A line for each record, with images and other bytes in base64."
 
     def __init__(self, exporting: Exporting, job: Job) -> None:
         super().__init__(exporting, job)
@@ -120,6 +122,8 @@ class JsonLinesSink(FileSink[str]):
 
 class CsvSink(FileSink[list[object]]):
     kind = "csv"
+    title = "CSV"
+    note = "A row for each record, with images and other bytes in files beside it."
 
     def __init__(self, exporting: Exporting, job: Job) -> None:
         super().__init__(exporting, job)

@@ -16,6 +16,8 @@ class _Row(NamedTuple):
 
 class ImagesSink(FileSink[_Row]):
     kind = "images"
+    title = "Image folders"
+    note = "A folder for each class. Stored files are not re-encoded."
 
     def encoder(self) -> Callable[[Entry], _Row]:
         return _encode

@@ -27,6 +27,8 @@ class _Row(NamedTuple):
 
 class RecordIOSink(FileSink[_Row]):
     kind = "recordio"
+    title = "MXNet RecordIO"
+    note = "A .rec and an .idx with each image and its label."
 
     def __init__(self, exporting: Exporting, job: Job) -> None:
         super().__init__(exporting, job)

@@ -1,6 +1,7 @@
 """Getting loader code from the Code tab."""
 
 import importlib.util
+import re
 
 import pytest
 from PySide6.QtCore import Qt
@@ -29,8 +30,8 @@ def tab(qtbot, window, path):
 def test_a_batch_asks_for_a_resize_and_then_runs(qtbot, window, tab):
     if importlib.util.find_spec("torch") is None:
         pytest.skip("PyTorch is not installed")
-    qtbot.keyClick(tab.form.framework, Qt.Key_Down)
-    click(qtbot, tab.form.batching)
+    qtbot.keyClick(tab.form.fields["for"].control, Qt.Key_Down)
+    qtbot.keyClicks(tab.form.fields["batch"].control, "32")
     assert "resize" in tab.banner.message.text() and not tab.run_button.isEnabled()
     click(qtbot, tab.banner.action_button)
     click(qtbot, tab.run_button)
@@ -52,7 +53,7 @@ def test_a_run_can_be_stopped(qtbot, window, tab):
 
 
 def test_copy_save_and_index_files(qtbot, window, tab, path, tmp_path, monkeypatch):
-    click(qtbot, tab.form.flip)
+    click(qtbot, tab.form.fields["flip"].control)
     click(qtbot, tab.copy_button)
     assert "flip=True" in QGuiApplication.clipboard().text()
     before = path.read_bytes()
@@ -73,4 +74,25 @@ def test_the_code_follows_an_override(qtbot, window, tab):
     session.set_schema(Schema.of(session.dataset, overrides={"image/encoded": {"role": "value"}}))
     settle(qtbot, window)
     assert "make_dataset" in tab.module.toPlainText() and "decode_jpeg" not in tab.module.toPlainText()
-    assert not tab.form.flip.isVisible()
+    assert not tab.form.fields["flip"].control.isVisible()
+
+
+def test_a_wrong_size_is_named_until_it_is_right(qtbot, tab):
+    size = tab.form.fields["size"].control
+    qtbot.keyClicks(size, "64x")
+    assert "size cannot be '64x'" in tab.banner.message.text() and not tab.copy_button.isEnabled()
+    qtbot.keyClicks(size, "48")
+    assert tab.banner.isHidden() and "size=(48, 64)" in tab.module.toPlainText()
+
+
+def test_each_split_can_be_chosen_and_so_can_the_files_without_one(qtbot, window, tmp_path):
+    for name in ("train", "fares"):
+        write_records(tmp_path / "data" / f"{name}.tfrecord", [{"fare": 1.5}])
+    open_dataset(qtbot, window, tmp_path / "data")
+    tab = open_tab(qtbot, window, "Code")
+    settle(qtbot, window)
+    split, defaults = tab.form.fields["split"].control, {}
+    for _ in range(3):
+        defaults[split.currentText()] = re.search(r"make_dataset\(split=(.*?),", tab.module.toPlainText())[1]
+        qtbot.keyClick(split, Qt.Key_Down)
+    assert defaults == {"All": "None", "train": '"train"', "(no split)": '""'}

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 
 from support.conversions import write_insightface, write_pair_tree
 from support.data import write_records
-from support.window import PATIENCE, click, drop, open_dataset, open_tab, settle
+from support.window import PATIENCE, click, drop, open_dataset, open_tab, settle, tick
 from tfrecord_studio.core.run.jobs import Progress
 from tfrecord_studio.gui.wizard.wizard import Step
 
@@ -14,6 +14,10 @@ from tfrecord_studio.gui.wizard.wizard import Step
 @pytest.fixture
 def path(tmp_path):
     return write_records(tmp_path / "in/numbers.tfrecord", [{"n": number} for number in range(10)])
+
+
+def control(tab, name):
+    return tab.output.form.fields[name].control
 
 
 def run(qtbot, tab):
@@ -28,7 +32,7 @@ def test_the_filtered_or_the_marked_records_go_out(window, qtbot, path):
     session.toggle_mark(4)
     session.toggle_mark(9)
     tab = open_tab(qtbot, window, "Export")
-    qtbot.keyClicks(tab.form.format, "JSON")
+    qtbot.keyClicks(control(tab, "to"), "JSON")
 
     def written():
         return [json.loads(line)["n"] for line in run(qtbot, tab).files[0].read_text().splitlines()]
@@ -43,10 +47,37 @@ def test_the_filtered_or_the_marked_records_go_out(window, qtbot, path):
 def test_the_findings_to_leave_out_are_counted_once_the_check_has_run(window, qtbot, path):
     write_records(path, [{"x": value} for value in (0.5, np.nan, 1.5)])
     open_dataset(qtbot, window, path)
-    findings = open_tab(qtbot, window, "Export").records.findings
+    findings = open_tab(qtbot, window, "Export").records.findings.control
     assert not findings.findItems("found", Qt.MatchContains)
     open_tab(qtbot, window, "Health")
     qtbot.waitUntil(lambda: bool(findings.findItems("(non-finite)  ·  found: 1", Qt.MatchEndsWith)), timeout=PATIENCE)
+
+
+def test_records_with_a_ticked_finding_are_left_out(window, qtbot, path):
+    write_records(path, [{"x": value} for value in (0.5, np.nan, 1.5)])
+    open_dataset(qtbot, window, path)
+    tab = open_tab(qtbot, window, "Export")
+    findings = tab.records.findings.control
+    (item,) = findings.findItems("(non-finite)", Qt.MatchContains)
+    tick(qtbot, findings, item)
+    assert run(qtbot, tab).written == 2 and tab.lost.topLevelItem(0).text(1) == "1"
+
+
+def test_only_what_is_shown_counts(window, qtbot, tmp_path):
+    for split in ("train", "test"):
+        write_records(tmp_path / f"in/{split}.tfrecord", [{"n": number} for number in range(4)])
+    open_dataset(qtbot, window, tmp_path / "in")
+    tab = open_tab(qtbot, window, "Export")
+
+    def written():
+        return sorted(file.name.partition("-")[0] for file in run(qtbot, tab).files)
+
+    qtbot.keyClicks(control(tab, "split"), "a=0.5,b=0.5")
+    assert written() == ["a", "b"]
+    click(qtbot, control(tab, "merge"))
+    assert not control(tab, "split").isVisible() and written() == ["data"]
+    qtbot.keyClicks(control(tab, "to"), "JSON")
+    assert not control(tab, "merge").isVisible() and written() == ["test.jsonl", "train.jsonl"]
 
 
 def test_a_damaged_file_is_repaired_and_the_result_opens(window, qtbot, path):
@@ -62,9 +93,9 @@ def test_a_damaged_file_is_repaired_and_the_result_opens(window, qtbot, path):
 def test_a_wrong_value_is_named_and_cancelling_leaves_nothing(window, qtbot, path, tmp_path):
     session = open_dataset(qtbot, window, path)
     tab = open_tab(qtbot, window, "Export")
-    qtbot.keyClicks(tab.form.shards.control, "2x")
+    qtbot.keyClicks(control(tab, "shards"), "2x")
     assert run(qtbot, tab) is None and "shards cannot be" in tab.banner.message.text()
-    qtbot.keyClick(tab.form.shards.control, Qt.Key_Backspace)
+    qtbot.keyClick(control(tab, "shards"), Qt.Key_Backspace)
     session.progress = Progress()  # An export waits for indexing, so it cannot end before the click.
     click(qtbot, tab.start_button)
     click(qtbot, tab.cancel_button)

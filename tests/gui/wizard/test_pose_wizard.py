@@ -18,7 +18,7 @@ def dropped(qtbot, window, source):
     drop(window, source)
     settle(qtbot, window)
     go_on(qtbot, window.wizard, Step.OPTIONS)
-    window.wizard.options_page.workers.setValue(1)
+    window.wizard.options_page.workers.set_value(1)
     return window.wizard
 
 

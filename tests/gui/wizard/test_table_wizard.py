@@ -28,19 +28,29 @@ def test_a_column_is_given_another_role_by_keys(window, qtbot, tmp_path):
     assert "#3=label" in wizard.run_page.command.text()
 
 
+def test_a_wrong_number_of_workers_is_refused_before_the_preview(window, qtbot, tmp_path):
+    np.savez(tmp_path / "digits.npz", x=np.zeros((4, 28, 28), np.uint8))
+    window.show_wizard(tmp_path / "digits.npz")
+    wizard = window.wizard
+    go_on(qtbot, wizard)
+    qtbot.keyClicks(wizard.options_page.workers.control, "000")
+    go_on(qtbot, wizard)
+    assert wizard.step is Step.OPTIONS and "workers cannot be" in wizard.banner.message.text()
+
+
 def test_arrays_are_recognised_and_the_cluster_field_decides_where_they_are_built(window, qtbot, tmp_path):
     np.savez(tmp_path / "digits.npz", x=np.zeros((4, 28, 28), np.uint8), y=np.arange(4))
     window.show_wizard(tmp_path / "digits.npz")
     wizard, page = window.wizard, window.wizard.options_page
     go_on(qtbot, wizard)
     qtbot.waitUntil(lambda: roles(wizard) == ["image", "label"], timeout=PATIENCE)
-    qtbot.keyClicks(page.scheduler, "no port")
+    qtbot.keyClicks(page.scheduler.control, "no port")
     assert not page.workers.isEnabled()
     go_on(qtbot, wizard)
     go_on(qtbot, wizard)
     qtbot.waitUntil(lambda: "not a scheduler's address" in wizard.banner.message.text(), timeout=PATIENCE)
     qtbot.mouseClick(wizard.back_button, Qt.MouseButton.LeftButton)
-    page.scheduler.clear()
+    page.scheduler.control.clear()
     go_on(qtbot, wizard)
     go_on(qtbot, wizard)
     qtbot.waitUntil(lambda: wizard.step is Step.RESULT, timeout=PATIENCE)
