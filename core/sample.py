@@ -9,11 +9,25 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
+
+
+class Origin(NamedTuple):
+    """Where a record stores a box, a pose, a mask or a label."""
+
+    key: str = ""
+    step: int | None = None
+    """Of a feature list."""
+    row: int = 0
+    """Its place among the feature's own, or the step's, counting those that are padding and are not shown."""
+
+
+UNSTORED = Origin()
+"""For what a source has made."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +63,7 @@ class Mask:
     class_id: int | None = None
     label: str = ""
     class_names: Mapping[int, str] = field(default_factory=dict)
+    origin: Origin = UNSTORED
 
 
 @dataclass(frozen=True)
@@ -58,7 +73,7 @@ class Box:
     class_id: int | None = None
     image: str = ""
     frame: int | None = None
-    key: str = ""
+    origin: Origin = UNSTORED
     crowd: bool = False
 
 
@@ -97,7 +112,7 @@ class Pose:
     """The numbers that the record stores for visibility, whose meaning differs between conventions."""
     image: str = ""
     frame: int | None = None
-    key: str = ""
+    origin: Origin = UNSTORED
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,14 +124,14 @@ class Pose3D:
     """Focal length and principal point, in pixels."""
     image: str = ""
     frame: int | None = None
-    key: str = ""
+    origin: Origin = UNSTORED
 
 
 @dataclass(frozen=True)
 class Label:
     id: int | None
     name: str = ""
-    key: str = ""
+    origin: Origin = UNSTORED
 
     def __str__(self) -> str:
         return self.name or ("" if self.id is None else str(self.id))
@@ -128,14 +143,6 @@ class Sound:
     samples: Array
     """Time x channels."""
     rate: int | None = None
-
-
-@dataclass(frozen=True)
-class Problem:
-    """A feature that could not be read as what it should be."""
-
-    key: str
-    cause: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,7 +158,8 @@ class Sample:
     sounds: tuple[Sound, ...] = ()
     arrays: Mapping[str, Array] = field(default_factory=dict)
     texts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    problems: tuple[Problem, ...] = ()
+    problems: Mapping[str, str] = field(default_factory=dict)
+    """For each feature that could not be read as what it should be, the cause."""
     stated_size: tuple[int, int] | None = None
     """Width and height of a picture that cannot be read, so that its annotations can still be drawn."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,37 +19,30 @@ from .parser_spec import DESCRIBED_TYPES, TF_TYPES, Form, Wanted
 _DEFAULTS = {Kind.BYTES: 'b""', Kind.FLOAT: "0.0", Kind.INT64: "-1"}
 
 
-@dataclass(frozen=True, eq=False)
-class Mismatch:
-    key: str
-    cause: str
-    records: Array
-    """Those on which the parser fails. Empty for a remark on something that does not stop it."""
-
-
 @dataclass(frozen=True)
 class Diagnosis:
     records: int
-    mismatches: tuple[Mismatch, ...]
+    causes: Mapping[tuple[str, str], Array]
+    """By key and cause, the records on which the parser fails. None fail for a remark on what does not stop it."""
     corrected: str
     """A spec for the same keys that fits the records."""
 
     @property
     def failing(self) -> Array:
-        return np.unique(np.concatenate([np.empty(0, np.int64), *(each.records for each in self.mismatches)]))
+        return np.unique(np.concatenate([np.empty(0, np.int64), *self.causes.values()]))
 
 
 def diagnose(catalog: Catalog, spec: Sequence[Wanted], job: Job) -> Diagnosis:
-    mismatches = []
+    causes: dict[tuple[str, str], Array] = {}
     with catalog.connect(job) as database:
         for wanted in spec:
             for condition, cause in _faults(catalog, database, wanted):
                 found = database.execute(f"SELECT record FROM rows WHERE {condition or 'false'} ORDER BY record")
                 records = np.asarray(found.fetchnumpy()["record"], np.int64)
                 if len(records) or not condition:
-                    mismatches.append(Mismatch(wanted.key, cause, records))
+                    causes[wanted.key, cause] = np.union1d(records, causes.get((wanted.key, cause), records))
         corrected = _corrected(catalog, database, spec)
-    return Diagnosis(catalog.records, tuple(mismatches), corrected)
+    return Diagnosis(catalog.records, causes, corrected)
 
 
 def _nearest(catalog: Catalog, key: str) -> FeatureColumn | None:

@@ -152,6 +152,8 @@ class Finding:
     """The guilty feature."""
     file: str | PathLike[str] = ""
     """Only for a whole file. `place_of` gives any finding's."""
+    doubtful: bool = False
+    """It rests on a guess at the feature's meaning. If many records have it, the guess is what is wrong."""
 
     @property
     def text(self) -> str:

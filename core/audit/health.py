@@ -91,22 +91,24 @@ def _health(catalog: Catalog, from_table: Health, parts: Sequence[TablePart], jo
         return Health(catalog.dataset.sound_count, Findings(known), tuple(notes), complete)
     with catalog.connect(job, also=parts) as database:
         database.register("inspected", read_parts(parts, SCHEMA))
-        database.execute("CREATE VIEW pictures AS SELECT * EXCLUDE flaws FROM inspected WHERE pixels IS NOT NULL")
+        database.execute("CREATE VIEW pictures AS SELECT * EXCLUDE findings FROM inspected WHERE pixels IS NOT NULL")
         compared = (finding for check in PICTURE_CHECKS if complete for finding in check(catalog, database))
-        findings = Findings(chain(known, _flaws(database, notes), compared))
+        findings = Findings(chain(known, _in_records(database, notes), compared))
     return Health(catalog.dataset.sound_count, findings, tuple(notes), complete)
 
 
-def _flaws(database: Connection, notes: list[str]) -> Iterator[Finding]:
-    database.execute("CREATE VIEW flaws AS SELECT record, unnest(flaws, recursive := true) FROM inspected")
+def _in_records(database: Connection, notes: list[str]) -> Iterator[Finding]:
+    database.execute("CREATE VIEW in_records AS SELECT record, unnest(findings, recursive := true) FROM inspected")
     limit = f"greatest(1, {_BELIEVABLE_SHARE} * (SELECT count(*) FROM inspected))"
-    query = f"SELECT code, key, count(*) FROM flaws WHERE doubtful GROUP BY ALL HAVING count(*) > {limit} ORDER BY ALL"
+    query = (
+        f"SELECT code, key, count(*) FROM in_records WHERE doubtful GROUP BY ALL HAVING count(*) > {limit} ORDER BY ALL"
+    )
     doubted = {(code, key): count for code, key, count in each_row(database, query)}
     notes += [
         f"The meaning of {key!r} is a guess, under which {count:,} records would have {code}. The guess is the "
         "likelier fault, so they are not reported. Set the feature's meaning to have it checked."
         for (code, key), count in doubted.items()
     ]
-    for number, code, key, message, doubtful in each_row(database, "SELECT * FROM flaws"):
+    for number, code, key, message, doubtful in each_row(database, "SELECT * FROM in_records"):
         if not (doubtful and (code, key) in doubted):
             yield Finding(Code(code), message + " (the feature's meaning is a guess)" * doubtful, number, key)

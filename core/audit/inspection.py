@@ -14,11 +14,18 @@ from ..catalog.passes import damaged_in
 from ..records.record_set import NUMBER, RecordSet
 from ..schema.schema import Schema
 from .checks.registry import RECORD_CHECKS
-from .checks.subject import Flaw, Subject
+from .checks.subject import Subject
+from .findings import Finding
 
-_FLAW = pa.struct({"code": pa.string(), "key": pa.string(), "message": pa.string(), "doubtful": pa.bool_()})
+_FINDING = pa.struct({"code": pa.string(), "key": pa.string(), "message": pa.string(), "doubtful": pa.bool_()})
 SCHEMA = pa.schema(
-    {"record": pa.int64(), "pixels": pa.uint64(), "payload": pa.uint64(), "mode": pa.string(), "flaws": pa.list_(_FLAW)}
+    {
+        "record": pa.int64(),
+        "pixels": pa.uint64(),
+        "payload": pa.uint64(),
+        "mode": pa.string(),
+        "findings": pa.list_(_FINDING),
+    }
 )
 _COLOURS = {1: "grey", 2: "grey with alpha", 3: "RGB", 4: "RGBA"}
 
@@ -35,20 +42,23 @@ def inspect_chunk(
         for number, payload in zip(block.rows[:, NUMBER].tolist(), block.payloads(), strict=True):
             check()
             subject = Subject(schema.content(payload))
-            rows.append({"record": number, "payload": crc64(payload), "flaws": _flaws(subject), **_pictures(subject)})
+            rows.append(
+                {"record": number, "payload": crc64(payload), "findings": _findings(subject), **_pictures(subject)}
+            )
     return write_part(path, pa.Table.from_pylist(rows, SCHEMA), {}), damaged
 
 
-def _flaws(subject: Subject) -> list[dict[str, object]]:
+def _findings(subject: Subject) -> list[dict[str, object]]:
     """One for each code and key: a record with fifty bad boxes has one cause."""
-    groups: dict[tuple[str, str], list[Flaw]] = {}
+    groups: dict[tuple[str, str], list[Finding]] = {}
     for check in RECORD_CHECKS:
-        for flaw in check(subject):
-            groups.setdefault((flaw.code, flaw.key), []).append(flaw)
-    return [
-        {**vars(first), "code": str(first.code), "message": first.message + f" (and {len(rest)} more)" * bool(rest)}
-        for first, *rest in groups.values()
-    ]
+        for finding in check(subject):
+            groups.setdefault((str(finding.code), finding.key), []).append(finding)
+    rows = []
+    for (code, key), (first, *rest) in groups.items():
+        message = f"{first.message} (and {len(rest)} more)" if rest else first.message
+        rows.append({"code": code, "key": key, "message": message, "doubtful": first.doubtful})
+    return rows
 
 
 def _pictures(subject: Subject) -> dict[str, object]:

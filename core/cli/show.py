@@ -36,8 +36,8 @@ def run(arguments: argparse.Namespace) -> int:
         content = schema_for(arguments, dataset, job).content(record.payload)
     for note in dataset.warnings():
         warn(note)
-    for problem in content.sample.problems:
-        warn(f"{record.id}: {problem.key}: {problem.cause}")
+    for key, cause in content.sample.problems.items():
+        warn(f"{record.id}: {key}: {cause}")
     if arguments.json:
         print_json(_document(record, content))
     else:
@@ -88,10 +88,10 @@ def _meaning(sample: Sample) -> dict[str, list[dict[str, Any]]]:
         "masks": [{"key": mask.picture.key, "frame": mask.frame} for mask in sample.masks],
         "boxes": [{"xyxy": box.xyxy, "label": box.label, "frame": box.frame} for box in sample.boxes],
         "skeletons": [{"name": p.skeleton.name, "points": _points(p), "frame": p.frame} for p in sample.poses],
-        "labels": [{"key": label.key, "id": label.id, "name": label.name} for label in sample.labels],
+        "labels": [{"key": label.origin.key, "id": label.id, "name": label.name} for label in sample.labels],
         "arrays": [{"key": key, "shape": a.shape, "dtype": a.dtype.name} for key, a in sample.arrays.items()],
         "sounds": [{"key": s.key, "samples": len(s.samples), "rate": s.rate} for s in sample.sounds],
-        "problems": [{"key": problem.key, "message": problem.cause} for problem in sample.problems],
+        "problems": [{"key": key, "message": cause} for key, cause in sample.problems.items()],
     }
 
 
@@ -120,7 +120,7 @@ def _lines(record: Record, content: Content) -> Iterator[str]:
         frames = f", {len(more) + 1} frames" if more else ""
         yield f"Image {key}: {first.width} x {first.height} x {first.channels}, {first.dtype}, {first.format}{frames}"
     for label in sample.labels:
-        yield f"Label {label.key}: {label}"
+        yield f"Label {label.origin.key}: {label}"
     for mask in sample.masks:
         yield f"Mask {mask.picture.key}: {mask.picture.width} x {mask.picture.height} {mask.label}".rstrip()
     for box in sample.boxes:

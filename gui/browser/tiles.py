@@ -35,9 +35,7 @@ def make_tile(content: Content | str, size: int, style: Style, ratio: float = 1.
         f"{name} ×{n}" if n > 1 else name for name, n in boxes.items()
     ]
     scenes = thumbnail_scenes(sample, size)
-    problems = [f"{each.key}: {each.cause}" for each in sample.problems] + [
-        p for scene in scenes for p in scene.problems
-    ]
+    problems = [*map(": ".join, sample.problems.items()), *(each for scene in scenes for each in scene.problems)]
     caption, problem = " ".join(", ".join(names).split()), "\n".join(problems[:3])
     if scenes:
         return Tile(render_scenes(scenes, size, style, ratio), caption, problem=problem)

@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QSplitter, QWidget
 
-from ...core.audit.diagnosis import Diagnosis, Mismatch, diagnose
+from ...core.audit.diagnosis import Diagnosis, diagnose
 from ...core.audit.parser_spec import parse_spec
+from ...core.sample import Array
 from ..runtime.task import Failure, Task
 from ..session import Session
 from ..widgets.banner import Banner, Tone
@@ -35,7 +36,7 @@ class ParserTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._insights = session, session.shared(Insights)
-        self._mismatches: tuple[Mismatch, ...] = ()
+        self._causes: list[tuple[tuple[str, str], Array]] = []
         self.spec = _code_box(self.tr("Feature spec"), self.tr("The code is read, and never run"))
         self.spec.setPlaceholderText(_EXAMPLE)
         self.spec.setLineWrapMode(QPlainTextEdit.LineWrapMode.WidgetWidth)
@@ -92,13 +93,13 @@ class ParserTab(QWidget):
             text = self.tr("The spec fits, but damaged records stop any parser. See Health. Damaged: {0:,}.")
             self._clear(text.format(damaged), Tone.WARNING)
         else:
-            tone = Tone.WARNING if diagnosis.mismatches or not self._insights.scanned else Tone.SUCCESS
+            tone = Tone.WARNING if diagnosis.causes or not self._insights.scanned else Tone.SUCCESS
             self._clear(self.tr("This spec fails on none of {0:,} records.").format(total), tone)
-        self._mismatches = diagnosis.mismatches
-        for each in diagnosis.mismatches:
-            numbers = ", ".join(map(str, each.records[:_NUMBERS_SHOWN])) + ", …" * (len(each.records) > _NUMBERS_SHOWN)
-            where = self.tr("Failing records: {0:,} ({1})").format(len(each.records), numbers)
-            self.faults.addItem(f"{each.key}: {each.cause}" + f"\n{where}" * bool(numbers))
+        self._causes = list(diagnosis.causes.items())
+        for (key, cause), records in self._causes:
+            numbers = ", ".join(map(str, records[:_NUMBERS_SHOWN])) + (", …" if len(records) > _NUMBERS_SHOWN else "")
+            where = self.tr("Failing records: {0:,} ({1})").format(len(records), numbers)
+            self.faults.addItem(f"{key}: {cause}\n{where}" if numbers else f"{key}: {cause}")
         self.corrected.setPlainText(diagnosis.corrected)
         self.copy.setEnabled(True)
 
@@ -107,10 +108,10 @@ class ParserTab(QWidget):
             self._clear(failure.message[:1].upper() + failure.message[1:], Tone.WARNING, failure.details)
 
     def _browse(self, item: QListWidgetItem) -> None:
-        mismatch = self._mismatches[self.faults.row(item)]
-        if len(mismatch.records):
-            self._session.set_filter(mismatch.records, self.tr("the spec fails on {0}").format(mismatch.key))
-            self._session.reveal(int(mismatch.records[0]), mismatch.key)
+        (key, _), records = self._causes[self.faults.row(item)]
+        if len(records):
+            self._session.set_filter(records, self.tr("the spec fails on {0}").format(key))
+            self._session.reveal(int(records[0]), key)
 
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(self.corrected.toPlainText())

@@ -143,11 +143,10 @@ class MeaningPanel(QWidget):
 
     def _show_reason(self, spec: FeatureSpec) -> None:
         shown = self._session.shown
-        problems = shown.content.sample.problems if shown and shown.content else ()
+        problems = shown.content.sample.problems if shown and shown.content else {}
         lines = [self._words.reason(spec)]
-        lines += [
-            self.tr("In this record, {cause}.").format(cause=each.cause) for each in problems if each.key == spec.key
-        ]
+        if spec.key in problems:
+            lines.append(self.tr("In this record, {cause}.").format(cause=problems[spec.key]))
         self.reason.setText("\n".join(lines))
 
     def _search(self, spec: FeatureSpec) -> None:

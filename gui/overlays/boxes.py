@@ -29,7 +29,7 @@ def _paint(painter: QPainter, transform: QTransform, scene: Scene, style: Style)
     for box in boxes:
         x0, y0, x1, y1 = box.xyxy
         rectangle = QRectF(place(transform, x0, y0), place(transform, x1, y1)).normalized()
-        guilty = box.key in style.highlighted_keys and _is_odd(box, scene)
+        guilty = box.origin.key in style.highlighted_keys and _is_odd(box, scene)
         colour = WRONG if guilty else class_colour(box.class_id, box.label)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for pen in outlined(colour, 4 if guilty else 1.2 if style.small else 2, dashed=box.crowd):

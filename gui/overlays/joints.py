@@ -40,7 +40,7 @@ def _paint_joints(painter: QPainter, transform: QTransform, scene: Scene, style:
                 painter.setPen(pen)
                 painter.drawEllipse(spot, radius, radius)
             inside = 0 <= x <= scene.picture.width and 0 <= y <= scene.picture.height
-            if pose.key in style.highlighted_keys and visible and not inside:
+            if pose.origin.key in style.highlighted_keys and visible and not inside:
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.setPen(QPen(WRONG, 3))
                 painter.drawEllipse(spot, radius * 3, radius * 3)

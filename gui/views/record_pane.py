@@ -77,7 +77,7 @@ class RecordPane(QSplitter):
             self.features.choose(highlighted_key)
         self.banner.hide()
         if sample.problems:
-            self.banner.say("\n".join(f"{each.key}: {each.cause}" for each in sample.problems[:3]), Tone.ERROR)
+            self.banner.say("\n".join([*map(": ".join, sample.problems.items())][:3]), Tone.ERROR)
         fits = {view: view.fit(content) for view in VIEWS}
         offered = [view for view in VIEWS if fits[view] is not Fit.NONE]
         self._offer(offered, self._preferred if self._preferred in offered else max(offered, key=fits.__getitem__))

@@ -64,12 +64,11 @@ def recordio(data, folder):
     path = folder / "input.rec"
     path.write_bytes(data)
     found = mxnet.scan(path, Job())
-    stretches = sorted(
-        [*zip(found.starts, found.ends, strict=True), *((g.offset, g.offset + g.size) for g in found.gaps)]
-    )
-    ends = [0, *(end for _, end in stretches)]
-    assert [start for start, _ in stretches] == ends[:-1]
-    assert ends[-1] >= len(data)
+    # Each record ends where a record or damage starts, and damage lasts until the next record.
+    damaged = [each.offset for each in found.damage]
+    assert all(end in {*found.starts, *damaged} or end >= len(data) for end in [0, *found.ends])
+    assert all(end <= start for end, start in zip(found.ends, found.starts[1:], strict=False))
+    assert set(damaged) <= {0, *found.ends} - set(found.starts)
     for start, end, size in zip(found.starts, found.ends, found.data_sizes, strict=True):
         payload = mxnet.unframe(data[start:end])
         with contextlib.suppress(StudioError):

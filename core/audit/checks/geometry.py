@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -11,22 +10,21 @@ import numpy as np
 from ...pose.skeletons import SKELETON_NAMES, known_skeleton
 from ...sample import Box, Pose, Sample, Visibility, belongs_to
 from ...schema.spec import FeatureSpec, Part, Role, Storage, Units
-from ..findings import Code
-from .subject import Flaw, Subject, as_stored, frame_of, slack
+from ..findings import Code, Finding
+from .subject import Subject, as_stored, found, frame_of, slack
 
 
-def boxes(subject: Subject) -> Iterator[Flaw]:
+def boxes(subject: Subject) -> Iterator[Finding]:
     for spec in subject.specs(Role.BOXES):
         sample = subject.annotations(spec)
-        seen = Counter[int | None]()
-        for box in (each for each in sample.boxes if each.key == spec.key):
-            index = seen[box.frame]
-            seen[box.frame] += 1
-            if found := _box_fault(box, spec, frame_of(box, sample)):
-                name = f"box {index} ({box.label})" if box.label else f"box {index}"
-                name = name if box.frame is None else f"frame {box.frame}: {name}"
-                corner, cause = found
-                yield Flaw(Code.BAD_BOX, _key_of(spec, corner), f"{name} {cause}", spec.guessed)
+        for box in (each for each in sample.boxes if each.origin.key == spec.key):
+            if fault := _box_fault(box, spec, frame_of(box, sample)):
+                _, step, row = box.origin
+                name = f"box {row} ({box.label})" if box.label else f"box {row}"
+                name = name if step is None else f"step {step}: {name}"
+                name = name if box.frame in (None, step) else f"frame {box.frame}, {name}"
+                corner, cause = fault
+                yield found(Code.BAD_BOX, _key_of(spec, corner), f"{name} {cause}", spec.guessed)
 
 
 def _key_of(spec: FeatureSpec, corner: str) -> str:
@@ -52,22 +50,22 @@ def _box_fault(box: Box, spec: FeatureSpec, frame: tuple[int, int] | None) -> tu
     return None
 
 
-def joints(subject: Subject) -> Iterator[Flaw]:
+def joints(subject: Subject) -> Iterator[Finding]:
     for spec in subject.specs(Role.JOINTS):
         sample = subject.annotations(spec)
-        for pose in (each for each in sample.poses if each.key == spec.key):
-            yield from _joint_flaws(pose, spec, sample)
+        for pose in (each for each in sample.poses if each.origin.key == spec.key):
+            yield from _odd_joints(pose, spec, sample)
 
 
-def _joint_flaws(pose: Pose, spec: FeatureSpec, sample: Sample) -> Iterator[Flaw]:
+def _odd_joints(pose: Pose, spec: FeatureSpec, sample: Sample) -> Iterator[Finding]:
     if (endless := np.flatnonzero(np.isinf(pose.points).any(axis=1))).size:
-        yield Flaw(Code.NON_FINITE, spec.key, f"the position of joint {pose.skeleton.joints[endless[0]]} is infinite")
+        yield found(Code.NON_FINITE, spec.key, f"the position of joint {pose.skeleton.joints[endless[0]]} is infinite")
     # NaN is a usual way to say that a joint was not labelled, and without flags nothing says that one is visible.
     if pose.flags is None or not (Part.VISIBILITY in spec.parts or "visible" in spec.columns):
         return
     for index in np.flatnonzero((pose.flags > 0) & np.isnan(pose.points).any(axis=1)):
         message = f"joint {pose.skeleton.joints[index]} is marked as labelled, but its position is not a number"
-        yield Flaw(Code.NON_FINITE, spec.key, message, spec.guessed)
+        yield found(Code.NON_FINITE, spec.key, message, spec.guessed)
     if frame := frame_of(pose, sample):
         margin = np.array([slack(spec, size) for size in frame])
         outside = ((pose.points < -margin) | (pose.points > margin + frame)).any(axis=1)
@@ -75,14 +73,14 @@ def _joint_flaws(pose: Pose, spec: FeatureSpec, sample: Sample) -> Iterator[Flaw
             place = ", ".join(as_stored(spec, *each) for each in zip(pose.points[index], frame, strict=True))
             corner = ", ".join(as_stored(spec, size, size) for size in frame)
             message = f"joint {pose.skeleton.joints[index]} is visible at ({place}), and the image ends at ({corner})"
-            yield Flaw(Code.BAD_KEYPOINT, spec.key, message, spec.guessed)
+            yield found(Code.BAD_KEYPOINT, spec.key, message, spec.guessed)
 
 
-def lengths(subject: Subject) -> Iterator[Flaw]:
+def lengths(subject: Subject) -> Iterator[Finding]:
     for spec in subject.specs(Role.BOXES, Role.JOINTS, Role.JOINTS_3D):
         sample = subject.annotations(spec)
-        if problems := [problem for problem in sample.problems if problem.key == spec.key]:
-            yield Flaw(Code.LENGTH_MISMATCH, spec.key, problems[0].cause, spec.guessed)
+        if spec.key in sample.problems:
+            yield found(Code.LENGTH_MISMATCH, spec.key, sample.problems[spec.key], spec.guessed)
         elif spec.storage is Storage.PLAIN and spec.role is not Role.JOINTS_3D:
             yield from (_box_lists if spec.role is Role.BOXES else _joint_lists)(subject, spec)
 
@@ -92,42 +90,42 @@ def _box_count(subject: Subject, spec: FeatureSpec) -> int:
     return subject.count(spec.key) // (1 if Part.YMIN in spec.parts else len(spec.columns))
 
 
-def _box_lists(subject: Subject, spec: FeatureSpec) -> Iterator[Flaw]:
+def _box_lists(subject: Subject, spec: FeatureSpec) -> Iterator[Finding]:
     count = _box_count(subject, spec)
     keys = [spec.parts[part] for part in (Part.CLASS_ID, Part.CLASS_NAME, Part.CROWD) if part in spec.parts]
     alike = [key for key in keys if (key in subject.example.lists) == (spec.key in subject.example.lists)]
     # An empty list is one that this writer does not fill.
     if count and (wrong := [key for key in alike if subject.count(key) not in (0, count)]):
         lists = " and ".join(f"{key!r} has {subject.count(key)}" for key in wrong)
-        yield Flaw(Code.LENGTH_MISMATCH, wrong[0], f"the number of boxes is {count}, but {lists}", spec.guessed)
+        yield found(Code.LENGTH_MISMATCH, wrong[0], f"the number of boxes is {count}, but {lists}", spec.guessed)
 
 
-def _joint_lists(subject: Subject, spec: FeatureSpec) -> Iterator[Flaw]:
+def _joint_lists(subject: Subject, spec: FeatureSpec) -> Iterator[Finding]:
     if spec.skeleton in SKELETON_NAMES and not spec.own_skeleton:
         usual = len(known_skeleton(spec.skeleton).joints)
-        counts = {len(pose.points) for pose in subject.annotations(spec).poses if pose.key == spec.key}
+        counts = {len(pose.points) for pose in subject.annotations(spec).poses if pose.origin.key == spec.key}
         if odd := counts - {usual}:
             message = f"there are {min(odd)} joints, and the skeleton {spec.skeleton} has {usual}"
-            yield Flaw(Code.LENGTH_MISMATCH, spec.key, message, doubtful=True)
+            yield found(Code.LENGTH_MISMATCH, spec.key, message, doubtful=True)
             return
     if Part.OBJECTS in spec.parts and Part.Y in spec.parts and not spec.guessed:
         objects, count = subject.count(spec.parts[Part.OBJECTS]), subject.count(spec.key)
-        people = sum(pose.key == spec.key for pose in subject.annotations(spec).poses)
+        people = sum(pose.origin.key == spec.key for pose in subject.annotations(spec).poses)
         if objects and count % objects and people == 1:
-            yield Flaw(Code.LENGTH_MISMATCH, spec.key, f"{count} joints cannot be shared by {objects} objects")
+            yield found(Code.LENGTH_MISMATCH, spec.key, f"{count} joints cannot be shared by {objects} objects")
 
 
-def masks(subject: Subject) -> Iterator[Flaw]:
+def masks(subject: Subject) -> Iterator[Finding]:
     for spec in subject.specs(Role.MASK):
-        own = [mask for mask in subject.sample.masks if mask.picture.key == spec.key]
+        own = [mask for mask in subject.sample.masks if mask.origin.key == spec.key]
         for mask in own:
             sizes = [(each.width, each.height) for each in subject.sample.images if belongs_to(mask, each)]
             if sizes and (mask.picture.width, mask.picture.height) not in sizes:
                 name = "the mask" if mask.instance is None else f"mask {mask.instance}"
                 width, height = sizes[0]
                 message = f"{name} is {mask.picture.width} × {mask.picture.height}, and its image {width} × {height}"
-                yield Flaw(Code.MASK_MISMATCH, spec.key, message, spec.guessed)
+                yield found(Code.MASK_MISMATCH, spec.key, message, spec.guessed)
         counts = [_box_count(subject, each) for each in subject.specs(Role.BOXES) if each.image == spec.image]
         if spec.instances and own and counts and len(own) not in counts:
             message = f"the number of instance masks is {len(own)}, and that of boxes is {counts[0]}"
-            yield Flaw(Code.MASK_MISMATCH, spec.key, message, spec.guessed)
+            yield found(Code.MASK_MISMATCH, spec.key, message, spec.guessed)

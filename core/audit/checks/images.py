@@ -13,8 +13,8 @@ from ...media.text import as_text, lenient_text
 from ...sample import Picture
 from ...schema.guess import names
 from ...schema.spec import FeatureSpec, Part, Role, Storage, Wrapping
-from ..findings import Code
-from .subject import Flaw, Subject
+from ..findings import Code, Finding
+from .subject import Subject, found
 
 _FORMATS = {"jpg": "jpeg", "tif": "tiff"} | {
     name: name for name in ("jpeg", "png", "gif", "bmp", "webp", "tiff", "raw")
@@ -36,22 +36,21 @@ _TURNS = {
 }
 
 
-def unreadable(subject: Subject) -> Iterator[Flaw]:
+def unreadable(subject: Subject) -> Iterator[Finding]:
     for spec in subject.specs(Role.IMAGE, Role.MASK):
         is_file = spec.storage is Storage.ENCODED
         misfit = Code.SIZE_MISMATCH if spec.role is Role.IMAGE else Code.MASK_MISMATCH
         is_empty = not any(len(step.numbers) or any(step.blobs) for step in subject.example.steps(spec.key))
         if is_empty and spec.role is Role.MASK:
             continue
-        for problem in subject.sample.problems:
-            if problem.key == spec.key:
-                code, cause = Code.BAD_IMAGE if is_file or is_empty else misfit, problem.cause
-                if code is misfit and _is_never_pixels(subject, spec):
-                    code, cause = Code.BAD_IMAGE, "it holds text, such as a path, where the image should be"
-                yield Flaw(code, spec.key, cause, spec.guessed and (is_empty or not is_file))
+        if spec.key in subject.sample.problems:
+            code, cause = Code.BAD_IMAGE if is_file or is_empty else misfit, subject.sample.problems[spec.key]
+            if code is misfit and _is_never_pixels(subject, spec):
+                code, cause = Code.BAD_IMAGE, "it holds text, such as a path, where the image should be"
+            yield found(code, spec.key, cause, spec.guessed and (is_empty or not is_file))
         for picture in subject.pictures(spec):
             if isinstance(error := subject.pixels[picture], MediaError):
-                yield Flaw(Code.BAD_IMAGE, spec.key, _in_frame(picture, error.cause))
+                yield found(Code.BAD_IMAGE, spec.key, _in_frame(picture, error.cause))
 
 
 def _is_never_pixels(subject: Subject, spec: FeatureSpec) -> bool:
@@ -63,7 +62,7 @@ def _is_never_pixels(subject: Subject, spec: FeatureSpec) -> bool:
     return spec.wrapping is Wrapping.NONE and bool(paths)
 
 
-def image_files(subject: Subject) -> Iterator[Flaw]:
+def image_files(subject: Subject) -> Iterator[Finding]:
     images = list(subject.specs(Role.IMAGE))
     for spec in subject.specs(Role.MASK):
         for picture in (each for each in subject.pictures(spec) if each.encoded is not None):
@@ -81,10 +80,10 @@ def image_files(subject: Subject) -> Iterator[Flaw]:
                 message = (
                     f"EXIF orientation {picture.orientation} tells viewers to show it {_TURNS[picture.orientation]}"
                 )
-                yield Flaw(Code.EXIF_ROTATION, spec.key, _in_frame(picture, message))
+                yield found(Code.EXIF_ROTATION, spec.key, _in_frame(picture, message))
             if picture.format in ("jpeg", "tiff") and read_header(picture.encoded or b"").mode == "CMYK":
                 message = f"the {picture.format.upper()} is in CMYK, whose colours differ from decoder to decoder"
-                yield Flaw(Code.ODD_COLOUR_MODE, spec.key, _in_frame(picture, message))
+                yield found(Code.ODD_COLOUR_MODE, spec.key, _in_frame(picture, message))
 
 
 @lru_cache(256)
@@ -94,15 +93,15 @@ def _stating_keys(image: str, keys: tuple[str, ...], is_alone: bool) -> dict[Par
     `height` and `image_height` speak of `image`. `original_height` does not, nor does `height` beside several images.
     """
     own, general = set(names.words(image)), {"image", "img", "encoded", "raw", "data", "bytes"}
-    found = {}
+    parts = {}
     for part, hints in _STATING_WORDS.items():
         for key in names.by_nearness(image, (each for each in keys if names.says(each, hints))):
             rest = set(names.words(key)) - hints - general
             if rest <= own and (is_alone or rest == own - general):
-                found[part] = key
+                parts[part] = key
                 break
     # A height alone may be a person's.
-    return found if Part.HEIGHT in found and Part.WIDTH in found else {p: found[p] for p in found if p is Part.FORMAT}
+    return parts if Part.HEIGHT in parts and Part.WIDTH in parts else {p: parts[p] for p in parts if p is Part.FORMAT}
 
 
 def _in_frame(picture: Picture, message: str) -> str:
@@ -119,7 +118,7 @@ def _stated(subject: Subject, spec: FeatureSpec, part: Part, picture: Picture) -
     return values[index] if index < len(values) else None
 
 
-def _stated_size(subject: Subject, spec: FeatureSpec, picture: Picture) -> Iterator[Flaw]:
+def _stated_size(subject: Subject, spec: FeatureSpec, picture: Picture) -> Iterator[Finding]:
     actual = {Part.WIDTH: picture.width, Part.HEIGHT: picture.height}
     given = {part: _stated(subject, spec, part, picture) for part in actual}
     # Writers that do not know the size put 0 or -1.
@@ -130,13 +129,13 @@ def _stated_size(subject: Subject, spec: FeatureSpec, picture: Picture) -> Itera
         message = f"the record says {says}, but the image is {picture.width} wide and {picture.height} high"
         message += ": they are swapped" * swapped
         doubtful = spec.guessed and not swapped
-        yield Flaw(Code.SIZE_MISMATCH, spec.parts[wrong[0]], _in_frame(picture, message), doubtful)
+        yield found(Code.SIZE_MISMATCH, spec.parts[wrong[0]], _in_frame(picture, message), doubtful)
 
 
-def _stated_format(subject: Subject, spec: FeatureSpec, picture: Picture) -> Iterator[Flaw]:
+def _stated_format(subject: Subject, spec: FeatureSpec, picture: Picture) -> Iterator[Finding]:
     value = _stated(subject, spec, Part.FORMAT, picture)
     text = lenient_text(value) if isinstance(value, bytes) else ""
     if _FORMATS.get(text.lower().removeprefix("image/").strip(". "), picture.format) != picture.format:
         actual = "raw pixels" if picture.encoded is None else f"a {picture.format.upper()}"
         message = f"the record says {text!r}, but the image is {actual}"
-        yield Flaw(Code.FORMAT_MISMATCH, spec.parts[Part.FORMAT], _in_frame(picture, message))
+        yield found(Code.FORMAT_MISMATCH, spec.parts[Part.FORMAT], _in_frame(picture, message))

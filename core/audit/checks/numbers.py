@@ -11,7 +11,7 @@ from ...catalog.sql import Connection, each_row, one_row
 from ...records.example import Kind
 from ...schema.spec import Part, Role, Storage
 from ..findings import Code, Finding
-from .subject import Flaw, Subject
+from .subject import Subject, found
 
 # A column of a table with this many NaNs has them on purpose, as pandas writes missing values.
 _FEWEST_GAPS, _GAP_SHARE = 5, 0.01
@@ -51,11 +51,11 @@ def _gaps(catalog: Catalog, database: Connection, feature: FeatureColumn) -> int
     return int(count) if count >= max(_FEWEST_GAPS, _GAP_SHARE * feature.usual.records) else 0
 
 
-def in_arrays(subject: Subject) -> Iterator[Flaw]:
+def in_arrays(subject: Subject) -> Iterator[Finding]:
     for spec in subject.specs(Role.IMAGE, Role.MASK, Role.ARRAY):
         if spec.storage is Storage.PLAIN:
             continue
         pictures = [picture.array for picture in subject.pictures(spec)]
         for array in (*pictures, subject.sample.arrays.get(spec.key)):
             if array is not None and array.dtype.kind in "fc" and (bad := int((~np.isfinite(array)).sum())):
-                yield Flaw(Code.NON_FINITE, spec.key, _message(bad, array.size), spec.guessed)
+                yield found(Code.NON_FINITE, spec.key, _message(bad, array.size), spec.guessed)

@@ -1,9 +1,9 @@
-"""What the checks of one record give and share."""
+"""What the checks of one record share."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from ...errors import MediaError
@@ -12,16 +12,7 @@ from ...sample import Array, Box, Picture, Pose, Sample, belongs_to
 from ...schema.decode.record import to_sample
 from ...schema.schema import Content
 from ...schema.spec import FeatureSpec, Role, Units
-from ..findings import Code
-
-
-@dataclass(frozen=True)
-class Flaw:
-    code: Code
-    key: str
-    message: str
-    doubtful: bool = False
-    """It rests on a guess at the feature's meaning. If many records have it, the guess is what is wrong."""
+from ..findings import Code, Finding
 
 
 class Subject:
@@ -42,15 +33,15 @@ class Subject:
     @cached_property
     def pixels(self) -> dict[Picture, Array | MediaError]:
         """Every image and mask, decoded once."""
-        found: dict[Picture, Array | MediaError] = {}
+        decoded: dict[Picture, Array | MediaError] = {}
         masks = [mask.picture for mask in self.sample.masks]
         for decode, pictures in ((pixels_of, self.sample.images), (mask_values, masks)):
             for picture in pictures:
                 try:
-                    found[picture] = decode(picture)
+                    decoded[picture] = decode(picture)
                 except MediaError as error:
-                    found[picture] = error
-        return found
+                    decoded[picture] = error
+        return decoded
 
     def annotations(self, spec: FeatureSpec) -> Sample:
         """Where the picture's size is not known, fractions are taken as they are, of a picture of size 1."""
@@ -61,6 +52,11 @@ class Subject:
 
     def count(self, key: str) -> int:
         return sum(map(len, self.example.steps(key)))
+
+
+def found(code: Code, key: str, message: str, doubtful: bool = False) -> Finding:
+    """In the record at hand, whose number a check does not know."""
+    return Finding(code, message, key=key, doubtful=doubtful)
 
 
 def frame_of(annotation: Box | Pose, sample: Sample) -> tuple[int, int] | None:

@@ -120,7 +120,7 @@ class Entry:
     def picture_sample(self) -> Sample:
         """Raises MediaError unless it has a picture."""
         sample = to_sample(self.example, self._schema.specs_for(self.example))
-        problems = "; ".join(f"{each.key}: {each.cause}" for each in sample.problems)
+        problems = "; ".join(map(": ".join, sample.problems.items()))
         if not sample.images:
             raise MediaError(problems or "it holds no image")
         if problems:

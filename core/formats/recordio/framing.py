@@ -13,6 +13,7 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 
 from ...errors import DamagedRecordError, StudioError
+from ...records.index import Damage, Fault
 from ...run.jobs import Job
 from ...sample import Array
 from ...storage.files import read_at
@@ -42,13 +43,6 @@ class Packed(NamedTuple):
     data: bytes
 
 
-@dataclass(frozen=True)
-class Gap:
-    offset: int
-    size: int
-    cause: str
-
-
 @dataclass
 class Contents:
     """One value in each array for each record, in the file's order."""
@@ -59,8 +53,8 @@ class Contents:
     """The bytes after the labels. Below zero when the record is not packed as an image."""
     label_counts: array[int] = field(default_factory=lambda: array("q"))
     first_labels: array[float] = field(default_factory=lambda: array("f"))
-    gaps: list[Gap] = field(default_factory=list)
-    """Stretches in which no record could be made out."""
+    damage: list[Damage] = field(default_factory=list)
+    """Stretches in which no record could be made out. Each ends where the next record starts."""
 
     def drop_last(self) -> None:
         for values in (self.starts, self.ends, self.data_sizes, self.label_counts, self.first_labels):
@@ -222,7 +216,7 @@ class _Walk:
             found.drop_last()
         cut = resume >= self._size and MAGIC.startswith(self._read(at, len(MAGIC)))
         cause = "the file ends inside this record" if cut else f"{resume - at:,} bytes are damaged"
-        found.gaps.append(Gap(at, resume - at, cause))
+        found.damage.append(Damage(Fault.TRUNCATED if cut else Fault.BAD_CHECKSUM, len(found.starts), at, cause))
         return resume
 
     def _next_start(self, after: int) -> int:

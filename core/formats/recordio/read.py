@@ -165,7 +165,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         _Reader(paths, has_classes),
         stamp_of(paths),
         rejects=[
-            Reject(str(file.path), f"byte {gap.offset}", gap.cause) for file in files for gap in file.contents.gaps
+            Reject(str(file.path), f"byte {each.offset}", each.cause) for file in files for each in file.contents.damage
         ],
         warnings=warnings,
         specs={LABEL_ARRAY: {"role": "value"}} if not has_classes or any(each.is_array for each in probes) else {},

@@ -13,7 +13,7 @@ from ...media.arrays import is_tensor
 from ...media.text import lenient_text
 from ...pose.skeletons import POINTS, SKELETON_NAMES, bare_points, known_skeleton, skeleton_with_joints, usual_skeleton
 from ...records.example import MISSING, Example, Feature, Kind
-from ...sample import Array, Box, Label, Pose, Pose3D, Skeleton, Visibility
+from ...sample import Array, Box, Label, Origin, Pose, Pose3D, Skeleton, Visibility
 from ..spec import FeatureSpec, Flags, Part, Storage, Units, Wrapping
 from .pictures import Size
 from .values import stated, values_of
@@ -36,6 +36,12 @@ class Step:
         steps = self.example.steps(key) if key else ()
         index = self.step if key in self.example.lists else 0
         return steps[index] if index < len(steps) else MISSING
+
+    def origin(self, row: int, count: int) -> Origin:
+        """Of one of the `count` things that are here."""
+        if self.spec.key in self.example.features:
+            return Origin(self.spec.key, None, self.step * count + row)
+        return Origin(self.spec.key, self.step, row)
 
     def numbers(self, part: Part | None = None) -> Array:
         return self._stored(part).astype(np.float64)
@@ -65,15 +71,22 @@ class Step:
             name = lenient_text(names[index]) if index < len(names) else ""
             if not name and number is not None:
                 name = self.spec.class_names.get(number, "")
-            labels.append(Label(number, name, self.spec.key))
+            labels.append(Label(number, name, self.origin(index, count)))
         return labels
 
     def own_labels(self) -> list[Label]:
         feature = self.feature()
         if feature.kind is Kind.BYTES and self.spec.storage not in _BINARY:
-            return [Label(None, lenient_text(blob), self.spec.key) for blob in feature.blobs]
-        ids = np.flatnonzero(self._stored(None)) if self.spec.one_hot else self._stored(None)
-        return self.labels(len(ids), ids)
+            return [
+                Label(None, lenient_text(blob), self.origin(row, len(feature)))
+                for row, blob in enumerate(feature.blobs)
+            ]
+        values = self._stored(None)
+        if not self.spec.one_hot:
+            return self.labels(len(values), values)
+        ids = np.flatnonzero(values)
+        rows = (self.origin(row, len(values)) for row in ids.tolist())
+        return [replace(label, origin=row) for label, row in zip(self.labels(len(ids), ids), rows, strict=True)]
 
 
 def steps_of(example: Example, spec: FeatureSpec, frames: int = 0) -> list[Step]:
@@ -148,7 +161,7 @@ def boxes_of(step: Step, size: Size | None) -> list[Box]:
     boxes = []
     for index, ((x0, y0, x1, y1), label) in enumerate(zip(corners.tolist(), labels, strict=True)):
         is_crowd = index < len(crowd) and bool(crowd[index])
-        boxes.append(Box((x0, y0, x1, y1), str(label), label.id, spec.image, step.frame, spec.key, is_crowd))
+        boxes.append(Box((x0, y0, x1, y1), str(label), label.id, spec.image, step.frame, label.origin, is_crowd))
     return [box for box, pads in zip(boxes, padding, strict=True) if not pads]
 
 
@@ -170,9 +183,18 @@ def poses_of(step: Step, size: Size | None) -> list[Pose]:
         rows = np.concatenate([rows, more.reshape(3, -1).T])
     rows[:, :2] *= _scale(spec, size)
     skeleton = _skeleton(step, len(rows))
+    people = rows.reshape(-1, len(skeleton.joints), 3)
     return [
-        Pose(skeleton, each[:, :2], _visibility(step, each), each[:, 2], spec.image, step.frame, spec.key)
-        for each in rows.reshape(-1, len(skeleton.joints), 3)
+        Pose(
+            skeleton,
+            each[:, :2],
+            _visibility(step, each),
+            each[:, 2],
+            spec.image,
+            step.frame,
+            step.origin(row, len(people)),
+        )
+        for row, each in enumerate(people)
     ]
 
 
@@ -215,4 +237,7 @@ def poses_3d_of(step: Step) -> list[Pose3D]:
     skeleton = _skeleton(step, len(values) // 3)
     lens = (float(camera[0]), float(camera[1]), float(camera[2])) if len(camera) == 3 else None
     people = values.reshape(-1, len(skeleton.joints), 3)
-    return [Pose3D(skeleton, points, lens, spec.image, step.frame, spec.key) for points in people]
+    return [
+        Pose3D(skeleton, points, lens, spec.image, step.frame, step.origin(row, len(people)))
+        for row, points in enumerate(people)
+    ]

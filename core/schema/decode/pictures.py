@@ -11,27 +11,31 @@ import numpy as np
 from ...errors import MediaError
 from ...media.images import image_format, picture_from_array, picture_from_bytes
 from ...records.example import Example, Kind
-from ...sample import Array, Picture
+from ...sample import Array, Origin, Picture
 from ..guess.dtypes import likely_dtypes
 from ..spec import FeatureSpec, Part, Storage
-from .values import array_of, blobs_of, reshaped, shape_text, stated, stated_shape, values_of
+from .values import array_of, blobs_in, reshaped, shape_text, stated, stated_shape, values_of
 
 Size = tuple[int, int]
 _DTYPE_OF_SIZE = {1: "uint8", 2: "uint16", 4: "float32", 8: "float64"}
 
 
 def pictures_of(example: Example, spec: FeatureSpec, owner: Size | None = None) -> list[Picture]:
+    return list(pictures_by_origin(example, spec, owner).values())
+
+
+def pictures_by_origin(example: Example, spec: FeatureSpec, owner: Size | None) -> dict[Origin, Picture]:
     """`owner` is the width and height of the picture that `spec.image` names."""
-    steps = example.steps(spec.key)
-    found: list[bytes | Array] = []
-    if any(step.kind is Kind.BYTES for step in steps):
-        for blob in blobs_of(example, spec):
-            found += _from_blob(example, spec, blob, owner)
-    else:
-        for array in (array for step in steps for array in values_of(step, spec)):
-            found += _frames(example, spec, array, owner)
-    numbered = len(found) > 1 or spec.key in example.lists
-    return [_picture(spec, each, frame if numbered else None) for frame, each in enumerate(found)]
+    found: dict[Origin, bytes | Array] = {}
+    is_list = spec.key in example.lists
+    for number, step in enumerate(example.steps(spec.key)):
+        if step.kind is Kind.BYTES:
+            own = [each for blob in blobs_in(step, spec) for each in _from_blob(example, spec, blob, owner)]
+        else:
+            own = [each for array in values_of(step, spec) for each in _frames(example, spec, array, owner)]
+        found |= {Origin(spec.key, number if is_list else None, row): each for row, each in enumerate(own)}
+    numbered = len(found) > 1 or is_list
+    return {at: _picture(spec, found[at], frame if numbered else None) for frame, at in enumerate(found)}
 
 
 def _picture(spec: FeatureSpec, content: bytes | Array, frame: int | None) -> Picture:

@@ -1,4 +1,4 @@
-"""Carry out FeatureSpecs on one record. A feature that cannot be read is a Problem, and the rest is still shown."""
+"""Carry out FeatureSpecs on one record. A feature that cannot be read is noted, and the rest is still shown."""
 
 from __future__ import annotations
 
@@ -11,10 +11,10 @@ from ...errors import MediaError
 from ...media.sound import from_wav
 from ...media.text import lenient_text
 from ...records.example import Example
-from ...sample import Array, Box, Label, Mask, Picture, Pose, Pose3D, Problem, Sample, Sound
+from ...sample import Array, Box, Label, Mask, Picture, Pose, Pose3D, Sample, Sound
 from ..spec import FeatureSpec, Part, Role, Storage
 from .annotations import Step, boxes_of, frames_of_steps, poses_3d_of, poses_of, steps_of
-from .pictures import Size, pictures_of
+from .pictures import Size, pictures_by_origin, pictures_of
 from .values import blobs_of, stated, whole_array
 
 
@@ -30,7 +30,7 @@ class _Parts:
     sounds: list[Sound] = field(default_factory=list)
     arrays: dict[str, Array] = field(default_factory=dict)
     texts: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    problems: list[Problem] = field(default_factory=list)
+    problems: dict[str, str] = field(default_factory=dict)
     stated_size: Size | None = None
 
     def size_of(self, key: str) -> Size | None:
@@ -50,7 +50,7 @@ def to_sample(example: Example, specs: Sequence[FeatureSpec]) -> Sample:
         try:
             _apply(example, spec, found)
         except MediaError as error:
-            found.problems.append(Problem(spec.key, error.cause))
+            found.problems[spec.key] = error.cause
             width, height = stated(example, spec, Part.WIDTH), stated(example, spec, Part.HEIGHT)
             if width and height and min(width, height) > 0:
                 found.stated_size = width, height
@@ -65,7 +65,7 @@ def to_sample(example: Example, specs: Sequence[FeatureSpec]) -> Sample:
         sounds=tuple(found.sounds),
         arrays=found.arrays,
         texts=found.texts,
-        problems=tuple(found.problems),
+        problems=found.problems,
         stated_size=found.stated_size,
     )
 
@@ -102,17 +102,18 @@ def _texts(example: Example, spec: FeatureSpec) -> tuple[str, ...]:
 
 
 def _masks(example: Example, spec: FeatureSpec, size: Size | None) -> list[Mask]:
-    pictures = pictures_of(example, spec, size)
+    stored = pictures_by_origin(example, spec, size)
+    origins, pictures = list(stored), list(stored.values())
     if not spec.instances:
         frames = frames_of_steps(example, spec) if Part.TIMES in spec.parts else ()
         numbers = frames if len(frames) == len(pictures) else [each.frame for each in pictures]
         return [
-            Mask(picture, spec.image, frame, class_names=spec.class_names)
-            for picture, frame in zip(pictures, numbers, strict=True)
+            Mask(picture, spec.image, frame, class_names=spec.class_names, origin=origin)
+            for picture, frame, origin in zip(pictures, numbers, origins, strict=True)
         ]
     labels = Step(example, spec, None).labels(len(pictures))
     return [
-        Mask(picture, spec.image, instance=index, class_id=label.id, label=str(label))
+        Mask(picture, spec.image, instance=index, class_id=label.id, label=str(label), origin=origins[index])
         for index, (picture, label) in enumerate(zip(pictures, labels, strict=True))
     ]
 

@@ -22,8 +22,12 @@ def unwrapped(blob: bytes, wrapping: Wrapping) -> bytes:
 
 
 def blobs_of(example: Example, spec: FeatureSpec) -> list[bytes]:
-    """The byte strings of every step, those inside a tensor of strings included."""
-    blobs = [blob for step in example.steps(spec.key) for blob in step.blobs]
+    return [blob for step in example.steps(spec.key) for blob in blobs_in(step, spec)]
+
+
+def blobs_in(feature: Feature, spec: FeatureSpec) -> Sequence[bytes]:
+    """Its byte strings, those inside a tensor of strings included."""
+    blobs = feature.blobs
     if spec.wrapping is not Wrapping.NONE:
         blobs = [unwrapped(blob, spec.wrapping) for blob in blobs]
     if spec.storage is Storage.TENSOR:

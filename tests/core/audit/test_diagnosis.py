@@ -49,8 +49,9 @@ def test_the_corrected_spec_parses_every_record(tmp_path, tf):
     ]
     text = "\n".join(f"'{key}': tf.FixedLenFeature([], tf.string)," for key in ("label", "v", "name", "s"))
     diagnosis = diagnose(catalog_of(write_records(tmp_path / "a.tfrecord", records)), parse_spec(text), Job())
-    assert "did you mean 'image/label'" in diagnosis.mismatches[0].cause
-    assert "feature list" in diagnosis.mismatches[-1].cause
+    (_, first), *_, (_, last) = diagnosis.causes
+    assert "did you mean 'image/label'" in first
+    assert "feature list" in last
     made = {"tf": tf}
     exec(diagnosis.corrected, made)
     for record in records:
@@ -98,5 +99,6 @@ def test_specs_as_they_are_pasted(text):
 
 def test_a_computed_key_is_not_passed_over_in_silence(tmp_path):
     spec = parse_spec("{'b': FixedLenFeature([], tf.int64),\n fields.image: FixedLenFeature([], tf.string)}")
-    [remark] = diagnose(catalog_of(write_records(tmp_path / "a.tfrecord", RECORDS)), spec, Job()).mismatches
-    assert remark.key == "line 2" and "not checked" in remark.cause and not len(remark.records)
+    diagnosis = diagnose(catalog_of(write_records(tmp_path / "a.tfrecord", RECORDS)), spec, Job())
+    [((key, cause), records)] = diagnosis.causes.items()
+    assert key == "line 2" and "not checked" in cause and not len(records)

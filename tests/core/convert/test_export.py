@@ -2,6 +2,7 @@ import base64
 import csv
 import gzip
 import json
+import shutil
 import struct
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import cv2
 import numpy as np
 import pytest
 
+from support.catalog import detected
 from support.cli import studio, studio_json
 from support.conversions import face, packed, write_insightface, write_rec
 from support.data import example, image_file, photo, write_records
@@ -17,6 +19,7 @@ from tfrecord_studio.core.errors import Cancelled
 from tfrecord_studio.core.records.dataset import Dataset
 from tfrecord_studio.core.run import placement
 from tfrecord_studio.core.run.jobs import Job
+from tfrecord_studio.core.run.workers import Workers
 from tfrecord_studio.core.schema.schema import Schema
 
 TRAIN = [example({"label": number % 3, "n": number}) for number in range(40)]
@@ -69,7 +72,43 @@ def test_a_shuffled_split_loses_nothing_and_is_the_same_in_workers(tf, numbers, 
     assert shards(tf, export(numbers, "tfrecord", *options, "--seed", "1")) != shards(tf, result)
     monkeypatch.setattr(placement, "_SMALL_RECORDS", 1)
     assert shards(tf, export(numbers, "tfrecord", *options)) == shards(tf, result)
-    assert export(numbers, "jsonl")["written"] == 50
+
+
+@pytest.mark.parametrize("target", ["images", "jsonl", "csv", "coco", "recordio"])
+def test_every_format_is_the_same_from_workers(tmp_path, monkeypatch, target):
+    for split, seeds in (("train", range(9)), ("test", range(9, 13))):
+        write_records(tmp_path / f"in/{split}.tfrecord", map(detected, seeds))
+
+    def files():
+        result = export(tmp_path / "in", target)
+        assert result["written"] == 13
+        found = (path for path in result["folder"].rglob("*") if path.is_file())
+        return {path.relative_to(result["folder"]): path.read_bytes() for path in found}
+
+    alone, started = files(), []
+    monkeypatch.setattr(exporter, "_ROWS_AN_ITEM", 2)
+    monkeypatch.setattr(exporter, "executor_for", lambda *_: started.append(Workers(2)) or started[-1])
+    assert files() == alone and started
+
+
+def test_a_copy_keeps_its_own_skeleton_and_each_feature_s_classes(tmp_path):
+    records = [{"img": image_file(photo()), "kp": [4.0, 8, 10, 20, 30, 9], "a": n, "b": 1 - n} for n in (0, 1)]
+    source = write_records(tmp_path / "in/a.tfrecord", records)
+    told = tmp_path / "told"
+    told.mkdir()
+    (told / "paws.json").write_text('{"joints": ["nose", "left paw", "right paw"], "bones": [[0, 1], [0, 2]]}')
+    (told / "a.txt").write_text("cat\ndog\n")
+    (told / "b.txt").write_text("day\nnight\n")
+    features = {key: {"role": "label", "class_file": f"{key}.txt"} for key in "ab"}
+    features["kp"] = {"role": "joints", "order": "xy", "image": "img", "skeleton_file": "paws.json"}
+    (told / "o.json").write_text(json.dumps({"version": 1, "features": features}))
+    copy = export(source, "tfrecord", "--overrides", told / "o.json")["folder"]
+    shutil.rmtree(told)
+    dataset = Dataset.open([copy])
+    sample = Schema.of(dataset).content(example(records[0])).sample
+    assert {label.origin.key: label.name for label in sample.labels} == {"a": "cat", "b": "night"}
+    [skeleton] = (pose.skeleton for pose in sample.poses)
+    assert (skeleton.joints, skeleton.bones) == (("nose", "left paw", "right paw"), ((0, 1), (0, 2)))
 
 
 def test_a_folder_that_holds_anything_is_refused(numbers):

@@ -115,7 +115,7 @@ def test_records_are_found_across_blocks_and_among_large_ones(tmp_path, monkeypa
     framed = [recordio.frame(packed(n, [n, 1] if n % 2 else n, bytes(size))) for n, size in enumerate(sizes)]
     (tmp_path / "a.rec").write_bytes(b"".join(framed) + recordio.frame(b""))
     found = recordio.scan(tmp_path / "a.rec", Job())
-    assert list(found.starts) == np.cumsum([0, *map(len, framed)]).tolist() and not found.gaps
+    assert list(found.starts) == np.cumsum([0, *map(len, framed)]).tolist() and not found.damage
     assert (list(found.data_sizes), list(found.first_labels)) == ([*sizes, -24], [*range(9), 0])
 
 

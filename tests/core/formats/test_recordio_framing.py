@@ -16,7 +16,8 @@ PAYLOADS = st.lists(WORDS | st.binary(max_size=9), max_size=14).map(b"".join)
 def read(path, data):
     path.write_bytes(data)
     found = recordio.scan(path, Job())
-    return [recordio.unframe(data[start:end]) for start, end in zip(found.starts, found.ends, strict=True)], found.gaps
+    stretches = zip(found.starts, found.ends, strict=True)
+    return [recordio.unframe(data[start:end]) for start, end in stretches], found.damage
 
 
 def test_the_bytes_of_a_record():
@@ -32,7 +33,7 @@ def test_records_come_back_whatever_they_hold(tmp_path, payloads):
 @given(data=st.lists(PAYLOADS | PAYLOADS.map(rec_bytes), max_size=8).map(b"".join))
 def test_any_bytes_are_records_or_gaps_and_raise_only_our_errors(tmp_path, data):
     payloads, gaps = read(tmp_path / "a.rec", data)
-    assert bool(payloads or gaps) == bool(data) and all(gap.size > 0 for gap in gaps)
+    assert bool(payloads or gaps) == bool(data) and all(gap.offset < len(data) for gap in gaps)
     for attempt in (recordio.unframe, recordio.unpack):
         with suppress(StudioError):
             attempt(data)
@@ -53,4 +54,4 @@ def test_damage_costs_one_record(tmp_path, damage):
     records = list(map(rec_bytes, payloads))
     records[2] = damage(records[2])
     found, gaps = read(tmp_path / "a.rec", b"".join(records))
-    assert found == payloads[:2] + payloads[3:] and [gap.offset for gap in gaps] == [120]
+    assert found == payloads[:2] + payloads[3:] and [(gap.record, gap.offset) for gap in gaps] == [(2, 120)]

@@ -36,6 +36,13 @@ def on_show(qtbot, window):
     return list(window.browser.session.rows)
 
 
+def test_the_window_takes_the_meanings_that_the_scan_has_settled(qtbot, window, tmp_path):
+    records = [*map(picture, range(40)), *map(detected, range(40, 44))]
+    session = open_dataset(qtbot, window, write_records(tmp_path / "late.tfrecord", records))
+    shown_tab(qtbot, window, "Statistics")
+    assert BOX + "xmin" in {spec.key for spec in session.schema.specs}
+
+
 def test_a_bar_filters_the_browser_and_the_charts_follow(qtbot, window, session):
     tab = shown_tab(qtbot, window, "Statistics")
     plot = tab.overview.cards[Topic.CLASSES].plot
