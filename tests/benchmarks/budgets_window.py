@@ -10,6 +10,8 @@ from functools import wraps
 
 import psutil
 
+from tfrecord_studio.core.run.memory import tune_process
+
 from .child import report, use_offscreen_without_a_display
 from .measure import own_bytes
 
@@ -44,6 +46,7 @@ def _in_window(script):
 
     @wraps(script)
     def prepare(source, out):
+        tune_process(has_window=True)
         use_offscreen_without_a_display()
         from PySide6.QtCore import Qt, QTimer
 

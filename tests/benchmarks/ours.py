@@ -3,11 +3,14 @@
 import importlib
 from functools import partial
 
+from tfrecord_studio.core.run.memory import tune_process
+
 from .child import report, use_offscreen_without_a_display
 
 
 def first_picture(source, out):
     def work():
+        tune_process(has_window=True)
         use_offscreen_without_a_display()
         from PySide6.QtCore import QTimer
         from PySide6.QtWidgets import QApplication
@@ -34,6 +37,7 @@ def _command(*arguments, modules=(), key):
     import io
     import json
 
+    tune_process(has_window=False)
     from tfrecord_studio.core.cli.commands import run
 
     for module in (f"tfrecord_studio.core.cli.{arguments[0]}", *modules):
@@ -48,6 +52,7 @@ def _command(*arguments, modules=(), key):
 
 
 def index(source, out):
+    tune_process(has_window=False)
     from tfrecord_studio.core.records.dataset import Dataset
     from tfrecord_studio.core.run.jobs import Job
 

@@ -48,14 +48,20 @@ def verify(source, out):
 
 
 def scan(source, out):
+    """Parse batches with a spec taken from the first record, and keep each number's range."""
     tf = _started_tensorflow()
+    types = {"bytes_list": tf.string, "int64_list": tf.int64, "float_list": tf.float32}
 
     def work():
-        keys = [
-            len(tf.train.Example.FromString(each.numpy()).features.feature)
-            for each in tf.data.TFRecordDataset(str(source))
-        ]
-        return len(keys)
+        records = tf.data.TFRecordDataset(str(source))
+        first = tf.train.Example.FromString(next(iter(records)).numpy()).features.feature
+        spec = {key: tf.io.FixedLenFeature([], types[value.WhichOneof("kind")]) for key, value in first.items()}
+        count, ranges = 0, []
+        for batch in records.batch(1024).map(lambda each: tf.io.parse_example(each, spec)).prefetch(1):
+            numbers = [values.numpy() for values in batch.values() if values.dtype != tf.string]
+            ranges.append([(values.min(), values.max()) for values in numbers])
+            count += len(numbers[0])
+        return count
 
     return work
 

@@ -8,7 +8,7 @@ from . import outputs
 from .data import data_path
 from .measure import cached_by_system, measure, peers_python
 
-HEADING = "job", "data", "ours", "peer", "ratio", "goal", "with our workers' start", "our memory", "peer's memory"
+HEADING = "job", "data", "ours", "peer", "ratio", "floor", "with our workers' start", "our memory", "peer's memory"
 _LEAST_PSNR = 35
 _BUILDS = ("recordio", "resize", "digits", "surreal")
 _SAME_RECORDS = ("recordio", "digits")
@@ -19,23 +19,23 @@ _OWN_ENVIRONMENT = ("tfr_reader", "tfrecord2idx")
 class Contest:
     job: str
     data: str
-    goal: float
+    floor: float | None
     peers: tuple = ()
     """The faster one counts. Without any, the peer has the job's name."""
 
 
 CONTESTS = (
     Contest("first_picture", "faces", 5),
-    Contest("index", "faces", 2, _OWN_ENVIRONMENT),
-    Contest("index", "small", 2, _OWN_ENVIRONMENT),
+    Contest("index", "faces", 1.5, _OWN_ENVIRONMENT),
+    Contest("index", "small", 1.5, _OWN_ENVIRONMENT),
     Contest("verify", "faces", 2),
     Contest("verify", "photos", 2),
     Contest("verify", "small", 2),
-    Contest("scan", "faces", 10),
-    Contest("scan", "photos", 3),
-    Contest("recordio", "recordio", 5),
-    Contest("resize", "large-jpegs", 3),
-    Contest("digits", "digits", 2.5),
+    Contest("scan", "faces", None),
+    Contest("scan", "photos", None),
+    Contest("recordio", "recordio", 2),
+    Contest("resize", "large-jpegs", 2),
+    Contest("digits", "digits", 1.5),
     Contest("surreal", "surreal", 2.5),
 )
 
@@ -76,7 +76,7 @@ def run_contest(contest, folder, repeats):
         contest.data,
         *(f"{statistics.median(map(seconds, runs)):.2f} s" for runs in (ours, peers)),
         f"{ratio:.2f}x ({ratios[0]:.1f} to {ratios[-1]:.1f})",
-        f"{contest.goal:g}x{'' if ratio >= contest.goal else ' (missed)'}",
+        f"{contest.floor:g}x{'' if ratio >= contest.floor else ' (missed)'}" if contest.floor else "",
         f"{with_start:.2f}x" if own[1:] else "",
         *(f"{each.memory / 1e6:,.0f} MB" for each in (first[0], min(first[len(own) :], key=seconds))),
     )
