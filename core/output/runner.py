@@ -152,7 +152,7 @@ class _Run:
             shards = [shard.file for shard in plan.shards]
             discard(folder, [*added, *shards, *map(index_name, shards)])
             first = f"The first is {rejects[0].source}, {rejects[0].item}: {rejects[0].reason}"
-            raise StudioError(f"none of the {len(rejects):,} items could be written", advice=first)
+            raise StudioError(f"no record could be written: all {len(rejects):,} items are bad", advice=first)
         files, splits = list(own_files), Counter[str]()
         for shard, receipt in zip(plan.shards, receipts, strict=True):
             if receipt.records or shard.keep_empty:

@@ -37,7 +37,7 @@ class MeaningPanel(QWidget):
         self._specs: dict[str, FeatureSpec] = {}
         self._kinds: Mapping[str, Kind] = {}
         self._wanted: Overrides = session.schema.overrides
-        """Ahead of the interpreter's while a change is being applied, so that quick edits add up."""
+        """Ahead of the schema's while a change is being applied, so that quick edits add up."""
         dataset = session.dataset
         self._probe = cache(lambda: Probe([parse(payload) for payload in first_payloads(dataset, Job())]))
         self._applying, self._searching = Task(self), Task(self)

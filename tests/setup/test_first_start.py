@@ -43,6 +43,7 @@ def checkout(tmp_path, copy_checkout, monkeypatch):
     (folder / "backend.py").write_text(BACKEND)
     wheel(folder, "tfrecord_studio", 1, {"tfrecord_studio/main.py": APP})
     (folder / "scripts/pins/app.txt").write_text("pinned==1\n")
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.setenv("PIP_FIND_LINKS", tmp_path.as_uri())
     return folder

@@ -84,10 +84,10 @@ def test_a_wrong_option_is_named_and_a_recipe_comes_back(wizard, qtbot, tmp_path
     go_on(qtbot, wizard)
     assert wizard.step is Step.OPTIONS and "size cannot be" in wizard.banner.message.text()
     qtbot.keyClicks(wizard.options_page.fields["size"].control, "34")
-    chosen = wizard.options_page.values(), wizard.options_page.output
+    chosen = wizard.options_page.form.values(), wizard.options_page.output
     wizard.save_recipe(tmp_path / "saved.toml")
     wizard.start(tmp_path / "saved.toml")
-    assert (wizard.options_page.values(), wizard.options_page.output) == chosen
+    assert (wizard.options_page.form.values(), wizard.options_page.output) == chosen
     assert chosen[0]["size"] == "12x34"
 
 
