@@ -97,6 +97,12 @@ def test_a_tfds_folder(tmp_path):
     assert np.array_equal(pixels_of(sample.images[0]), depth)
     assert sample.arrays["table"].tolist() == [[0, 1, 2], [3, 4, 5]]
 
+    told = tmp_path / "told.json"
+    told.write_text(json.dumps({"version": 1, "features": {"objects/bbox": {"class_names": {"1": "fox"}}}}))
+    studio_json("export", tmp_path, "-o", tmp_path / "copy", "--overrides", told)
+    copy = first_sample(tmp_path / "copy")
+    assert [box.label for box in copy.boxes] == ["fox"] and np.array_equal(pixels_of(copy.images[0]), depth)
+
 
 @pytest.mark.parametrize(
     ("name", "text", "labels", "expected"),
