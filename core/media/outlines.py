@@ -1,4 +1,4 @@
-"""COCO's polygons and run lengths as masks, pixel for pixel as pycocotools draws them."""
+"""COCO's polygons and run lengths as masks. pycocotools draws them, but checks nothing, so that is done first."""
 
 from __future__ import annotations
 
@@ -10,8 +10,9 @@ import numpy as np
 from ..errors import MediaError
 from ..sample import MAX_PIXELS, Array
 
-_FINER = 5
 _FARTHEST = 200_000
+# pycocotools takes 80 bytes for each pixel along the edges, and crashes if it does not get them.
+_LONGEST_EDGES = 5_000_000
 
 
 class Runs(NamedTuple):
@@ -28,53 +29,37 @@ Outline: TypeAlias = Runs | Sequence[Sequence[float]]
 
 def polygon_mask(polygons: Sequence[Sequence[float]] | Sequence[Array], size: tuple[int, int]) -> Array:
     """Height x width of 0 and 1."""
+    from pycocotools import mask as coco
+
     width, height = size
-    mask = np.zeros(width * height, np.uint8)
-    for polygon in polygons:
-        values = np.asarray(polygon, np.float64).ravel()
-        if len(values) % 2 or not np.all(np.abs(values) < _FARTHEST):
-            raise MediaError("its polygon is not a list of x and y in or near the image")
-        if len(values) >= 6:
-            flips = np.sort(_crossings(values.reshape(-1, 2), width, height))
-            mask |= _from_lengths(np.diff(flips, prepend=0, append=mask.size))
-    return np.ascontiguousarray(mask.reshape(width, height).T)
+    drawn = [values for values in map(_checked, polygons) if len(values) >= 6]
+    if not drawn:
+        return np.zeros((height, width), np.uint8)
+    return np.ascontiguousarray(coco.decode(coco.merge(coco.frPyObjects(drawn, height, width))))
 
 
-def _crossings(points: Array, width: int, height: int) -> Array:
-    """Trace the edges on a finer grid, and give the places down the columns where they cross a column's middle."""
-    starts = (_FINER * points + 0.5).astype(np.int64)
-    ends = np.roll(starts, -1, axis=0)
-    edges, spans = np.arange(len(starts)), np.abs(ends - starts)
-    long = (spans[:, 0] < spans[:, 1]).astype(np.intp)
-    steps, backward = spans[edges, long], starts[edges, long] > ends[edges, long]
-    low, high = np.where(backward[:, None], ends, starts), np.where(backward[:, None], starts, ends)
-    slopes = (high - low)[edges, 1 - long] / np.maximum(steps, 1)
-    edge = np.repeat(edges, steps + 1)
-    step = np.arange(len(edge)) - (np.cumsum(steps + 1) - steps - 1)[edge]
-    step = np.where(backward[edge], steps[edge] - step, step)
-    along = low[edges, long][edge] + step
-    across = (low[edges, 1 - long][edge] + slopes[edge] * step + 0.5).astype(np.int64)
-    u, v = np.where(long[edge], across, along), np.where(long[edge], along, across)
-    column, rest = np.divmod(np.where(u[1:] < u[:-1], u[1:], u[1:] - 1) - _FINER // 2, _FINER)
-    crosses = (u[1:] != u[:-1]) & (rest == 0) & (column >= 0) & (column < width)
-    row = np.ceil(np.clip((np.minimum(v[1:], v[:-1])[crosses] + 0.5) / _FINER - 0.5, 0, height))
-    places: Array = column[crosses] * height + row.astype(np.int64)
-    return places
+def _checked(polygon: Sequence[float] | Array) -> Array:
+    values = np.asarray(polygon, np.float64).ravel()
+    if len(values) % 2 or not np.all(np.abs(values) < _FARTHEST):
+        raise MediaError("its polygon is not a list of x and y in or near the image")
+    if np.abs(values - np.roll(values, 2)).sum() > _LONGEST_EDGES:
+        raise MediaError(f"its polygon's edges are past the limit of {_LONGEST_EDGES:,} pixels in all")
+    return values
 
 
 def runs_mask(runs: Runs) -> Array:
     """Height x width of 0 and 1."""
-    area = runs.width * runs.height
-    if min(runs.width, runs.height) < 1 or area > MAX_PIXELS:
-        raise MediaError(f"its mask cannot be {runs.width} x {runs.height}")
+    from pycocotools import mask as coco
+
+    width, height = runs.width, runs.height
+    if min(width, height) < 1 or width * height > MAX_PIXELS:
+        raise MediaError(f"its mask cannot be {width} x {height}")
+    # Where the runs stop short, pycocotools leaves whatever was in memory. It has no call that gives their sum.
     counts = _unpacked(runs.counts) if isinstance(runs.counts, str) else runs.counts
-    if sum(counts) != area or min(counts) < 0 or any(count % 1 for count in counts):
-        raise MediaError(f"its mask's runs do not add up to {runs.width} x {runs.height} pixels")
-    return np.ascontiguousarray(_from_lengths(np.array(counts, np.int64)).reshape(runs.width, runs.height).T)
-
-
-def _from_lengths(lengths: Array) -> Array:
-    return np.repeat((np.arange(len(lengths)) & 1).astype(np.uint8), lengths)
+    if sum(counts) != width * height or min(counts) < 0 or any(count % 1 for count in counts):
+        raise MediaError(f"its mask's runs do not add up to {width} x {height} pixels")
+    packed = coco.frPyObjects({"size": (height, width), "counts": counts}, height, width)
+    return np.ascontiguousarray(coco.decode(packed))
 
 
 def _unpacked(text: str) -> list[int]:
