@@ -10,12 +10,15 @@ import tokenize
 import zlib
 from collections.abc import Iterator
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
+from google.protobuf.message import DecodeError
+from google.protobuf.unknown_fields import UnknownFieldSet
 
 from ..errors import MediaError
+from ..records.messages import TensorMessage
 from ..sample import Array
-from .proto_tree import SIZED, read_fields, read_varint
 
 MAX_BYTES = 1 << 31
 # Deflate expands by 1,032 at the most.
@@ -24,27 +27,26 @@ _DEFLATED_STEP = 1 << 13
 _BASE64 = re.compile(rb"(data:[\w/+.;=-]{0,80},)?[A-Za-z0-9+/_\r\n-]{16,}={0,2}\s*")
 _URL_SAFE = bytes.maketrans(b"-_", b"+/")
 _TENSOR_START = re.compile(rb"\x08[\x01-\x17]\x12")
-_STRING, _BFLOAT16, _FLOAT16 = 7, 14, 19
-_TENSOR_DTYPES = {
-    1: "float32",
-    2: "float64",
-    3: "int32",
-    4: "uint8",
-    5: "int16",
-    6: "int8",
-    _STRING: "object",
-    8: "complex64",
-    9: "int64",
-    10: "bool",
-    _BFLOAT16: "uint16",
-    17: "uint16",
-    18: "complex128",
-    _FLOAT16: "uint16",
-    22: "uint32",
-    23: "uint64",
+_BFLOAT16, _FLOAT16 = 14, 19
+# By TensorFlow's number: the type, and the field that lists the values of a tensor without `tensor_content`.
+_TENSOR_TYPES = {
+    1: ("float32", "float_val"),
+    2: ("float64", "double_val"),
+    3: ("int32", "int_val"),
+    4: ("uint8", "int_val"),
+    5: ("int16", "int_val"),
+    6: ("int8", "int_val"),
+    7: ("object", "string_val"),
+    8: ("complex64", "scomplex_val"),
+    9: ("int64", "int64_val"),
+    10: ("bool", "bool_val"),
+    _BFLOAT16: ("uint16", "half_val"),
+    17: ("uint16", "int_val"),
+    18: ("complex128", "dcomplex_val"),
+    _FLOAT16: ("uint16", "half_val"),
+    22: ("uint32", "uint32_val"),
+    23: ("uint64", "uint64_val"),
 }
-_CONTENT_FIELDS = (4, 5, 6, 9, 12)
-_VARINT_FIELDS = (7, 10, 11, 13, 16, 17)
 _OTHER_FILES = re.compile(
     rb"(?P<FLAC>fLaC)|(?P<Ogg>OggS\0)|(?P<MP3>ID3[\2-\4]\0)|(?P<MP4>\0\0\0.ftyp)|(?P<AVI>RIFF....AVI )"
     rb"|(?P<Matroska>\x1aE\xdf\xa3)|(?P<ZIP>PK\3\4)|(?P<PDF>%PDF-)|(?P<HDF5>\x89HDF\r\n)|(?P<DICOM>.{128}DICM)"
@@ -104,51 +106,34 @@ def is_tensor(data: bytes) -> bool:
 def from_tensor(data: bytes) -> Array:
     """A TensorProto. One of strings gives an array of `bytes` objects."""
     try:
-        return _from_tensor(memoryview(data))
-    except (ValueError, KeyError) as error:
+        return _from_tensor(TensorMessage.FromString(data))
+    except (DecodeError, ValueError, KeyError) as error:
         raise MediaError("the value is not a serialized tensor, or is damaged") from error
 
 
-def _from_tensor(view: memoryview) -> Array:
-    code, shape = 0, []
-    content: list[memoryview] = []
-    strings: list[bytes] = []
-    integers: list[int] = []
-    for number, wire, field, _ in read_fields(view):
-        if number == 1:
-            code = read_varint(field, 0)[0]
-        elif number == 2 and wire == SIZED:
-            shape = [_dimension(dimension) for tag, _, dimension, _ in read_fields(field) if tag == 2]
-        elif number in _CONTENT_FIELDS:
-            content.append(field)
-        elif number == 8:
-            strings.append(bytes(field))
-        elif number in _VARINT_FIELDS:
-            position = 0
-            while position < len(field):
-                value, position = read_varint(field, position)
-                integers.append(value)
-        elif number != 3:
-            raise ValueError("not a field of a tensor")
-    dtype, count = np.dtype(_TENSOR_DTYPES[code]), math.prod(shape)
+def _from_tensor(tensor: Any) -> Array:
+    name, field = _TENSOR_TYPES[tensor.dtype]
+    dtype, shape = np.dtype(name), [each.size for each in tensor.tensor_shape.dim]
+    if len(UnknownFieldSet(tensor)) or min(shape, default=0) < 0:
+        raise ValueError("not a tensor")
+    count = math.prod(shape)
     if count * dtype.itemsize > MAX_BYTES:
         raise MediaError("the tensor is past the limit of 2 GiB")
-    if code == _STRING:
-        values = np.array(strings, object)
-    elif integers:
-        values = np.array(integers, np.uint64).astype(dtype)
+    if content := tensor.tensor_content:
+        values = np.frombuffer(content, dtype)
+    elif dtype.kind in "biu":
+        values = np.array(getattr(tensor, field), np.int64).astype(dtype)
+    elif dtype.kind == "O":
+        values = np.array(tensor.string_val[:], object)
     else:
-        values = np.frombuffer(content[0] if len(content) == 1 else b"".join(content), dtype)
-    if code == _BFLOAT16:
+        # A complex number is listed as its two parts.
+        values = np.array(getattr(tensor, field), np.finfo(dtype).dtype).view(dtype)
+    if tensor.dtype == _BFLOAT16:
         values = (values.astype(np.uint32) << 16).view(np.float32)
-    elif code == _FLOAT16:
+    elif tensor.dtype == _FLOAT16:
         values = values.view(np.float16)
     # A single value fills the shape.
     return np.broadcast_to(values, shape) if len(values) == 1 < count else values.reshape(shape)
-
-
-def _dimension(view: memoryview) -> int:
-    return next((read_varint(field, 0)[0] for number, _, field, _ in read_fields(view) if number == 1), 0)
 
 
 def is_npy(data: bytes) -> bool:

@@ -1,4 +1,4 @@
-"""The protobuf classes of TensorFlow's example.proto, in a pool of their own so that they clash with nobody's.
+"""The protobuf classes of TensorFlow's Example and TensorProto, in a private pool so that they clash with nobody's.
 
 An Example is a SequenceExample without its second field, so one class serves both. The maps are declared as the
 repeated entries that they are on the wire: that shows whether an entry has a value.
@@ -11,8 +11,8 @@ from typing import Any
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 
 _Field = descriptor_pb2.FieldDescriptorProto
-_SCALARS = {"bytes": _Field.TYPE_BYTES, "float": _Field.TYPE_FLOAT, "int64": _Field.TYPE_INT64}
-# Fields are numbered from 1 in this order. A star marks a repeated one.
+_SCALARS = {name: _Field.Type.Value(f"TYPE_{name.upper()}") for name in ("bytes", "float", "double", "int64")}
+# Fields are numbered from 1 in this order. A star marks a repeated one. Every kind of integer is read as an int64.
 _MESSAGES = {
     "BytesList": {"value": "*bytes"},
     "FloatList": {"value": "*float"},
@@ -24,10 +24,31 @@ _MESSAGES = {
     "FeatureListEntry": {"key": "bytes", "value": "FeatureList"},
     "FeatureLists": {"feature_list": "*FeatureListEntry"},
     "SequenceExample": {"context": "Features", "feature_lists": "FeatureLists"},
+    "Dim": {"size": "int64"},
+    "TensorShape": {"unused": "int64", "dim": "*Dim"},
+    "Tensor": {
+        "dtype": "int64",
+        "tensor_shape": "TensorShape",
+        "version_number": "int64",
+        "tensor_content": "bytes",
+        "float_val": "*float",
+        "double_val": "*double",
+        "int_val": "*int64",
+        "string_val": "*bytes",
+        "scomplex_val": "*float",
+        "int64_val": "*int64",
+        "bool_val": "*int64",
+        "dcomplex_val": "*double",
+        "half_val": "*int64",
+        "resource_handle_val": "*bytes",
+        "variant_val": "*bytes",
+        "uint32_val": "*int64",
+        "uint64_val": "*int64",
+    },
 }
 
 
-def _build() -> Any:
+def _build() -> dict[str, Any]:
     file = descriptor_pb2.FileDescriptorProto(name="example.proto", package="studio", syntax="proto2")
     for name, fields in _MESSAGES.items():
         message = file.message_type.add(name=name)
@@ -42,9 +63,9 @@ def _build() -> Any:
                 field.type_name = f".studio.{type_name}"
             if name == "Feature":
                 field.oneof_index = 0
-    pool = descriptor_pool.DescriptorPool()
-    pool.Add(file)
-    return message_factory.GetMessageClass(pool.FindMessageTypeByName("studio.SequenceExample"))
+    return message_factory.GetMessages([file], descriptor_pool.DescriptorPool())
 
 
-SequenceExampleMessage: Any = _build()
+_CLASSES = _build()
+SequenceExampleMessage: Any = _CLASSES["studio.SequenceExample"]
+TensorMessage: Any = _CLASSES["studio.Tensor"]

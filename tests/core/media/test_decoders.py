@@ -8,7 +8,7 @@ from scipy.io import wavfile
 
 from support.unknown_files import npy_bytes, sized_field
 from tfrecord_studio.core.errors import MediaError, StudioError
-from tfrecord_studio.core.media.arrays import from_npy, from_tensor
+from tfrecord_studio.core.media.arrays import from_npy, from_tensor, is_tensor
 from tfrecord_studio.core.media.proto_tree import NodeKind, parse_tree
 from tfrecord_studio.core.media.sound import from_wav
 from tfrecord_studio.core.schema.class_names import read_class_file
@@ -28,6 +28,42 @@ def test_tensors_as_tensorflow_writes_them(tf, dtype, values):
 def test_tensors_of_strings_and_of_one_repeated_value(tf):
     assert from_tensor(tf.io.serialize_tensor([b"a\0", b"b"]).numpy()).tolist() == [b"a\0", b"b"]
     assert from_tensor(tf.make_tensor_proto(-7, shape=[2]).SerializeToString()).tolist() == [-7, -7]
+
+
+@pytest.mark.parametrize(
+    ("dtype", "value"),
+    [
+        *((name, 1.5 - 2j) for name in ("complex64", "complex128")),
+        *((name, np.iinfo(name).min) for name in ("int8", "int16", "int32", "int64")),
+        *((name, np.iinfo(name).max) for name in ("uint8", "uint16", "uint32", "uint64")),
+    ],
+)
+def test_tensors_keep_their_type_and_their_extremes(tf, dtype, value):
+    values = np.full(3, value, dtype)
+    for proto in (tf.make_tensor_proto(values), tf.make_tensor_proto(values[0], shape=[3])):
+        found = from_tensor(proto.SerializeToString())
+        assert found.dtype == dtype and np.array_equal(found, values)
+
+
+def uint8_tensor(size, content):
+    return b"\x08\x04" + sized_field(2, sized_field(2, b"\x08" + size)) + sized_field(4, content)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (uint8_tensor(b"\x03", b"abc")[:-1], "damaged"),
+        (uint8_tensor(b"\x03", b"ab"), "damaged"),
+        (uint8_tensor(b"\xff" * 9 + b"\x01", b"abc"), "damaged"),
+        (uint8_tensor(b"\x03", b"abc") + b"\xf8\x01\x01", "not a serialized tensor"),
+        (b"\x08\x15\x12\x00", "not a serialized tensor"),
+        (uint8_tensor(b"\xff" * 5 + b"\x01", b"a"), "limit of 2 GiB"),
+    ],
+)
+def test_bad_tensors(data, cause):
+    assert is_tensor(uint8_tensor(b"\x03", b"abc")) and not is_tensor(data)
+    with pytest.raises(MediaError, match=cause):
+        from_tensor(data)
 
 
 def test_npy():
