@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import io
-import wave
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from ..errors import MediaError
 from ..media.arrays import from_tensor, is_tensor
 from ..media.images import read_header
+from ..media.sound import from_wav, is_16_bit_pcm
 from ..records.dataset import Dataset
 from ..records.example import Example, Feature, Kind, RecordKind, parse
 from ..records.record_set import RecordSet
@@ -197,13 +196,9 @@ def _refuse_bfloat16(step: Feature, spec: FeatureSpec) -> None:
 
 
 def _wav_shape(blob: bytes) -> tuple[int, ...]:
-    try:
-        with wave.open(io.BytesIO(blob)) as sound:
-            if sound.getsampwidth() == 2:
-                return sound.getnframes(), sound.getnchannels()
-    except (wave.Error, EOFError):
-        pass
-    raise MediaError("only 16-bit WAV files are decoded")
+    if not is_16_bit_pcm(blob):
+        raise MediaError("only 16-bit WAV files are decoded")
+    return from_wav(blob)[0].shape
 
 
 def _look_at_joints(example: Example, spec: FeatureSpec, specs: Sequence[FeatureSpec], facts: Facts) -> None:

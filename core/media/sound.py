@@ -2,45 +2,58 @@
 
 from __future__ import annotations
 
+import io
+import re
 import struct
+import warnings
 
 import numpy as np
 
 from ..errors import MediaError
 from ..sample import Array
 
-_PCM, _FLOAT, _EXTENSIBLE = 1, 3, 0xFFFE
-_DTYPES = {(_PCM, 8): "u1", (_PCM, 16): "<i2", (_PCM, 24): "u1", (_PCM, 32): "<i4"}
-_DTYPES |= {(_FLOAT, 32): "<f4", (_FLOAT, 64): "<f8"}
+_PCM_16 = re.compile(rb"fmt ....\x01\0.{12}\x10\0", re.DOTALL)
+# Programs that write to a pipe cannot know the length, and state one near 2 or 4 GiB.
+_UNKNOWN_LENGTH = 0x7FFF_0000
 
 
 def is_wav(data: bytes) -> bool:
     return data[:4] == b"RIFF" and data[8:12] == b"WAVE"
 
 
+def is_16_bit_pcm(data: bytes) -> bool:
+    """Whether a WAV file is of the one kind that TensorFlow decodes."""
+    return bool(_PCM_16.search(data))
+
+
 def from_wav(data: bytes) -> tuple[Array, int]:
     """Time x channels, and the rate. Samples keep their type, except that 8 and 24 bits widen to 16 and 32."""
-    chunks: dict[bytes, memoryview] = {}
-    position = 12
-    while is_wav(data) and position + 8 <= len(data) and b"data" not in chunks:
-        name, size = struct.unpack_from("<4sI", data, position)
-        chunks[name] = memoryview(data)[position + 8 : position + 8 + size]
-        position += 8 + size + size % 2
-    header = chunks.get(b"fmt ", memoryview(b""))
-    if len(header) < 16 or b"data" not in chunks:
-        raise MediaError("the value is not a WAV file, or its header is damaged")
-    coding, channels, rate, _, _, bits = struct.unpack_from("<HHIIHH", header)
-    if coding == _EXTENSIBLE and len(header) >= 26:
-        coding = struct.unpack_from("<H", header, 24)[0]
-    if (coding, bits) not in _DTYPES or not channels:
-        raise MediaError(f"the WAV file is neither PCM nor float (coding {coding}, {bits} bits, {channels} channels)")
-    body = chunks[b"data"]
-    samples = np.frombuffer(body[: len(body) - len(body) % (channels * bits // 8)], _DTYPES[coding, bits])
-    if bits == 8:
+    from scipy.io import wavfile
+
+    try:
+        with warnings.catch_warnings(action="ignore", category=wavfile.WavFileWarning):  # Of chunks that it skips.
+            rate, samples = wavfile.read(io.BytesIO(_mended(data)))
+    except (ValueError, TypeError, ZeroDivisionError, UnboundLocalError, struct.error) as error:
+        raise MediaError("the value is not a WAV file of PCM or float samples, or is damaged") from error
+    if samples.dtype == np.uint8:
         samples = (samples.astype(np.int16) - 128) << 8
-    elif bits == 24:
-        samples = np.pad(samples.reshape(-1, 3), ((0, 0), (1, 0))).view("<i4")
-    return samples.reshape(-1, channels), rate
+    return samples[:, None] if samples.ndim == 1 else samples, rate
+
+
+def _mended(data: bytes) -> bytearray:
+    """SciPy relies on two redundant numbers that writers often get wrong, and does not notice a cut."""
+    file, position = bytearray(data), 12
+    while True:
+        name, size = struct.unpack_from("<4sI", data, position)
+        if name == b"fmt ":
+            rate, _, frame_bytes = struct.unpack_from("<IIH", data, position + 12)
+            struct.pack_into("<I", file, position + 16, rate * frame_bytes)
+        elif name == b"data":
+            if len(data) - position - 8 < size < _UNKNOWN_LENGTH:
+                raise MediaError("the WAV file is cut short")
+            struct.pack_into("<I", file, 4, position)  # The size of the whole: SciPy stops after this chunk.
+            return file
+        position += 8 + size + size % 2
 
 
 def sounds_like_audio(values: Array) -> bool:

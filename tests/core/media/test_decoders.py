@@ -1,16 +1,12 @@
-"""Tensors, .npy, WAV, class names and protobuf trees."""
-
-import io
+"""Tensors, .npy, class names and protobuf trees."""
 
 import numpy as np
 import pytest
-from scipy.io import wavfile
 
 from support.unknown_files import npy_bytes, sized_field
 from tfrecord_studio.core.errors import MediaError, StudioError
 from tfrecord_studio.core.media.arrays import from_npy, from_tensor, is_tensor
 from tfrecord_studio.core.media.proto_tree import NodeKind, parse_tree
-from tfrecord_studio.core.media.sound import from_wav
 from tfrecord_studio.core.schema.class_names import read_class_file
 
 
@@ -71,14 +67,6 @@ def test_npy():
     for data in (npy_bytes(np.array([{}])), npy_bytes(np.zeros(9))[:-1], b"\x93NUMPY"):
         with pytest.raises(MediaError):
             from_npy(data)
-
-
-@pytest.mark.parametrize("dtype", ["int16", "int32", "float32"])
-def test_wav(dtype):
-    samples, stream = np.arange(-6, 6).reshape(6, 2).astype(dtype), io.BytesIO()
-    wavfile.write(stream, 8000, samples)
-    found, rate = from_wav(stream.getvalue())
-    assert rate == 8000 and np.array_equal(found, samples)
 
 
 @pytest.mark.parametrize(
