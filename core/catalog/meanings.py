@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 
 import numpy as np
 import pyarrow as pa
 
-from ..media.sizes import read_sizes
+from ..media.images import read_headers
 from ..records.example import Kind, parse
 from ..records.record_set import Block
 from ..sample import Label, Sample, Visibility
@@ -96,12 +97,12 @@ def _encoded_pictures(spec: FeatureSpec, parsed: Columns, count: int) -> _Arrays
         return {}
     filled = column.lengths > 0
     firsts = column.values[(np.cumsum(column.lengths) - column.lengths)[filled]]
-    sizes = read_sizes(parsed.data, firsts[:, 0], firsts[:, 1])
-    read = sizes.channels > 0
-    found = sizes.widths, sizes.heights, sizes.channels, sizes.formats
+    files = (parsed.data[start:end] for start, end in zip(*firsts.T.tolist(), strict=True))
+    headers = list(read_headers(files))
+    rows = column.rows[filled][[each is not None for each in headers]]
+    found = [each for each in headers if each is not None]
     return {
-        name: spread(pa.array(values[read], kind), column.rows[filled][read], count)
-        for (name, kind), values in zip(_PICTURE.items(), found, strict=True)
+        name: spread(pa.array(list(map(attrgetter(name), found)), kind), rows, count) for name, kind in _PICTURE.items()
     }
 
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 import io
 import re
 import warnings
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cache
 
 import cv2
@@ -14,7 +16,9 @@ from PIL import Image
 
 from ..errors import MediaError
 from ..sample import MAX_PIXELS, Array, Picture
-from .jpeg import plain_jpeg_header
+from .header import ImageHeader
+from .jpeg import jpeg_header
+from .png import png_header
 
 Image.MAX_IMAGE_PIXELS = None  # MAX_PIXELS is checked instead, with a message that names it.
 cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
@@ -29,58 +33,72 @@ _REDUCED = {2: cv2.IMREAD_REDUCED_GRAYSCALE_2, 4: cv2.IMREAD_REDUCED_GRAYSCALE_4
 _EXIF_ORIENTATION = 274
 # Its plug-ins share no error type: on damaged files they raise anything from SyntaxError to RuntimeError.
 _PILLOW_ERRORS = Exception
+_MOST_KNOWN_HEADERS, _MOST_KNOWN_BYTES = 4096, 1024
+_known_headers: dict[bytes, ImageHeader] = {}
 
 
-@dataclass(frozen=True)
-class ImageHeader:
-    format: str
-    width: int
-    height: int
-    channels: int
-    dtype: str
-    mode: str
-    """Pillow's name for the colour mode, such as L, P, RGB or CMYK."""
-    orientation: int
-
-
-def image_format(data: bytes) -> str | None:
+def image_format(data: bytes | memoryview) -> str | None:
     match = _SIGNATURES.match(data)
     return match.lastgroup if match else None
 
 
-def read_header(data: bytes) -> ImageHeader:
-    """What an image file says about itself, without decoding it."""
+def read_header(data: bytes | memoryview) -> ImageHeader:
+    """What an image file says about itself, without decoding it.
+
+    JPEG and PNG are read here, since Pillow takes longer to open one than a scan can spend on a whole record.
+    """
     name = image_format(data)
     if name is None:
         raise MediaError("not an image of a known format" if data else "the image is empty (0 bytes)")
-    if name == "jpeg" and (plain := plain_jpeg_header(data)) and plain.width * plain.height <= MAX_PIXELS:
-        return ImageHeader(name, *plain[:3], "uint8", "L" if plain.channels == 1 else "RGB", 1)
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data)) as image:
-            (width, height), mode = image.size, image.mode
-            channels = {"P": 3, "CMYK": 3}.get(mode, len(image.getbands()))
-            if mode == "P" and name == "png" and "transparency" in image.info:
-                channels = 4
-            deep = data[24] == 16 if name == "png" else mode.startswith("I;16") or _is_deep_tiff(image)
-            orientation = _orientation(image)
+        header = jpeg_header(data) if name == "jpeg" else png_header(data) if name == "png" else _other(data, name)
+        if not header.width or not header.height:
+            raise ValueError("no pixels")
     except _PILLOW_ERRORS as error:
         raise MediaError(f"the {name.upper()} header is damaged or of an unsupported variant") from error
-    if width * height > MAX_PIXELS:
-        raise MediaError(f"an image of {width} x {height} is past the limit of 256 megapixels")
-    dtype = "uint16" if deep else {"F": "float32", "I": "int32"}.get(mode, "uint8")
-    return ImageHeader(name, width, height, channels, dtype, mode, orientation)
+    if header.width * header.height > MAX_PIXELS:
+        raise MediaError(f"an image of {header.width} x {header.height} is past the limit of 256 megapixels")
+    return header
 
 
-def _is_deep_tiff(image: Image.Image) -> bool:
-    return hasattr(image, "tag_v2") and 16 in np.ravel(image.tag_v2.get(258, ()))
+def read_headers(files: Iterable[memoryview]) -> Iterator[ImageHeader | None]:
+    """For the size and channels of many files, with None for a bad one.
+
+    Small files, where the time counts, come in few sizes. So headers are remembered by their bytes.
+    """
+    length = 0
+    for file in files:
+        header = _known_headers.get(file[:length].tobytes())
+        if header is None:
+            with suppress(MediaError):
+                header = read_header(file)
+            if header and 0 < header.length <= _MOST_KNOWN_BYTES:
+                if len(_known_headers) >= _MOST_KNOWN_HEADERS:
+                    _known_headers.clear()
+                length = header.length
+                _known_headers[file[:length].tobytes()] = header
+        yield header
 
 
-def _orientation(image: Image.Image) -> int:
-    # Asking a PNG for EXIF that its header lacks would decode all of it.
-    if "exif" not in image.info:
-        return 1
+def _other(data: bytes | memoryview, format: str) -> ImageHeader:
+    with _opened(data) as image:
+        mode = image.mode
+        channels = {"P": 3, "CMYK": 3}.get(mode, len(image.getbands()))
+        deep = mode.startswith("I;16") or (hasattr(image, "tag_v2") and 16 in np.ravel(image.tag_v2.get(258, ())))
+        dtype = "uint16" if deep else {"F": "float32", "I": "int32"}.get(mode, "uint8")
+        return ImageHeader(format, *image.size, channels, dtype, mode, "exif" in image.info, 0)
+
+
+@contextmanager
+def _opened(data: bytes | memoryview) -> Iterator[Image.Image]:
+    with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data)) as image:
+        yield image
+
+
+def _orientation(data: bytes) -> int:
     try:
-        value = image.getexif().get(_EXIF_ORIENTATION)
+        with _opened(data) as image:
+            value = image.getexif().get(_EXIF_ORIENTATION) if "exif" in image.info else 1
     except _PILLOW_ERRORS:
         return 1
     return value if isinstance(value, int) and 1 <= value <= 8 else 1
@@ -96,7 +114,7 @@ def picture_from_bytes(key: str, data: bytes, frame: int | None = None) -> Pictu
         header.dtype,
         encoded=data,
         format=header.format,
-        orientation=header.orientation,
+        orientation=_orientation(data) if header.has_exif else 1,
         frame=frame,
     )
 
@@ -144,7 +162,7 @@ def mask_values(picture: Picture) -> Array:
     """Height x width of class ids. A palette image gives its indices, not its colours."""
     if picture.encoded is not None and picture.format != "jpeg":
         try:
-            with Image.open(io.BytesIO(picture.encoded)) as image:
+            with _opened(picture.encoded) as image:
                 if image.mode in ("P", "1"):
                     return np.asarray(image).astype(np.uint8)
         except _PILLOW_ERRORS as error:

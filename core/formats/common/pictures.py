@@ -72,7 +72,7 @@ def conform_picture(picture: Picture, target: Target) -> tuple[Picture, str]:
     data = picture.encoded
     if target.copies_jpegs and data is not None and has_both_ends(data) and _fits(picture, target):
         return picture, ""
-    oddity = jpeg_oddity(data) if data is not None and picture.format == "jpeg" else ""
+    oddity = jpeg_oddity(data, images.read_header(data)) if data is not None and picture.format == "jpeg" else ""
     if data is not None and picture.format not in ("jpeg", "png"):
         oddity = "neither JPEG nor PNG"
     elif data is not None and picture.format == "png":

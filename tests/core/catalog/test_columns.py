@@ -2,10 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support.data import example, image_file, photo
+from support.data import example
 from tfrecord_studio.core.catalog.columns import read_columns
-from tfrecord_studio.core.media.images import read_header
-from tfrecord_studio.core.media.sizes import read_sizes
 from tfrecord_studio.core.records import example as codec
 from tfrecord_studio.core.records.record_set import Block
 
@@ -77,16 +75,3 @@ def test_a_number_of_more_than_ten_bytes_is_refused_as_protobuf_refuses_it():
     overlong = sound.replace(b"\xff\x01\xff", b"\xff\x81\x01")
     assert by_protobuf(overlong) is None
     assert columns_as_records([sound, overlong, sound]) == [by_protobuf(sound), None, by_protobuf(sound)]
-
-
-def test_sizes_of_many_files_are_those_of_their_headers():
-    files = [
-        image_file(photo(31, 17)),
-        image_file(photo(300, 9, channels=1), progressive=True, comment=b"\xff\xc0" * 99),
-        *(image_file(photo(20, 11, channels=count), "PNG") for count in (1, 2, 3, 4)),
-        image_file(photo(8, 5), "GIF"),
-    ]
-    sizes = read_sizes(*spans([*files, files[0][:30], b"text", b""]))
-    expected = [(each.format, each.width, each.height, each.channels) for each in map(read_header, files)]
-    found = list(zip(sizes.formats, sizes.widths, sizes.heights, sizes.channels, strict=True))
-    assert found == [*expected, *[("", 0, 0, 0)] * 3]
