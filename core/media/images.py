@@ -20,9 +20,6 @@ from .header import ImageHeader
 from .jpeg import jpeg_header
 from .png import png_header
 
-Image.MAX_IMAGE_PIXELS = None  # MAX_PIXELS is checked instead, with a message that names it.
-cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-
 _SIGNATURES = re.compile(
     rb"(?P<jpeg>\xff\xd8\xff)|(?P<png>\x89PNG\r\n\x1a\n)|(?P<gif>GIF8[79]a)|(?P<webp>RIFF....WEBP)"
     rb"|(?P<bmp>BM.{12}[\x0c\x28\x34\x38\x40\x6c\x7c]\0\0\0)|(?P<tiff>II[*+]\0|MM\0[*+])|(?P<avif>....ftypavi[fs])"
@@ -91,6 +88,7 @@ def _other(data: bytes | memoryview, format: str) -> ImageHeader:
 
 @contextmanager
 def _opened(data: bytes | memoryview) -> Iterator[Image.Image]:
+    Image.MAX_IMAGE_PIXELS = None  # Pillow takes no argument for it. MAX_PIXELS is checked instead, and named.
     with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data)) as image:
         yield image
 

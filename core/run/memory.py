@@ -16,7 +16,9 @@ def _call_glibc(name: str, *arguments: int) -> None:
 
 
 def tune_process(has_window: bool) -> None:
-    """For main.py and a worker's entry point, before any thread starts and before Arrow is imported."""
+    """For main.py and a worker's entry point, before any thread starts and before Arrow and OpenCV are imported."""
+    # OpenCV would print a line for each damaged file, beside our own error.
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     # Arrow's own allocator reserves a gigabyte of addresses, and glibc 64 MB for each thread. `ulimit -v` counts it.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     _call_glibc("mallopt", _M_ARENA_MAX, 3)
