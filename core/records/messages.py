@@ -14,6 +14,8 @@ _Field = descriptor_pb2.FieldDescriptorProto
 _SCALARS = {name: _Field.Type.Value(f"TYPE_{name.upper()}") for name in ("bytes", "float", "double", "int64")}
 # Fields are numbered from 1 in this order. A star marks a repeated one. Every kind of integer is read as an int64.
 _MESSAGES = {
+    "LabelMapItem": {"name": "bytes", "id": "bytes", "display_name": "bytes"},  # Only ever read as text.
+    "LabelMap": {"item": "*LabelMapItem"},
     "BytesList": {"value": "*bytes"},
     "FloatList": {"value": "*float"},
     "Int64List": {"value": "*int64"},

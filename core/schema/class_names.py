@@ -10,17 +10,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from google.protobuf import text_encoding
+from google.protobuf import message_factory, text_format
 
 from ..errors import StudioError
+from ..records.messages import SequenceExampleMessage
 from ..storage.text import read_text
 
 _NUMBER = re.compile(r"-?[0-9]{1,18}(?:[.,]0+)?")
 _ITEM = re.compile(r"^\s*item\s*:?\s*[{<]", re.MULTILINE)
-_TOKEN = re.compile(r"""#.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[{}<>]|[^\s{}<>:,;#"']+""")
+_UNQUOTED = re.compile(r"""#.*|(["'])(?:\\.|[^\\\n])*?\1|\b(id|(?:display_)?name)[ \t:]+([^\s{}<>:,;#"']+)""")
+_LabelMap = message_factory.GetMessageClass(SequenceExampleMessage.DESCRIPTOR.file.message_types_by_name["LabelMap"])
 _NUMBER_FIRST = re.compile(r"\{?(-?[0-9]{1,18})(?:\s*[:=]\s*|[.)]\s+|\s+-\s+|\s+)(.+?)[,}]?")
 _NUMBER_LAST = re.compile(r"(.+?)(?:\s*[:=]\s*|\s+)(-?[0-9]{1,18})")
-_REMARKS = ("# ", "// ", "```", "sep=")
+_REMARK = re.compile(r"^(# +\S|// |```|sep=).*", re.MULTILINE)
 _ID_TITLES = ("index", "id", "classid", "labelid", "categoryid", "classindex", "idx", "number", "label", "class")
 _NAME_TITLES = ("displayname", "name", "classname", "labelname", "categoryname", "names", "class", "label", "category")
 
@@ -42,7 +44,7 @@ def read_class_file(path: Path) -> ClassFile:
     verbatim = path.name.endswith(".labels.txt") and (path.parent / "features.json").is_file()
     try:
         found = text.splitlines() if verbatim else _parse(text)
-    except (ValueError, csv.Error, RecursionError) as error:
+    except (ValueError, csv.Error, text_format.ParseError, RecursionError) as error:
         raise StudioError(f"is not a file of class names: {error}", path) from error
     if not found:
         raise StudioError("holds no class names", path)
@@ -50,9 +52,10 @@ def read_class_file(path: Path) -> ClassFile:
 
 
 def _parse(text: str) -> dict[int, str] | list[str]:
-    if _ITEM.search(text):
-        return _numbered(_label_map(text))
-    lines = [line.strip() for line in text.split("\n") if line.strip() and not line.startswith(_REMARKS)]
+    text = _REMARK.sub("", text)
+    if item := _ITEM.search(text):
+        return _label_map("\n" * text.count("\n", 0, item.start()) + text[item.start() :])
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
     if re.match(r"""\[\s*["{\]]|\{\s*["}]""", body := "\n".join(lines)):
         return _from_json(json.loads(body))
     spaced = [f"{line}\n" for line in lines]  # A quoted name may run over several lines.
@@ -95,25 +98,11 @@ def _numbered(pairs: Iterable[tuple[object, object]]) -> dict[int, str]:
     return names
 
 
-def _label_map(text: str) -> Iterable[tuple[str, str]]:
-    """Blocks inside an item, such as its keypoints, have ids of their own."""
-    depth, before = 0, ""
-    item: dict[str, str] = {}
-    for token in _TOKEN.findall(text):
-        if token[0] == "#":
-            continue
-        if token in "{<":
-            depth += 1
-        elif token in "}>":
-            depth -= 1
-            if depth == 0:
-                yield item.get("id", "0"), item.get("display_name") or item.get("name", "")
-                item = {}
-        elif depth == 1 and before in ("id", "name", "display_name"):
-            item[before] = text_encoding.CUnescape(token[1:-1]).decode() if token[0] in "'\"" else token
-        before = token
-    if depth:
-        raise ValueError("its braces do not pair up")
+def _label_map(text: str) -> dict[int, str]:
+    """People leave names unquoted and quote numbers, so every value is read as text."""
+    text = _UNQUOTED.sub(lambda match: f'{match[2]}: "{match[3]}"' if match[2] else match[0], text)
+    found: Any = text_format.Merge(text, _LabelMap(), allow_unknown_field=True)
+    return _numbered((item.id.decode() or 0, (item.display_name or item.name).decode()) for item in found.item)
 
 
 def _from_json(document: Any) -> dict[int, str] | list[str]:
