@@ -115,12 +115,12 @@ def chosen_classes(options: Mapping[str, Any], found: Annotations, first: int) -
     """From the user's file of class names, if any. `first` is the number that the source's classes start at."""
     if not options[CLASSES.name]:
         return {}
-    file = read_class_file(Path(options[CLASSES.name]))
+    file = read_class_file(Path(options[CLASSES.name]), found.warnings)
     found.files.append(file.path)
     names = {number: name for number, name in file.names.items() if name != "__ignore__"}
     if first and "background" in names.get(min(names, default=0), "").lower():
         del names[min(names)]
-    if first and file.numbered and min(names, default=0) >= first:
+    if file.numbered and (not first or min(names, default=0) >= first):
         return names
     return {number - min(names) + first: name for number, name in names.items()}
 

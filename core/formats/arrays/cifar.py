@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ...errors import StudioError
-from ...storage.text import read_text
+from ...schema.class_names import read_unchosen
 from .files import Stored, pickled_dictionary
 
 BATCH_NAME = re.compile(r"^(data_batch_\d+|test_batch|train|test)(\.bin)?$")
@@ -58,15 +58,14 @@ def batch_arrays(path: Path) -> dict[str, Stored]:
     return found
 
 
-def class_names(folder: Path, label: str) -> tuple[list[str], Path | None]:
+def class_names(folder: Path, label: str, warnings: list[str]) -> tuple[dict[int, str], Path | None]:
     """And the file that they are from."""
     if label not in _NAMES:
-        return [], None
+        return {}, None
     pickle, key, text = _NAMES[label]
-    if (folder / text).is_file():
-        return read_text(folder / text).split(), folder / text
-    if (folder / pickle).is_file() and isinstance(names := pickled_dictionary(folder / pickle).get(key), list):
-        return [
-            name.decode(errors="replace") if isinstance(name, bytes) else str(name) for name in names
-        ], folder / pickle
-    return [], None
+    if (path := folder / text).is_file():
+        listed = dict(read_unchosen(path, warnings, by_line=True).names)
+        return dict(enumerate(listed[0].split())) if listed.keys() == {0} else listed, path
+    if (path := folder / pickle).is_file() and isinstance(names := pickled_dictionary(path).get(key), list):
+        return dict(enumerate(n.decode(errors="replace") if isinstance(n, bytes) else str(n) for n in names)), path
+    return {}, None

@@ -112,13 +112,13 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     roles = roles_of(sets, options[COLUMNS.name])
     named = {role: name for name, role in roles.items()}
     has_pictures, label = IMAGE in named, named.get(LABEL, "")
-    class_list, list_file = cifar.class_names(Path(next(iter(sets[0].arrays.values())).path).parent, label)
+    classes, list_file = cifar.class_names(Path(next(iter(sets[0].arrays.values())).path).parent, label, warnings)
     files = [stored.path for each in sets for stored in each.arrays.values()]
     stamp = stamp_of([*dict.fromkeys(files), *([list_file] if list_file else [])])
     row_reader = row_reader_for(stamp)
     for each in sets:
         if stored := each.arrays.get(named.get(CLASS_NAMES, "")):
-            class_list = _texts(row_reader.rows(stored, 0, stored.shape[0], job))
+            classes = dict(enumerate(_texts(row_reader.rows(stored, 0, stored.shape[0], job))))
     sets = _used(sets, roles, options[COLUMNS.name] or {}, warnings)
     if not sets:
         raise StudioError(
@@ -137,7 +137,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         roles[label], labels = VALUES, [[] for _ in sets]
     distinct = {each for some in labels for each in some or ()}
     numbers: Mapping[Any, int] = {each: each for each in distinct if isinstance(each, int)}
-    classes = dict(enumerate(class_list)) if numbers else {}
+    classes = classes if numbers else {}
     if len(numbers) < len(distinct):
         by_name = number_classes(set(map(str, distinct)))
         numbers, classes = (

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,15 +12,11 @@ from ...errors import MediaError, StudioError
 from ...media.images import mask_values, pixels_of, read_header
 from ...run.jobs import Job
 from ...sample import Array, Picture
-from ...storage.text import read_text
 from ..annotation.objects import read_picture
 
 _SAMPLED = 64
 _WHITE = 255
 _SOFT_SHADES = 16
-_COLOUR = r"(\d{1,3})[\s,;]+(\d{1,3})[\s,;]+(\d{1,3})"
-_NAME_FIRST = re.compile(rf"(.+?)\s*[:,;\t]\s*{_COLOUR}(?::.*)?")
-_NAME_LAST = re.compile(rf"{_COLOUR}\s+(\D.*)")
 
 
 @dataclass(frozen=True)
@@ -84,25 +79,6 @@ def choose_rule(
         f"No file names the masks' {len(colours)} colours, so they were numbered in order, darkest red first."
     )
     return IdRule(colours={each: id for id, each in enumerate(colours)}), dict(enumerate(map(colour_name, colours)))
-
-
-def read_colour_table(path: Path) -> tuple[dict[int, int], dict[int, str]]:
-    """The id of each colour and the name of each id, from lines with a name and red, green and blue. May be empty."""
-    colours: dict[int, int] = {}
-    names: dict[int, str] = {}
-    for line in map(str.strip, read_text(path).replace('"', "").split("\n")):
-        if line.startswith("#"):
-            continue
-        if match := _NAME_LAST.fullmatch(line):
-            *channels, name = match.groups()
-        elif match := _NAME_FIRST.fullmatch(line):
-            name, *channels = match.groups()
-        else:
-            continue
-        red, green, blue = map(int, channels)
-        colours.setdefault(red << 16 | green << 8 | blue, len(names))
-        names[len(names)] = name
-    return colours, names
 
 
 def looks_like_a_mask(path: Path) -> bool:

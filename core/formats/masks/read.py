@@ -19,7 +19,7 @@ from ...output.plan import Item, Reject
 from ...records.split_names import SPLIT_WORDS, split_in, usual_name
 from ...run.jobs import Job
 from ...sample import Mask, Sample
-from ...schema.class_names import read_class_file
+from ...schema.class_names import ClassFile, read_class_file, read_unchosen
 from ...storage.walk import IMAGE_NAME, files_in, files_named, relative_name, spot
 from ..annotation.finder import IMAGES_FOLDER, folded, stem_of
 from ..annotation.image_sets import ImageSets
@@ -28,7 +28,7 @@ from ..annotation.objects import fitted_mask, read_picture
 from ..annotation.tidy import DRAWN_ON, WRONG_SIZE, Rules
 from ..common.pictures import PICTURE_OPTIONS
 from ..source import Inventory, Source, layout_option, list_unreadable, stamp_of
-from .ids import IdRule, choose_rule, looks_like_a_mask, read_colour_table
+from .ids import IdRule, choose_rule, looks_like_a_mask
 
 # fmt: off
 _OPTIONS = (
@@ -142,8 +142,9 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     class_file = (
         Path(options["classes"]) if options["classes"] else min(files_in(root, _CLASS_FILE.search), default=None)
     )
-    colours, names = _classes(class_file, bool(options["classes"]))
-    rule, made_up = choose_rule([str(mask.path) for _, mask in pairs], options["mask_values"], colours, warnings, job)
+    read = read_class_file if options["classes"] else read_unchosen
+    file = read(class_file, warnings) if class_file else ClassFile(root, {}, False)
+    rule, made_up = choose_rule([str(m.path) for _, m in pairs], options["mask_values"], file.colours, warnings, job)
     own = [sets.split_of(image.path.parent, image.stem) or image.split for image, _ in pairs]
     items = [
         Item(relative_name(image.path, root), size_of(str(image.path)), split, data=(str(image.path), str(mask.path)))
@@ -154,7 +155,7 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         items = _with_rarest_class(items, rule, job)
     warnings += sets.warnings({image.stem for image in images})
     stamp = stamp_of([*(path for item in items for path in item.data), *sets.files, *filter(None, [class_file])])
-    return Inventory(items, reader, stamp, made_up or names, rejects, warnings)
+    return Inventory(items, reader, stamp, made_up or file.names, rejects, warnings)
 
 
 def _images_and_masks(
@@ -230,18 +231,6 @@ def _one_image_each(
         else:
             kept.append((image, mask))
     return kept
-
-
-def _classes(path: Path | None, chosen: bool) -> tuple[dict[int, int], dict[int, str]]:
-    if path is None:
-        return {}, {}
-    try:
-        colours, names = read_colour_table(path)
-        return colours, names or dict(read_class_file(path).names)
-    except StudioError:
-        if chosen:
-            raise
-        return {}, {}
 
 
 def _with_rarest_class(items: Sequence[Item], rule: IdRule, job: Job) -> list[Item]:

@@ -80,20 +80,6 @@ def read_project(path: Path) -> Project:
     return project
 
 
-def read_names(path: Path, warnings: list[str]) -> dict[int, str]:
-    """One a line, counted from 0."""
-    lines = [line.strip() for line in read_text(path).rstrip().split("\n")]
-    names = list(filter(None, lines))
-    # An empty line after every name is only a way of saving the file.
-    if names and "" in lines and not (len(names) > 2 and lines[::2] == names and not any(lines[1::2])):
-        after = lines.index("")
-        warnings.append(
-            f"{path.name} has an empty line before {names[after]!r}, which is taken as class {after}. Some tools"
-            " give an empty line a number; if yours did, write a name on it."
-        )
-    return dict(enumerate(names))
-
-
 def located(written: str, folders: Iterable[Path]) -> Path | None:
     """Paths are written for the machine that trained, so ever shorter ends of one are tried under each folder."""
     parts = [part for part in re.split(r"[\\/]", written) if part not in ("", ".", "..") and ":" not in part]

@@ -16,6 +16,7 @@ from ...errors import StudioError
 from ...output.plan import Reject
 from ...records.split_names import is_training, split_in, split_named, usual_name
 from ...run.jobs import Job
+from ...schema.class_names import read_unchosen
 from ...storage.text import read_text
 from ...storage.walk import IMAGE_NAME, files_named, spot
 from ..annotation.finder import Found, ImageFinder, folded, images_root, stem_of
@@ -32,7 +33,7 @@ from ..annotation.inventory import (
 from ..annotation.objects import Entry, Thing
 from ..common.pictures import PICTURE_OPTIONS
 from ..source import Inventory, Source, layout_option, list_unreadable
-from .project import CONFIG_NAME, NAMES_NAME, Project, is_config, located, read_names, read_project
+from .project import CONFIG_NAME, NAMES_NAME, Project, is_config, located, read_project
 
 _Rows: TypeAlias = "list[tuple[int, array[float]]]"
 """Each line's number, and the numbers on it."""
@@ -73,10 +74,17 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     project.joint_shape = project.joint_shape or _joint_shape([rows for rows in labels.values() if rows])
     found.skeleton = project.skeleton()
     used = {int(values[0]) for rows in labels.values() for _, values in rows}
+    least = min(names, default=0)
+    shifted = {number - least: name for number, name in names.items()}
+    gain = len(used & shifted.keys()) - len(used & names.keys())
+    # Where the rows fit either way, a chosen file is taken for a label map, which has no class 0.
+    if least > 0 and names != project.names and (gain >= 0 if options[CLASSES.name] else gain > 0):
+        names = shifted
+        found.warnings.append(f"The names are numbered from {least} and YOLO's rows from 0, so 0 is {names[0]!r}.")
     if unnamed := sorted(used - names.keys()):
         listed = ", ".join(map(str, unnamed[:10])) + "…" * (len(unnamed) > 10)
         found.warnings.append(f"No name was found for these classes, so they go by their numbers: {listed}.")
-    for number in sorted(used | names.keys()):
+    for number in sorted(used | {number for number in names if number >= 0}):
         name = names.get(number) or str(number)
         names[number] = f"{name} ({number})" if name in found.numbers else name
         found.numbers[names[number]] = number + 1
@@ -110,9 +118,8 @@ def _project_among(files: Sequence[Path], warnings: list[str]) -> Project:
 def _names(project: Project, folder: Path, files: Sequence[Path], warnings: list[str]) -> dict[int, str]:
     if project.names:
         return dict(project.names)
-    if path := located(project.names_file, [folder]):
-        return read_names(path, warnings)
-    near = [path for path in files if NAMES_NAME.search(path.name)]
+    named = located(project.names_file, [folder])
+    near = [named] if named else [path for path in files if NAMES_NAME.search(path.name)]
     # One split's folder may have been chosen, or only its labels.
     is_part = _LABELS_FOLDER.fullmatch(folder.name) or split_named(folder.name, after=r"\d+")
     for above in folder.parents[:2] if is_part and not near else ():
@@ -120,7 +127,7 @@ def _names(project: Project, folder: Path, files: Sequence[Path], warnings: list
             return read_project(config).names
         if near := sorted(spot(above, NAMES_NAME, depth=0)):
             break
-    lists = {path: read_names(path, warnings) for path in near}
+    lists = {path: dict(read_unchosen(path, warnings, by_line=True).names) for path in near}
     longest = max(lists, key=lambda path: len(lists[path]), default=None)
     for path, names in lists.items():
         if longest and not names.items() <= lists[longest].items():
