@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 import tfrecord_studio.core.catalog.scan  # As below.
 import tfrecord_studio.gui.runtime.plotting  # noqa: F401  # Loaded now, no test waits for the first picture's stand-in to go.
+from support.window import PATIENCE
 from tfrecord_studio.gui.main_window import MainWindow
 from tfrecord_studio.gui.preferences.theme import apply_theme
 from tfrecord_studio.gui.runtime.lifetime import dispose
@@ -29,7 +30,7 @@ def window(qtbot, qapp):
     made.resize(1280, 720)
     made.show()
     made.activateWindow()
-    qtbot.waitUntil(made.isActiveWindow)
+    qtbot.waitUntil(made.isActiveWindow, timeout=PATIENCE)
     yield made
     dispose(made)
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 from support.data import write_records
+from support.waiting import PATIENCE_SECONDS
 
 # Each window that opens is given to the next of `steps`.
 DRIVER = """
@@ -28,7 +29,7 @@ sys.exit(run_window(sys.argv[1:]))
 
 def lines_of(steps, *paths):
     command = [sys.executable, "-c", DRIVER.format(steps), *paths]
-    return subprocess.run(command, stdout=subprocess.PIPE, encoding="utf-8", timeout=90, check=True).stdout.splitlines()
+    return subprocess.check_output(command, encoding="utf-8", timeout=PATIENCE_SECONDS).splitlines()
 
 
 def test_an_unexpected_exception_is_logged_and_shown_and_the_app_goes_on(own_home):

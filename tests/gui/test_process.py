@@ -3,14 +3,37 @@
 import contextlib
 import subprocess
 import sys
-import time
+from pathlib import Path
 
+import numpy as np
 import psutil
 import pytest
+from PIL import ImageGrab
 
 from support.data import image_file, photo, write_records
 from support.poses import hmr_record
 from support.screen import window_process, x_server, xdotool
+from support.waiting import wait_for
+
+# The app, with a build that cannot finish. It leaves a file for each step that the wizard has come to.
+HELD_APP = """
+import sys
+from pathlib import Path
+
+sys.path.append({tests!r})
+from support.waiting import held_until_cancelled
+from tfrecord_studio.core.run.workers import Workers
+from tfrecord_studio.gui.wizard.wizard import Wizard
+from tfrecord_studio.main import main
+
+def go(wizard, step, go=Wizard._go):
+    go(wizard, step)
+    Path({signs!r}, step.name).touch()
+
+Wizard._go = go
+Workers.next_result = held_until_cancelled(Workers.next_result, Path({signs!r}, "held").touch)
+sys.exit(main())
+"""
 
 
 @pytest.fixture
@@ -19,31 +42,48 @@ def screen():
         yield variables
 
 
+def focus(screen, title):
+    window_process(screen, title)
+    # With no window manager, keys go to the window under the pointer.
+    xdotool(screen, "search", "--onlyvisible", "--name", title, "windowfocus", "mousemove", "640", "400")
+
+
 @contextlib.contextmanager
-def app_on(screen, path, title):
-    command = [sys.executable, "-m", "tfrecord_studio.main", str(path)]
-    with subprocess.Popen(command, env=screen, stderr=subprocess.PIPE, text=True) as process:
+def app_on(screen, title, *arguments):
+    with subprocess.Popen([sys.executable, *arguments], env=screen, stderr=subprocess.PIPE, text=True) as process:
         try:
-            window_process(screen, title)
-            # With no window manager, keys go to the window under the pointer.
-            xdotool(screen, "search", "--onlyvisible", "--name", title, "windowfocus", "mousemove", "640", "400")
+            focus(screen, title)
             yield process
         finally:
             process.kill()
 
 
 def press_until(screen, keys, done):
-    for _ in range(300):
-        if done():
-            return
-        xdotool(screen, "key", *keys.split())
-        time.sleep(0.2)
-    pytest.fail(f"{keys} had no effect")
+    """A key that comes before the window can take it is lost. One too many must do no harm."""
+    wait_for(lambda: done() or xdotool(screen, "key", *keys.split()))
+
+
+def shows_a_large_picture(screen):
+    """The record's flat grey, over more of the screen in one stretch than a thumbnail could cover."""
+    grey = (np.asarray(ImageGrab.grab(xdisplay=screen["DISPLAY"])) == 90).all(axis=2)
+    return np.lib.stride_tricks.sliding_window_view(grey[::10], 300, axis=1).all(axis=2).any()
+
+
+def has_window(screen, title):
+    with contextlib.suppress(subprocess.CalledProcessError):
+        return xdotool(screen, "search", "--onlyvisible", "--name", title)
+
+
+def has_ended(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
 
 
 def test_quitting_with_a_picture_on_show_exits_cleanly(screen, tmp_path, own_home):
-    with app_on(screen, write_records(tmp_path / "poses", [hmr_record()] * 50), "poses") as process:
-        time.sleep(1)
+    path = write_records(tmp_path / "poses", [hmr_record()] * 50)
+    with app_on(screen, "poses", "-m", "tfrecord_studio.main", path) as process:
+        wait_for(lambda: shows_a_large_picture(screen))
         press_until(screen, "Right ctrl+q", lambda: process.poll() is not None)
         assert (process.returncode, "Traceback" in process.stderr.read()) == (0, False)
     assert "ERROR" not in (own_home / "log" / "studio.log").read_text()
@@ -52,19 +92,22 @@ def test_quitting_with_a_picture_on_show_exits_cleanly(screen, tmp_path, own_hom
 def test_quitting_during_a_build_asks_and_leaves_nothing_behind(screen, tmp_path):
     folder, output = tmp_path / "photos" / "cat", tmp_path / "photos-tfrecords"
     folder.mkdir(parents=True)
-    (folder / "0.png").write_bytes(image_file(photo(1500, 1500), "PNG", compress_level=1))
-    for number in range(1, 1000):
-        (folder / f"{number}.png").hardlink_to(folder / "0.png")
-    recipe = tmp_path / "slow.toml"
-    recipe.write_text("kind = 'images'\nsource = 'photos'\n[options]\nsize = '8x8'\n")
-    with app_on(screen, recipe, "New dataset") as process:
-        xdotool(screen, "key", "Tab")  # Out of the output folder's field, where an early Alt+U would type a letter.
-        press_until(screen, "alt+n alt+u", lambda: (output / "manifest.json").exists())
+    for number in range(100):
+        (folder / f"{number}.png").write_bytes(image_file(photo(), "PNG"))
+    recipe = tmp_path / "held.toml"
+    recipe.write_text("kind = 'images'\nsource = 'photos'\n")
+    app = HELD_APP.format(tests=str(Path(__file__).parents[1]), signs=str(tmp_path))
+    with app_on(screen, "New dataset", "-c", app, recipe) as process:
+        # Before the preview, Alt+U would type a letter in the output folder's field.
+        press_until(screen, "alt+n", (tmp_path / "PREVIEW").exists)
+        press_until(screen, "alt+u", (tmp_path / "RUN").exists)
+        wait_for((tmp_path / "held").exists)
         workers = psutil.Process(process.pid).children()
-        press_until(screen, "ctrl+q", lambda: xdotool(screen, "getwindowfocus", "getwindowname") == "TFRecord Studio")
+        assert workers and list(output.rglob("*.part"))
+        press_until(screen, "ctrl+q", lambda: process.poll() is not None or has_window(screen, "^TFRecord Studio$"))
         assert process.poll() is None
-        xdotool(screen, "key", "alt+y")
-        assert process.wait(30) == 0
-    _, alive = psutil.wait_procs(workers, 10)
-    assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
+        focus(screen, "^TFRecord Studio$")
+        press_until(screen, "alt+y", lambda: process.poll() is not None)
+        assert process.returncode == 0
+    wait_for(lambda: all(map(has_ended, workers)))
     assert not list(output.rglob("*.tfrecord")) and not list(output.rglob("*.part"))

@@ -4,17 +4,11 @@ import json
 import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 
+from support.waiting import PATIENCE_SECONDS, wait_for
+
 _LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 90
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 class LoopbackCluster:
@@ -30,8 +24,8 @@ class LoopbackCluster:
         self.address = json.loads(self._file.read_text())["address"]
         from distributed import Client
 
-        with Client(self.address, set_as_default=False) as client:
-            client.wait_for_workers(workers, timeout=90)
+        with Client(self.address, set_as_default=False, timeout=PATIENCE_SECONDS) as client:
+            client.wait_for_workers(workers, timeout=PATIENCE_SECONDS)
 
     def stop(self):
         for process in self.processes:

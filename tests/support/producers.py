@@ -5,6 +5,7 @@ import os
 import time
 from pathlib import Path
 
+from support.waiting import FOREVER
 from tfrecord_studio.core.output.plan import Reject
 
 
@@ -17,7 +18,8 @@ def produce(item):
         raise OSError(errno.ENOSPC, "No space left on device")
     if trouble == "hang":
         Path(f"{item.data}.reached").touch()
-        time.sleep(60)
+        time.sleep(FOREVER)
+        Path(f"{item.data}.outlasted").touch()
     if item.name.endswith("7"):
         yield Reject("source", item.name, "unlucky")
     for number in range(item.records):
@@ -29,7 +31,7 @@ def produce_slowly(item):
     for number, output in enumerate(produce(item._replace(data=None))):
         if item.data and number == item.records // 2 and not os.path.exists(item.data):
             Path(item.data).write_text(f"{os.getpid()}\n")
-            for _ in range(1200):
+            for _ in range(20 * FOREVER):
                 time.sleep(0.05)
                 yield b"from an attempt that never ends"
         yield output

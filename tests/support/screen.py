@@ -7,6 +7,8 @@ import subprocess
 
 import pytest
 
+from support.waiting import PATIENCE_SECONDS
+
 
 def needs(*programs):
     missing = [program for program in programs if not shutil.which(program)]
@@ -27,7 +29,8 @@ def x_server():
 
 
 def xdotool(variables, *arguments):
-    return subprocess.check_output(["xdotool", *arguments], env=variables, text=True, timeout=60).strip()
+    command = ["xdotool", *arguments]
+    return subprocess.check_output(command, env=variables, text=True, timeout=PATIENCE_SECONDS).strip()
 
 
 def window_process(variables, title):

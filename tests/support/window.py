@@ -5,9 +5,10 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QRadioButton
 
+from support.waiting import PATIENCE_SECONDS
 from tfrecord_studio.gui.runtime.task import Task
 
-PATIENCE = 60_000
+PATIENCE = 1000 * PATIENCE_SECONDS
 
 
 def drop(window, *paths):
@@ -26,7 +27,8 @@ def is_busy(root):
 def settle(qtbot, root):
     """Wait until no work below `root` is running, and what it led to is painted."""
     for _ in range(2):
-        qtbot.wait(1)
+        with qtbot.waitCallback(timeout=PATIENCE) as turned:
+            QTimer.singleShot(0, turned)
         qtbot.waitUntil(lambda: not is_busy(root), timeout=PATIENCE)
 
 

@@ -8,6 +8,7 @@ import pytest
 from support.cli import studio
 from support.data import write_records
 from support.screen import needs, window_process, x_server
+from support.waiting import PATIENCE_SECONDS
 from tfrecord_studio.core.desktop import linux
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the launcher of Linux")
@@ -32,7 +33,7 @@ def test_the_entry_is_valid_and_passes_awkward_paths_on(data, desktop_tools, tmp
     checked = subprocess.run(["desktop-file-validate", data / ENTRY], capture_output=True, text=True)
     assert (checked.returncode, checked.stdout) == (0, "")
     record = write_records(tmp_path / "训练 50% `a`.tfrecord", [b"x"])
-    printed = subprocess.check_output(["gio", "launch", data / ENTRY, record], text=True, timeout=60)
+    printed = subprocess.check_output(["gio", "launch", data / ENTRY, record], text=True, timeout=PATIENCE_SECONDS)
     assert printed.splitlines() == ["程序 'one'", str(record)]
 
 
@@ -49,7 +50,7 @@ def test_opening_a_file_shows_it_in_the_window(data, desktop_tools, tmp_path):
     assert studio("install-launcher").status == 0
     record = write_records(tmp_path / "数据 集" / "my birds.tfrecord", [{"label": 1}])
     with x_server() as variables:
-        subprocess.run(["gio", "open", record], env=variables, check=True, timeout=60)
+        subprocess.run(["gio", "open", record], env=variables, check=True, timeout=PATIENCE_SECONDS)
         os.kill(window_process(variables, "my birds.*TFRecord Studio"), signal.SIGKILL)
 
 

@@ -2,7 +2,6 @@ import multiprocessing
 import subprocess
 import sys
 import threading
-import time
 from collections import Counter
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import pytest
 from filelock import FileLock
 
 from support.producers import produce
+from support.waiting import PATIENCE_SECONDS, wait_for
 from tfrecord_studio.core.errors import Cancelled, StudioError
 from tfrecord_studio.core.formats.tfrecord import TFRecordSink
 from tfrecord_studio.core.output.plan import Item, Plan, deal
@@ -33,13 +33,6 @@ def write(plan, folder, existing=Existing.REFUSE):
 
 def contents(folder):
     return {str(path.relative_to(folder)): path.is_file() and path.read_bytes() for path in folder.rglob("*")}
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 @pytest.mark.parametrize("compression", ["none", "gzip", "zlib"])
@@ -99,7 +92,7 @@ def test_cancel_leaves_no_process_and_no_part(tmp_path):
         write_dataset(plan(trouble), tmp_path / "out", Workers(2), job)
     watcher.join()
     assert set(multiprocessing.active_children()) <= others
-    assert not list(tmp_path.rglob("*.part"))
+    assert not list(tmp_path.rglob("*.part")) and not Path(f"{trouble}.outlasted").exists()
 
 
 def test_workers_end_with_a_killed_parent_and_the_build_resumes(tmp_path):
@@ -113,7 +106,7 @@ def test_workers_end_with_a_killed_parent_and_the_build_resumes(tmp_path):
         wait_for(Path(f"{trouble}.reached").exists)
         parent.kill()
         # The workers hold the pipes too, so these close only when all have gone.
-        parent.communicate(timeout=30)
+        parent.communicate(timeout=PATIENCE_SECONDS)
     write(plan(), out, Existing.RESUME)
     write(plan(), tmp_path / "whole")
     assert contents(out) == contents(tmp_path / "whole")

@@ -12,6 +12,7 @@ from support.cli import studio, studio_json
 from support.cluster import LoopbackCluster
 from support.data import image_file, photo
 from support.producers import produce, produce_slowly
+from support.waiting import PATIENCE_SECONDS, wait_for
 from tfrecord_studio import core
 from tfrecord_studio.core.errors import Cancelled, StudioError
 from tfrecord_studio.core.formats.tfrecord import TFRecordSink
@@ -35,6 +36,12 @@ def shared_cluster(tmp_path_factory):
         yield cluster
     finally:
         cluster.stop()
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    for limit in ("CONNECT_SECONDS", "WORKERLESS_SECONDS", "_STOP_SECONDS"):
+        monkeypatch.setattr(cluster_module, limit, PATIENCE_SECONDS)
 
 
 @pytest.fixture
@@ -135,8 +142,9 @@ def test_a_cancel_stops_the_workers_and_the_build_resumes(shared_cluster, tmp_pa
     assert not read_manifest(out).finished and not list(out.rglob("*.part"))
     from distributed import Client
 
-    with Client(shared_cluster.address, set_as_default=False) as client:
-        assert not any(client.run(lambda: cluster_module._running.total()).values())
+    with Client(shared_cluster.address, set_as_default=False, timeout=PATIENCE_SECONDS) as client:
+        # A task that was on its way counts for the moment that it takes to see the cancel.
+        wait_for(lambda: not any(client.run(lambda: cluster_module._running.total()).values()))
     write_dataset(plan(flag), out, Cluster(shared_cluster.address, [], out, Job()), Job(), Existing.RESUME)
     assert contents(out) == expected(tmp_path)
 
@@ -161,11 +169,19 @@ def test_a_worker_killed_midway_changes_no_byte_and_nothing_counts_twice(shared_
 
 
 def test_a_scheduler_that_dies_ends_the_build_with_a_message(shared_cluster, tmp_path, monkeypatch):
-    monkeypatch.setattr(cluster_module, "CONNECT_SECONDS", 2)
     flag, out = tmp_path / "flag", tmp_path / "out"
-    job = when_dawdling(flag, lambda _: shared_cluster.stop(), [])
+    cluster = Cluster(shared_cluster.address, [], out, Job())
+
+    def stop(_):
+        # Only from here on, when nothing is to answer, are the limits short.
+        monkeypatch.setattr(cluster_module, "CONNECT_SECONDS", 1)
+        monkeypatch.setattr(cluster._client, "_timeout", 1)
+        monkeypatch.setattr(cluster._client.rpc, "timeout", 1)
+        shared_cluster.stop()
+
     with pytest.raises(StudioError, match=r"lost touch with the cluster.*resume"):
-        write_dataset(plan(flag), out, Cluster(shared_cluster.address, [], out, job), job)
+        write_dataset(plan(flag), out, cluster, when_dawdling(flag, stop, []))
+    assert all(process.returncode is not None for process in shared_cluster.processes)
 
 
 def test_a_wrong_address_or_a_missing_extra_is_named(tmp_path, monkeypatch):

@@ -1,28 +1,35 @@
+import queue
 import threading
 
+from support.waiting import FOREVER, PATIENCE_SECONDS
 from tfrecord_studio.core.run import jobs
 
 
-def check_on_a_thread():
-    thread = threading.Thread(target=jobs.Job().check)
-    thread.start()
-    return thread
+def check_on_a_thread(events):
+    threading.Thread(target=lambda: (jobs.Job().check(), events.put("checked")), daemon=True).start()
 
 
 def test_other_threads_wait_for_the_one_that_goes_first(monkeypatch):
-    monkeypatch.setattr(jobs, "_LONGEST_WAIT", 600)
+    monkeypatch.setattr(jobs, "_LONGEST_WAIT", FOREVER)
+    events = queue.SimpleQueue()
     with jobs.going_first():
+        wait = jobs._turn.ended.wait
+
+        def watched(seconds):
+            events.put("goes on at once" if wait(0) or seconds <= 0 else "waits")
+            wait(seconds)
+
+        monkeypatch.setattr(jobs._turn.ended, "wait", watched)
         with jobs.going_first():
             jobs.Job().check()
-        thread = check_on_a_thread()
-        thread.join(0.05)
-        assert thread.is_alive()
-    thread.join(60)
-    assert not thread.is_alive()
+        assert events.empty()
+        check_on_a_thread(events)
+        assert events.get(timeout=PATIENCE_SECONDS) == "waits"
+    assert events.get(timeout=PATIENCE_SECONDS) == "checked"
 
 
 def test_waiting_for_a_job_while_going_first_is_no_deadlock():
+    events = queue.SimpleQueue()
     with jobs.going_first():
-        thread = check_on_a_thread()
-        thread.join(60)
-        assert not thread.is_alive()
+        check_on_a_thread(events)
+        assert events.get(timeout=PATIENCE_SECONDS) == "checked"

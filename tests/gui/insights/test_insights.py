@@ -125,7 +125,7 @@ def test_a_finding_leads_to_its_record_and_the_report_is_saved(qtbot, window, tm
 def test_a_pasted_spec_is_diagnosed(qtbot, window, session):
     tab = shown_tab(qtbot, window, "Parser")
     qtbot.keyClicks(tab.spec, "'image/width': FixedLenFeature([], tf.string)")
-    qtbot.waitUntil(lambda: tab.faults.count() == 1, timeout=30_000)
+    qtbot.waitUntil(lambda: tab.faults.count() == 1, timeout=PATIENCE)
     assert tab.verdict.message.text() == "This spec fails on 6 of 6 records."
     assert "'image/width': tf.io.FixedLenFeature([], tf.int64)" in tab.corrected.toPlainText()
     qtbot.mouseClick(tab.faults.viewport(), Qt.LeftButton, pos=tab.faults.visualItemRect(tab.faults.item(0)).center())

@@ -1,4 +1,5 @@
 import numpy as np
+import pyqtgraph
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QImage, QMouseEvent, QWheelEvent
@@ -102,12 +103,13 @@ def test_a_joint_stays_on_its_pixel_at_any_zoom(qtbot, window, look_at, notches)
     assert zoom_of(view) == pytest.approx(before)
 
 
-def test_dragging_pans(qtbot, look_at):
+def test_dragging_pans(qtbot, look_at, monkeypatch):
+    # pyqtgraph drops a move that follows another within 10 ms.
+    monkeypatch.setitem(pyqtgraph.CONFIG_OPTIONS, "mouseRateLimit", 0)
     view = look_at(hmr_record())
     before, port = view.canvas.point_of(50, 50), view.canvas.viewport()
     qtbot.mousePress(port, Qt.LeftButton, pos=QPoint(100, 100))
     for step in (120, 140, 160):
-        qtbot.wait(15)
         qtbot.mouseMove(port, QPoint(step, 100))
     qtbot.mouseRelease(port, Qt.LeftButton, pos=QPoint(160, 100))
     assert (view.canvas.point_of(50, 50) - before - QPointF(60, 0)).manhattanLength() < 1

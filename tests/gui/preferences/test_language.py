@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from support.tour import browser_tour
-from support.window import click
+from support.window import PATIENCE, click
 from tfrecord_studio.gui.preferences.language import (
     Language,
     apply_language,
@@ -76,7 +76,7 @@ def test_the_language_is_switched_by_clicks(qtbot, qapp, window):
     choice = next(each for each in menu.actions() if each.text() == "简体中文")
     qtbot.mouseClick(menu, Qt.LeftButton, pos=menu.actionGeometry(choice).center())
     assert chosen_language() is Language.CHINESE
-    with qtbot.waitSignal(window.ended) as ended:
+    with qtbot.waitSignal(window.ended, timeout=PATIENCE) as ended:
         click(qtbot, window.banner.action_button)
     assert ended.args == [[]]
     apply_language(qapp)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from support.data import example, image_file, photo, write_records
 from support.poses import flat_png
-from support.window import click, click_tab, open_dataset, press, settle
+from support.window import PATIENCE, click, click_tab, open_dataset, press, settle
 from tfrecord_studio.gui.views.feature_list import TYPE_ROLE, VALUE_ROLE
 from tfrecord_studio.gui.views.plot import envelope
 
@@ -55,8 +55,18 @@ def test_frames_play_and_their_boxes_follow(qtbot, window, pane_of):
     press(qtbot, window, ".")
     assert first_pixel(pane) == (20, 0, 0)
     assert [box.xyxy for box in pane.view.canvas.frames[0].scene.boxes] == [(10, 0, 40, 20)]
+    bar, played = pane.view.frame_bar, []
+
+    def pause_at_the_start(number):
+        played.append(number)
+        if number == 0:
+            bar.play.trigger()
+
+    bar.slider.valueChanged.connect(pause_at_the_start)
     press(qtbot, window, "P")
-    qtbot.waitUntil(lambda: first_pixel(pane) == (10, 0, 0))
+    qtbot.waitUntil(lambda: 0 in played, timeout=PATIENCE)
+    settle(qtbot, window)
+    assert played == [2, 0] and first_pixel(pane) == (10, 0, 0)
 
 
 def test_levels_and_one_channel(qtbot, window, pane_of):

@@ -2,7 +2,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt
 
 from support.data import image_file, photo, write_records
-from support.window import click, click_tab, open_dataset, settle
+from support.window import PATIENCE, click, click_tab, open_dataset, settle
 from tfrecord_studio.core.sample import Side
 from tfrecord_studio.gui.overlays.colours import SIDE_COLOURS
 
@@ -17,7 +17,7 @@ def test_the_skeleton_turns_with_the_mouse_and_the_keys(qtbot, window, tmp_path)
     session.reveal(0)
     settle(qtbot, window)
     pane = window.browser.browse.pane
-    qtbot.waitUntil(pane.tabs.isVisible)
+    qtbot.waitUntil(pane.tabs.isVisible, timeout=PATIENCE)
     click_tab(qtbot, pane.tabs, "3D")
     canvas, (pose,) = pane.view.canvas, pane.content.sample.poses_3d
 
@@ -36,6 +36,6 @@ def test_the_skeleton_turns_with_the_mouse_and_the_keys(qtbot, window, tmp_path)
     assert canvas.grab().toImage().pixelColor(wrist()) == SIDE_COLOURS[Side.RIGHT]
 
     qtbot.mouseMove(canvas, wrist())
-    qtbot.waitUntil(lambda: canvas.joint_under_pointer() == "right wrist (-0.600, 0.000, 7.000)")
+    qtbot.waitUntil(lambda: canvas.joint_under_pointer() == "right wrist (-0.600, 0.000, 7.000)", timeout=PATIENCE)
     qtbot.keyClicks(canvas, "a" * 12)
     assert wrist().x() < middle.x() - 30

@@ -1,4 +1,5 @@
 import multiprocessing
+import threading
 
 import pytest
 from PySide6.QtCore import Qt
@@ -6,9 +7,11 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QPushButton
 
 from support.data import image_file, photo
+from support.waiting import held_until_cancelled
 from support.window import PATIENCE
 from support.wizard import go_on, look
 from tfrecord_studio.core.records.manifest import read_manifest
+from tfrecord_studio.core.run.workers import Workers
 from tfrecord_studio.gui.widgets.banner import Tone
 from tfrecord_studio.gui.wizard.wizard import Step
 
@@ -51,7 +54,7 @@ def test_a_folder_converts_by_clicks_and_tensorflow_agrees(wizard, qtbot, tmp_pa
     bad = wizard.run_page.bad_items
     cell = bad.table.visualRect(bad.table.model().index(0, 0))
     qtbot.mouseClick(bad.table.viewport(), Qt.MouseButton.LeftButton, pos=cell.center())
-    qtbot.waitUntil(lambda: bad.pane.content is not None and bad.pane.content.sample.name == "狗/half.jpg")
+    qtbot.waitUntil(lambda: bool(bad.pane.content) and bad.pane.content.sample.name == "狗/half.jpg", timeout=PATIENCE)
     click(qtbot, wizard.run_page.check_button)
     qtbot.waitUntil(lambda: wizard.run_page.verdict.tone is not Tone.NOTE, timeout=PATIENCE)
     assert "Records read: 8. Images decoded: 8." in wizard.run_page.verdict.message.text()
@@ -62,9 +65,13 @@ def test_a_folder_converts_by_clicks_and_tensorflow_agrees(wizard, qtbot, tmp_pa
 def test_a_cancelled_build_is_offered_for_resuming_and_replaced_only_on_request(wizard, qtbot, tmp_path):
     out, others = tmp_path / "pets-tfrecords", set(multiprocessing.active_children())
     look(qtbot, wizard)
-    go_on(qtbot, wizard)
-    click(qtbot, wizard.cancel_button)
-    qtbot.waitUntil(lambda: not wizard.building, timeout=PATIENCE)
+    with pytest.MonkeyPatch.context() as patch:
+        reached = threading.Event()
+        patch.setattr(Workers, "next_result", held_until_cancelled(Workers.next_result, reached.set))
+        go_on(qtbot, wizard)
+        qtbot.waitUntil(reached.is_set, timeout=PATIENCE)
+        click(qtbot, wizard.cancel_button)
+        qtbot.waitUntil(lambda: not wizard.building, timeout=PATIENCE)
     assert set(multiprocessing.active_children()) <= others and not read_manifest(out).finished
     click(qtbot, wizard.back_button)
     look(qtbot, wizard)

@@ -40,7 +40,7 @@ def test_a_bad_box_is_dropped_by_choice_and_shown_as_it_was(window, qtbot, tmp_p
 def test_the_options_of_the_crop_come_with_the_hmr_layout(window, qtbot, tmp_path):
     put(tmp_path / "set/a.json", coco({put(tmp_path / "set/a.jpg").name: []}, []))
     page = options_of(qtbot, window, tmp_path / "set")
-    qtbot.waitUntil(page.fields["layout"].isVisible)
+    qtbot.waitUntil(page.fields["layout"].isVisible, timeout=PATIENCE)
     assert not page.fields["margin"].isVisible()
     qtbot.keyClick(page.fields["layout"].control, Qt.Key.Key_Down)
     assert page.fields["margin"].isVisible()
