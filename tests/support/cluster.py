@@ -34,7 +34,8 @@ class LoopbackCluster:
 
     def _spawn(self, program, *arguments):
         command = [sys.executable, "-m", f"distributed.cli.{program}", *_LOOPBACK, "--scheduler-file", self._file]
-        environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
+        paths = filter(None, (str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH")))
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
         with open(self._folder / f"{len(self.processes)}.log", "wb") as log:
             process = subprocess.Popen([*command, *arguments], cwd=self._folder, env=environment, stderr=log)
         self.processes.append(process)
