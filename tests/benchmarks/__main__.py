@@ -1,7 +1,6 @@
 """Print the benchmarks' tables as Markdown."""
 
 import argparse
-import compileall
 import os
 import platform
 import tempfile
@@ -29,9 +28,8 @@ def main():
     folder = arguments.data.resolve()
     folder.mkdir(parents=True, exist_ok=True)
     os.environ["TFRECORD_STUDIO_HOME"] = str(folder / "home")
-    # The peers were compiled when they were installed, and PYTHONDONTWRITEBYTECODE would deny us that.
-    for package in ("core", "gui"):
-        compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
+    # The first round compiles what each side imports. Otherwise every round would.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     contests = [each for each in ratios.CONTESTS if each.job in (arguments.names or jobs)]
     if contests:
