@@ -9,11 +9,18 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar, dataclass_transform
 
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
+T = TypeVar("T")
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def per_record(cls: type[T]) -> type[T]:
+    """A dataclass that only the type checker holds frozen: Python's own take four times as long to make."""
+    return dataclass(eq=False, slots=True)(cls)
 
 
 class Origin(NamedTuple):
@@ -30,7 +37,7 @@ UNSTORED = Origin()
 """For what a source has made."""
 
 
-@dataclass(frozen=True, eq=False)
+@per_record
 class Picture:
     """Either an image file's bytes (`encoded`) or pixels (`array`, height x width x channels).
 
@@ -52,7 +59,7 @@ class Picture:
     frame: int | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@per_record
 class Mask:
     """A picture whose values are class ids or, for one `instance`, zero and non-zero."""
 
@@ -99,7 +106,7 @@ class Visibility(IntEnum):
     VISIBLE = 2
 
 
-@dataclass(frozen=True, eq=False)
+@per_record
 class Pose:
     """One person's joints in a picture."""
 
@@ -115,7 +122,7 @@ class Pose:
     origin: Origin = UNSTORED
 
 
-@dataclass(frozen=True, eq=False)
+@per_record
 class Pose3D:
     skeleton: Skeleton
     points: Array
@@ -127,8 +134,7 @@ class Pose3D:
     origin: Origin = UNSTORED
 
 
-@dataclass(frozen=True)
-class Label:
+class Label(NamedTuple):
     id: int | None
     name: str = ""
     origin: Origin = UNSTORED
@@ -137,7 +143,7 @@ class Label:
         return self.name or ("" if self.id is None else str(self.id))
 
 
-@dataclass(frozen=True, eq=False)
+@per_record
 class Sound:
     key: str
     samples: Array
@@ -145,7 +151,7 @@ class Sound:
     rate: int | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@per_record
 class Sample:
     name: str = ""
     """Where it came from, usually a file name."""

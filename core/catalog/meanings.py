@@ -9,7 +9,9 @@ from operator import attrgetter
 import numpy as np
 import pyarrow as pa
 
-from ..media.images import read_headers
+from ..errors import MediaError
+from ..media.header import ImageHeader
+from ..media.images import read_header
 from ..records.example import Kind, parse
 from ..records.record_set import Block
 from ..sample import Label, Sample, Visibility
@@ -90,6 +92,13 @@ def _only_column(parsed: Columns, key: str) -> Column | None:
     return found[0] if len(found) == 1 else None
 
 
+def _header(file: memoryview) -> ImageHeader | None:
+    try:
+        return read_header(file)
+    except MediaError:
+        return None
+
+
 def _encoded_pictures(spec: FeatureSpec, parsed: Columns, count: int) -> _Arrays:
     """A short cut to what `_row` gives, for image files."""
     column = _only_column(parsed, spec.key)
@@ -98,7 +107,7 @@ def _encoded_pictures(spec: FeatureSpec, parsed: Columns, count: int) -> _Arrays
     filled = column.lengths > 0
     firsts = column.values[(np.cumsum(column.lengths) - column.lengths)[filled]]
     files = (parsed.data[start:end] for start, end in zip(*firsts.T.tolist(), strict=True))
-    headers = list(read_headers(files))
+    headers = list(map(_header, files))
     rows = column.rows[filled][[each is not None for each in headers]]
     found = [each for each in headers if each is not None]
     return {

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from ..formats.source import Encoder, Reader
 from ..output.plan import Item, Output, Reject, Tally
 from ..records.example import Feature, serialize
 from ..records.framing import MAX_RECORD_BYTES
+from ..run.jobs import in_batches
 from ..sample import Sample
 from ..schema.conventions.registry import CONVENTIONS
 
@@ -30,19 +31,30 @@ class Converter:
     """What all raw pixels must be, where the records do not store a size."""
     extra: Encoder | None = None
 
-    def __call__(self, item: Item) -> Iterator[Output]:
-        for sample in self.samples(item):
-            if isinstance(sample, Reject):
-                yield sample
+    def __call__(self, items: Sequence[Item]) -> Iterator[tuple[Item, Output]]:
+        read = in_batches((item, each) for item in items for each in self.samples(item))
+        for item, prepared in in_batches((item, self._prepared(item, each)) for item, each in read):
+            if isinstance(prepared, Reject):
+                yield item, prepared
                 continue
             try:
-                prepared, reasons = self.prepare(sample)
-                yield self.payload(prepared)
+                yield item, self.payload(prepared[0])
             except StudioError as error:
-                yield Reject(self._file(item), sample.name or item.name, error.cause, sample=sample)
+                yield item, self._reject(item, prepared[0], error)
                 continue
-            for reason in reasons:
-                yield Tally(f"re-encoded ({reason})")
+            for reason in prepared[1]:
+                yield item, Tally(f"re-encoded ({reason})")
+
+    def _prepared(self, item: Item, sample: Sample | Reject) -> tuple[Sample, list[str]] | Reject:
+        if isinstance(sample, Reject):
+            return sample
+        try:
+            return self.prepare(sample)
+        except StudioError as error:
+            return self._reject(item, sample, error)
+
+    def _reject(self, item: Item, sample: Sample, error: StudioError) -> Reject:
+        return Reject(self._file(item), sample.name or item.name, error.cause, sample=sample)
 
     def samples(self, item: Item) -> Iterator[Sample | Reject]:
         try:

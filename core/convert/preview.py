@@ -16,7 +16,7 @@ from ..errors import StudioError
 from ..formats.annotation.objects import Entry
 from ..media.images import pixels_of
 from ..media.jpeg import END_OF_IMAGE
-from ..output.plan import Item, Reject
+from ..output.plan import Reject
 from ..records.example import parse
 from ..records.framing import OVERHEAD
 from ..records.record_file import Compression
@@ -73,7 +73,7 @@ def preview(build: Build, job: Job) -> Preview:
         tried += 1
         # Neighbouring frames look alike, so one clip does not fill the strip.
         room = min(len(payloads) + -(-_SHOWN // min(len(items), _LEAST_ITEMS)), _SHOWN)
-        for output in islice(build.converter(item), _RECORDS_AN_ITEM):
+        for _, output in islice(build.converter([item]), _RECORDS_AN_ITEM):
             job.check()
             if isinstance(output, Reject):
                 rejects.append(replace(output, origin=item.name, sample=None))
@@ -129,8 +129,7 @@ def _mixtures(looks: Counter[tuple[str, int, tuple[int, int]]]) -> list[Mixture]
 
 def rejected_sample(build: Build, reject: Reject, job: Job) -> Sample | None:
     """Read a bad item again for what can be shown of it."""
-    item: Item | None = next((each for each in build.inventory.items if each.name == reject.origin), None)
-    for output in build.converter(item) if item else ():
+    for _, output in build.converter([each for each in build.inventory.items if each.name == reject.origin]):
         job.check()
         if isinstance(output, Reject) and (output.item, output.reason) == (reject.item, reject.reason):
             with suppress(StudioError):

@@ -146,6 +146,5 @@ def items_of(records: RecordSet, job: Job, most: int = _RUN_RECORDS) -> list[Ite
     return items
 
 
-def payloads_of(item: Item) -> Iterator[bytes]:
-    records: RecordSet = item.data
-    return records.payloads()
+def payloads_of(items: Sequence[Item]) -> Iterator[tuple[Item, bytes]]:
+    return ((item, payload) for item in items for payload in item.data.payloads())

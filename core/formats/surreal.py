@@ -24,7 +24,7 @@ from ..pose.skeletons import known_skeleton
 from ..pose.smpl import FaceModel, Gender, find_models, load_model
 from ..pose.surreal import HEAD_TOP, SIZE, Body, ClipInfo, Mirror, camera_for, fits_size, pictured_body, read_info
 from ..records.split_names import own_split, split_named
-from ..run.jobs import Job
+from ..run.jobs import Job, in_batches
 from ..sample import Array, Pose, Pose3D, Sample, Visibility
 from ..schema.conventions import hmr
 from ..storage.walk import glimpse, relative_name, walk
@@ -244,7 +244,7 @@ def _read(
         raise StudioError(f"the video is {size[0]} x {size[1]}, and its joints were made for another size", video)
     clip = _Annotated.of(item.name, info, pictured_body(info, mirror, size, models.get(gender)), size)
     count = 0
-    for frame in chain(ahead, frames):
+    for frame in in_batches(chain(ahead, frames)):
         bgr = cv2.flip(frame.bgr, 1) if mirror is Mirror.FLIP and frame.bgr is not None else frame.bgr
         whole, count = clip.sample(frame.number, bgr), frame.number + 1
         if fault := clip.fault(frame):

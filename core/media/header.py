@@ -14,7 +14,7 @@ class ImageHeader(NamedTuple):
     mode: str
     """Pillow's name for the colour mode, such as L, P, RGB or CMYK."""
     has_exif: bool
-    length: int
-    """Every file that starts with this many of the same bytes has the same size and channels. 0 if not known."""
+    length: int = 0
+    """Of a JPEG's header, up to its first scan."""
     is_rare: bool = False
     """A JPEG that is lossless, hierarchical or in arithmetic coding."""

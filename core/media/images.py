@@ -5,8 +5,8 @@ from __future__ import annotations
 import io
 import re
 import warnings
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 
@@ -32,6 +32,7 @@ _EXIF_ORIENTATION = 274
 _PILLOW_ERRORS = Exception
 _MOST_KNOWN_HEADERS, _MOST_KNOWN_BYTES = 4096, 1024
 _known_headers: dict[bytes, ImageHeader] = {}
+_usual_length = 0
 
 
 def image_format(data: bytes | memoryview) -> str | None:
@@ -43,7 +44,11 @@ def read_header(data: bytes | memoryview) -> ImageHeader:
     """What an image file says about itself, without decoding it.
 
     JPEG and PNG are read here, since Pillow takes longer to open one than a scan can spend on a whole record.
+    Small JPEGs, where the time counts most, come in few sizes and qualities, so their headers are remembered.
     """
+    global _usual_length
+    if known := _known_headers.get(bytes(data[:_usual_length])):
+        return known
     name = image_format(data)
     if name is None:
         raise MediaError("not an image of a known format" if data else "the image is empty (0 bytes)")
@@ -55,26 +60,11 @@ def read_header(data: bytes | memoryview) -> ImageHeader:
         raise MediaError(f"the {name.upper()} header is damaged or of an unsupported variant") from error
     if header.width * header.height > MAX_PIXELS:
         raise MediaError(f"an image of {header.width} x {header.height} is past the limit of 256 megapixels")
+    if 0 < header.length <= _MOST_KNOWN_BYTES:
+        if len(_known_headers) >= _MOST_KNOWN_HEADERS:
+            _known_headers.clear()
+        _known_headers[bytes(data[: header.length])], _usual_length = header, header.length
     return header
-
-
-def read_headers(files: Iterable[memoryview]) -> Iterator[ImageHeader | None]:
-    """For the size and channels of many files, with None for a bad one.
-
-    Small files, where the time counts, come in few sizes. So headers are remembered by their bytes.
-    """
-    length = 0
-    for file in files:
-        header = _known_headers.get(file[:length].tobytes())
-        if header is None:
-            with suppress(MediaError):
-                header = read_header(file)
-            if header and 0 < header.length <= _MOST_KNOWN_BYTES:
-                if len(_known_headers) >= _MOST_KNOWN_HEADERS:
-                    _known_headers.clear()
-                length = header.length
-                _known_headers[file[:length].tobytes()] = header
-        yield header
 
 
 def _other(data: bytes | memoryview, format: str) -> ImageHeader:
@@ -83,7 +73,7 @@ def _other(data: bytes | memoryview, format: str) -> ImageHeader:
         channels = {"P": 3, "CMYK": 3}.get(mode, len(image.getbands()))
         deep = mode.startswith("I;16") or (hasattr(image, "tag_v2") and 16 in np.ravel(image.tag_v2.get(258, ())))
         dtype = "uint16" if deep else {"F": "float32", "I": "int32"}.get(mode, "uint8")
-        return ImageHeader(format, *image.size, channels, dtype, mode, "exif" in image.info, 0)
+        return ImageHeader(format, *image.size, channels, dtype, mode, "exif" in image.info)
 
 
 @contextmanager
@@ -103,18 +93,9 @@ def _orientation(data: bytes) -> int:
 
 
 def picture_from_bytes(key: str, data: bytes, frame: int | None = None) -> Picture:
-    header = read_header(data)
-    return Picture(
-        key,
-        header.width,
-        header.height,
-        header.channels,
-        header.dtype,
-        encoded=data,
-        format=header.format,
-        orientation=_orientation(data) if header.has_exif else 1,
-        frame=frame,
-    )
+    format, width, height, channels, dtype, _, has_exif, _, _ = read_header(data)
+    orientation = _orientation(data) if has_exif else 1
+    return Picture(key, width, height, channels, dtype, data, format, orientation=orientation, frame=frame)
 
 
 def picture_from_array(key: str, array: Array, bgr: bool = False, frame: int | None = None) -> Picture:

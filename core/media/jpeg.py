@@ -47,7 +47,7 @@ def jpeg_header(data: bytes | memoryview) -> ImageHeader:
 
 def has_both_ends(data: bytes) -> bool:
     """Whether it starts and ends as a JPEG does. Some packers leave a few bytes behind it."""
-    return data.startswith(b"\xff\xd8\xff") and END_OF_IMAGE in data[-_PADDING:]
+    return data.startswith(b"\xff\xd8\xff") and data.rfind(END_OF_IMAGE, -_PADDING) >= 0
 
 
 def jpeg_oddity(data: bytes, header: ImageHeader) -> str:

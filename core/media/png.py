@@ -29,11 +29,9 @@ def png_header(data: bytes | memoryview) -> ImageHeader:
         size, name = _CHUNK.unpack_from(data, position)
         names.add(name)
         position += size + 12
-    (mode, channels), length = _MODES[colour, depth], _HEADER.size
-    if mode == "P":
-        channels, length = 4 if b"tRNS" in names else 3, 0
+    mode, channels = ("P", 4) if colour == 3 and b"tRNS" in names else _MODES[colour, depth]
     dtype = "uint16" if depth == 16 else "uint8"
-    return ImageHeader("png", width, height, channels, dtype, mode, b"eXIf" in names, length)
+    return ImageHeader("png", width, height, channels, dtype, mode, b"eXIf" in names)
 
 
 def png_oddity(data: bytes) -> str:

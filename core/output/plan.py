@@ -75,8 +75,8 @@ class Tally(str):
 
 
 Output: TypeAlias = bytes | Reject | Tally
-Producer: TypeAlias = Callable[[Item], Iterable[Output]]
-"""Gives an item's payloads and rejects. It must be picklable, and give the same for the same item."""
+Producer: TypeAlias = Callable[[Sequence[Item]], Iterable[tuple[Item, Output]]]
+"""Gives the payloads and rejects of items, in order. It must be picklable, and give the same for the same item."""
 
 
 @dataclass(frozen=True)

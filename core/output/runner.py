@@ -8,6 +8,7 @@ import shutil
 import uuid
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -128,6 +129,9 @@ class _Run:
         self._missing = [number for number in range(len(plan.shards)) if number not in self._receipts]
         self._pieces: dict[int, list[Piece]] = {}
         self._piece_counts: dict[int, int] = {}
+        # A worker that waited for the disk would stand idle for a quarter of a quick build.
+        self._saver = ThreadPoolExecutor(1)
+        self._saved: list[Future[None]] = []
 
     def write(self) -> Result:
         plan, folder = self._plan, self._folder
@@ -143,8 +147,11 @@ class _Run:
             plan.sink.open(folder)
             self._write_shards()
             own_files, tallies = plan.sink.close()
+            for saved in self._saved:
+                saved.result()
         finally:
             self._executor.close()
+            self._saver.shutdown()
             shutil.rmtree(self._scratch, ignore_errors=True)
         receipts = [self._receipts[number] for number in range(len(plan.shards))]
         rejects = [*plan.rejects, *(reject for receipt in receipts for reject in receipt.rejects)]
@@ -234,13 +241,21 @@ class _Run:
             [reject for piece in pieces for reject in piece.rejects],
             dict(sum((piece.tallies for piece in pieces), Counter[str]())),
         )
-        write_receipt(self._receipt_path(written.shard), receipt)
-        for name, path in written.files.items():
-            os.replace(path, self._folder / name)
+        # Those that have ended may have an error to raise.
+        self._saved = [each for each in self._saved if not each.done() or each.result()]
+        self._saved.append(self._saver.submit(self._save, written, receipt))
         for piece in pieces if self._executor.repeats else ():
             # On Windows a late second attempt may have it open. It goes with the scratch folder then.
             with suppress(OSError):
                 piece.path.unlink()
+
+    def _save(self, written: Written, receipt: Receipt) -> None:
+        for path in written.files.values():
+            with open(path, "ab" if os.name == "nt" else "rb") as file:
+                os.fsync(file.fileno())
+        write_receipt(self._receipt_path(written.shard), receipt)
+        for name, path in written.files.items():
+            os.replace(path, self._folder / name)
 
     def _receipt_path(self, shard: int) -> Path:
         return self._folder / WORK / f"{shard}.json"

@@ -36,28 +36,27 @@ def write_piece(piece: Piece, produce: Producer, items: Sequence[tuple[Any, ...]
 def _in_batches(piece: Piece, produce: Producer, items: Sequence[Item], job: Job) -> Iterator[list[bytes]]:
     """Framing, writing and counting small records one by one would take a third of the time."""
     batch: list[bytes] = []
-    size = done = 0
-    due = monotonic() + _PULSE
-    for item in items:
-        expected = item.records
-        for output in produce(item):
-            if isinstance(output, bytes):
-                batch.append(output)
-                size += len(output)
-                if expected:
-                    done, expected = done + 1, expected - 1
-            elif isinstance(output, Tally):
-                piece.tallies[output] += 1
-            else:
-                piece.rejects.append(replace(output, origin=item.name, sample=None))
-                job.emit(piece.rejects[-1])
-            if size >= _BATCH_BYTES or monotonic() >= due:
-                yield batch
-                job.advance(done)
-                batch, size, done, due = [], 0, 0, monotonic() + _PULSE
-        done += expected
+    size = done = expected = 0
+    left, current, due = sum(item.records for item in items), None, monotonic() + _PULSE
+    for item, output in produce(items):
+        if item is not current:
+            done, current, expected = done + expected, item, item.records
+        if isinstance(output, bytes):
+            batch.append(output)
+            size += len(output)
+            if expected:
+                done, expected = done + 1, expected - 1
+        elif isinstance(output, Tally):
+            piece.tallies[output] += 1
+        else:
+            piece.rejects.append(replace(output, origin=item.name, sample=None))
+            job.emit(piece.rejects[-1])
+        if size >= _BATCH_BYTES or monotonic() >= due:
+            yield batch
+            job.advance(done)
+            batch, size, left, done, due = [], 0, left - done, 0, monotonic() + _PULSE
     yield batch
-    job.advance(done)
+    job.advance(left)
 
 
 def write_shard(sink: Sink, number: int, shard: ShardPlan, pieces: Iterable[Piece], job: Job) -> Written:

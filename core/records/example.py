@@ -13,7 +13,7 @@ import numpy as np
 from google.protobuf.message import DecodeError
 from numpy.typing import ArrayLike
 
-from ..sample import Array
+from ..sample import Array, per_record
 from . import wire
 from .messages import SequenceExampleMessage
 
@@ -42,7 +42,7 @@ _TAGS = {Kind.BYTES: wire.FIRST, Kind.FLOAT: wire.SECOND, Kind.INT64: wire.THIRD
 _NO_NUMBERS = np.empty(0, np.float32)
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@per_record
 class Feature:
     """A list of one kind: byte strings in `blobs`, or float32 or int64 values in `numbers`."""
 
@@ -67,18 +67,20 @@ MISSING = Feature(Kind.NONE)
 
 def bytes_feature(values: bytes | str | Iterable[bytes | str]) -> Feature:
     """Text is stored as UTF-8. A file name that is not valid text keeps its original bytes."""
+    if type(values) is bytes:
+        return Feature(Kind.BYTES, [values], _NO_NUMBERS)
     items = [values] if isinstance(values, bytes | str) else values
     return Feature(Kind.BYTES, [v.encode("utf-8", "surrogateescape") if isinstance(v, str) else v for v in items])
 
 
 def float_feature(values: ArrayLike) -> Feature:
-    return Feature(Kind.FLOAT, numbers=np.asarray(values, np.float32).ravel())
+    return Feature(Kind.FLOAT, (), np.asarray(values, np.float32).ravel())
 
 
 def int_feature(values: ArrayLike) -> Feature:
     if type(values) is int:
         return _one_integer(values)
-    return Feature(Kind.INT64, numbers=np.asarray(values, np.int64).ravel())
+    return Feature(Kind.INT64, (), np.asarray(values, np.int64).ravel())
 
 
 @lru_cache(1 << 12)
@@ -149,19 +151,21 @@ def _read(message: Any) -> Feature:
 
 def serialize(features: Mapping[str, Feature], lists: Mapping[str, Sequence[Feature]] | None = None) -> bytes:
     """An Example or, with `lists`, a SequenceExample. Keys are sorted, so equal input gives equal bytes."""
-    pieces: list[bytes] = []
+    pieces, size = [wire.FIRST, b""], 0
     for key in sorted(features):
         feature = features[key]
-        runs = _runs(feature)
+        runs = feature.blobs or _runs(feature)
         if len(runs) == 1:
-            pieces += wire.entry_head(key, _TAGS[feature.kind], len(runs[0])), runs[0]
+            head, run = wire.entry_head(key, _TAGS[feature.kind], len(runs[0])), runs[0]
         else:
-            pieces.append(wire.entry(key, _message(feature)))
-    tail = b""
+            head, run = wire.entry(key, _message(feature)), b""
+        pieces += head, run
+        size += len(head) + len(run)
+    pieces[1] = wire.varint(size)
     if lists is not None:
         steps = {key: b"".join(wire.sized(wire.FIRST, _message(step)) for step in lists[key]) for key in sorted(lists)}
-        tail = wire.sized(wire.SECOND, b"".join(wire.entry(key, value) for key, value in steps.items()))
-    return b"".join((wire.FIRST, wire.varint(sum(map(len, pieces))), *pieces, tail))
+        pieces.append(wire.sized(wire.SECOND, b"".join(wire.entry(key, value) for key, value in steps.items())))
+    return b"".join(pieces)
 
 
 def _runs(feature: Feature) -> Sequence[bytes]:

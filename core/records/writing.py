@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -17,7 +16,7 @@ _WINDOW_BITS = {Compression.GZIP: 31, Compression.ZLIB: 15}
 
 @contextmanager
 def appending(path: Path, compression: Compression) -> Iterator[Callable[[bytes], object]]:
-    """Yield a function that adds bytes to the file. They are on the disk when the block ends.
+    """Yield a function that adds bytes to the file.
 
     zlib's own gzip header has no name and no time, so equal records give equal files.
     """
@@ -28,8 +27,6 @@ def appending(path: Path, compression: Compression) -> Iterator[Callable[[bytes]
             deflate = zlib.compressobj(wbits=_WINDOW_BITS[compression])
             yield lambda data: file.write(deflate.compress(data))
             file.write(deflate.flush())
-        file.flush()
-        os.fsync(file.fileno())
 
 
 def write_index(path: Path, lengths: Iterable[int]) -> None:
@@ -39,5 +36,3 @@ def write_index(path: Path, lengths: Iterable[int]) -> None:
         while some := list(islice(rest, 1 << 12)):
             *offsets, offset = accumulate(some, initial=offset)
             file.write(b"%d %d\n" * len(some) % tuple(chain.from_iterable(zip(offsets, some, strict=True))))
-        file.flush()
-        os.fsync(file.fileno())

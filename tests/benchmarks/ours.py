@@ -103,4 +103,4 @@ _RAW = "images", "--layout", "simple", "--encoding", "raw"
 recordio, recordio_with_start = _both_ways("recordio")
 resize, resize_with_start = _both_ways(*_RAW, "--size", "224x224")
 digits, digits_with_start = _both_ways(*_RAW, "--gray", "--size", "28x28", "--interpolation", "cubic")
-surreal, surreal_with_start = _both_ways("surreal", modules=["scipy.io"])
+surreal, surreal_with_start = _both_ways("surreal", modules=["scipy.io", "av"])

@@ -9,7 +9,15 @@ from support.waiting import FOREVER
 from tfrecord_studio.core.output.plan import Reject
 
 
-def produce(item):
+def produce(items):
+    return ((item, output) for item in items for output in _outputs(item))
+
+
+def produce_slowly(items):
+    return ((item, output) for item in items for output in _slow_outputs(item))
+
+
+def _outputs(item):
     """`item.data` is a file that, while it exists, says how the item goes wrong."""
     trouble = Path(item.data).read_text() if item.data and os.path.exists(item.data) else ""
     if trouble == "die":
@@ -26,9 +34,9 @@ def produce(item):
         yield f"{item.name}/{number}".encode()
 
 
-def produce_slowly(item):
+def _slow_outputs(item):
     """The first process to reach an item with `data` leaves its id in that file, and dawdles half-way through."""
-    for number, output in enumerate(produce(item._replace(data=None))):
+    for number, output in enumerate(_outputs(item._replace(data=None))):
         if item.data and number == item.records // 2 and not os.path.exists(item.data):
             Path(item.data).write_text(f"{os.getpid()}\n")
             for _ in range(20 * FOREVER):

@@ -91,16 +91,16 @@ class FileSink(Sink, Generic[Row]):
         return path
 
 
-def rows_of(encode: Callable[[Entry], object], schema: Schema, item: Item) -> Iterator[Output]:
+def rows_of(encode: Callable[[Entry], object], schema: Schema, items: Sequence[Item]) -> Iterator[tuple[Item, Output]]:
     """The Producer for a FileSink, whose items hold RecordSets."""
-    for record in item.data.records():
+    for item, record in ((each, record) for each in items for record in each.data.records()):
         entry = Entry(record, schema)
         try:
-            yield pickle.dumps(encode(entry))
+            yield item, pickle.dumps(encode(entry))
         except MediaError as error:
-            yield Reject.of_record(record.id.path, record.id.number, UNSUITED, error.cause)
+            yield item, Reject.of_record(record.id.path, record.id.number, UNSUITED, error.cause)
         else:
-            yield from entry.notes
+            yield from ((item, note) for note in entry.notes)
 
 
 class Entry:

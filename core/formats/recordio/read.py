@@ -65,21 +65,22 @@ class _Reader:
     def __call__(self, item: Item) -> Iterator[Sample | Reject]:
         with ExitStack() as stack:
             files: dict[int, int] = {}
+            names = [path.name for path in self.paths]
             for which, number, start, size in _ROW.iter_unpack(item.data):
                 if which not in files:
                     files[which] = stack.enter_context(open(self.paths[which], "rb", buffering=0)).fileno()
                 try:
-                    yield self._convert(read_at(files[which], size, start), which, number)
+                    yield self._convert(read_at(files[which], size, start), f"{names[which]}#{number}")
                 except StudioError as error:
                     yield Reject(str(self.paths[which]), f"record {number}", error.cause)
 
-    def _convert(self, framed: bytes, which: int, number: int) -> Sample:
+    def _convert(self, framed: bytes, name: str) -> Sample:
         labels, is_array, data = recordio.unpack(recordio.unframe(framed))
         (first,) = _FIRST_LABEL.unpack_from(labels)
         if self.has_classes and not math.isfinite(first):
             raise MediaError("its label is not a number")
         return Sample(
-            f"{self.paths[which].name}#{number}",
+            name,
             (picture_from_bytes("image", data),),
             labels=(Label(int(first)),) if self.has_classes else (),
             arrays={LABEL_ARRAY: np.frombuffer(labels, "<f4")} if is_array or not self.has_classes else {},

@@ -15,10 +15,11 @@ LABEL = "label"
 
 
 def _layout(name: str, summary: str, image: str, label: str, sizes: Mapping[Part, str]) -> Convention:
+    attributes = [(key, part.value) for part, key in sizes.items()]
+
     def encode(sample: Sample) -> dict[str, Feature]:
         picture = sample.images[0]
-        values = {Part.HEIGHT: picture.height, Part.WIDTH: picture.width, Part.CHANNELS: picture.channels}
-        features = {key: int_feature(values[part]) for part, key in sizes.items()}
+        features = {key: int_feature(getattr(picture, name)) for key, name in attributes}
         features[image] = bytes_feature(stored_bytes(picture))
         if sample.labels:
             features[label] = int_feature([each.id for each in sample.labels if each.id is not None])

@@ -86,7 +86,7 @@ class Step:
             return self.labels(len(values), values)
         ids = np.flatnonzero(values)
         rows = (self.origin(row, len(values)) for row in ids.tolist())
-        return [replace(label, origin=row) for label, row in zip(self.labels(len(ids), ids), rows, strict=True)]
+        return [label._replace(origin=row) for label, row in zip(self.labels(len(ids), ids), rows, strict=True)]
 
 
 def steps_of(example: Example, spec: FeatureSpec, frames: int = 0) -> list[Step]:

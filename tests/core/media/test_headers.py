@@ -12,7 +12,8 @@ from support.catalog import catalog_of
 from support.data import example, image_file, photo, write_records
 from tfrecord_studio.core.errors import MediaError
 from tfrecord_studio.core.formats.common.pictures import Target, conform_picture
-from tfrecord_studio.core.media.images import picture_from_bytes, pixels_of, read_header, read_headers
+from tfrecord_studio.core.media import images
+from tfrecord_studio.core.media.images import picture_from_bytes, pixels_of, read_header
 from tfrecord_studio.core.run.jobs import Job
 
 JPEG, PNG = image_file(photo(31, 17)), image_file(photo(31, 17), "PNG")
@@ -93,17 +94,19 @@ def test_the_viewer_and_a_build_take_the_same_files(name):
     assert conform_picture(picture, Target())[1] == reasons.get(name, "")
 
 
-@pytest.mark.parametrize("data", [JPEG, PNG, FILES["transparent palette"][0]])
-def test_remembered_headers_are_those_of_each_file(data):
-    def alone(file):
+def test_remembered_headers_are_those_of_each_file(monkeypatch):
+    def header(file):
         try:
-            return read_header(file)[:4]
+            return read_header(file)
         except MediaError:
             return None
 
-    edits = [changed(data, position, bytes([value])) for position in range(900) for value in (0, 1, 0xC1, 0xFF)]
-    files = [each for odd in (*edits, *(data[:length] for length in range(900))) for each in (data, odd)]
-    assert [each and each[:4] for each in read_headers(map(memoryview, files))] == list(map(alone, files))
+    edits = [changed(JPEG, position, bytes([value])) for position in range(900) for value in (0, 1, 0xC1, 0xFF)]
+    files = [each for odd in (*edits, *(JPEG[:length] for length in range(900))) for each in (JPEG, odd)]
+    remembering = [header(memoryview(file)) for file in files]
+    monkeypatch.setattr(images, "_known_headers", {})
+    monkeypatch.setattr(images, "_MOST_KNOWN_BYTES", 0)
+    assert remembering == list(map(header, files))
 
 
 @pytest.mark.parametrize(
