@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 
 OUT_OF_MEMORY = "there is not enough memory for this data"
@@ -51,3 +53,14 @@ class Cancelled(Exception):
 def os_error(error: OSError, path: str | PathLike[str] | None = None) -> StudioError:
     """Put the system's complaint in our form."""
     return StudioError(error.strerror or str(error), error.filename or path)
+
+
+@contextmanager
+def naming(path: str | PathLike[str]) -> Iterator[None]:
+    """The system's errors in the block, and those of ours that name no file, become errors about `path`."""
+    try:
+        yield
+    except OSError as error:
+        raise StudioError(error.strerror or str(error), path) from error
+    except StudioError as error:
+        raise (error if error.path else type(error)(error.cause, path, error.record, error.advice)) from error.__cause__

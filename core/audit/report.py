@@ -11,7 +11,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ..errors import StudioError
+from ..errors import StudioError, naming
 from ..media.images import encode_image, pixels_of
 from ..records.dataset import Dataset, short_name
 from ..run.jobs import Job
@@ -44,11 +44,8 @@ def save_report(path: Path, health: Health, dataset: Dataset | None, schema: Sch
         raise StudioError("the report would replace a file of the dataset", path, advice="Choose another name.")
     job.begin("Writing the report")
     page = "\n".join(_page(health, dataset, schema, job))
-    try:
-        with replacing(path) as part:
-            part.write_bytes(page.encode(errors="backslashreplace"))
-    except OSError as error:
-        raise StudioError(f"the report cannot be saved: {error.strerror or error}", path) from error
+    with naming(path), replacing(path) as part:
+        part.write_bytes(page.encode(errors="backslashreplace"))
 
 
 def _page(health: Health, dataset: Dataset | None, schema: Schema | None, job: Job) -> Iterator[str]:

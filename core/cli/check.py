@@ -12,18 +12,16 @@ from ..errors import NotRecordsError, StudioError
 from ..records.dataset import Dataset
 from ..records.listing import list_files
 from ..run.jobs import Job
-from .console import add_json, add_overrides, add_paths, console_job, print_json, schema_for, warn
+from .console import add_dataset, console_job, print_json, schema_for, warn
 
 FOUND_ERRORS = 1
 _SHOWN = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_paths(parser)
+    add_dataset(parser)
     parser.add_argument("--quick", action="store_true", help="only the files, their framing and their checksums")
     parser.add_argument("--report", type=Path, metavar="FILE", help="also save the findings as one HTML page")
-    add_overrides(parser)
-    add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -19,25 +19,21 @@ if TYPE_CHECKING:
     from ..schema.schema import Schema
 
 
-def add_paths(parser: argparse.ArgumentParser) -> None:
+def add_dataset(parser: argparse.ArgumentParser, overrides: bool = True, as_json: bool = True) -> None:
+    """The arguments of a command that reads records."""
     parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder or a glob")
+    if overrides:
+        text = "how to read features, as saved from the Meaning panel (default: what the window remembers)"
+        parser.add_argument("--overrides", type=Path, metavar="FILE", help=text)
+    if as_json:
+        add_json(parser)
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON document")
 
 
-def add_overrides(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--overrides",
-        type=Path,
-        metavar="FILE",
-        help="how to read features, as saved from the Meaning panel (default: what the window remembers)",
-    )
-
-
 def schema_for(arguments: argparse.Namespace, dataset: Dataset, job: Job) -> Schema:
-    """For a command that called `add_overrides`."""
     from ..schema.overrides import read_overrides
     from ..schema.schema import Schema
 

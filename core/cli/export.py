@@ -9,16 +9,14 @@ from ..convert.export import export
 from ..convert.export_options import EXPORT_OPTIONS, OUTPUT, SHARDING_OPTIONS, export_arguments
 from ..options import parse_all
 from ..records.dataset import Dataset
-from .console import add_json, add_overrides, add_paths, console_job, schema_for
+from .console import add_dataset, console_job, schema_for
 from .flags import add_flags, given
 from .repair import report
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_paths(parser)
+    add_dataset(parser)
     add_flags(parser, (option for option in EXPORT_OPTIONS if option not in SHARDING_OPTIONS))
-    add_overrides(parser)
-    add_json(parser)
     add_flags(parser.add_argument_group("options of --to tfrecord"), SHARDING_OPTIONS)
 
 

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import argparse
 
-from ..records.dataset import Dataset
+from ..records.dataset import Dataset, short_name
 from ..records.summary import Summary, summarise
 from ..storage.files import format_bytes
-from .console import add_json, add_paths, console_job, print_json, printable, warn
+from .console import add_dataset, console_job, print_json, printable, warn
 
 _KIND_NAMES = {"example": "Example", "sequence_example": "SequenceExample", "other": "not Examples"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_paths(parser)
-    add_json(parser)
+    add_dataset(parser, overrides=False)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -60,8 +59,8 @@ def _print(dataset: Dataset, found: Summary) -> None:
     print(f"\n{'records':>12}  {'compression':<12}{'split':<12}file")
     for shard in dataset.shards:
         file = shard.file
-        name = file.path.relative_to(dataset.root) if file.path.is_relative_to(dataset.root) else file.path
-        print(f"{shard.sound_count:>12,}  {file.compression:<12}{file.split or '-':<12}{printable(str(name))}")
+        name = short_name(file.path, dataset)
+        print(f"{shard.sound_count:>12,}  {file.compression:<12}{file.split or '-':<12}{printable(name)}")
     if found.features:
         partial = f" (in the {found.records_read:,} records read)" if found.records_read < dataset.sound_count else ""
         print(f"\n{'type':>12}  feature{partial}")

@@ -15,14 +15,13 @@ from ..loaders.options import DESCRIPTION, INDEX, LOADER_OPTIONS, READ_ALL, load
 from ..loaders.survey import take_survey
 from ..options import parse_all
 from ..records.dataset import Dataset
-from .console import add_overrides, add_paths, console_job, schema_for, warn
+from .console import add_dataset, console_job, schema_for, warn
 from .flags import add_flags, given
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_paths(parser)
+    add_dataset(parser, as_json=False)
     add_flags(parser, LOADER_OPTIONS)
-    add_overrides(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -11,17 +11,15 @@ from ..options import parse_all
 from ..output.receipts import REJECTED_NAME
 from ..output.runner import Result
 from ..records.dataset import Dataset
-from .console import add_json, add_overrides, add_paths, console_job, print_json, schema_for, warn
+from .console import add_dataset, console_job, print_json, schema_for, warn
 from .flags import add_flags, given
 
 _SHOWN = 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_paths(parser)
+    add_dataset(parser)
     add_flags(parser, REPAIR_OPTIONS)
-    add_overrides(parser)
-    add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

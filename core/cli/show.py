@@ -15,17 +15,15 @@ from ..records.record_file import Record
 from ..sample import Pose, Sample
 from ..schema.schema import Content
 from ..schema.summary import brief, describe_bytes, json_values
-from .console import add_json, add_overrides, add_paths, console_job, print_json, printable, schema_for, warn
+from .console import add_dataset, console_job, print_json, printable, schema_for, warn
 
 _MAX_PRINTED_BYTES = 1024
 _KEY_COLUMN = 60
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_paths(parser)
+    add_dataset(parser)
     parser.add_argument("--record", type=int, default=0, metavar="N", help="its number, counted from 0 (default: 0)")
-    add_overrides(parser)
-    add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -13,17 +13,15 @@ from ..catalog.statistics import FeatureStatistics, Statistics, statistics_of
 from ..records.dataset import Dataset
 from ..records.example import Kind
 from ..storage.files import format_bytes
-from .console import add_json, add_overrides, add_paths, console_job, print_json, schema_for, warn
+from .console import add_dataset, console_job, print_json, schema_for, warn
 
 _LISTED = {Topic.CLASSES: "classes", Topic.IMAGE_SIZES: "image sizes", Topic.FORMATS: "formats"}
 _SHOWN = 8
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_paths(parser)
+    add_dataset(parser)
     parser.add_argument("--where", metavar="SQL", help="only the records that match, such as 'label = 3'")
-    add_overrides(parser)
-    add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ..errors import StudioError, os_error
+from ..errors import StudioError, naming
 from ..pose import figure
 from ..pose.kinematics import chain, to_axis_angles, to_matrices
 from ..pose.surreal import SIZE, UPRIGHT, WORLD_TO_CAMERA, camera_for, project, to_camera
@@ -103,7 +103,7 @@ def write_clip(video: Path, scene: Scene, frames: int, job: Job) -> None:
     stage = figure.draw_stage(SIZE, scene.tint, _CAMERA_HEIGHT, camera)
     # OpenCV picks the container by the suffix, and the dot hides an unfinished clip from the listing.
     part = video.with_name(f".{video.name}")
-    try:
+    with naming(video):
         video.parent.mkdir(parents=True, exist_ok=True)
         writer = cv2.VideoWriter(str(part), cv2.CAP_FFMPEG, cv2.VideoWriter.fourcc(*"mp4v"), FRAME_RATE, SIZE)
         if not writer.isOpened():
@@ -121,5 +121,3 @@ def write_clip(video: Path, scene: Scene, frames: int, job: Job) -> None:
         finally:
             writer.release()
             part.unlink(missing_ok=True)
-    except OSError as error:
-        raise os_error(error, video) from error

@@ -5,7 +5,6 @@ from __future__ import annotations
 import importlib.util
 import sys
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -16,7 +15,7 @@ from ..errors import StudioError
 from ..records.dataset import Dataset
 from ..records.record_file import Compression, RecordFile
 from ..run.jobs import Job
-from ..run.workers import Workers
+from ..run.workers import run_apart
 from ..schema.schema import Schema
 from ..schema.spec import Role, Storage
 
@@ -43,10 +42,7 @@ def check_with_tensorflow(files: Sequence[Path], records: int, job: Job) -> Verd
     pictured = [each for each in Schema.of(dataset, job, {}).specs if each.role in (Role.IMAGE, Role.MASK)]
     keys = [each.key for each in pictured if each.storage is Storage.ENCODED]
     job.begin("Checking with TensorFlow", records, "records")
-    with closing(Workers(1)) as child:
-        child.submit(partial(read_with_tensorflow, [shard.file for shard in dataset.shards], keys, records))
-        verdict: Verdict = child.next_result(job)
-    return verdict
+    return run_apart(partial(read_with_tensorflow, [shard.file for shard in dataset.shards], keys, records), job)
 
 
 def read_with_tensorflow(files: Sequence[RecordFile], keys: Sequence[str], expected: int, job: Job) -> Verdict:

@@ -6,7 +6,6 @@ import os
 import sys
 from pathlib import Path
 
-from ..errors import os_error
 from ..run.jobs import Job
 from .entry import Change
 
@@ -23,18 +22,12 @@ __all__ = ["Change", "install", "uninstall"]
 def install(job: Job) -> Change:
     """Can be repeated, for instance after the app has moved."""
     job.begin("Installing the launcher")
-    try:
-        return system.install(_start_command())
-    except OSError as error:
-        raise os_error(error) from error
+    return system.install(_start_command())
 
 
 def uninstall(job: Job) -> Change:
     job.begin("Removing the launcher")
-    try:
-        return system.uninstall()
-    except OSError as error:
-        raise os_error(error) from error
+    return system.uninstall()
 
 
 def _start_command() -> list[str]:

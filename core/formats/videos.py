@@ -12,7 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import MediaError, StudioError, os_error
+from ..errors import MediaError, StudioError, naming
+from ..media.arrays import from_npy
 from ..media.images import picture_from_array
 from ..media.video import is_video_name, read_frames
 from ..options import Form, Option, Section
@@ -112,13 +113,8 @@ def _joints_beside(video: Path) -> Path | None:
 
 
 def _load_joints(path: Path) -> Array:
-    try:
-        with path.open("rb") as file:
-            joints = np.lib.format.read_array(file, allow_pickle=False)
-    except OSError as error:
-        raise os_error(error, path) from error
-    except Exception as error:  # NumPy parses the header as Python text, and a damaged one can raise nearly anything.
-        raise StudioError(f"the joints file is not a readable .npy of numbers ({error})", path) from error
+    with naming(path):
+        joints = from_npy(path.read_bytes())
     if joints.dtype.kind not in "iuf" or joints.ndim != 3 or joints.shape[2] not in (2, 3) or not joints.size:
         cause = f"the joints are {joints.dtype} of shape {joints.shape}, not frames x joints x 2 or 3 numbers"
         raise StudioError(cause, path)

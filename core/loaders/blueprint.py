@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ..errors import StudioError
-from ..records.dataset import Dataset
+from ..records.dataset import Dataset, short_name
 from ..records.example import RecordKind
 from ..records.record_file import Compression
 from ..schema.spec import Role
 from .dialects import DIALECTS, Framework, entry, quoted
 from .fields import make_fields
-from .files import folder_and_names, name_list
+from .files import name_list
 from .geometry import make_geometry
 from .options import Normalization, Options
 from .survey import Survey
@@ -64,7 +64,8 @@ class Blueprint:
         self.mixed = [each for each in self.pictures if each.mixed_sizes]
         self.can_flip = bool(self.pictures) and not self.geometry.no_flip
         self.splits = dataset.splits if len(dataset.splits) > 1 else []
-        self.folder, self.names = folder_and_names(dataset)
+        self.folder = dataset.root.as_posix()
+        self.names = {shard: short_name(shard.file.path, dataset) for shard in dataset.shards}
         self.compressions = {shard.file.compression for shard in dataset.shards if shard.file.size} or {
             Compression.NONE
         }

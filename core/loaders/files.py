@@ -10,10 +10,9 @@ from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 
-from ..errors import StudioError, os_error
-from ..records.dataset import Dataset
+from ..errors import StudioError, naming
+from ..records.dataset import Dataset, short_name
 from ..records.record_file import Compression
-from ..records.shard import Shard
 from ..records.writing import INDEX_SUFFIX, write_index
 from ..run.jobs import Job
 from ..storage.files import replacing
@@ -22,25 +21,12 @@ from .dialects import quoted
 _LISTED_FILES = 4
 
 
-def folder_and_names(dataset: Dataset) -> tuple[str, dict[Shard, str]]:
-    paths = {shard: Path(os.path.abspath(shard.file.path)) for shard in dataset.shards}
-    try:
-        folder = Path(os.path.commonpath([path.parent for path in paths.values()]))
-    except ValueError:  # On several drives.
-        return "", {shard: path.as_posix() for shard, path in paths.items()}
-    return folder.as_posix(), {shard: path.relative_to(folder).as_posix() for shard, path in paths.items()}
-
-
 def name_list(names: Sequence[str], indent: str = "") -> str:
     """A list of file names in Python. A long run of numbered shards takes one line."""
     if len(names) > _LISTED_FILES:
         for digits in re.finditer(r"[0-9]+", names[0]):
-            head, tail, first, width = (
-                names[0][: digits.start()],
-                names[0][digits.end() :],
-                int(digits[0]),
-                len(digits[0]),
-            )
+            head, tail = names[0][: digits.start()], names[0][digits.end() :]
+            first, width = int(digits[0]), len(digits[0])
             if all(name == f"{head}{first + n:0{width}}{tail}" for n, name in enumerate(names)):
                 span = f"{first}, {first + len(names)}" if first else len(names)
                 return f'[{quoted(head)} + f"{{n:0{width}}}" + {quoted(tail)} for n in range({span})]'
@@ -52,7 +38,7 @@ def name_list(names: Sequence[str], indent: str = "") -> str:
 
 def write_indexes(dataset: Dataset, folder: Path, job: Job) -> list[Path]:
     """One for each plain file of an indexed dataset, in the subfolders that the files have."""
-    names = {shard: Path(name) for shard, name in folder_and_names(dataset)[1].items()}
+    names = {shard: Path(short_name(shard.file.path, dataset)) for shard in dataset.shards}
     plain = [shard for shard in dataset.shards if shard.file.compression is Compression.NONE]
     if not plain:
         raise StudioError("only plain files can have an index, and these are compressed", dataset.name)
@@ -88,9 +74,7 @@ def _real_paths(dataset: Dataset) -> set[str]:
 def _writing(path: Path, inputs: set[str]) -> Iterator[Path]:
     if os.path.realpath(path) in inputs:
         raise StudioError("this file is part of the dataset, and is never replaced", path)
-    try:
+    with naming(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as part:
             yield part
-    except OSError as error:
-        raise StudioError(os_error(error).cause, path) from error

@@ -8,7 +8,6 @@ import os
 import time
 import traceback
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -19,7 +18,7 @@ import numpy as np
 from ..errors import StudioError
 from ..records.example import Example, Feature, bytes_feature, float_feature
 from ..run.jobs import Job
-from ..run.workers import Workers
+from ..run.workers import run_apart
 from ..sample import Array, Sample
 from ..schema.decode.record import to_sample
 from ..schema.spec import FeatureSpec, Part, Role, Storage, Wrapping
@@ -56,10 +55,7 @@ def run_module(source: str, framework: Framework, batched: bool, job: Job) -> Tr
     if importlib.util.find_spec(framework.value) is None:
         raise StudioError(f"{name} is not installed beside this app", advice="Save the module and run it where it is.")
     job.begin(f"Running {name}")
-    with closing(Workers(1)) as child:
-        child.submit(partial(first_batch, source, framework, batched))
-        trial: Trial = child.next_result(job)
-    return trial
+    return run_apart(partial(first_batch, source, framework, batched), job)
 
 
 def first_batch(source: str, framework: Framework, batched: bool, job: Job) -> Trial:

@@ -10,7 +10,7 @@ import tokenize
 import zlib
 from collections.abc import Iterator
 from itertools import accumulate
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from google.protobuf.message import DecodeError
@@ -140,17 +140,21 @@ def is_npy(data: bytes) -> bool:
     return data.startswith(b"\x93NUMPY")
 
 
+def npy_header(file: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
+    """The shape, whether it is stored by columns, and the type."""
+    old = np.lib.format.read_magic(file) == (1, 0)
+    return (np.lib.format.read_array_header_1_0 if old else np.lib.format.read_array_header_2_0)(file)
+
+
 def from_npy(data: bytes) -> Array:
     """Arrays of objects are pickles, and are refused."""
     stream = io.BytesIO(data)
     try:
-        old = np.lib.format.read_magic(stream) == (1, 0)
-        read_header = np.lib.format.read_array_header_1_0 if old else np.lib.format.read_array_header_2_0
-        shape, fortran, dtype = read_header(stream)
+        shape, fortran, dtype = npy_header(stream)
         if dtype.kind not in "biufc":
             raise MediaError(f"the .npy file holds {dtype}, not numbers")
         values = np.frombuffer(data, dtype, math.prod(shape), stream.tell())
         array = values.reshape(shape, order="F" if fortran else "C")
     except (ValueError, TypeError, OverflowError, SyntaxError, tokenize.TokenError) as error:
-        raise MediaError("the value is not a .npy file, or is cut short") from error
+        raise MediaError("it is not a readable .npy file, or is cut short") from error
     return array.astype(dtype.newbyteorder("="), copy=False)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
-from ..errors import MediaError, os_error
+from ..errors import MediaError, naming
 from ..sample import MAX_PIXELS, Array
 
 if TYPE_CHECKING:
@@ -90,12 +90,9 @@ def _opened(path: Path) -> Iterator[tuple[VideoStream, float, float]]:
     """The stream, its frames a second, and the seconds that the file claims to last."""
     import av
 
-    try:
-        with path.open("rb") as file:
-            if not file.read(1):
-                raise MediaError("the video is empty (0 bytes)", path)
-    except OSError as error:
-        raise os_error(error, path) from error
+    with naming(path), path.open("rb") as file:
+        if not file.read(1):
+            raise MediaError("the video is empty (0 bytes)", path)
     with suppress(av.FFmpegError), av.open(str(path.absolute()), metadata_errors="replace") as container:
         # Stamps that FFmpeg makes up are in the wrong order for H.264.
         container.flags &= ~cast(int, av.container.Flags.gen_pts.value)

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import StudioError, os_error
+from ..errors import StudioError, naming
 from ..run.jobs import Job
 from ..sample import Array
 from ..storage.pickles import StandIn, load_pickle
@@ -117,10 +117,8 @@ def _read_values(path: Path) -> Mapping[str, Any]:
         values = load_pickle(path, "latin1", _STAND_INS)
         return values if isinstance(values, dict) else {}
     try:
-        with path.open("rb") as stream, np.lib.npyio.NpzFile(stream, allow_pickle=False) as archive:
+        with naming(path), path.open("rb") as stream, np.lib.npyio.NpzFile(stream, allow_pickle=False) as archive:
             return {key: archive[key] for key in _SHAPES if key in archive}
-    except OSError as error:
-        raise os_error(error, path) from error
     except (ValueError, EOFError, MemoryError, zipfile.BadZipFile, zlib.error) as error:
         raise StudioError(f"not a readable .npz of plain arrays ({error})", path) from error
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import StudioError, os_error
+from ..errors import StudioError, naming
 from ..sample import Array
 from .kinematics import OTHER_SIDE, to_axis_angles, to_matrices
 from .smpl import BETAS, FaceModel
@@ -71,13 +71,9 @@ class Body:
 def _load_fields(path: Path) -> dict[str, Any]:
     from scipy.io import loadmat
 
-    try:
-        stream = path.open("rb")
-    except FileNotFoundError:
-        raise StudioError("the info file is missing", path) from None
-    except OSError as error:
-        raise os_error(error, path) from error
-    with stream:
+    if not path.exists():
+        raise StudioError("the info file is missing", path)
+    with naming(path), path.open("rb") as stream:
         try:
             fields: dict[str, Any] = loadmat(stream, variable_names=_FIELDS)
         except NotImplementedError as error:

@@ -23,7 +23,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from ..errors import Cancelled, StudioError, os_error
+from ..errors import Cancelled, StudioError, naming
 from .jobs import UPDATE_INTERVAL, Job, Update
 
 CONNECT_SECONDS = 10.0
@@ -168,10 +168,8 @@ class Cluster:
             _check_versions(who, each, self._needs.versions)
         # A folder of the same name on another disk would lack a new file. It is gone before a kill could strand it.
         marker = self._needs.place / f".{self._needs.run}"
-        try:
+        with naming(self._needs.place):
             marker.touch()
-        except OSError as error:
-            raise os_error(error, self._needs.place) from error
         try:
             verdicts = self._client.run(_unfitness, self._needs, marker)
         finally:

@@ -10,7 +10,7 @@ import threading
 import traceback
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
@@ -180,6 +180,12 @@ class Workers:
         code = process.exitcode
         how = f"signal {-code}" if code is not None and code < 0 else f"exit status {code}"
         return StudioError(f"a worker process died ({how})", advice="If memory ran out, try again with fewer workers.")
+
+
+def run_apart(task: Callable[[Job], R], job: Job) -> R:
+    """In a process of its own, which ends with it."""
+    with closing(Workers(1)) as child:
+        return next(run_all(child, [task], job))
 
 
 def _serve(pipe: Any, modules: Iterable[str]) -> None:

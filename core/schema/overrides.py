@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from ..errors import StudioError, os_error
+from ..errors import StudioError, naming
 from ..records.dataset import Dataset
 from ..storage.files import replacing
 from ..storage.home import settings_folder
@@ -40,10 +40,8 @@ def read_overrides(path: Path) -> Overrides:
     if document.get("version", OVERRIDES_VERSION) not in (OVERRIDES_VERSION, str(OVERRIDES_VERSION)):
         raise StudioError(f"is of version {document['version']!r}", path, advice="Upgrade TFRecord Studio to read it.")
     for key, fields in features.items():
-        try:
+        with naming(path):
             with_fields(FeatureSpec(key, Role.VALUE), fields)
-        except StudioError as error:
-            raise StudioError(error.cause, path) from error
         fields.update({name: os.path.abspath(path.parent / fields[name]) for name in _FILE_FIELDS if fields.get(name)})
     return features
 
@@ -72,10 +70,8 @@ def remembered(dataset: Dataset) -> Overrides:
 def remember(dataset: Dataset, overrides: Overrides) -> None:
     for store, names in _stores(dataset).items():
         saved = _read_store(store) | dict.fromkeys(names, overrides)
-        try:
+        with naming(store.parent):
             store.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise os_error(error, store) from error
         _write(store, {"files": {name: each for name, each in saved.items() if each}})
 
 
@@ -108,8 +104,5 @@ def _read_store(store: Path) -> dict[str, Overrides]:
 
 
 def _write(path: Path, content: Mapping[str, object]) -> None:
-    try:
-        with replacing(path) as part:
-            part.write_bytes(json.dumps({"version": OVERRIDES_VERSION, **content}, indent=2).encode() + b"\n")
-    except OSError as error:
-        raise StudioError(error.strerror or str(error), path) from error
+    with naming(path), replacing(path) as part:
+        part.write_bytes(json.dumps({"version": OVERRIDES_VERSION, **content}, indent=2).encode() + b"\n")

@@ -13,7 +13,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..errors import StudioError, os_error
+from ..errors import StudioError, naming
 from ..sample import Array
 
 MAX_DEPTH = 64
@@ -107,12 +107,10 @@ def load_pickle(
             return found
 
     try:
-        with path.open("rb") as stream:
+        with naming(path), path.open("rb") as stream:
             return _resolve(Unpickler(stream, encoding=encoding).load(), {}, 0)
     except StudioError:
         raise
-    except OSError as error:
-        raise os_error(error, path) from error
     except Exception as error:  # Damaged opcodes can raise nearly anything.
         raise StudioError(f"not a readable pickle ({str(error) or type(error).__name__})", path) from error
 

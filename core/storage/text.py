@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import StudioError, os_error
+from ..errors import StudioError, naming
 
 STRAIGHT_QUOTES = {0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"'}
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -64,12 +64,8 @@ def _foreign_words(data: bytes) -> list[bytes]:
 
 def read_text(path: Path) -> str:
     """A text file that a person saved, in whatever encoding their editor chose, with plain newlines."""
-    try:
+    with naming(path):
         text, doubt = decode_text(path.read_bytes())
-    except OSError as error:
-        raise os_error(error, path) from error
-    except StudioError as error:
-        raise StudioError(error.cause, path, advice=error.advice) from None
     if doubt:
         _doubts.get({})[path] = doubt
     return text

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -10,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import MediaError
-from ...media.images import encode_image, picture_from_bytes
+from ...media.images import encode_image
 from ...media.outlines import Outline, Runs, polygon_mask, runs_mask
 from ...media.resize import move_points, resize_ids, upright, upright_size
 from ...output.plan import Item, Reject
-from ...records.framing import MAX_RECORD_BYTES
 from ...sample import Array, Box, Mask, Picture, Pose, Sample, Skeleton, Visibility
 from ...schema.conventions import detection
+from ..common.pictures import read_picture
 from .finder import Found
 from .tidy import ROUNDING, Canvas, Corners, Rules, Size
 
@@ -53,16 +52,6 @@ class Entry(NamedTuple):
     source_id: str = ""
     notes: Sequence[str] = ()
     """What the source had to do about it, for the bad list."""
-
-
-def read_picture(path: str, key: str = "image") -> Picture:
-    if os.path.getsize(path) > MAX_RECORD_BYTES:
-        raise MediaError("the file is past the limit of 2 GiB for a record", path)
-    with open(path, "rb", buffering=0) as file:
-        try:
-            return picture_from_bytes(key, file.read())
-        except MediaError as error:
-            raise MediaError(error.cause, path) from error
 
 
 def fitted_mask(ids: Array, canvas: Canvas, picture: Picture) -> Picture:

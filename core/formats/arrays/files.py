@@ -20,7 +20,8 @@ from typing import IO, Any, cast
 
 import numpy as np
 
-from ...errors import StudioError, os_error
+from ...errors import StudioError, naming
+from ...media.arrays import npy_header
 from ...run.jobs import Job
 from ...sample import Array
 from ...storage.pickles import load_pickle
@@ -62,26 +63,16 @@ class Stored:
 
 
 @contextmanager
-def _spec(path: str | Path) -> Iterator[None]:
-    try:
-        yield
-    except (*_DAMAGE, ValueError, NotImplementedError) as error:
-        raise StudioError(f"is damaged, or not what its name says ({error})", path) from error
-    except OSError as error:
-        raise os_error(error, path) from error
-
-
-@contextmanager
 def _opened(path: str | Path, member: str = "") -> Iterator[IO[bytes]]:
-    with _spec(path), open(path, "rb") as file:
-        if member:
-            with zipfile.ZipFile(file) as archive, archive.open(member) as stream:
-                yield stream
-        elif file.peek(2).startswith(_GZIP):
-            with gzip.open(file) as unpacked:
-                yield cast(IO[bytes], unpacked)
-        else:
-            yield file
+    with naming(path), open(path, "rb") as file:
+        try:
+            if member:
+                with zipfile.ZipFile(file) as archive, archive.open(member) as stream:
+                    yield stream
+            else:
+                yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if file.peek(2).startswith(_GZIP) else file
+        except (*_DAMAGE, ValueError, NotImplementedError) as error:
+            raise StudioError(f"is damaged, or not what its name says ({error})") from error
 
 
 def arrays_in(path: Path) -> dict[str, Stored]:
@@ -123,10 +114,7 @@ def _member(path: Path, archive: zipfile.ZipFile, entry: zipfile.ZipInfo, file: 
 
 def _npy_header(file: IO[bytes]) -> tuple[str, tuple[int, ...], bool]:
     """The type is O for all but plain numbers and text."""
-    first = np.lib.format.read_magic(file) == (1, 0)
-    shape, by_columns, dtype = (np.lib.format.read_array_header_1_0 if first else np.lib.format.read_array_header_2_0)(
-        file
-    )
+    shape, by_columns, dtype = npy_header(file)
     return dtype.str if dtype.kind in "biufSU" and dtype.itemsize else "O", shape, by_columns and len(shape) > 1
 
 
@@ -195,11 +183,9 @@ def _unpacked(stored: Stored) -> Iterator[bytes]:
             size = left if stored.by_columns else min(left, _BLOCK)
             if len(block := file.read(size)) < size:
                 raise _cut_short(stored)
-            yield (
-                np.frombuffer(block, stored.dtype).reshape(stored.shape, order="F").tobytes()
-                if stored.by_columns
-                else block
-            )
+            if stored.by_columns:
+                block = np.frombuffer(block, stored.dtype).reshape(stored.shape, order="F").tobytes()
+            yield block
             left -= size
         # The checksum is compared at the end.
         file.read(1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -16,6 +17,7 @@ from ...media.png import png_oddity
 from ...media.resize import INTERPOLATIONS, jpeg_reduction, move_points, resize, resize_ids, upright, upright_size
 from ...options import Form, Option, Section
 from ...output.options import SIZE
+from ...records.framing import MAX_RECORD_BYTES
 from ...sample import Array, Box, Mask, Picture, Pose, Sample, belongs_to
 
 _QUALITY = 95
@@ -53,6 +55,16 @@ class Target:
     def reduction(self, size: tuple[int, int]) -> int:
         """By how much a JPEG of this upright size may be shrunk as it is decoded."""
         return jpeg_reduction(size, self.size) if self.size and self.interpolation == "area" else 1
+
+
+def read_picture(path: str, key: str = "image") -> Picture:
+    with open(path, "rb", buffering=0) as file:
+        try:
+            if os.fstat(file.fileno()).st_size > MAX_RECORD_BYTES:
+                raise MediaError("the file is past the limit of 2 GiB for a record")
+            return images.picture_from_bytes(key, file.read())
+        except MediaError as error:
+            raise MediaError(error.cause, path) from error
 
 
 def conform(sample: Sample, target: Target) -> tuple[Sample, list[str]]:

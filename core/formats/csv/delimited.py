@@ -13,7 +13,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...errors import StudioError, os_error
+from ...errors import StudioError, naming
 from ...options import Form, Option
 from ...output.plan import Reject
 from ...run.jobs import Job
@@ -59,17 +59,13 @@ class Table:
 
 
 def read_table(path: Path, options: Mapping[str, Any], job: Job, most_rows: int | None = None) -> Table:
-    try:
+    with naming(path):
         data = path.read_bytes()
         if data.startswith(_NOT_TEXT):
             raise StudioError("is a workbook or an archive, and not text", advice="Save or unpack it as CSV.")
         text, doubt = decode_text(data, options[TEXT_ENCODING.name])
         del data
         table = _parse(str(path), text.rstrip("\x1a\0"), options, job, most_rows)
-    except OSError as error:
-        raise os_error(error, path) from error
-    except StudioError as error:
-        raise StudioError(error.cause, path, advice=error.advice) from None
     table.warnings += [f"{doubt} If that is wrong, give --text-encoding."] if doubt else []
     return table
 

@@ -25,10 +25,10 @@ from ...storage.files import natural_key
 from ...storage.walk import IMAGE_NAME, glimpse, spot
 from ..annotation.finder import IMAGES_FOLDER, Found, ImageFinder, images_root
 from ..annotation.inventory import ANNOTATION_OPTIONS, Annotations, inventory_of, lookalikes, settled_splits, size_of
-from ..annotation.objects import Entry, Thing, read_picture
+from ..annotation.objects import Entry, Thing
 from ..annotation.tidy import TIDY_OPTIONS
 from ..common.columns import COLUMNS, IGNORE, IMAGE, LABEL, Column, Columns, check_free, encode_values
-from ..common.pictures import PICTURE_OPTIONS
+from ..common.pictures import PICTURE_OPTIONS, read_picture
 from ..images.read import number_classes
 from ..source import Inventory, Source, layout_option, stamp_of
 from .cells import COMMA, DECIMAL, FLOAT, TEXT, filled, first_rounded, is_blank, is_number, kind_of, number_in, value_in

@@ -12,15 +12,14 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any
 
-from ...errors import MediaError, StudioError
-from ...media.images import image_format, picture_from_bytes
+from ...errors import StudioError
+from ...media.images import image_format
 from ...output.plan import Item, Reject
-from ...records.framing import MAX_RECORD_BYTES
 from ...records.split_names import split_in, split_named
 from ...run.jobs import Job
 from ...sample import Label, Sample
 from ...storage.walk import glimpse, is_image_name, subfolders, walk_in_runs
-from ..common.pictures import PICTURE_OPTIONS
+from ..common.pictures import PICTURE_OPTIONS, read_picture
 from ..source import Inventory, Source, layout_option, list_unreadable
 
 
@@ -161,10 +160,7 @@ def number_classes(names: Iterable[str]) -> dict[str, int]:
 
 
 def _read(root: str, item: Item) -> Iterator[Sample]:
-    if item.size > MAX_RECORD_BYTES:
-        raise MediaError("the file is past the limit of 2 GiB for a record")
-    with open(os.path.join(root, item.name), "rb", buffering=0) as file:
-        picture = picture_from_bytes("image", file.read())
+    picture = read_picture(os.path.join(root, item.name))
     yield Sample(item.name, (picture,), labels=() if item.label is None else (Label(item.label, item.data),))
 
 

@@ -12,7 +12,7 @@ from ...errors import MediaError, StudioError
 from ...media.images import mask_values, pixels_of, read_header
 from ...run.jobs import Job
 from ...sample import Array, Picture
-from ..annotation.objects import read_picture
+from ..common.pictures import read_picture
 
 _SAMPLED = 64
 _WHITE = 255

@@ -24,9 +24,9 @@ from ...storage.walk import IMAGE_NAME, files_in, files_named, relative_name, sp
 from ..annotation.finder import IMAGES_FOLDER, folded, stem_of
 from ..annotation.image_sets import ImageSets
 from ..annotation.inventory import CLASSES, OWN_SPLITS, settled_splits, size_of
-from ..annotation.objects import fitted_mask, read_picture
+from ..annotation.objects import fitted_mask
 from ..annotation.tidy import DRAWN_ON, WRONG_SIZE, Rules
-from ..common.pictures import PICTURE_OPTIONS
+from ..common.pictures import PICTURE_OPTIONS, read_picture
 from ..source import Inventory, Source, layout_option, list_unreadable, stamp_of
 from .ids import IdRule, choose_rule, looks_like_a_mask
 

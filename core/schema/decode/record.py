@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,89 +11,58 @@ from ...errors import MediaError
 from ...media.sound import from_wav
 from ...media.text import lenient_text
 from ...records.example import Example
-from ...sample import Array, Box, Label, Mask, Picture, Pose, Pose3D, Sample, Sound
+from ...sample import Mask, Sample, Sound
 from ..spec import FeatureSpec, Part, Role, Storage
 from .annotations import Step, boxes_of, frames_of_steps, poses_3d_of, poses_of, steps_of
 from .pictures import Size, pictures_by_origin, pictures_of
 from .values import blobs_of, stated, whole_array
 
 
-@dataclass
-class _Parts:
-    name: str = ""
-    images: list[Picture] = field(default_factory=list)
-    masks: list[Mask] = field(default_factory=list)
-    boxes: list[Box] = field(default_factory=list)
-    poses: list[Pose] = field(default_factory=list)
-    poses_3d: list[Pose3D] = field(default_factory=list)
-    labels: list[Label] = field(default_factory=list)
-    sounds: list[Sound] = field(default_factory=list)
-    arrays: dict[str, Array] = field(default_factory=dict)
-    texts: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    problems: dict[str, str] = field(default_factory=dict)
-    stated_size: Size | None = None
-
-    def size_of(self, key: str) -> Size | None:
-        return next(((each.width, each.height) for each in self.images if key in ("", each.key)), self.stated_size)
-
-    def steps(self, example: Example, spec: FeatureSpec) -> list[Step]:
-        frames = sum(each.key == spec.image for each in self.images) if spec.per_frame else 0
-        return steps_of(example, spec, frames)
-
-
 def to_sample(example: Example, specs: Sequence[FeatureSpec]) -> Sample:
-    found = _Parts()
+    problems: dict[str, str] = {}
+    sample = Sample(problems=problems)
     # Annotations need the sizes of the pictures.
     for spec in sorted(specs, key=lambda each: (each.role is not Role.IMAGE, bool(each.image))):
         if spec.role is Role.VALUE or not example.steps(spec.key):
             continue
         try:
-            _apply(example, spec, found)
+            sample = _with(sample, example, spec)
         except MediaError as error:
-            found.problems[spec.key] = error.cause
+            problems[spec.key] = error.cause
             width, height = stated(example, spec, Part.WIDTH), stated(example, spec, Part.HEIGHT)
             if width and height and min(width, height) > 0:
-                found.stated_size = width, height
-    return Sample(
-        name=found.name,
-        images=tuple(found.images),
-        masks=tuple(found.masks),
-        boxes=tuple(found.boxes),
-        poses=tuple(found.poses),
-        poses_3d=tuple(found.poses_3d),
-        labels=tuple(found.labels),
-        sounds=tuple(found.sounds),
-        arrays=found.arrays,
-        texts=found.texts,
-        problems=found.problems,
-        stated_size=found.stated_size,
+                sample = replace(sample, stated_size=(width, height))
+    return sample
+
+
+def _with(sample: Sample, example: Example, spec: FeatureSpec) -> Sample:
+    def steps() -> list[Step]:
+        return steps_of(example, spec, sum(each.key == spec.image for each in sample.images) if spec.per_frame else 0)
+
+    size = next(
+        ((each.width, each.height) for each in sample.images if spec.image in ("", each.key)), sample.stated_size
     )
-
-
-def _apply(example: Example, spec: FeatureSpec, found: _Parts) -> None:
-    size = found.size_of(spec.image)
     match spec.role:
         case Role.IMAGE:
-            found.images += pictures_of(example, spec, size if spec.image else None)
+            return replace(sample, images=(*sample.images, *pictures_of(example, spec, size if spec.image else None)))
         case Role.MASK:
-            found.masks += _masks(example, spec, size)
+            return replace(sample, masks=(*sample.masks, *_masks(example, spec, size)))
         case Role.BOXES:
-            found.boxes += [box for step in found.steps(example, spec) for box in boxes_of(step, size)]
+            return replace(sample, boxes=(*sample.boxes, *(box for step in steps() for box in boxes_of(step, size))))
         case Role.JOINTS:
-            found.poses += [pose for step in found.steps(example, spec) for pose in poses_of(step, size)]
+            return replace(sample, poses=(*sample.poses, *(pose for step in steps() for pose in poses_of(step, size))))
         case Role.JOINTS_3D:
-            found.poses_3d += [pose for step in found.steps(example, spec) for pose in poses_3d_of(step)]
+            return replace(sample, poses_3d=(*sample.poses_3d, *(p for step in steps() for p in poses_3d_of(step))))
         case Role.LABEL:
-            found.labels += [label for step in found.steps(example, spec) for label in step.own_labels()]
+            return replace(sample, labels=(*sample.labels, *(label for step in steps() for label in step.own_labels())))
         case Role.NAME:
-            found.name = next(iter(_texts(example, spec)), "")
+            return replace(sample, name=next(iter(_texts(example, spec)), ""))
         case Role.TEXT:
-            found.texts[spec.key] = _texts(example, spec)
+            return replace(sample, texts={**sample.texts, spec.key: _texts(example, spec)})
         case Role.AUDIO:
-            found.sounds += _sounds(example, spec)
-        case Role.ARRAY:
-            if (array := whole_array(example, spec)) is not None:
-                found.arrays[spec.key] = array
+            return replace(sample, sounds=(*sample.sounds, *_sounds(example, spec)))
+    array = whole_array(example, spec)
+    return sample if array is None else replace(sample, arrays={**sample.arrays, spec.key: array})
 
 
 def _texts(example: Example, spec: FeatureSpec) -> tuple[str, ...]:
