@@ -28,26 +28,17 @@ _CODES = [code for code in Code if code not in WITHOUT_ROWS]
 
 OUTPUT = replace(build.OUTPUT, help="A new or empty folder to write to", required=True)
 TARGET = Option(
-    "to",
-    "Format",
-    "What to write; TFRecord unless given",
-    Form.CHOICE,
-    TFRECORD,
-    TARGETS,
+    "to", "Format", "What to write; TFRecord unless given", Form.CHOICE, TFRECORD, TARGETS,
     titles={name: title for name, (title, _) in _FORMATS.items()},
     notes={name: note for name, (_, note) in _FORMATS.items()},
-)
+)  # fmt: skip
 WHERE = Option("where", "Condition", "Only the records that match, such as label = 3", Form.TEXT, "", metavar="SQL")
 LEAVE_OUT = Option(
-    "leave_out",
-    "Findings to leave out",
+    "leave_out", "Findings to leave out",
     "Run the health check first, and list and leave out the records with these findings, such as bad-image,bad-box",
-    Form.WORDS,
-    (),
-    tuple(code.value for code in _CODES),
-    notes={code: code.fix for code in _CODES},
+    Form.WORDS, (), tuple(code.value for code in _CODES), notes={code: code.fix for code in _CODES},
     metavar="CODE,...",
-)
+)  # fmt: skip
 
 _FOR_SHARDS = (TARGET.name, TFRECORD)
 MERGE = Option("merge", "Merge the splits", "Join all splits into one", Form.FLAG, False, only_for=_FOR_SHARDS)

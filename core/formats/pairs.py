@@ -34,21 +34,15 @@ _HEIGHT, _WIDTH, _NAME = "height", "width", "filename"
 _MASK_FOLDER = re.compile(r"mask|label|seg(?:s|ment|$)|^ann", re.IGNORECASE)
 _USUAL_FOLDERS = ({"input", "target"}, {"input", "gt"}, {"lr", "hr"}, {"blur", "sharp"}, {"noisy", "clean"})
 _FOLDERS = Option(
-    "folders",
-    "Image folders",
-    "Folders whose images are paired by file name, as KEY=FOLDER; each folder in the source unless given",
-    Form.PAIRS,
-    unset="KEY=FOLDER, KEY=FOLDER",
-    of_folders=True,
-)
+    "folders", "Image folders",
+    "Folders whose images are paired by file name, as KEY=FOLDER; each folder in the source unless given", Form.PAIRS,
+    unset="KEY=FOLDER, KEY=FOLDER", of_folders=True,
+)  # fmt: skip
 _MASKS = Option(
-    "mask_folders",
-    "Mask folders",
+    "mask_folders", "Mask folders",
     "Folders of masks (images or .npy), as KEY=FOLDER; a mask goes with the image whose key starts its own",
-    Form.PAIRS,
-    unset="KEY=FOLDER",
-    of_folders=True,
-)
+    Form.PAIRS, unset="KEY=FOLDER", of_folders=True,
+)  # fmt: skip
 
 
 @dataclass(frozen=True)

@@ -21,59 +21,41 @@ class Normalization(StrEnum):
 
 
 FRAMEWORK = Option(
-    "for",
-    "For",
-    "The library that the module is written for",
-    Form.CHOICE,
-    Framework.TENSORFLOW.value,
-    tuple(each.value for each in Framework),
-    titles={Framework.TENSORFLOW: "TensorFlow", Framework.TORCH: "PyTorch"},
+    "for", "For", "The library that the module is written for", Form.CHOICE, Framework.TENSORFLOW.value,
+    tuple(each.value for each in Framework), titles={Framework.TENSORFLOW: "TensorFlow", Framework.TORCH: "PyTorch"},
     required=True,
-)
+)  # fmt: skip
 SPLIT = Option("split", "Split", "Read only the files of this split", Form.NAME, unset="All")
 SIZE = replace(build.SIZE, help="Width and height for every picture, such as 224x224; boxes and joints follow")
 NORMALIZE = Option(
-    "normalize",
-    "Values",
+    "normalize", "Values",
     "How images are normalised: unit is x / 255, signed is (x - 127.5) / 128, imagenet uses ImageNet's statistics",
-    Form.CHOICE,
-    Normalization.NONE.value,
-    tuple(each.value for each in Normalization),
+    Form.CHOICE, Normalization.NONE.value, tuple(each.value for each in Normalization),
     titles={
         Normalization.NONE: "As stored",
         Normalization.UNIT: "x / 255",
         Normalization.SIGNED: "(x − 127.5) / 128",
         Normalization.IMAGENET: "ImageNet's statistics",
     },
-)
+)  # fmt: skip
 BGR = Option("bgr", "Blue first (BGR)", "Give the colours in OpenCV's order", Form.FLAG, False)
 FLIP = Option(
-    "flip",
-    "Flip at random",
-    "Mirror half of the records. Boxes, masks and joints follow, and left and right joints change places.",
-    Form.FLAG,
+    "flip", "Flip at random",
+    "Mirror half of the records. Boxes, masks and joints follow, and left and right joints change places.", Form.FLAG,
     False,
-)
+)  # fmt: skip
 SHUFFLE = replace(build.SHUFFLE, help="A new order in each epoch", default=False)
 BATCH = Option(
-    "batch",
-    "Batch size",
-    "Records in a batch",
-    Form.INTEGER,
-    choices=("8", "16", "32", "64", "128", "256"),
-    limits=(1, NO_LIMIT),
-    unset="No batches",
-)
+    "batch", "Batch size", "Records in a batch", Form.INTEGER, choices=("8", "16", "32", "64", "128", "256"),
+    limits=(1, NO_LIMIT), unset="No batches",
+)  # fmt: skip
 MODULE_OPTIONS = (FRAMEWORK, SPLIT, SIZE, NORMALIZE, BGR, FLIP, SHUFFLE, BATCH)
 
 # The window has a button or a page for each of these.
 READ_ALL = Option(
-    "read_all",
-    "Read all records",
-    f"Take the features from every record, not from up to {MAX_RECORDS:,}",
-    Form.FLAG,
+    "read_all", "Read all records", f"Take the features from every record, not from up to {MAX_RECORDS:,}", Form.FLAG,
     False,
-)
+)  # fmt: skip
 INDEX = Option(
     "index", "Index files", "Also write an index file for each plain file into this folder", Form.PATH, metavar="DIR"
 )

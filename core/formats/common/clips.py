@@ -22,13 +22,10 @@ from ...storage.text import read_text
 from ...storage.walk import files_in
 
 PER_CLIP = Option(
-    "per_clip",
-    "One file a clip",
-    "Write each clip to a file of its own with its frames in order, in place of shuffled shards",
-    Form.FLAG,
-    False,
+    "per_clip", "One file a clip",
+    "Write each clip to a file of its own with its frames in order, in place of shuffled shards", Form.FLAG, False,
     section=Section.FILES,
-)
+)  # fmt: skip
 CLIPS_FOLDER = Option(
     "clips", "Clips folder", "Where the paths in a list start, if not in its own folder", Form.PATH, unset="The list's"
 )

@@ -187,32 +187,17 @@ def _follow(sample: Sample, old: Picture, size: tuple[int, int]) -> Sample:
 
 
 ENCODING = Option(
-    "encoding",
-    "Encoding",
-    "How images are stored; keep changes only files that a trainer would misread",
-    Form.CHOICE,
-    "keep",
-    ("keep", "jpeg", "png", "raw"),
-    section=Section.PICTURES,
-)
+    "encoding", "Encoding", "How images are stored; keep changes only files that a trainer would misread", Form.CHOICE,
+    "keep", ("keep", "jpeg", "png", "raw"), section=Section.PICTURES,
+)  # fmt: skip
 QUALITY = Option(
-    "quality",
-    "JPEG quality",
-    "From 1 to 100, for images that are encoded as JPEG; 95 unless given",
-    Form.INTEGER,
-    limits=(1, 100),
-    unset="95",
-    section=Section.PICTURES,
-)
+    "quality", "JPEG quality", "From 1 to 100, for images that are encoded as JPEG; 95 unless given", Form.INTEGER,
+    limits=(1, 100), unset="95", section=Section.PICTURES,
+)  # fmt: skip
 INTERPOLATION = Option(
-    "interpolation",
-    "Interpolation",
-    "How pixels are resampled; area suits shrinking and is fastest on large JPEGs",
-    Form.CHOICE,
-    "area",
-    tuple(INTERPOLATIONS),
-    section=Section.PICTURES,
-)
+    "interpolation", "Interpolation", "How pixels are resampled; area suits shrinking and is fastest on large JPEGs",
+    Form.CHOICE, "area", tuple(INTERPOLATIONS), section=Section.PICTURES,
+)  # fmt: skip
 GRAY = Option("gray", "Make all grey", "One 8-bit channel each", Form.FLAG, False, section=Section.PICTURES)
 RGB = Option("rgb", "Make all colour", "Three 8-bit channels each", Form.FLAG, False, section=Section.PICTURES)
 BGR = Option("bgr", "Blue first (BGR)", "Raw pixels in OpenCV order", Form.FLAG, False, section=Section.PICTURES)

@@ -41,12 +41,9 @@ _PROBED_RECORDS = 64
 _FEWEST_ITEMS = 2048
 _LONGEST_RUN = 256
 _VERIFY = Option(
-    "verify",
-    "Decode every image",
-    "Slower; without it, a JPEG that is copied untouched is only checked for its start and its end",
-    Form.FLAG,
-    False,
-)
+    "verify", "Decode every image",
+    "Slower; without it, a JPEG that is copied untouched is only checked for its start and its end", Form.FLAG, False,
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
