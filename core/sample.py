@@ -175,4 +175,5 @@ def belongs_to(annotation: Mask | Box | Pose | Pose3D, picture: Picture) -> bool
     return annotation.image in ("", picture.key) and annotation.frame in (None, picture.frame or 0)
 
 
+COLOUR_MODES = {1: "grey", 2: "grey with alpha", 3: "RGB", 4: "RGBA"}
 MAX_PIXELS = 256_000_000

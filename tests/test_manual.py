@@ -109,7 +109,7 @@ def test_a_documented_command_works(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     outcome = studio(*words, *(["--workers", "1"] if words[0] == "build" else []))
     assert outcome.status == 0, outcome.err
-    assert outcome.out and not outcome.out.startswith("Wrote 0 ")
+    assert outcome.out and not outcome.out.startswith("Wrote no ")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..errors import StudioError
 from ..records.dataset import Dataset
+from ..storage.files import counted
 
 
 class Severity(StrEnum):
@@ -224,10 +225,6 @@ class Health:
     notes: tuple[str, ...] = ()
     """What the check could not judge."""
     complete: bool = True
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}" if count else f"no {noun}s"
 
 
 def summary(health: Health) -> str:

@@ -12,6 +12,7 @@ from fastcrc.crc64 import xz as crc64
 from ..catalog.parts import TablePart, find_part, write_part
 from ..catalog.passes import damaged_in
 from ..records.record_set import NUMBER, RecordSet
+from ..sample import COLOUR_MODES
 from ..schema.schema import Schema
 from .checks.registry import RECORD_CHECKS
 from .checks.subject import Subject
@@ -27,7 +28,6 @@ SCHEMA = pa.schema(
         "findings": pa.list_(_FINDING),
     }
 )
-_COLOURS = {1: "grey", 2: "grey with alpha", 3: "RGB", 4: "RGBA"}
 
 
 def inspect_chunk(
@@ -71,5 +71,5 @@ def _pictures(subject: Subject) -> dict[str, object]:
         digests.append((pixels.shape, crc64(np.ascontiguousarray(pixels).reshape(-1).view(np.uint8).data)))
     if not images:
         return {}
-    colours = _COLOURS.get(images[0].channels, f"{images[0].channels} channels")
+    colours = COLOUR_MODES.get(images[0].channels, f"{images[0].channels} channels")
     return {"pixels": crc64(repr(digests).encode()), "mode": f"{colours} ({images[0].dtype})"}

@@ -17,8 +17,7 @@ from ..formats.registry import SOURCES
 from ..options import Option
 from ..output.options import OUTPUT, RUN_OPTIONS, SCHEDULER, WORKERS
 from ..output.plan import Reject
-from ..output.receipts import REJECTED_NAME
-from ..output.runner import Existing, Result
+from ..output.runner import Existing
 from ..run.workers import Workers
 from .console import add_json, console_job, print_json, warn
 from .flags import add_flags, given
@@ -64,12 +63,7 @@ def run(arguments: argparse.Namespace) -> int:
     def show(reject: object) -> None:
         nonlocal shown
         if isinstance(reject, Reject) and (shown := shown + 1) <= _SHOWN_REJECTS:
-            place = (
-                reject.source
-                if Path(reject.source).as_posix().endswith(reject.item)
-                else f"{reject.source}, {reject.item}"
-            )
-            warn(f"{'kept' if reject.kept else 'left out'} {place}: {reject.reason}")
+            warn(reject)
 
     with console_job(show) as job, closing(Workers(workers)) as local:
         if scheduler is None:
@@ -84,7 +78,7 @@ def run(arguments: argparse.Namespace) -> int:
         counts = {"splits": dict(result.splits), "changes": dict(result.tallies)}
         print_json({"written": result.written, "rejected": result.rejected, "files": files, **counts})
     else:
-        _print_summary(result)
+        print(result, *(f"{count:,} {change}" for change, count in result.tallies.items()), sep="\n")
     return 0
 
 
@@ -102,16 +96,3 @@ def _recipe_and_folder(arguments: argparse.Namespace, folder: str | None) -> tup
     if output is None:
         raise StudioError("names no output folder", path, advice="Give -o DIR.")
     return make_recipe(recipe.kind, recipe.source, {**recipe.options, **options}), output
-
-
-def _print_summary(result: Result) -> None:
-    files = "1 file" if len(result.files) == 1 else f"{len(result.files):,} files"
-    print(f"Wrote {result.written:,} {'record' if result.written == 1 else 'records'} in {files} to {result.folder}")
-    for split, count in result.splits.items():
-        print(f"  {split}: {count:,}")
-    for change, count in result.tallies.items():
-        print(f"{count:,} {change}")
-    if result.rejects:
-        kept = len(result.rejects) - result.rejected
-        also = f", {kept:,} kept with a note" if kept else ""
-        print(f"{result.rejected:,} left out{also}: see {result.folder / REJECTED_NAME}")

@@ -6,7 +6,7 @@ import argparse
 
 from ..records.dataset import Dataset, short_name
 from ..records.summary import Summary, summarise
-from ..storage.files import format_bytes
+from ..storage.files import counted, format_bytes
 from .console import add_dataset, console_job, print_json, printable, warn
 
 _KIND_NAMES = {"example": "Example", "sequence_example": "SequenceExample", "other": "not Examples"}
@@ -54,7 +54,7 @@ def _document(dataset: Dataset, found: Summary) -> dict[str, object]:
 
 
 def _print(dataset: Dataset, found: Summary) -> None:
-    records = "1 record" if dataset.sound_count == 1 else f"{dataset.sound_count:,} records"
+    records = counted(dataset.sound_count, "record")
     print(f"{printable(dataset.name)}: {records} ({_KIND_NAMES[found.kind]}), {format_bytes(dataset.size)}")
     print(f"\n{'records':>12}  {'compression':<12}{'split':<12}file")
     for shard in dataset.shards:

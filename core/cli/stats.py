@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 
-from ..audit.findings import counted
 from ..audit.matching import matching_in
 from ..catalog.charts import Chart, Topic, feature_chart, overview_charts
 from ..catalog.rows import MAX_FEATURES
@@ -12,8 +11,8 @@ from ..catalog.scan import scan
 from ..catalog.statistics import FeatureStatistics, Statistics, statistics_of
 from ..records.dataset import Dataset
 from ..records.example import Kind
-from ..storage.files import format_bytes
-from .console import add_dataset, console_job, print_json, schema_for, warn
+from ..storage.files import counted, format_bytes
+from .console import add_dataset, console_job, print_json, printable, schema_for, warn
 
 _LISTED = {Topic.CLASSES: "classes", Topic.IMAGE_SIZES: "image sizes", Topic.FORMATS: "formats"}
 _SHOWN = 8
@@ -83,7 +82,9 @@ def _print(dataset: Dataset, found: Statistics, overview: list[Chart], charts: d
         chart = charts[key]
         values = _commonest(chart, 3) if each.kind is Kind.BYTES and chart.topic is Topic.VALUES else each.range_text()
         kinds = ", ".join(each.types)
-        rows.append((_printable(key), kinds, f"{each.records:,}", each.length_text(), f"{each.share:.1%}", values))
+        rows.append(
+            (printable(key) or repr(key), kinds, f"{each.records:,}", each.length_text(), f"{each.share:.1%}", values)
+        )
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     if found.features:
         print()
@@ -93,9 +94,5 @@ def _print(dataset: Dataset, found: Statistics, overview: list[Chart], charts: d
 
 def _commonest(chart: Chart, count: int) -> str:
     more = len(chart.bars[count:]) + chart.left_out
-    listed = ", ".join(f"{_printable(bar.label[:30])} ({bar.count:,})" for bar in chart.bars[:count])
+    listed = ", ".join(f"{printable(bar.label[:30]) or repr('')} ({bar.count:,})" for bar in chart.bars[:count])
     return listed + f" and {more:,} more" * bool(more)
-
-
-def _printable(text: str) -> str:
-    return text if text and text.isprintable() else repr(text)

@@ -50,7 +50,7 @@ def export(
         sink = SINKS[target](Exporting(records, schema, len(dataset.splits) > 1), job)
         splits = {name: records.take(positions) for name, positions in by_split(records).items()}
         shards = [ShardPlan("", name, items_of(each, job, _ROWS_AN_ITEM)) for name, each in splits.items()]
-        return Plan(shards, partial(rows_of, sink.encoder(), schema), sink)
+        return Plan(shards, partial(rows_of, sink.encode, schema), sink)
 
     return _run(dataset, schema, folder, selection or Selection(), plan, job)
 

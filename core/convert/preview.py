@@ -21,7 +21,7 @@ from ..records.example import parse
 from ..records.framing import OVERHEAD
 from ..records.record_file import Compression
 from ..run.jobs import Job
-from ..sample import Picture, Sample
+from ..sample import COLOUR_MODES, Picture, Sample
 from ..schema.schema import Content, Schema
 from .planner import Build
 
@@ -32,7 +32,6 @@ _RECORDS_AN_ITEM = 8
 _SECONDS = 1.5
 # Their trainers resize and crop for themselves.
 _ANY_SIZE = ("detection", "deeplab", "hmr")
-_CHANNELS = {1: "grey", 2: "grey with alpha", 3: "RGB", 4: "RGBA"}
 
 
 @dataclass(frozen=True)
@@ -114,7 +113,7 @@ def _look(picture: Picture) -> tuple[str, int, tuple[int, int]]:
 
 def _mixtures(looks: Counter[tuple[str, int, tuple[int, int]]]) -> list[Mixture]:
     formats = Counter(look[0].upper() for look in looks.elements())
-    channels = Counter(_CHANNELS.get(look[1], str(look[1])) for look in looks.elements())
+    channels = Counter(COLOUR_MODES.get(look[1], str(look[1])) for look in looks.elements())
     sizes = Counter("{}x{}".format(*look[2]) for look in looks.elements())
     found = []
     if len(formats) > 1:

@@ -43,17 +43,15 @@ _NO_MODEL = (
 )
 _MIRROR_KEPT = "Left and right are exchanged in every record, since the mirror is left uncorrected."
 
-# fmt: off
 MIRROR = Option(
     "mirror", "Mirror", "SURREAL's video is a mirror image. relabel keeps the pixels and corrects joints and pose; flip"
     " flips the frame; none leaves left and right exchanged, to match an existing set",
     Form.CHOICE, Mirror.RELABEL.value, tuple(each.value for each in Mirror), compared=True,
-)
+)  # fmt: skip
 SMPL = Option(
     "smpl", "SMPL models", "The folder with your own SMPL models (.pkl or .npz), which give the five face points",
     Form.PATH, unset="No face points",
-)
-# fmt: on
+)  # fmt: skip
 
 
 @dataclass(frozen=True)

@@ -35,20 +35,18 @@ _FEW_PIXELS = 4
 _BYTES_A_PIXEL = {"raw": 3.0, "png": 1.5, "jpeg": 0.3}
 _LAYOUTS_WITH_JOINTS = ("frames", "hmr")
 
-# fmt: off
 EVERY = Option("every", "Every Nth frame", "Keep frames 0, N, 2N and so on", Form.INTEGER, 1, limits=(1, 1_000_000))
 JOINTS = Option(
     "joints", "Use joints", "Joints are read from a .npy beside each clip, unless this is switched off", Form.FLAG, True
-)
+)  # fmt: skip
 SKELETON = Option(
     "skeleton", "Skeleton", "The order of the joints; auto takes the most common skeleton with that many",
     Form.CHOICE, _AUTOMATIC, (_AUTOMATIC, *SKELETON_NAMES, POINTS),
-)
+)  # fmt: skip
 CROP = Option(
     "crop", "Crop to the person", "Frames with joints are scaled and cropped round them, unless this is switched off",
     Form.FLAG, True, section=Section.PICTURES,
-)
-# fmt: on
+)  # fmt: skip
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,10 @@ from ..options import Form, Option
 from ..output.plan import Reject
 from ..records.split_names import split_in
 from ..run.jobs import Job
+from ..storage.files import folded
 from ..storage.text import read_text
 from ..storage.walk import files_named, spot
-from .annotation.finder import Found, ImageFinder, folded, images_root, stem_of
+from .annotation.finder import Found, ImageFinder, images_root, stem_of
 from .annotation.image_sets import ImageSets
 from .annotation.inventory import (
     ANNOTATION_OPTIONS,
@@ -35,13 +36,11 @@ from .annotation.tidy import Size
 from .common.pictures import PICTURE_OPTIONS
 from .source import Inventory, Source, layout_option, list_unreadable
 
-# fmt: off
 _MATCH_BY = Option(
     "match_by", "Match images by", "Which names the image: the filename element, or the XML file's own stem;"
     " auto takes the one that exists, and leaves the file out if they are two images",
     Form.CHOICE, "auto", ("auto", "filename", "stem"),
-)
-# fmt: on
+)  # fmt: skip
 _XML = re.compile(r"\.xml$", re.IGNORECASE)
 _START = re.compile(rb"<annotation[\s>]|<annotations>\s*<version>", re.IGNORECASE)
 _SNIFFED_FILES = 30

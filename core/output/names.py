@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-import unicodedata
+
+from ..storage.files import folded
 
 _FORBIDDEN = re.compile(r'[\\/:*?"<>|\x00-\x1f\x7f\ud800-\udfff]')
 _DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|com[\d¹²³]|lpt[\d¹²³]) *(\.|$)", re.IGNORECASE)
@@ -20,13 +21,9 @@ class Names:
         """A path with forward slashes. `folder` is empty, or was claimed before."""
         stem = _FORBIDDEN.sub("_", stem).encode()[:_MAX_BYTES].decode(errors="ignore").strip(". ") or "_"
         start = f"{folder}{'/' * bool(folder)}{'_' * bool(_DEVICE.match(stem))}{stem}"
-        path, wanted = start + suffix, _folded(start + suffix)
-        while _folded(path) in self._copies:
+        path, wanted = start + suffix, folded(start + suffix)
+        while folded(path) in self._copies:
             self._copies[wanted] += 1
             path = f"{start}-{self._copies[wanted]}{suffix}"
-        self._copies[_folded(path)] = 1
+        self._copies[folded(path)] = 1
         return path
-
-
-def _folded(path: str) -> str:
-    return unicodedata.normalize("NFC", path).casefold()

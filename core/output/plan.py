@@ -63,6 +63,10 @@ class Reject:
     code: str = ""
     """Of the finding that kept a record out of a copy, or UNSUITED when the format cannot hold it."""
 
+    def __str__(self) -> str:
+        place = self.source if Path(self.source).as_posix().endswith(self.item) else f"{self.source}, {self.item}"
+        return f"{'kept' if self.kept else 'left out'} {place}: {self.reason}"
+
     @classmethod
     def of_record(cls, file: str | Path, record: int | None, code: str, reason: str, kept: bool = False) -> Reject:
         """Without `record`, of the whole file."""

@@ -20,7 +20,7 @@ from ..errors import StudioError
 from ..records.manifest import ManifestShard, write_manifest
 from ..run.jobs import Job
 from ..run.workers import Executor, run_all
-from ..storage.files import replacing
+from ..storage.files import counted, replacing
 from .plan import Item, Plan, Reject
 from .receipts import REJECTED_NAME, Receipt, read_receipt, read_rejected, write_receipt, write_rejected
 from .sink import Piece
@@ -69,6 +69,14 @@ class Result:
     @property
     def rejected(self) -> int:
         return sum(not reject.kept for reject in self.rejects)
+
+    def __str__(self) -> str:
+        lines = [f"Wrote {counted(self.written, 'record')} in {counted(len(self.files), 'file')} to {self.folder}"]
+        lines += [f"  {split}: {count:,}" for split, count in self.splits.items() if split]
+        if self.rejects:
+            also = f", {kept:,} kept with a note" if (kept := len(self.rejects) - self.rejected) else ""
+            lines.append(f"{self.rejected:,} left out{also}: see {self.folder / REJECTED_NAME}")
+        return "\n".join(lines)
 
     def moved_to(self, folder: Path) -> Result:
         return replace(self, folder=folder, files=[folder / file.relative_to(self.folder) for file in self.files])

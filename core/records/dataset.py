@@ -10,6 +10,7 @@ from pathlib import Path
 from ..errors import StudioError
 from ..run.jobs import Job
 from ..storage import cache
+from ..storage.walk import relative_name
 from .compressed import gzip_points
 from .compressed.streams import Streams
 from .listing import Listing, list_files
@@ -142,7 +143,4 @@ class Dataset:
 
 def short_name(file: str | PathLike[str], dataset: Dataset | None) -> str:
     """Within the dataset's folder, where it lies there."""
-    path = Path(file)
-    return (
-        path.relative_to(dataset.root) if dataset is not None and path.is_relative_to(dataset.root) else path
-    ).as_posix()
+    return Path(file).as_posix() if dataset is None else relative_name(Path(file), dataset.root)

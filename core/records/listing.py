@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ..errors import NotRecordsError, StudioError, os_error
 from ..run.jobs import Job
-from ..storage.files import natural_key
+from ..storage.files import counted, natural_key
 from ..storage.walk import matching, walk
 from .identify import identify
 from .manifest import MANIFEST_NAME, Manifest, read_manifest
@@ -135,4 +135,4 @@ def _split_of(path: Path, root: Path) -> str:
 def _name(paths: Sequence[str | Path], root: Path, count: int) -> str:
     if len(paths) == 1 and os.path.exists(paths[0]):
         return Path(os.path.abspath(paths[0])).name or str(paths[0])
-    return f"{root.name} ({count} {'file' if count == 1 else 'files'})"
+    return f"{root.name} ({counted(count, 'file')})"

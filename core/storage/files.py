@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import unicodedata
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -47,6 +48,15 @@ def _padded(text: str) -> str:
     parts = _DIGITS.split(text.casefold())
     parts[1::2] = map(str.zfill, parts[1::2], repeat(24))
     return "".join(parts)
+
+
+def folded(name: str) -> str:
+    """For comparing names as a file system may. macOS stores accents apart from their letters."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}" if count else f"no {noun}s"
 
 
 def format_bytes(count: float) -> str:

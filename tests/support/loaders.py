@@ -104,7 +104,7 @@ def _flat(value):
 
 
 def _by_key(items):
-    return sorted(items, key=lambda each: each.key)
+    return sorted(items, key=lambda each: getattr(each, "origin", each).key)
 
 
 def _masks(sample):

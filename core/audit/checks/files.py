@@ -13,7 +13,8 @@ from ...records.index import Damage
 from ...records.manifest import MANIFEST_NAME
 from ...records.record_file import Compression
 from ...records.shard import Shard
-from ..findings import Code, Finding, counted
+from ...storage.files import counted
+from ..findings import Code, Finding
 
 _SHARD_NAME = re.compile(r"(.*?)(\d+)([-_]of[-_](\d+)(?!.*[-_]of[-_]\d).*)", re.DOTALL)
 _NAMES_SHOWN = 5

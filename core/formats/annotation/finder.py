@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,6 +14,7 @@ from ...errors import StudioError
 from ...options import Form, Option
 from ...records.split_names import split_in, usual_name
 from ...run.jobs import Job
+from ...storage.files import counted, folded
 from ...storage.walk import IMAGE_NAME, glimpse, is_image_name, walk
 
 IMAGES_FOLDER = Option(
@@ -48,11 +48,6 @@ def images_root(source: Path, chosen: str | None) -> Path:
     if any(IMAGE_NAME.search(file.name) and not _MASK_FOLDER.fullmatch(file.parent.name) for file in glimpse(folder)):
         return folder
     return folder.parent.parent if _ANNOTATION_FOLDER.fullmatch(folder.parent.name) else folder.parent
-
-
-def folded(name: str) -> str:
-    """macOS stores accents apart from their letters."""
-    return unicodedata.normalize("NFC", name).casefold()
 
 
 def stem_of(name: str) -> str:
@@ -126,8 +121,7 @@ class ImageFinder:
 
     def warnings(self) -> list[str]:
         return [
-            f"Found {count:,} {'image' if count == 1 else 'images'} in spite of the wrong {slips},"
-            f" such as {self._examples[slips]}."
+            f"Found {counted(count, 'image')} in spite of the wrong {slips}, such as {self._examples[slips]}."
             for slips, count in self._slips.items()
         ]
 

@@ -7,9 +7,10 @@ from functools import cache, partial
 from pathlib import Path
 
 from ...records.split_names import is_training, split_named, usual_name
+from ...storage.files import folded
 from ...storage.text import read_text
 from ...storage.walk import files_in, subfolders
-from .finder import folded, stem_of
+from .finder import stem_of
 
 # An image that two of them list goes to the earlier, so trainval takes only what train and val leave.
 _FIRST = ("train", "val", "test", "trainval", "train_aug")

@@ -21,9 +21,9 @@ from ...schema.class_names import read_class_file
 from ...schema.conventions import detection
 from ...schema.spec import FeatureSpec, Role
 from ...schema.spec_json import to_fields
-from ...storage.files import natural_key
+from ...storage.files import folded, natural_key
 from ..source import Inventory, stamp_of
-from .finder import IMAGES_FOLDER, Found, ImageFinder, folded, stem_of
+from .finder import IMAGES_FOLDER, Found, ImageFinder, stem_of
 from .objects import Entry, ObjectReader
 from .tidy import TIDY_OPTIONS, Rules
 
@@ -31,24 +31,22 @@ LABEL_MAP_NAME = "label_map.pbtxt"
 UNLISTED = "unlisted"
 _SPECIAL = re.compile(r'["\\\x00-\x1f]')
 _ESCAPE = "\\{:03o}"
-# fmt: off
 OWN_SPLITS = Option(
     "own_splits", "Use the source's splits", "The source's own splits are kept, unless this is switched off",
     Form.FLAG, True, section=Section.FILES,
-)
+)  # fmt: skip
 MASKS = Option(
     "masks", "Write instance masks", "Outlines are written as one mask an object, unless this is switched off",
     Form.FLAG, True,
-)
+)  # fmt: skip
 CLASSES = Option(
     "classes", "Class names", "A label map or a list of names, which settles the classes' numbers",
     Form.PATH, unset="From the source", is_file=True,
-)
+)  # fmt: skip
 UNANNOTATED = Option(
     "unannotated", "Unannotated images", "An image with no annotation file: keep writes it with no objects, and skip"
     " leaves it out", Form.CHOICE, "keep", ("keep", "skip"),
-)
-# fmt: on
+)  # fmt: skip
 ANNOTATION_OPTIONS = (IMAGES_FOLDER, *TIDY_OPTIONS, OWN_SPLITS)
 
 

@@ -15,23 +15,21 @@ from ...sample import Picture
 Corners: TypeAlias = tuple[float, float, float, float]
 Size: TypeAlias = tuple[int, int]
 
-# fmt: off
 BAD_BOXES = Option(
     "bad_boxes", "Bad boxes", "For a box that is inverted, empty or outside: fix clips or turns it, and drops it if"
     " nothing is left; drop leaves the box out; skip leaves its image out; keep writes it as it is",
     Form.CHOICE, "fix", ("fix", "drop", "skip", "keep"),
-)
+)  # fmt: skip
 WRONG_SIZE = Option(
     "wrong_size", "Wrong sizes", "When annotations state another size than their image has: scale stretches them to"
     " it; keep takes their pixels as they are; skip leaves the image out; auto scales if the proportions agree",
     Form.CHOICE, "auto", ("auto", "scale", "keep", "skip"),
-)
+)  # fmt: skip
 DRAWN_ON = Option(
     "drawn_on", "Drawn on", "For photos with an EXIF rotation: whether they were annotated upright or as stored;"
     " auto goes by the stated size, and else takes upright",
     Form.CHOICE, "auto", ("auto", "upright", "stored"),
-)
-# fmt: on
+)  # fmt: skip
 TIDY_OPTIONS = (BAD_BOXES, WRONG_SIZE, DRAWN_ON)
 # Pixels. Coordinates saved to a few decimals miss the edge by this much without being wrong.
 ROUNDING = 0.02

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -53,15 +53,13 @@ class CocoSink(FileSink[list[_Image]]):
 
     def __init__(self, exporting: Exporting, job: Job) -> None:
         super().__init__(exporting, job)
+        self.encode = _encode
         self._categories: dict[int, Document] = {}
         self._category_ids: dict[int | str, int] = {}
         self._waiting: dict[Path, Path] = {}
         for spec in exporting.schema.specs:
             for number, name in spec.class_names.items() if spec.key == XMIN else ():
                 self._category(number, name or "object", None)
-
-    def encoder(self) -> Callable[[Entry], list[_Image]]:
-        return _encode
 
     def write_split(self, split: str, rows: Iterator[list[_Image]]) -> None:
         folder, ids, count = self.split_folder(split), _ImageIds(), 0

@@ -50,6 +50,8 @@ class FileSink(Sink, Generic[Row]):
     """Its name in `export --to`."""
     title: ClassVar[str]
     note: ClassVar[str]
+    encode: Callable[[Entry], Row]
+    """It runs in workers, so it must be picklable. It raises MediaError to leave a record out."""
 
     def __init__(self, exporting: Exporting, job: Job) -> None:
         self.names = Names()
@@ -57,10 +59,6 @@ class FileSink(Sink, Generic[Row]):
         self.files: list[str] = []
         self.tallies: Counter[str] = Counter()
         self._has_splits = exporting.has_splits
-
-    @abstractmethod
-    def encoder(self) -> Callable[[Entry], Row]:
-        """What it gives runs in workers, so it must be picklable. It raises MediaError to leave a record out."""
 
     @abstractmethod
     def write_split(self, split: str, rows: Iterator[Row]) -> None: ...

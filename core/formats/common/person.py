@@ -15,20 +15,18 @@ from ...pose.crop import crop_person, inside
 from ...sample import Array, Pose, Sample, Visibility
 from ...schema.conventions import hmr
 
-# fmt: off
 PERSON_HEIGHT = Option(
     "person_height", "Person's height", "Scale each picture until the diagonal of the box round its joints is this many"
     " pixels", Form.INTEGER, 150, limits=(8, 4096), section=Section.PICTURES,
-)
+)  # fmt: skip
 MARGIN = Option(
     "margin", "Crop margin", "Pixels kept on each side of the person's centre",
     Form.INTEGER, 150, limits=(4, 4096), section=Section.PICTURES,
-)
+)  # fmt: skip
 MIN_VISIBLE = Option(
     "min_visible", "Fewest visible joints", "Leave out a frame with fewer visible joints, before or after the crop",
     Form.INTEGER, 10, limits=(0, 9999),
-)
-# fmt: on
+)  # fmt: skip
 
 
 @dataclass(frozen=True)

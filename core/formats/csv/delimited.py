@@ -22,15 +22,13 @@ from ...storage.walk import IMAGE_NAME
 from .cells import filled, is_blank, is_number
 
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
-# fmt: off
 TEXT_ENCODING = Option(
     "text_encoding", "Text encoding", "Such as utf-8, gbk or cp1252, if the guess is wrong", Form.TEXT, unset="Guessed"
-)
+)  # fmt: skip
 SEPARATOR = Option("separator", "Separator", "What stands between cells", Form.CHOICE, "auto", ("auto", *_SEPARATORS))
 HEADER_LINE = Option(
     "header_line", "Header line", "The line that names the columns, or 0 for none", Form.INTEGER, unset="Guessed"
-)
-# fmt: on
+)  # fmt: skip
 _LOOKED_AT = 200
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|合计|总计):?", re.IGNORECASE)
 _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")

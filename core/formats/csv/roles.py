@@ -11,8 +11,9 @@ from typing import Any
 
 from ...errors import StudioError
 from ...records.split_names import split_in
+from ...storage.files import folded
 from ...storage.walk import IMAGE_NAME, glimpse
-from ..annotation.finder import IMAGES_FOLDER, folded, images_root, stem_of
+from ..annotation.finder import IMAGES_FOLDER, images_root, stem_of
 from ..common.columns import COLUMNS, IGNORE, IMAGE, LABEL, chosen_roles
 from .cells import DECIMAL, FLOAT, INT64, POINT, TEXT, filled, is_ambiguous, is_number, kind_of, marks_of
 from .delimited import Table

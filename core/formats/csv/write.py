@@ -110,10 +110,7 @@ class JsonLinesSink(FileSink[str]):
 
     def __init__(self, exporting: Exporting, job: Job) -> None:
         super().__init__(exporting, job)
-        self._layout = _Layout(exporting, job)
-
-    def encoder(self) -> Callable[[Entry], str]:
-        return self._layout.line
+        self.encode = _Layout(exporting, job).line
 
     def write_split(self, split: str, rows: Iterator[str]) -> None:
         with open(self.new_file("", split or UNSPLIT, ".jsonl"), "w", encoding="utf-8", newline="\n") as file:
@@ -128,10 +125,7 @@ class CsvSink(FileSink[list[object]]):
     def __init__(self, exporting: Exporting, job: Job) -> None:
         super().__init__(exporting, job)
         self._layout, self._file_folder = _Layout(exporting, job), self.names.claim("", "files")
-        self._tables = 0
-
-    def encoder(self) -> Callable[[Entry], list[object]]:
-        return self._layout.cells
+        self.encode, self._tables = self._layout.cells, 0
 
     def write_split(self, split: str, rows: Iterator[list[object]]) -> None:
         with open(self.new_file("", split or UNSPLIT, ".csv"), "w", encoding="utf-8", newline="") as file:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..common.export import Entry, FileSink, picture_stem
@@ -14,23 +14,6 @@ class _Row(NamedTuple):
     """The stem, the bytes and the suffix of each."""
 
 
-class ImagesSink(FileSink[_Row]):
-    kind = "images"
-    title = "Image folders"
-    note = "A folder for each class. Stored files are not re-encoded."
-
-    def encoder(self) -> Callable[[Entry], _Row]:
-        return _encode
-
-    def write_split(self, split: str, rows: Iterator[_Row]) -> None:
-        folders = {"": self.split_folder(split)}
-        for label, files in rows:
-            if label not in folders:
-                folders[label] = self.names.claim(folders[""], label)
-            for stem, data, suffix in files:
-                self.new_file(folders[label], stem, suffix).write_bytes(data)
-
-
 def _encode(entry: Entry) -> _Row:
     sample = entry.picture_sample()
     label = str(sample.labels[0]) if sample.labels else ""
@@ -40,3 +23,18 @@ def _encode(entry: Entry) -> _Row:
         entry.count("records with several labels were filed under the first")
     pictures = (*sample.images, *masks)
     return _Row(label, [(picture_stem(entry, sample, each), *entry.image_file(each, sample.name)) for each in pictures])
+
+
+class ImagesSink(FileSink[_Row]):
+    kind = "images"
+    title = "Image folders"
+    note = "A folder for each class. Stored files are not re-encoded."
+    encode = staticmethod(_encode)
+
+    def write_split(self, split: str, rows: Iterator[_Row]) -> None:
+        folders = {"": self.split_folder(split)}
+        for label, files in rows:
+            if label not in folders:
+                folders[label] = self.names.claim(folders[""], label)
+            for stem, data, suffix in files:
+                self.new_file(folders[label], stem, suffix).write_bytes(data)

@@ -20,8 +20,9 @@ from ...records.split_names import SPLIT_WORDS, split_in, usual_name
 from ...run.jobs import Job
 from ...sample import Mask, Sample
 from ...schema.class_names import ClassFile, read_class_file, read_unchosen
+from ...storage.files import folded
 from ...storage.walk import IMAGE_NAME, files_in, files_named, relative_name, spot
-from ..annotation.finder import IMAGES_FOLDER, folded, stem_of
+from ..annotation.finder import IMAGES_FOLDER, stem_of
 from ..annotation.image_sets import ImageSets
 from ..annotation.inventory import CLASSES, OWN_SPLITS, settled_splits, size_of
 from ..annotation.objects import fitted_mask
@@ -30,7 +31,6 @@ from ..common.pictures import PICTURE_OPTIONS, read_picture
 from ..source import Inventory, Source, layout_option, list_unreadable, stamp_of
 from .ids import IdRule, choose_rule, looks_like_a_mask
 
-# fmt: off
 _OPTIONS = (
     Option("mask_folder", "Masks folder", "Where the masks are, if no name tells", Form.PATH, unset="By its name"),
     Option(
@@ -41,8 +41,7 @@ _OPTIONS = (
         "mask_values", "Mask values", "ids keeps grey levels as class ids; binary writes dark as 0 and light as 1;"
         " auto takes binary for masks that are black and white", Form.CHOICE, "auto", ("auto", "ids", "binary"),
     ),
-)
-# fmt: on
+)  # fmt: skip
 _MASK_WORDS = (
     r"masks?|labels?|annotations?|annot|anns?|gts?|gtfine|gtcoarse|ground[_ -]?truths?|segs?|segmentations?|trimaps?"
 )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -32,13 +32,11 @@ class RecordIOSink(FileSink[_Row]):
 
     def __init__(self, exporting: Exporting, job: Job) -> None:
         super().__init__(exporting, job)
+        self.encode = _encode
         self._numbers: dict[str, int] = {}
         self._classes: dict[int, str] = {}
         self._sizes: set[tuple[int, int]] = set()
         self._all_classified = True
-
-    def encoder(self) -> Callable[[Entry], _Row]:
-        return _encode
 
     def write_split(self, split: str, rows: Iterator[_Row]) -> None:
         path, offsets = self.new_file("", split or "train", ".rec"), list[int]()

@@ -17,9 +17,10 @@ from ...output.plan import Reject
 from ...records.split_names import is_training, split_in, split_named, usual_name
 from ...run.jobs import Job
 from ...schema.class_names import read_unchosen
+from ...storage.files import folded
 from ...storage.text import read_text
 from ...storage.walk import IMAGE_NAME, files_named, spot
-from ..annotation.finder import Found, ImageFinder, folded, images_root, stem_of
+from ..annotation.finder import Found, ImageFinder, images_root, stem_of
 from ..annotation.inventory import (
     ANNOTATION_OPTIONS,
     CLASSES,
