@@ -1,4 +1,6 @@
+import errno
 import multiprocessing
+import os
 import subprocess
 import sys
 import threading
@@ -59,6 +61,16 @@ def test_bytes_do_not_depend_on_the_workers_and_progress_adds_up(tmp_path):
     assert contents(tmp_path / "one") == contents(tmp_path / "two")
     assert updates[-1].progress.done == updates[-1].progress.total == 180
     assert sum(len(update.results) for update in updates) == 6
+
+
+def test_a_shard_that_does_not_reach_the_disk_gets_no_name(tmp_path, monkeypatch):
+    def refuse(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", refuse)
+    with pytest.raises(StudioError, match="disk is full"):
+        write(plan(), tmp_path)
+    assert not list(tmp_path.glob("train*")) and not read_manifest(tmp_path).finished
 
 
 @pytest.mark.parametrize(("how", "message"), [("die", "worker process died"), ("full", "disk is full")])
