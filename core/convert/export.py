@@ -42,11 +42,11 @@ def export(
     if target != TFRECORD and schema.kind is RecordKind.OTHER:
         cause = f"its records are not Examples, so they have no features to write as {target}"
         raise StudioError(cause, dataset.name, advice="They can be exported as tfrecord.")
-    how = sharding or Sharding()
+    how, schema = sharding or Sharding(), _settled(dataset, schema, selection, job, target)
 
     def plan(records: RecordSet, spool: Path) -> Plan:
         if target == TFRECORD:
-            return copy_plan(resharded(records, how, spool, job), dataset, schema, how.compression, job)
+            return copy_plan(resharded(records, how, spool, job), dataset, schema, how.compression)
         sink = SINKS[target](Exporting(records, schema, len(dataset.splits) > 1), job)
         splits = {name: records.take(positions) for name, positions in by_split(records).items()}
         shards = [ShardPlan("", name, items_of(each, job, _ROWS_AN_ITEM)) for name, each in splits.items()]
@@ -64,11 +64,22 @@ def repair(
     compression: Compression = Compression.NONE,
 ) -> Result:
     """A copy, file for file, of every record that can be saved."""
+    schema = _settled(dataset, schema, selection, job)
 
     def plan(records: RecordSet, spool: Path) -> Plan:
-        return copy_plan(file_for_file(records, dataset.root, job), dataset, schema, compression, job)
+        return copy_plan(file_for_file(records, dataset.root, job), dataset, schema, compression)
 
     return _run(dataset, schema, folder, selection or Selection(), plan, job)
+
+
+def _settled(dataset: Dataset, schema: Schema, selection: Selection | None, job: Job, target: str = TFRECORD) -> Schema:
+    """With the keys that the first records lack, where their meaning could change what is written."""
+    whole = selection is None or selection.only is None
+    if schema.overrides.keys() - schema.settled_keys or (whole and (schema.class_files or target != TFRECORD)):
+        from ..catalog.scan import scan
+
+        return scan(dataset, schema, job).schema
+    return schema
 
 
 def _run(

@@ -93,14 +93,8 @@ def file_for_file(records: RecordSet, root: Path, job: Job) -> list[ShardPlan]:
     return shards
 
 
-def copy_plan(
-    shards: Sequence[ShardPlan], dataset: Dataset, schema: Schema, compression: Compression, job: Job
-) -> Plan:
+def copy_plan(shards: Sequence[ShardPlan], dataset: Dataset, schema: Schema, compression: Compression) -> Plan:
     """The copy is given what is known of the records' meaning, so that it reads as the original does."""
-    if schema.overrides.keys() - schema.settled_keys:
-        from ..catalog.scan import scan
-
-        schema = scan(dataset, schema, job).schema
     manifest = manifest_of(schema.specs, replace(dataset.manifest or Manifest(False, {}), fingerprint=""))
     files = {CLASS_NAMES: class_names_text(manifest.classes)} if manifest.classes else {}
     for pattern in _TFDS_FILES:

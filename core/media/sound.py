@@ -13,8 +13,6 @@ from ..errors import MediaError
 from ..sample import Array
 
 _PCM_16 = re.compile(rb"fmt ....\x01\0.{12}\x10\0", re.DOTALL)
-# Programs that write to a pipe cannot know the length, and state one near 2 or 4 GiB.
-_UNKNOWN_LENGTH = 0x7FFF_0000
 
 
 def is_wav(data: bytes) -> bool:
@@ -41,17 +39,17 @@ def from_wav(data: bytes) -> tuple[Array, int]:
 
 
 def _mended(data: bytes) -> bytearray:
-    """SciPy relies on two redundant numbers that writers often get wrong, and does not notice a cut."""
-    file, position = bytearray(data), 12
+    """SciPy relies on redundant numbers that writers often get wrong, and one that writes to a pipe cannot know."""
+    file, position, frame = bytearray(data), 12, 0
     while True:
         name, size = struct.unpack_from("<4sI", data, position)
         if name == b"fmt ":
-            rate, _, frame_bytes = struct.unpack_from("<IIH", data, position + 12)
-            struct.pack_into("<I", file, position + 16, rate * frame_bytes)
+            channels, rate, bits = struct.unpack_from("<HI6xH", data, position + 10)
+            frame = channels * -(-bits // 8)
+            struct.pack_into("<IH", file, position + 16, rate * frame, frame)
         elif name == b"data":
-            if len(data) - position - 8 < size < _UNKNOWN_LENGTH:
-                raise MediaError("the WAV file is cut short")
             struct.pack_into("<I", file, 4, position)  # The size of the whole: SciPy stops after this chunk.
+            struct.pack_into("<I", file, position + 4, min(size, len(data) - position - 8) // frame * frame)
             return file
         position += 8 + size + size % 2
 

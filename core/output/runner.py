@@ -166,8 +166,8 @@ class _Run:
         if rejects and receipts and not any(receipt.records for receipt in receipts):
             shards = [shard.file for shard in plan.shards]
             discard(folder, [*added, *shards, *map(index_name, shards)])
-            first = f"The first is {rejects[0].source}, {rejects[0].item}: {rejects[0].reason}"
-            raise StudioError(f"no record could be written: all {len(rejects):,} items are bad", advice=first)
+            advice = f"Of {counted(len(rejects), 'item')}, it first {rejects[0]}"
+            raise StudioError("no record could be written", advice=advice)
         files, splits = list(own_files), Counter[str]()
         for shard, receipt in zip(plan.shards, receipts, strict=True):
             if receipt.records or shard.keep_empty:

@@ -129,7 +129,7 @@ def _manifest_of(files: Sequence[RecordFile], root: Path) -> tuple[Manifest | No
 
 def _split_of(path: Path, root: Path) -> str:
     """By the file's name, or else by the nearest folder's."""
-    return split_in(path.parts[len(root.parts) - 1 :] if path.is_relative_to(root) else [path.name], last_word=True)
+    return split_in(path.parts[len(root.parts) - 1 :] if path.is_relative_to(root) else [path.name], strict=True)
 
 
 def _name(paths: Sequence[str | Path], root: Path, count: int) -> str:

@@ -11,6 +11,7 @@ _CHINESE = "训练|验证|测试"
 SPLIT_WORDS = f"{_ENGLISH}|{_CHINESE}"
 _SET = "(?:[_ -]?set|集)?"
 _WORD = re.compile(rf"(?<![a-z]){_ENGLISH}(?=set|data|[^a-z]|$)|{_CHINESE}")
+_WHOLE_WORD = re.compile(rf"(?<![a-z]){_ENGLISH}(?=(?:set)?(?![a-z]))|(?:{_CHINESE})(?=集|(?<![一-鿿]..)(?![一-鿿]))")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])(?<!rain)")
 # COCO's test-dev is a part of test.
 _DEV_OF_TEST = re.compile(r"(?<=(?<![a-z])test)[_ -]?dev(?![a-z])")
@@ -23,14 +24,15 @@ def _plain(name: str) -> str:
     return _DEV_OF_TEST.sub("", _CAMEL_CASE.sub(" ", name).lower())
 
 
-def split_in(names: Sequence[str], last_word: bool = False) -> str:
+def split_in(names: Sequence[str], strict: bool = False) -> str:
     """The split word of the last name that has exactly one: instances_val2017 gives val, and train_test_data nothing.
 
-    With `last_word`, a name with several gives its last, as a shard is named after its dataset and then its split.
+    `strict` is for names that may be a dataset's or a class's, such as BloodTest or testdata. Only a whole word counts
+    then, and of several the last, as a shard is named after its dataset and then its split.
     """
     for name in reversed(names):
-        words: list[str] = _WORD.findall(_plain(name))
-        if len(chosen := set(words[-1:]) if last_word else set(words) - {"dev"} or set(words)) == 1:
+        words: list[str] = _WHOLE_WORD.findall(_plain(name.lower())) if strict else _WORD.findall(_plain(name))
+        if len(chosen := set(words[-1:]) if strict else set(words) - {"dev"} or set(words)) == 1:
             return chosen.pop()
     return ""
 

@@ -179,7 +179,10 @@ class Workers:
         process.join(1)
         code = process.exitcode
         how = f"signal {-code}" if code is not None and code < 0 else f"exit status {code}"
-        return StudioError(f"a worker process died ({how})", advice="If memory ran out, try again with fewer workers.")
+        return StudioError(
+            f"a worker process died ({how})",
+            advice="If memory ran out, close other programs, or build with fewer workers.",
+        )
 
 
 def run_apart(task: Callable[[Job], R], job: Job) -> R:

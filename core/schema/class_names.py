@@ -18,7 +18,7 @@ from ..storage.text import read_text
 
 _NUMBER = re.compile(r"-?[0-9]{1,18}(?:[.,]0+)?")
 _ITEM = re.compile(r"^\s*item\s*:?\s*[{<]", re.MULTILINE)
-_UNQUOTED = re.compile(r"""#.*|(["'])(?:\\.|[^\\\n])*?\1|\b(id|(?:display_)?name)[ \t:]+([^\s{}<>:,;#"']+)""")
+_SLIP = re.compile(r"""(?:#|//).*|((["'])(?:\\.|[^\\\n])*?\2)|\b(id|(?:display_)?name)\b[ \t:]*([^\s{}<>:,;#"']*)""")
 _LabelMap = message_factory.GetMessageClass(SequenceExampleMessage.DESCRIPTOR.file.message_types_by_name["LabelMap"])
 _MARK = r"\s*(?:[-=]>|[:=|：])\s*|\s+[-–]\s+"
 _NUMBERED = (
@@ -60,7 +60,7 @@ def read_class_file(path: Path, warnings: list[str] | None = None, by_line: bool
     if not found:
         raise StudioError("holds no class names", path)
     if warnings is not None:
-        warnings += [f"{path.name} {note}" for note in notes]
+        warnings += [f"{path.name} {note}" for note in dict.fromkeys(notes)]
     names = found if isinstance(found, dict) else dict(enumerate(found))
     pairs = list(zip(colours, names, strict=True)) if len(colours) == len(names) else []
     return ClassFile(path, names, isinstance(found, dict), dict(reversed(pairs)))
@@ -79,7 +79,7 @@ def _parse(text: str, notes: list[str], by_line: bool) -> tuple[dict[int, str] |
     """The names, and the colour of each if the file has colours."""
     if item := _ITEM.search(text):
         return _label_map("\n" * text.count("\n", 0, item.start()) + _REMARK.sub("", text[item.start() :])), []
-    written = [line.strip() for line in text.split("\n") if not _REMARK.match(line)]
+    written = [line.strip() for line in text.split("\n") if by_line or not _REMARK.match(line)]
     lines = list(filter(None, written))
     if re.match(r"""\[\s*["{\]]|\{\s*["}]""", body := "\n".join(lines)):
         return _from_json(json.loads(body)), []
@@ -140,7 +140,8 @@ def _numbered_lines(lines: Sequence[str], notes: list[str], by_line: bool) -> di
             continue
         if not marked and (len(numbers) < count or not all(_is_header(line.split()) for line in others)):
             continue
-        if not marked and 0 not in numbers:
+        gaps = by_line and numbers[-1] >= count + min(numbers[0], 1)
+        if (gaps and pairs[0][1].isdigit()) or (0 not in numbers and (gaps or not marked)):
             from_one = numbers == list(range(1, count + 1))
             counts = (from_one and count > 1) if by_line else from_one or (count > 2 and numbers[0] < 100)
             taken = counts and variety > 0.9 * count
@@ -164,8 +165,8 @@ def _numbered(pairs: Iterable[tuple[object, object]]) -> dict[int, str]:
 
 
 def _label_map(text: str) -> dict[int, str]:
-    """People leave names unquoted and quote numbers, so every value is read as text."""
-    text = _UNQUOTED.sub(lambda match: f'{match[2]}: "{match[3]}"' if match[2] else match[0], text)
+    """People leave out quotes and colons, and quote numbers, so every value is read as text."""
+    text = _SLIP.sub(lambda m: f'{m[3]}: "{m[4]}"' if m[4] else f"{m[3]}:" if m[3] else m[1] or "", text)
     found: Any = text_format.Merge(text, _LabelMap(), allow_unknown_field=True)
     return _numbered((item.id.decode() or 0, (item.display_name or item.name).decode()) for item in found.item)
 

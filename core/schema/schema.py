@@ -67,7 +67,7 @@ class Schema:
         """Overrides that could not be carried out, such as one whose file is gone."""
         self._manifest = manifest
         self._declared = declared_specs(folders)
-        self._class_files = [] if manifest or self._declared else class_files_in(folders)
+        self.class_files = [] if manifest or self._declared else class_files_in(folders)
         self._whole = _whole_spec(others)
         probe = Probe(examples)
         self.kinds = probe.kinds()
@@ -138,7 +138,7 @@ class Schema:
         settled = [*found.values(), *(each for each in known if each.key not in found)]
         specs = [*found.values(), *guess_specs(probe, set(keys) - taken, settled, declared)]
         specs = [self._with_declared_classes(probe, each) for each in _with_owners(probe, specs, known)]
-        specs = with_classes_beside(probe, specs, self._class_files)
+        specs = with_classes_beside(probe, specs, self.class_files)
         listed = {each.key for each in specs}
         specs += [FeatureSpec(key, Role.VALUE) for key in self.overrides if key in keys and key not in listed]
         return tuple(self._overridden(probe, each, self.overrides.get(each.key, {})) for each in specs)

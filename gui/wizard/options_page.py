@@ -40,6 +40,7 @@ class OptionsPage(QWidget):
         most = max(usable_cores(), 8)
         counts = tuple(str(count) for count in range(1, most + 1))
         self.workers = Field(replace(WORKERS, default=usable_cores(), choices=counts, limits=(1, most)))
+        self.workers.setFixedWidth(70)
         self.scheduler = Field(SCHEDULER)
         self.scheduler.setFixedWidth(200)
         self.scheduler.changed.connect(self._on_scheduler)

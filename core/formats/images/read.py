@@ -136,7 +136,7 @@ def places_of(folders: Sequence[str]) -> dict[str, tuple[str, str]]:
     nested = {parts[0] for parts in paths.values() if len(parts) > 1}
     # A class can be called train too, but then it holds images and stands among other things.
     # Nor do car/images and train/images make two splits of one class.
-    named = {top for top in tops if split_in([top], last_word=True)}
+    named = {top for top in tops if split_in([top.lower()]) or split_in([top], strict=True)}
     several_classes = len({parts[1] for parts in paths.values() if len(parts) > 1}) > 1
     has_splits = all(split_named(top, after=r"data|images|\d+") for top in tops) or (
         bool(named & nested) and tops - nested <= named and (several_classes or named == tops)

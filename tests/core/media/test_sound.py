@@ -53,17 +53,20 @@ def test_habits_of_writers(habit):
     assert from_wav(wav(**habit))[0].tolist() == [[1, -2], [3, -4]]
 
 
-def test_a_wrong_count_of_bytes_a_second_does_not_matter():
-    assert from_wav(wav()[:28] + bytes(4) + wav()[32:])[0].tolist() == [[1, -2], [3, -4]]
+@pytest.mark.parametrize("frame_bytes", [0, 2, 4])
+def test_wrong_counts_of_bytes_a_second_and_a_frame_do_not_matter(frame_bytes):
+    data = wav()[:28] + bytes(4) + bytes([frame_bytes, 0]) + wav()[34:]
+    assert from_wav(data)[0].tolist() == [[1, -2], [3, -4]]
 
 
-def test_a_file_that_is_cut_anywhere_is_an_error():
-    for length in range(len(wav())):
-        with pytest.raises(MediaError, match="cut short" if length >= 44 else "damaged"):
+def test_a_cut_file_gives_its_whole_frames():
+    for length in range(44):
+        with pytest.raises(MediaError, match="damaged"):
             from_wav(wav()[:length])
+    assert from_wav(wav()[:-1])[0].tolist() == [[1, -2]]
 
 
-@pytest.mark.parametrize("data", [wav(coding=7, bits=8), wav(channels=0), wav(FOUR[:6]), b"not a sound at all" * 9])
+@pytest.mark.parametrize("data", [wav(coding=7, bits=8), wav(channels=0), b"not a sound at all" * 9])
 def test_broken_files(data):
     with pytest.raises(MediaError, match="WAV"):
         from_wav(data)

@@ -37,7 +37,24 @@ def test_splits_within_longer_names():
     assert [split_in([name]) for name in names] == ["val", "test", "train", "", "", "", ""]
     assert not any(map(split_named, names))
     assert split_in(["val", "train_test", "a.jpg"]) == "val"
-    assert split_in(["test_run-train.tfrecord"], last_word=True) == "train"
+    assert split_in(["test_run-train.tfrecord"], strict=True) == "train"
+
+
+def test_a_word_within_the_name_of_a_dataset_or_a_class_is_no_split(tmp_path):
+    names = {
+        "BloodTest": "",
+        "testdata": "",
+        "模型训练": "",
+        "口罩测试数据": "",
+        "猫狗训练集": "训练",
+        "猫狗_测试": "测试",
+    }
+    for name, split in names.items():
+        assert Dataset.open([write_records(tmp_path / name / "a.tfrecord", [b"a"])]).splits == [split]
+    for folder in ("FreightTrain/a", "FreightTrain/b", "PassengerTrain/a", "PassengerTrain/b"):
+        put(tmp_path / "trains" / folder / "1.jpg")
+    classes = scan_source(make_recipe("images", tmp_path / "trains"), Job()).classes
+    assert list(classes.values()) == ["FreightTrain", "PassengerTrain"]
 
 
 def test_what_splits_are_for():
