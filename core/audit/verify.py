@@ -13,7 +13,7 @@ from ..run.placement import Work, executor_for
 from .checks.files import FILE_CHECKS
 from .findings import Finding
 
-_CHUNK_BYTES = 32 << 20
+_CHUNK_BYTES = 64 << 20
 _CHUNK_RECORDS = 1 << 16
 
 

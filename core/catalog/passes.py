@@ -32,7 +32,7 @@ def _perform(function: Callable[..., R], call: tuple[Any, ...], job: Job) -> tup
 def damaged_in(chunk: RecordSet, check: Callable[[], None]) -> list[int]:
     """Verify every checksum, and give the numbers of the records that fail."""
     damaged: list[int] = []
-    for _ in chunk.blocks(damaged, check, 8 << 20):
+    for _ in chunk.blocks(damaged, check, 16 << 20):
         pass
     return damaged
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 import numpy as np
 
 from ..errors import MediaError, naming
-from ..sample import MAX_PIXELS, Array
+from ..sample import MAX_PIXELS, Array, per_record
 
 if TYPE_CHECKING:
     from av import Packet, VideoFrame, VideoStream
@@ -27,7 +27,7 @@ _MATROSKA_HEADERS = 100  # More bytes than these between two packets were jumped
 _RARE = 2
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@per_record
 class Frame:
     number: int
     bgr: Array | None
@@ -82,7 +82,8 @@ def read_frames(path: Path, wanted: Callable[[int], bool] = lambda number: True)
             yield Frame(number, None, UNDECODABLE)
         else:
             # A phone stores an upright clip on its side, with the angle to turn it by.
-            yield Frame(number, np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90))))
+            turns = round(frame.rotation / 90)
+            yield Frame(number, np.ascontiguousarray(np.rot90(pixels, turns) if turns else pixels))
 
 
 @contextmanager

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import cv2
 import numpy as np
 
-from ..sample import Array
+from ..sample import Array, per_record
 
 # Past this many times the crop's area, scaling the whole picture first is a waste of time and memory.
 _WHOLE_PICTURE_LIMIT = 16
 _LARGEST_SCALE = 10_000
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@per_record
 class PersonCrop:
     """Pairs are (x, y)."""
 
@@ -33,8 +31,8 @@ class PersonCrop:
         return moved
 
     def move_camera(self, camera: tuple[float, float, float]) -> tuple[float, float, float]:
-        x, y = self.move(np.array(camera[1:])).tolist()
-        return camera[0] * self.scale, x, y
+        (across, down), (left, top) = self.factors.tolist(), self.origin
+        return camera[0] * self.scale, camera[1] * across - left, camera[2] * down - top
 
     def cut(self, pixels: Array) -> Array:
         (left, top), (width, height) = self.origin, self.size
@@ -48,8 +46,8 @@ class PersonCrop:
 
 def inside(points: Array, size: tuple[int, int]) -> Array:
     """Which of ... x 2 points lie in a picture of this width and height."""
-    x, y = points[..., 0], points[..., 1]
-    within: Array = (x >= 0) & (y >= 0) & (x < size[0]) & (y < size[1])
+    each = (points >= 0) & (points < size)
+    within: Array = each[..., 0] & each[..., 1]
     return within
 
 
@@ -57,14 +55,14 @@ def crop_person(points: Array, size: tuple[int, int], height: float, margin: int
     """The crop for these visible joints. None when they span nothing, or nothing of the picture would be left."""
     if not len(points):
         return None
-    low, high = points.min(axis=0), points.max(axis=0)
-    diagonal = float(np.hypot(*(high - low)))
+    xs, ys = points.T.tolist()
+    diagonal = float(np.hypot(max(xs) - min(xs), max(ys) - min(ys)))
     if not diagonal * _LARGEST_SCALE > height:
         return None
     scale = height / diagonal
     scaled = int(size[0] * scale), int(size[1] * scale)
-    factors = np.array([scaled[0] / size[0], scaled[1] / size[1]])
-    x, y = (round(value) for value in ((low + high) / 2 * factors).tolist())
+    factors = scaled[0] / size[0], scaled[1] / size[1]
+    x, y = round((min(xs) + max(xs)) / 2 * factors[0]), round((min(ys) + max(ys)) / 2 * factors[1])
     left, top = max(x - margin, 0), max(y - margin, 0)
     cut = min(x + margin, scaled[0]) - left, min(y + margin, scaled[1]) - top
-    return PersonCrop(scale, factors, scaled, (left, top), cut, (x - left, y - top)) if min(cut) > 0 else None
+    return PersonCrop(scale, np.array(factors), scaled, (left, top), cut, (x - left, y - top)) if min(cut) > 0 else None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -136,7 +137,7 @@ class RecordSet:
     def _verified(self, rows: Array, data: memoryview, damaged: list[int] | None, check: Callable[[], None]) -> Block:
         lengths = rows[:, END] - rows[:, START] - OVERHEAD
         ends = np.cumsum(lengths + OVERHEAD) - FOOTER.size
-        starts, crcs = ends - lengths, list[int]()
+        starts, crcs = ends - lengths, array("I")
         firsts, lasts = starts.tolist(), ends.tolist()
         apart = (rows[1:, FILE] != rows[:-1, FILE]) | (rows[1:, START] != rows[:-1, END])
         for first, last in pairwise([0, *(np.flatnonzero(apart) + 1).tolist(), len(rows)]):
@@ -145,11 +146,11 @@ class RecordSet:
             for filled in _own.streams.fill(self.files[file], offset, data[at : lasts[last - 1] + FOOTER.size]):
                 check()
                 whole = slice(len(crcs), bisect_right(lasts, at + filled))
-                crcs += [crc32c(data[start:end]) for start, end in zip(firsts[whole], lasts[whole], strict=True)]
-        words, heads = np.ndarray((len(data) - 3,), "<u4", data, strides=(1,)), starts - HEADER.size
+                crcs.fromlist([crc32c(data[a:b]) for a, b in zip(firsts[whole], lasts[whole], strict=True)])
+        heads, words = (np.ndarray(len(data) - np.dtype(t).itemsize + 1, t, data, strides=(1,)) for t in ("<i8", "<u4"))
         # The index may come from the cache, and a disk can rot without touching a file's date, so headers count too.
-        sound = (words[heads] == lengths) & (words[heads + 4] == 0) & (words[heads + 8] == length_crcs(lengths))
-        sound &= words[ends] == mask_all(np.array(crcs, np.uint32))
+        sound = (heads[starts - HEADER.size] == lengths) & (words[starts - 4] == length_crcs(lengths))
+        sound &= words[ends] == mask_all(np.frombuffer(crcs, np.uint32))
         if sound.all():
             return Block(data, rows, starts, ends)
         self._report(rows[~sound], damaged)

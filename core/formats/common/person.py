@@ -12,7 +12,7 @@ from ...errors import MediaError
 from ...media.images import picture_from_array, pixels_of
 from ...options import Form, Option, Section
 from ...pose.crop import crop_person, inside
-from ...sample import Array, Pose, Sample, Visibility
+from ...sample import Array, Pose, Pose3D, Sample, Visibility
 from ...schema.conventions import hmr
 
 PERSON_HEIGHT = Option(
@@ -46,7 +46,7 @@ def hidden_outside(points: Array, visibility: Array, size: tuple[int, int]) -> A
 
 def visible_points(pose: Pose, rules: PersonRules, when: str = "") -> Array:
     """Raises when there are too few."""
-    points: Array = pose.points[pose.visibility == Visibility.VISIBLE.value]
+    points: Array = pose.points.compress(pose.visibility == Visibility.VISIBLE.value, axis=0)
     if len(points) < rules.min_visible:
         raise MediaError(f"too few visible joints{when}: {len(points)}, where {rules.min_visible} are needed")
     return points
@@ -60,7 +60,9 @@ def crop_sample(sample: Sample, rules: PersonRules) -> Sample:
         raise MediaError("the visible joints lie in one spot, so they give no scale for the crop")
     points = np.where(pose.visibility[:, None] > 0, crop.move(pose.points), pose.points)
     flags = None if pose.flags is None else pose.flags * inside(points, crop.size)
-    pose = replace(pose, points=points, visibility=hidden_outside(points, pose.visibility, crop.size), flags=flags)
+    pose = Pose(
+        pose.skeleton, points, hidden_outside(points, pose.visibility, crop.size), flags, pose.image, pose.frame
+    )
     visible_points(pose, rules, " after the crop")
     pixels = crop.cut(pixels_of(picture) if picture.array is None else picture.array)
     notes = {hmr.CENTRE: np.array(crop.centre), hmr.CROP: np.array(crop.origin), hmr.FACTORS: crop.factors[::-1]}
@@ -68,6 +70,6 @@ def crop_sample(sample: Sample, rules: PersonRules) -> Sample:
         sample,
         images=(picture_from_array(picture.key, pixels, picture.bgr),),
         poses=(pose,),
-        poses_3d=tuple(replace(each, camera=each.camera and crop.move_camera(each.camera)) for each in sample.poses_3d),
+        poses_3d=tuple(Pose3D(p.skeleton, p.points, p.camera and crop.move_camera(p.camera)) for p in sample.poses_3d),
         arrays={**sample.arrays, **notes},
     )
