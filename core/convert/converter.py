@@ -74,14 +74,16 @@ class Converter:
         return encode(sample) | self.extra(sample) if self.extra else encode(sample)
 
     def payload(self, sample: Sample) -> bytes:
-        for picture in sample.images if self.shape else ():
+        size = 0
+        for picture in sample.images:
+            size += 0 if picture.array is None else picture.array.nbytes
             if self.shape and (picture.height, picture.width, picture.channels) != self.shape:
-                height, width, channels = self.shape
-                raise MediaError(
-                    f"it is {picture.width} x {picture.height} x {picture.channels}, the others are"
-                    f" {width} x {height} x {channels}, and this layout stores no size"
+                own, usual = (
+                    f"{picture.width} x {picture.height} x {picture.channels}",
+                    "{1} x {0} x {2}".format(*self.shape),
                 )
-        if sum(each.array.nbytes for each in sample.images if each.array is not None) > MAX_RECORD_BYTES:
+                raise MediaError(f"it is {own}, the others are {usual}, and this layout stores no size")
+        if size > MAX_RECORD_BYTES:
             raise MediaError("its pixels are past the limit of 2 GiB for a record")
         features = self.features(sample)
         if self.renamed:

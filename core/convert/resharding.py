@@ -66,15 +66,13 @@ def resharded(records: RecordSet, sharding: Sharding, spool: Path, job: Job) -> 
         records = _spooled(records, spool, job)
     shards, sizes, names = [], records.sizes, Names()
     for split, positions in splits.items():
-        order = (
-            positions[_permutation(len(positions), f"order {sharding.seed} {split}")] if sharding.shuffle else positions
-        )
+        seed = f"order {sharding.seed} {split}"
+        order = positions[_permutation(len(positions), seed)] if sharding.shuffle else positions
         count = min(sharding.shards or -(-int(sizes[order].sum()) // SHARD_BYTES), len(order))
         stem = names.claim("", safe_name(split))
         for number, part in enumerate(np.array_split(order, count)):
-            shards.append(
-                ShardPlan(f"{stem}-{number:05d}-of-{count:05d}.tfrecord", split, items_of(records.take(part), job))
-            )
+            name = f"{stem}-{number:05d}-of-{count:05d}.tfrecord"
+            shards.append(ShardPlan(name, split, items_of(records.take(part), job)))
     return shards
 
 

@@ -90,11 +90,8 @@ def plain(value: Any) -> Any:
             return dense.numpy()
         return [plain(row) for row in value]
     if isinstance(value, list | tuple):
-        return (
-            np.array(value, object)
-            if all(isinstance(each, bytes) for each in value)
-            else [plain(each) for each in value]
-        )
+        all_bytes = all(isinstance(each, bytes) for each in value)
+        return np.array(value, object) if all_bytes else [plain(each) for each in value]
     content = value.numpy() if hasattr(value, "numpy") else value
     return np.asarray(content, object if isinstance(content, bytes) else None)
 

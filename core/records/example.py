@@ -78,14 +78,14 @@ def float_feature(values: ArrayLike) -> Feature:
 
 
 def int_feature(values: ArrayLike) -> Feature:
-    if type(values) is int:
-        return _one_integer(values)
+    if type(one := values[0] if isinstance(values, list) and len(values) == 1 else values) is int:
+        return _one_integer(one)
     return Feature(Kind.INT64, (), np.asarray(values, np.int64).ravel())
 
 
-@lru_cache(1 << 12)
+@lru_cache(1 << 14)
 def _one_integer(value: int) -> Feature:
-    feature = int_feature([value])
+    feature = int_feature((value,))
     feature.numbers.flags.writeable = False
     return feature
 

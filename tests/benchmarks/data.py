@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from itertools import islice
 from pathlib import Path
 
 import cv2
@@ -44,8 +43,7 @@ def jpegs(count, width, height, size):
 
 def write(path, payloads):
     with open(path, "wb") as file:
-        while some := list(islice(payloads, 100)):
-            file.write(frame(*some))
+        file.writelines(map(frame, payloads))
 
 
 def face_payloads(count):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -53,7 +53,7 @@ def visible_points(pose: Pose, rules: PersonRules, when: str = "") -> Array:
 
 
 def crop_sample(sample: Sample, rules: PersonRules) -> Sample:
-    """For one upright picture with one pose. The joints and the camera follow, and the crop's notes are added."""
+    """Of one upright picture, one pose and any labels. Joints and camera follow, and the crop's notes are added."""
     (picture,), (pose,) = sample.images, sample.poses
     crop = crop_person(visible_points(pose, rules), (picture.width, picture.height), rules.height, rules.margin)
     if crop is None:
@@ -66,10 +66,6 @@ def crop_sample(sample: Sample, rules: PersonRules) -> Sample:
     visible_points(pose, rules, " after the crop")
     pixels = crop.cut(pixels_of(picture) if picture.array is None else picture.array)
     notes = {hmr.CENTRE: np.array(crop.centre), hmr.CROP: np.array(crop.origin), hmr.FACTORS: crop.factors[::-1]}
-    return replace(
-        sample,
-        images=(picture_from_array(picture.key, pixels, picture.bgr),),
-        poses=(pose,),
-        poses_3d=tuple(Pose3D(p.skeleton, p.points, p.camera and crop.move_camera(p.camera)) for p in sample.poses_3d),
-        arrays={**sample.arrays, **notes},
-    )
+    bodies = tuple(Pose3D(p.skeleton, p.points, p.camera and crop.move_camera(p.camera)) for p in sample.poses_3d)
+    images, arrays = (picture_from_array(picture.key, pixels, picture.bgr),), {**sample.arrays, **notes}
+    return Sample(sample.name, images, poses=(pose,), poses_3d=bodies, labels=sample.labels, arrays=arrays)

@@ -8,14 +8,14 @@ from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 import numpy as np
 
 from ...errors import DamagedRecordError, StudioError
 from ...records.index import Damage, Fault
 from ...run.jobs import Job
-from ...sample import Array
+from ...sample import Array, per_record
 from ...storage.files import read_at
 
 MAGIC = b"\x0a\x23\xd7\xce"
@@ -34,7 +34,8 @@ _SEARCH_BYTES = 1 << 20
 _RECORDS_A_STEP = 2048
 
 
-class Packed(NamedTuple):
+@per_record
+class Packed:
     """What an image record holds. InsightFace's header and identity records have an array and no data."""
 
     labels: bytes

@@ -72,15 +72,17 @@ class _Reader:
                     yield Reject(str(self.paths[which]), f"record {number}", error.cause)
 
     def _convert(self, framed: bytes, name: str) -> Sample:
-        labels, is_array, data = recordio.unpack(recordio.unframe(framed))
-        (first,) = _FIRST_LABEL.unpack_from(labels)
+        packed = recordio.unpack(recordio.unframe(framed))
+        (first,) = _FIRST_LABEL.unpack_from(packed.labels)
         if self.has_classes and not math.isfinite(first):
             raise MediaError("its label is not a number")
         return Sample(
             name,
-            (picture_from_bytes("image", data),),
+            (picture_from_bytes("image", packed.data),),
             labels=(Label(int(first)),) if self.has_classes else (),
-            arrays={LABEL_ARRAY: np.frombuffer(labels, "<f4")} if is_array or not self.has_classes else {},
+            arrays={LABEL_ARRAY: np.frombuffer(packed.labels, "<f4")}
+            if packed.is_array or not self.has_classes
+            else {},
         )
 
 

@@ -19,8 +19,9 @@ def _layout(name: str, summary: str, image: str, label: str, sizes: Mapping[Part
 
     def encode(sample: Sample) -> dict[str, Feature]:
         picture = sample.images[0]
-        features = {key: int_feature(getattr(picture, name)) for key, name in attributes}
-        features[image] = bytes_feature(stored_bytes(picture))
+        features = {image: bytes_feature(stored_bytes(picture))}
+        for key, name in attributes:
+            features[key] = int_feature(getattr(picture, name))
         if sample.labels:
             features[label] = int_feature([each.id for each in sample.labels if each.id is not None])
         return features
