@@ -69,15 +69,16 @@ def read_picture(path: str, key: str = "image") -> Picture:
 
 def conform(sample: Sample, target: Target) -> tuple[Sample, list[str]]:
     """Also says why each picture that was re-encoded had to be."""
-    pictures, reasons = [], []
+    reasons = []
     for old in sample.images:
         new, reason = conform_picture(old, target)
-        pictures.append(new)
         if reason:
             reasons.append(reason)
-        if old.orientation != 1 or (old.width, old.height) != (new.width, new.height):
+        if old.orientation != 1 or old.width != new.width or old.height != new.height:
             sample = _follow(sample, old, (new.width, new.height))
-    return (sample if tuple(pictures) == sample.images else replace(sample, images=tuple(pictures))), reasons
+        if new is not old:
+            sample = replace(sample, images=tuple(new if each is old else each for each in sample.images))
+    return sample, reasons
 
 
 def conform_picture(picture: Picture, target: Target) -> tuple[Picture, str]:
@@ -127,7 +128,7 @@ def _fits(picture: Picture, target: Target) -> bool:
     return (
         target.encoding in ("keep", picture.format)
         and not (target.encoding == "jpeg" and target.quality)
-        and target.size in (None, (picture.width, picture.height))
+        and (target.size is None or target.size == (picture.width, picture.height))
         and (target.channels is None or (picture.channels, picture.dtype) == (target.channels, "uint8"))
     )
 

@@ -86,8 +86,8 @@ def frame(payload: bytes) -> bytes:
 
 def unframe(framed: bytes) -> bytes:
     """The payload of the record that `framed` starts with."""
-    length = int.from_bytes(framed[4:8], "little")
-    if length < LIMIT and length + PART.size <= len(framed) and framed.startswith(MAGIC):
+    magic, length = PART.unpack_from(framed) if len(framed) >= PART.size else (b"", 0)
+    if magic == MAGIC and length < LIMIT and length + PART.size <= len(framed):
         return framed[PART.size : PART.size + length]
     parts: list[bytes] = []
     at = 0

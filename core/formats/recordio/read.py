@@ -152,6 +152,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     first = first[np.isfinite(first)]
     whole = len(first) > 0 and bool(np.all((first == np.floor(first)) & (np.abs(first) < 2.0**62)))
     has_classes = whole and 2 * sum(map(_lists_objects, probes)) <= len(probes)
+    has_arrays = any(np.asarray(file.contents.label_counts)[file.numbers].any() for file in files)
     warnings = [warning for file in files for warning in _warnings(file)]
     if source.is_dir() and paths[0].parent != source:
         warnings += _rec_folders(source).warnings(source, ".rec files")
@@ -169,7 +170,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         ],
         warnings=warnings,
         specs={LABEL_ARRAY: {"role": "value"}} if not has_classes or any(each.is_array for each in probes) else {},
-        extra=_encode_label_array,
+        extra=_encode_label_array if has_arrays or not has_classes else None,
         shuffled=True,
         copies_jpegs=options["layout"] == "minimal"
         and not any(options[name] for name in ("verify", "quality", "size", "gray", "rgb")),
