@@ -78,11 +78,11 @@ class Converter:
         for picture in sample.images:
             size += 0 if picture.array is None else picture.array.nbytes
             if self.shape and (picture.height, picture.width, picture.channels) != self.shape:
-                own, usual = (
-                    f"{picture.width} x {picture.height} x {picture.channels}",
-                    "{1} x {0} x {2}".format(*self.shape),
+                height, width, channels = self.shape
+                raise MediaError(
+                    f"it is {picture.width} x {picture.height} x {picture.channels}, the others are"
+                    f" {width} x {height} x {channels}, and this layout stores no size"
                 )
-                raise MediaError(f"it is {own}, the others are {usual}, and this layout stores no size")
         if size > MAX_RECORD_BYTES:
             raise MediaError("its pixels are past the limit of 2 GiB for a record")
         features = self.features(sample)

@@ -42,9 +42,9 @@ def export(
     if target != TFRECORD and schema.kind is RecordKind.OTHER:
         cause = f"its records are not Examples, so they have no features to write as {target}"
         raise StudioError(cause, dataset.name, advice="They can be exported as tfrecord.")
-    how, schema = sharding or Sharding(), _settled(dataset, schema, selection, job, target)
+    how = sharding or Sharding()
 
-    def plan(records: RecordSet, spool: Path) -> Plan:
+    def plan(records: RecordSet, schema: Schema, spool: Path) -> Plan:
         if target == TFRECORD:
             return copy_plan(resharded(records, how, spool, job), dataset, schema, how.compression)
         sink = SINKS[target](Exporting(records, schema, len(dataset.splits) > 1), job)
@@ -52,7 +52,7 @@ def export(
         shards = [ShardPlan("", name, items_of(each, job, _ROWS_AN_ITEM)) for name, each in splits.items()]
         return Plan(shards, partial(rows_of, sink.encode, schema), sink)
 
-    return _run(dataset, schema, folder, selection or Selection(), plan, job)
+    return _run(dataset, schema, folder, selection or Selection(), plan, job, target)
 
 
 def repair(
@@ -64,17 +64,16 @@ def repair(
     compression: Compression = Compression.NONE,
 ) -> Result:
     """A copy, file for file, of every record that can be saved."""
-    schema = _settled(dataset, schema, selection, job)
 
-    def plan(records: RecordSet, spool: Path) -> Plan:
+    def plan(records: RecordSet, schema: Schema, spool: Path) -> Plan:
         return copy_plan(file_for_file(records, dataset.root, job), dataset, schema, compression)
 
     return _run(dataset, schema, folder, selection or Selection(), plan, job)
 
 
-def _settled(dataset: Dataset, schema: Schema, selection: Selection | None, job: Job, target: str = TFRECORD) -> Schema:
+def _settled(dataset: Dataset, schema: Schema, selection: Selection, target: str, job: Job) -> Schema:
     """With the keys that the first records lack, where their meaning could change what is written."""
-    whole = selection is None or selection.only is None
+    whole = selection.only is None
     if schema.overrides.keys() - schema.settled_keys or (whole and (schema.class_files or target != TFRECORD)):
         from ..catalog.scan import scan
 
@@ -87,12 +86,14 @@ def _run(
     schema: Schema,
     folder: Path,
     selection: Selection,
-    make_plan: Callable[[RecordSet, Path], Plan],
+    make_plan: Callable[[RecordSet, Schema, Path], Plan],
     job: Job,
+    target: str = TFRECORD,
 ) -> Result:
     with all_at_once(folder) as stage:
+        schema = _settled(dataset, schema, selection, target, job)
         records, rejects = select(dataset, schema, selection, job)
-        plan = make_plan(records, stage / _SPOOL) if len(records) else Plan((), payloads_of, TFRecordSink())
+        plan = make_plan(records, schema, stage / _SPOOL) if len(records) else Plan((), payloads_of, TFRecordSink())
         executor = executor_for(Work.RECORDS, len(records), int(records.sizes.sum()))
         result = write_plan(replace(plan, rejects=rejects), stage, executor, job)
         (stage / _SPOOL).unlink(missing_ok=True)

@@ -139,7 +139,7 @@ class _Run:
         self._piece_counts: dict[int, int] = {}
         # A worker that waited for the disk would stand idle for a quarter of a quick build.
         self._saver = ThreadPoolExecutor(1)
-        self._saved: list[Future[None]] = []
+        self._saved: deque[Future[None]] = deque()
 
     def write(self) -> Result:
         plan, folder = self._plan, self._folder
@@ -249,8 +249,8 @@ class _Run:
             [reject for piece in pieces for reject in piece.rejects],
             dict(sum((piece.tallies for piece in pieces), Counter[str]())),
         )
-        # Those that have ended may have an error to raise.
-        self._saved = [each for each in self._saved if not each.done() or each.result()]
+        while self._saved and self._saved[0].done():
+            self._saved.popleft().result()  # Raises what saving raised.
         self._saved.append(self._saver.submit(self._save, written, receipt))
         for piece in pieces if self._executor.repeats else ():
             # On Windows a late second attempt may have it open. It goes with the scratch folder then.

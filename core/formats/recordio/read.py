@@ -62,10 +62,11 @@ class _Reader:
     def __call__(self, item: Item) -> Iterator[Sample | Reject]:
         with ExitStack() as stack:
             files: dict[int, int] = {}
-            names = [path.name for path in self.paths]
+            names: dict[int, str] = {}
             for which, number, start, size in _ROW.iter_unpack(item.data):
                 if which not in files:
                     files[which] = stack.enter_context(open(self.paths[which], "rb", buffering=0)).fileno()
+                    names[which] = self.paths[which].name
                 try:
                     yield self._convert(read_at(files[which], size, start), f"{names[which]}#{number}")
                 except StudioError as error:
@@ -76,13 +77,12 @@ class _Reader:
         (first,) = _FIRST_LABEL.unpack_from(packed.labels)
         if self.has_classes and not math.isfinite(first):
             raise MediaError("its label is not a number")
+        kept_whole = packed.is_array or not self.has_classes
         return Sample(
             name,
             (picture_from_bytes("image", packed.data),),
             labels=(Label(int(first)),) if self.has_classes else (),
-            arrays={LABEL_ARRAY: np.frombuffer(packed.labels, "<f4")}
-            if packed.is_array or not self.has_classes
-            else {},
+            arrays={LABEL_ARRAY: np.frombuffer(packed.labels, "<f4")} if kept_whole else {},
         )
 
 

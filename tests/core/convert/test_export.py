@@ -111,7 +111,8 @@ def test_a_copy_keeps_its_own_skeleton_and_each_feature_s_classes(tmp_path):
     assert (skeleton.joints, skeleton.bones) == (("nose", "left paw", "right paw"), ((0, 1), (0, 2)))
 
 
-def test_a_folder_that_holds_anything_is_refused(numbers):
+def test_a_folder_that_holds_anything_is_refused(numbers, monkeypatch):
+    monkeypatch.setattr("tfrecord_studio.core.catalog.scan.scan", lambda *_: pytest.fail("it scanned first"))
     before = sorted(numbers.iterdir())
     outcome = studio("export", numbers, "-o", numbers, "--to", "csv")
     assert outcome.status == 2 and "not empty" in outcome.err and sorted(numbers.iterdir()) == before
