@@ -29,4 +29,4 @@ class Contents:
             return self._last[number]
 
     def _read(self, number: int) -> Content:
-        return self._schema.content(self._dataset.read(number).payload)
+        return self._schema.content_of(self._dataset.read(number))

@@ -33,6 +33,7 @@ class Code(StrEnum):
     NON_FINITE = "non-finite"
     EMPTY_FILE = "empty-file"
     MISSING_SHARD = "missing-shard"
+    BAD_MANIFEST = "bad-manifest"
     MIXED_SCHEMA = "mixed-schema"
     FORMAT_MISMATCH = "format-mismatch"
     EXIF_ROTATION = "exif-rotation"
@@ -64,6 +65,7 @@ WITHOUT_ROWS = (
     Code.NOT_TFRECORD,
     Code.EMPTY_FILE,
     Code.MISSING_SHARD,
+    Code.BAD_MANIFEST,
     Code.UNSHUFFLED,
 )
 _WORDS = {
@@ -106,6 +108,10 @@ _WORDS = {
     ),
     Code.EMPTY_FILE: ("Empty file", "The writer was given nothing, or was never closed. Write it again or delete it."),
     Code.MISSING_SHARD: ("Shards are missing", "Copy the missing files, or finish the build that writes them."),
+    Code.BAD_MANIFEST: (
+        "Manifest cannot be trusted",
+        "Copy manifest.json again together with its shards, or build the dataset again.",
+    ),
     Code.MIXED_SCHEMA: (
         "Features differ between records",
         "Write the same keys and types into every record, or parse with a default_value or a VarLenFeature.",

@@ -32,10 +32,11 @@ _INSPECTED = (Role.IMAGE, Role.MASK, Role.BOXES, Role.JOINTS, Role.JOINTS_3D)
 
 def check_health(dataset: Dataset, schema: Schema, job: Job) -> Health:
     """Emits what `scan` does, and now and then the Health so far."""
-    return check_catalog(scan(dataset, schema, job), job)
+    return check_catalog(scan(dataset, schema, job, confirm=True), job, verified=True)
 
 
-def check_catalog(catalog: Catalog, job: Job) -> Health:
+def check_catalog(catalog: Catalog, job: Job, verified: bool = False) -> Health:
+    """`verified` says that the scan has just read every record."""
     dataset, schema = catalog.dataset, catalog.schema
     job.begin("Comparing records")
     from_table = _compare(catalog, job)
@@ -47,15 +48,17 @@ def check_catalog(catalog: Catalog, job: Job) -> Health:
     pace = Pace()
     pace.offer(offer)
     if not _has_more_to_see(catalog):
-        verify(dataset, job)
+        if not verified:
+            verify(dataset, job)
         return _health(catalog, from_table, parts, job, complete=True)
     job.begin("Decoding images", len(dataset), "records")
     chunks = plan_parts("health", dataset, schema.fingerprint, _CHUNK_BYTES, _CHUNK_RECORDS, _MOST_CHUNKS)
-    calls = ((RecordSet.of(dataset, chunk), schema, path) for path, chunk in chunks.items())
+    sets = ((RecordSet.of(dataset, chunk), path) for path, chunk in chunks.items())
+    calls = ((each, schema.of_records(each), path) for each, path in sets)
     executor = executor_for(Work.RECORDS, len(dataset), dataset.content_size)
-    for part, damaged in run_chunks(executor, inspect_chunk, calls, job):
+    for part in run_chunks(executor, inspect_chunk, calls, job):
         parts.append(part)
-        dataset.note_damage(damaged)
+        dataset.note_damage(part.facts["damaged"])
         if len(parts) < len(chunks):
             pace.offer(offer)
     job.begin("Comparing images")

@@ -9,8 +9,7 @@ import numpy as np
 import pyarrow as pa
 from fastcrc.crc64 import xz as crc64
 
-from ..catalog.parts import TablePart, find_part, write_part
-from ..catalog.passes import damaged_in
+from ..catalog.parts import TablePart, confirmed_part, write_part
 from ..records.record_set import NUMBER, RecordSet
 from ..sample import COLOUR_MODES
 from ..schema.schema import Schema
@@ -30,22 +29,21 @@ SCHEMA = pa.schema(
 )
 
 
-def inspect_chunk(
-    chunk: RecordSet, schema: Schema, path: Path, check: Callable[[], None]
-) -> tuple[TablePart, list[int]]:
-    """Also gives the damaged records. Checksums are verified even when the rest is in the cache."""
-    if cached := find_part(path):
-        return cached, damaged_in(chunk, check)
+def inspect_chunk(chunk: RecordSet, schema: Schema, path: Path, check: Callable[[], None]) -> TablePart:
+    """Checksums are verified even when the rest is in the cache."""
+    if cached := confirmed_part(path, chunk, check):
+        return cached
     damaged: list[int] = []
-    rows = []
+    rows, seal = [], 0
     for block in chunk.blocks(damaged, check):
+        seal = block.seal(seal)
         for number, payload in zip(block.rows[:, NUMBER].tolist(), block.payloads(), strict=True):
             check()
             subject = Subject(schema.content(payload))
             rows.append(
                 {"record": number, "payload": crc64(payload), "findings": _findings(subject), **_pictures(subject)}
             )
-    return write_part(path, pa.Table.from_pylist(rows, SCHEMA), {}), damaged
+    return write_part(path, pa.Table.from_pylist(rows, SCHEMA), {"seal": seal, "damaged": damaged})
 
 
 def _findings(subject: Subject) -> list[dict[str, object]]:

@@ -83,7 +83,7 @@ def _thumbnail(finding: Finding, dataset: Dataset | None, schema: Schema | None)
     if finding.number is None or dataset is None or schema is None:
         return ""
     try:
-        sample = schema.content(dataset.read(finding.number).payload).sample
+        sample = schema.content_of(dataset.read(finding.number)).sample
         picture = next(iter([each for each in sample.images if each.key == finding.key] or sample.images), None)
         if picture is None:
             return ""

@@ -7,7 +7,7 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache as once
@@ -20,12 +20,12 @@ import pyarrow.parquet as pq
 from .. import __version__
 from ..errors import StudioError
 from ..records.dataset import Dataset
-from ..records.record_set import chunks_of
+from ..records.record_set import RecordSet, chunks_of
 from ..storage import cache
 from ..storage.files import replacing
 
 # Raise it when a column or a rule of the health check changes.
-_VERSION = 6
+_VERSION = 7
 _FACTS = b"facts"
 _GROUP_BYTES = 1 << 20
 
@@ -35,7 +35,7 @@ class TablePart:
     path: Path
     schema: pa.Schema
     facts: Mapping[str, Any]
-    """Whatever else the pass has to say, as JSON."""
+    """Whatever else the pass has to say, as JSON. It includes the chunk's `seal` and its `damaged` records."""
 
     @property
     def size(self) -> int:
@@ -101,3 +101,13 @@ def find_part(path: Path) -> TablePart | None:
         return TablePart(path, schema.remove_metadata(), json.loads(schema.metadata[_FACTS]))
     except (OSError, ValueError, KeyError, TypeError):
         return None
+
+
+def confirmed_part(path: Path, chunk: RecordSet, check: Callable[[], None]) -> TablePart | None:
+    """The part in the cache, if the records are still those that it was made from. It verifies their checksums."""
+    if (part := find_part(path)) is None:
+        return None
+    seal, damaged = 0, list[int]()
+    for block in chunk.blocks(damaged, check, 16 << 20):
+        seal = block.seal(seal)
+    return part if (seal, sorted(damaged)) == (part.facts["seal"], sorted(part.facts["damaged"])) else None

@@ -15,7 +15,7 @@ from ..schema.spec import FeatureSpec, Role
 from .columns import read_columns
 from .features import Stored, feature_arrays
 from .meanings import meaning_arrays
-from .parts import TablePart, write_part
+from .parts import TablePart, confirmed_part, write_part
 
 MAX_FEATURES = 2000
 HOLDERS = 24
@@ -33,16 +33,18 @@ def scanned_specs(schema: Schema) -> list[FeatureSpec]:
 
 
 def scan_chunk(chunk: RecordSet, specs: Sequence[FeatureSpec], path: Path, check: Callable[[], None]) -> TablePart:
+    if cached := confirmed_part(path, chunk, check):
+        return cached
     features: dict[str, Stored] = {}
     joints: dict[str, None] = {}
     damaged: list[int] = []
-    tables, crowded = [], False
+    tables, crowded, seal = [], False, 0
     holders: dict[str, list[int]] = {}
     opaque = {spec.key for spec in specs if spec.role in _OPAQUE}
     block_bytes = min(_BLOCK_BYTES, int(chunk.sizes.sum()) * _BLOCK_RECORDS // len(chunk) + 1)
     for block in chunk.blocks(damaged, check, block_bytes):
         check()
-        parsed = read_columns(block, MAX_FEATURES)
+        parsed, seal = read_columns(block, MAX_FEATURES), block.seal(seal)
         check()
         crowded |= parsed.crowded
         arrays = {
@@ -66,6 +68,7 @@ def scan_chunk(chunk: RecordSet, specs: Sequence[FeatureSpec], path: Path, check
         "features": [astuple(stored) for stored in features.values()],
         "joints": list(joints),
         "holders": holders,
+        "seal": seal,
         "damaged": damaged,
         "crowded": crowded,
     }

@@ -13,6 +13,7 @@ from ..records.record_set import RecordSet
 from ..run.jobs import Job
 from ..run.placement import Work, executor_for
 from ..schema.schema import Schema
+from ..schema.spec import FeatureSpec
 from .catalog import Catalog
 from .meanings import has_short_cuts
 from .parts import TablePart, find_part, plan_parts
@@ -27,27 +28,36 @@ _MOST_CHUNKS = 256
 _SETTLING_BYTES = 32 << 20
 
 
-def scan(dataset: Dataset, schema: Schema, job: Job) -> Catalog:
-    """Reads only what is not in the cache. Now and then it emits a Catalog of the records so far.
+def scan(dataset: Dataset, schema: Schema, job: Job, confirm: bool = False) -> Catalog:
+    """Now and then it emits a Catalog of the records so far.
+
+    What is in the cache is read again only where it tells of damage, or with `confirm`, which verifies every checksum.
 
     The result's schema also has the keys that the first records lack. If those turn out to be pictures, classes, boxes
     or joints, the records are read a second time.
     """
     if not dataset.indexed:
         dataset.index(job)
-    parts = _parts(dataset, schema, job)
+    parts = _parts(dataset, schema, job, confirm)
     settled = _settled(dataset, schema, parts, job)
-    if scanned_specs(settled) != scanned_specs(schema):
-        parts = _parts(dataset, settled, job)
+    if _scanned(settled) != _scanned(schema):
+        parts = _parts(dataset, settled, job, confirm)
     return Catalog(dataset, settled, parts)
 
 
-def _parts(dataset: Dataset, schema: Schema, job: Job) -> list[TablePart]:
+def _scanned(schema: Schema) -> list[list[FeatureSpec]]:
+    return [scanned_specs(each) for each in schema.members]
+
+
+def _parts(dataset: Dataset, schema: Schema, job: Job, confirm: bool) -> list[TablePart]:
     job.begin("Scanning", len(dataset), "records")
-    specs = scanned_specs(schema)
-    work, records = (Work.BLOCKS, _CHUNK_RECORDS) if has_short_cuts(specs) else (Work.RECORDS, _SLOW_CHUNK_RECORDS)
+    specs = _scanned(schema)
+    quick = all(map(has_short_cuts, specs))
+    work, records = (Work.BLOCKS, _CHUNK_RECORDS) if quick else (Work.RECORDS, _SLOW_CHUNK_RECORDS)
     chunks = plan_parts("rows", dataset, repr(specs), _CHUNK_BYTES, records, _MOST_CHUNKS)
-    parts = {path: part for path in chunks if (part := find_part(path))}
+    found = {path: part for path in chunks if (part := find_part(path))}
+    work = Work.BLOCKS if len(found) == len(chunks) else work
+    parts = {path: part for path, part in found.items() if not (confirm or part.facts["damaged"])}
     missing = {path: chunk for path, chunk in chunks.items() if path not in parts}
     left = sum(map(len, missing.values()))
     job.advance(len(dataset) - left)
@@ -56,7 +66,8 @@ def _parts(dataset: Dataset, schema: Schema, job: Job) -> list[TablePart]:
         return [parts[path] for path in chunks if path in parts]
 
     pace, executor = Pace(), executor_for(work, left, dataset.content_size * left // max(len(dataset), 1))
-    calls = ((RecordSet.of(dataset, chunk), specs, path) for path, chunk in missing.items())
+    sets = ((RecordSet.of(dataset, chunk), path) for path, chunk in missing.items())
+    calls = ((each, scanned_specs(schema.of_records(each)), path) for each, path in sets)
     for part in run_chunks(executor, scan_chunk, calls, job):
         parts[part.path] = part
         if len(parts) < len(chunks):

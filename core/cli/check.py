@@ -32,7 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
 
             schema = None if dataset is None else schema_for(arguments, dataset, job)
             save_report(arguments.report, health, dataset, schema, job)
-    for note in (*health.notes, *(() if dataset is None else dataset.warnings())):
+    for note in (*health.notes, *(() if dataset is None else dataset.notes())):
         warn(note)
     if arguments.json:
         print_json({"records": health.records, "findings": _documents(health.findings, dataset)})

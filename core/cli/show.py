@@ -31,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
         dataset = Dataset.open(arguments.paths, job)
         dataset.index(job, until=arguments.record + 1 if arguments.record >= 0 else None)
         record = dataset.read(arguments.record)
-        content = schema_for(arguments, dataset, job).content(record.payload)
+        content = schema_for(arguments, dataset, job).content_of(record)
     for note in dataset.warnings():
         warn(note)
     for key, cause in content.sample.problems.items():

@@ -14,7 +14,7 @@ from .. import __version__
 from ..errors import StudioError
 from ..formats.common.pictures import Target
 from ..formats.registry import SOURCES
-from ..formats.source import Inventory
+from ..formats.source import TEXT_ENCODING, Inventory
 from ..formats.tfrecord import TFRecordSink
 from ..output.plan import Item, Plan, ShardPlan, deal, deal_one_each
 from ..output.runner import Existing, Result, write_dataset
@@ -26,7 +26,7 @@ from ..run.jobs import Job
 from ..run.workers import Executor
 from ..sample import Sample
 from ..schema.conventions.registry import CONVENTIONS
-from ..storage.text import noting_encodings
+from ..storage.text import reading_text_as
 from .converter import Converter
 from .recipe import RECIPE_NAME, Recipe, read_recipe, recipe_text
 
@@ -46,7 +46,7 @@ class Build:
 def scan_source(recipe: Recipe, job: Job) -> Inventory:
     if not recipe.source.exists():
         raise StudioError("no such file or folder", recipe.source)
-    with noting_encodings() as notes:
+    with reading_text_as(recipe.options[TEXT_ENCODING.name]) as notes:
         inventory = SOURCES[recipe.kind].scan(recipe.source, recipe.options, job)
     if not inventory.items:
         first = f"{inventory.rejects[0].source}: {inventory.rejects[0].reason}" if inventory.rejects else ""

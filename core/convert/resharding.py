@@ -93,7 +93,9 @@ def file_for_file(records: RecordSet, root: Path, job: Job) -> list[ShardPlan]:
 
 def copy_plan(shards: Sequence[ShardPlan], dataset: Dataset, schema: Schema, compression: Compression) -> Plan:
     """The copy is given what is known of the records' meaning, so that it reads as the original does."""
-    manifest = manifest_of(schema.specs, replace(dataset.manifest or Manifest(False, {}), fingerprint=""))
+    manifest = manifest_of(
+        schema.specs, replace(next(iter(dataset.manifests.values()), None) or Manifest(False, {}), fingerprint="")
+    )
     files = {CLASS_NAMES: class_names_text(manifest.classes)} if manifest.classes else {}
     for pattern in _TFDS_FILES:
         files |= {path.name: path.read_bytes() for path in sorted(dataset.root.glob(pattern)) if path.is_file()}

@@ -41,6 +41,7 @@ def select(dataset: Dataset, schema: Schema, selection: Selection, job: Job) -> 
     verify(dataset, job, None if selection.only is None else RecordSet.of(dataset, np.flatnonzero(wanted)))
 
     lost = [Reject.of_record(str(error.path), None, Code.NOT_TFRECORD, error.cause) for error in dataset.skipped]
+    lost += [Reject.of_record(gap.path, None, gap.fault, gap.cause) for gap in dataset.gaps()]
     lost, rescued = lost if selection.only is None else [], []
     for position, (shard, span) in enumerate(dataset.spans()):
         for damage in shard.damage:
@@ -55,7 +56,9 @@ def select(dataset: Dataset, schema: Schema, selection: Selection, job: Job) -> 
         from ..audit.matching import matching_in
         from ..catalog.scan import scan
 
-        wanted &= np.isin(np.arange(len(dataset)), matching_in(scan(dataset, schema, job), selection.where, job))
+        wanted &= np.isin(
+            np.arange(len(dataset)), matching_in(scan(dataset, schema, job, confirm=True), selection.where, job)
+        )
     if selection.findings:
         lost += _leave_out(dataset, schema, selection.findings, wanted, job)
     records = RecordSet.of(dataset, np.flatnonzero(wanted))

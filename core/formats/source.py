@@ -101,4 +101,7 @@ def layout_option(*names: str) -> Option:
 RENAME = Option(
     "rename", "Rename keys", "Give keys other names, as OLD=NEW", Form.PAIRS, unset="OLD=NEW", section=Section.RECORDS
 )
-COMMON_OPTIONS = (RENAME, SPLIT, STRATIFY, SHUFFLE, SEED, SHARDS, ONE_FILE, COMPRESSION)
+TEXT_ENCODING = Option(
+    "text_encoding", "Text encoding", "Such as utf-8, gbk or cp1252, if the guess is wrong", Form.TEXT, unset="Guessed"
+)  # fmt: skip
+COMMON_OPTIONS = (TEXT_ENCODING, RENAME, SPLIT, STRATIFY, SHUFFLE, SEED, SHARDS, ONE_FILE, COMPRESSION)

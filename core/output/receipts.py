@@ -8,10 +8,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from ..records.manifest import REJECTED_NAME
 from ..storage.files import replacing
 from .plan import Reject
 
-REJECTED_NAME = "rejected.csv"
 _KEPT = "kept: "
 _VERSION = 1
 

@@ -17,12 +17,12 @@ from itertools import groupby, pairwise
 from pathlib import Path
 
 from ..errors import StudioError
-from ..records.manifest import ManifestShard, write_manifest
+from ..records.manifest import REJECTED_NAME, ManifestShard, write_manifest
 from ..run.jobs import Job
 from ..run.workers import Executor, run_all
 from ..storage.files import counted, replacing
 from .plan import Item, Plan, Reject
-from .receipts import REJECTED_NAME, Receipt, read_receipt, read_rejected, write_receipt, write_rejected
+from .receipts import Receipt, read_receipt, read_rejected, write_receipt, write_rejected
 from .sink import Piece
 from .staging import (
     STAGE,

@@ -12,10 +12,9 @@ from enum import Enum, auto
 from pathlib import Path
 
 from ..errors import StudioError, os_error
-from ..records.manifest import MANIFEST_NAME, Manifest, read_manifest, write_manifest
+from ..records.manifest import MANIFEST_NAME, REJECTED_NAME, Manifest, read_manifest, write_manifest
 from ..records.writing import INDEX_SUFFIX
 from .plan import Plan
-from .receipts import REJECTED_NAME
 
 WORK = ".unfinished"
 STAGE = ".replacement"

@@ -13,9 +13,14 @@ from ..storage import cache
 from ..storage.walk import relative_name
 from .compressed import gzip_points
 from .compressed.streams import Streams
+from .gaps import Gap, gaps_in
+from .index import Fault
 from .listing import Listing, list_files
+from .manifest import Manifest
 from .record_file import Compression, Record, RecordId
 from .shard import Shard
+
+_GAPS_SHOWN = 8
 
 
 class Dataset:
@@ -24,7 +29,8 @@ class Dataset:
     def __init__(self, listing: Listing) -> None:
         self.name = listing.name
         self.root = listing.root
-        self.manifest = listing.manifest
+        self.manifests = listing.manifests
+        self._unreadable = listing.unreadable
         self.skipped = listing.skipped
         streams = Streams()
         self.shards = tuple(Shard(file, streams) for file in listing.files)
@@ -61,6 +67,13 @@ class Dataset:
     @property
     def splits(self) -> list[str]:
         return list(dict.fromkeys(shard.file.split for shard in self.shards))
+
+    def groups(self) -> list[tuple[Manifest | None, list[Shard]]]:
+        """The shards that each manifest lists, and those that none does."""
+        groups: dict[Path | None, list[Shard]] = {}
+        for shard in self.shards:
+            groups.setdefault(shard.file.manifest, []).append(shard)
+        return [(self.manifests[path] if path else None, shards) for path, shards in groups.items()]
 
     def index(self, job: Job, until: int | None = None) -> None:
         """Index all the files, or as far as the first `until` records. One thread at a time may call it."""
@@ -126,19 +139,26 @@ class Dataset:
         for shard in self.shards:
             shard.file.source.check_unchanged()
 
+    def gaps(self) -> list[Gap]:
+        advice = "so the features' meanings are guessed, and missing records cannot be told"
+        unread = [
+            Gap(Fault.BAD_MANIFEST, Path(each.path or ""), f"{each.cause}, {advice}") for each in self._unreadable
+        ]
+        return [*unread, *gaps_in(self.shards, self.manifests)]
+
     def warnings(self) -> list[str]:
         """What a user should know about the files, damage apart."""
-        notes = [f"Left out {error}" for error in self.skipped]
-        if self.manifest is not None and not self.manifest.finished:
-            notes.insert(
-                0, "This dataset is unfinished: its build is still running, or was stopped and can be resumed."
-            )
-        notes += [
+        gaps = self.gaps()
+        more = [f"and {len(gaps) - _GAPS_SHOWN:,} more, which the health check lists"] if gaps[_GAPS_SHOWN:] else []
+        return [*map(str, gaps[:_GAPS_SHOWN]), *more, *(f"Left out {error}" for error in self.skipped), *self.notes()]
+
+    def notes(self) -> list[str]:
+        """Those of the warnings that are no finding of the health check."""
+        return [
             f"{shard.file.path}: several zlib streams follow one another, and TensorFlow reads only the first."
             for shard in self.shards
             if shard.index.several_streams and shard.file.compression is Compression.ZLIB
         ]
-        return notes
 
 
 def short_name(file: str | PathLike[str], dataset: Dataset | None) -> str:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import zipfile
 from array import array
-from dataclasses import asdict, dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
@@ -14,7 +14,7 @@ import numpy as np
 from ..storage import cache
 from .record_file import RecordFile
 
-_VERSION = 1
+_VERSION = 2
 # Smaller files are indexed again faster than an entry is loaded.
 _MIN_CACHED_BYTES = 1 << 16
 
@@ -22,6 +22,8 @@ _MIN_CACHED_BYTES = 1 << 16
 class Fault(StrEnum):
     TRUNCATED = "truncated"
     BAD_CHECKSUM = "bad-checksum"
+    MISSING_SHARD = "missing-shard"
+    BAD_MANIFEST = "bad-manifest"
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Index:
     damage: dict[int, Damage] = field(default_factory=dict)
     complete: bool = False
     several_streams: bool = False
+    cached: bool = False
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
@@ -53,13 +56,13 @@ def _path(file: RecordFile) -> Path:
 
 
 def save_index(file: RecordFile, index: Index) -> None:
-    if file.size < _MIN_CACHED_BYTES:
+    """Damage may be a disk's or a network's passing fault, so a file with any is read again each time."""
+    if file.size < _MIN_CACHED_BYTES or index.damage:
         return
-    facts = {"damage": [asdict(each) for each in list(index.damage.values())], "several": index.several_streams}
 
     def write(part: Path) -> None:
         with part.open("wb") as handle:
-            np.savez(handle, bounds=np.frombuffer(index.bounds, np.int64), facts=np.array(json.dumps(facts)))
+            np.savez(handle, bounds=np.frombuffer(index.bounds, np.int64), several=index.several_streams)
 
     cache.store(_path(file), write)
 
@@ -69,8 +72,11 @@ def load_index(file: RecordFile) -> Index | None:
         return None
     try:
         with path.open("rb") as handle, np.load(handle, allow_pickle=False) as saved:
-            bounds, facts = array("q", saved["bounds"].tobytes()), json.loads(str(saved["facts"]))
-        damage = [Damage(**{**each, "fault": Fault(each["fault"])}) for each in facts["damage"]]
-        return Index(bounds, {each.record: each for each in damage}, True, facts["several"])
+            return Index(array("q", saved["bounds"].tobytes()), {}, True, bool(saved["several"]), cached=True)
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         return None
+
+
+def forget_index(file: RecordFile) -> None:
+    with suppress(OSError):
+        _path(file).unlink()

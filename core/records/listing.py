@@ -5,7 +5,7 @@ from __future__ import annotations
 import glob
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from ..run.jobs import Job
 from ..storage.files import counted, natural_key
 from ..storage.walk import matching, walk
 from .identify import identify
-from .manifest import MANIFEST_NAME, Manifest, read_manifest
+from .manifest import MANIFEST_NAME, DamagedManifestError, Manifest, read_manifest
 from .record_file import RecordFile
 from .split_names import split_in, split_order
 
@@ -37,7 +37,10 @@ class Listing:
     files: tuple[RecordFile, ...]
     skipped: tuple[StudioError, ...]
     """Files that were named, or are named like records, and cannot be read as such."""
-    manifest: Manifest | None
+    manifests: Mapping[Path, Manifest]
+    """Each that lists one of the files, by its path."""
+    unreadable: tuple[StudioError, ...]
+    """Manifests beside the files that cannot be read."""
 
 
 def list_files(paths: Sequence[str | Path], job: Job, skipped: list[StudioError] | None = None) -> Listing:
@@ -55,11 +58,18 @@ def list_files(paths: Sequence[str | Path], job: Job, skipped: list[StudioError]
     if not files:
         raise skipped[0] if skipped else _nothing_found(paths)
     root = _common_folder([file.path.parent for file in files.values()])
-    manifest, splits = _manifest_of(list(files.values()), root)
-    named = [replace(file, split=splits.get(file.path) or _split_of(file.path, root)) for file in files.values()]
+    manifests, unreadable = _manifests_near(list(files.values()))
+    listed = {
+        path.parent / shard.file: (split, path) for path, each in manifests.items() for split, shard in each.shards()
+    }
+    named = []
+    for file in files.values():
+        split, manifest = listed.get(file.path, ("", None))
+        named.append(replace(file, split=split or _split_of(file.path, root), manifest=manifest))
+    used = {path: manifests[path] for file in named if (path := file.manifest)}
     if len(paths) == 1:
         named.sort(key=lambda file: (split_order(file.split), natural_key(str(file.path))))
-    return Listing(_name(paths, root, len(named)), root, tuple(named), tuple(skipped), manifest)
+    return Listing(_name(paths, root, len(named)), root, tuple(named), tuple(skipped), used, unreadable)
 
 
 def _nothing_found(paths: Sequence[str | Path]) -> StudioError:
@@ -117,14 +127,17 @@ def _common_folder(folders: Sequence[Path]) -> Path:
         return folders[0]
 
 
-def _manifest_of(files: Sequence[RecordFile], root: Path) -> tuple[Manifest | None, dict[Path, str]]:
-    """A manifest counts only for the files that it lists."""
-    for folder in (root, root.parent):
-        if os.path.isfile(folder / MANIFEST_NAME) and (manifest := read_manifest(folder)):
-            splits = {folder / shard.file: split for split, shards in manifest.splits.items() for shard in shards}
-            if any(file.path in splits for file in files):
-                return manifest, splits
-    return None, {}
+def _manifests_near(files: Sequence[RecordFile]) -> tuple[dict[Path, Manifest], tuple[StudioError, ...]]:
+    """In the files' folders and in those above them, the nearer ones last; and the errors of the damaged ones."""
+    own = dict.fromkeys(file.path.parent for file in files)
+    manifests, unreadable = {}, list[StudioError]()
+    for folder in dict.fromkeys([*(each.parent for each in own if each.parent not in own), *own]):
+        try:
+            if manifest := read_manifest(folder):
+                manifests[folder / MANIFEST_NAME] = manifest
+        except DamagedManifestError as error:
+            unreadable += [error] if folder in own else []
+    return manifests, tuple(unreadable)
 
 
 def _split_of(path: Path, root: Path) -> str:

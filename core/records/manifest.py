@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -14,6 +15,8 @@ from ..storage.files import replacing
 MANIFEST_NAME = "manifest.json"
 MANIFEST_VERSION = 2
 """It lets a feature have class names of its own. A manifest without any is written as version 1."""
+REJECTED_NAME = "rejected.csv"
+"""It is written beside every finished manifest."""
 _FORMAT = "tfrecord-studio"
 
 
@@ -38,6 +41,14 @@ class Manifest:
     fingerprint: str = ""
     """Stands for the recipe and the source."""
 
+    def shards(self) -> list[tuple[str, ManifestShard]]:
+        """Each with its split."""
+        return [(split, shard) for split, shards in self.splits.items() for shard in shards]
+
+
+class DamagedManifestError(StudioError):
+    """It is ours, and cannot be read."""
+
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
     version = MANIFEST_VERSION if any("class_names" in fields for fields in manifest.specs.values()) else 1
@@ -50,11 +61,16 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
 def read_manifest(folder: Path) -> Manifest | None:
     """None when the folder has no manifest of ours; other tools use the same file name."""
     path = folder / MANIFEST_NAME
-    try:
-        document = json.loads(path.read_bytes())
-    except (OSError, ValueError, RecursionError):
+    if not os.path.isfile(path):
         return None
-    if not isinstance(document, dict) or document.get("format") != _FORMAT:
+    data = b""
+    try:
+        document = json.loads(data := path.read_bytes())
+        if not isinstance(document, dict) or document.get("format") != _FORMAT:
+            raise ValueError("it does not say that it is TFRecord Studio's")
+    except (OSError, ValueError, RecursionError) as error:
+        if _FORMAT.encode() in data[:100] or (folder / REJECTED_NAME).exists():
+            raise DamagedManifestError(f"cannot be read ({error})", path) from error
         return None
     try:
         if document["version"] > MANIFEST_VERSION:
@@ -62,7 +78,7 @@ def read_manifest(folder: Path) -> Manifest | None:
         return Manifest(
             finished=bool(document["finished"]),
             splits={
-                name: tuple(ManifestShard(str(shard["file"]), shard["records"]) for shard in shards)
+                name: tuple(ManifestShard(str(shard["file"]), _count(shard["records"])) for shard in shards)
                 for name, shards in document["splits"].items()
             },
             layout=str(document["layout"]),
@@ -73,4 +89,8 @@ def read_manifest(folder: Path) -> Manifest | None:
             fingerprint=str(document["fingerprint"]),
         )
     except (KeyError, TypeError, ValueError, AttributeError) as error:
-        raise StudioError(f"is damaged ({type(error).__name__}: {error})", path) from error
+        raise DamagedManifestError(f"is damaged ({type(error).__name__}: {error})", path) from error
+
+
+def _count(records: Any) -> int | None:
+    return None if records is None else int(records)

@@ -21,6 +21,8 @@ class RecordFile:
     source: ByteSource
     compression: Compression = Compression.NONE
     split: str = ""
+    manifest: Path | None = None
+    """The one that lists it."""
 
     @property
     def path(self) -> Path:

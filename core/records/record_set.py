@@ -40,6 +40,11 @@ class Block:
     def payload(self, row: int) -> bytes:
         return bytes(self.data[self.starts[row] : self.ends[row]])
 
+    def seal(self, before: int) -> int:
+        """Stands for the contents of these records and of those `before`, however they were cut into blocks."""
+        footers = np.ndarray(len(self.data) - FOOTER.size + 1, "<u4", self.data, strides=(1,))[self.ends]
+        return crc32c(footers.tobytes(), before)
+
     def payloads(self) -> Iterator[bytes]:
         return map(bytes, map(self.data.__getitem__, map(slice, self.starts.tolist(), self.ends.tolist())))
 
@@ -176,9 +181,15 @@ def _slices(ends: Array, size: int, records: int) -> Iterator[slice]:
 
 
 def chunks_of(dataset: Dataset, size: int, records: int) -> list[range]:
-    """An indexed dataset's numbers, cut as `RecordSet.cut` would, without the memory for a row of every record."""
-    cuts, held = [0], 0
+    """An indexed dataset's numbers, cut as `RecordSet.cut` would, without the memory for a row of every record.
+
+    A chunk's files share their manifest, and so their meaning.
+    """
+    cuts, held, manifest = [0], 0, None
     for shard, numbers in dataset.spans():
+        if shard.file.manifest != manifest:
+            cuts.append(numbers.start)
+            held, manifest = 0, shard.file.manifest
         bounds, start = np.frombuffer(shard.index.bounds, np.int64), 0
         while start < len(numbers):
             room = cuts[-1] + records - numbers.start

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -10,6 +11,7 @@ from ..errors import DamagedRecordError
 from ..run.jobs import Job
 from .dataset import Dataset
 from .record_set import RecordSet
+from .shard import Shard
 
 _FIRST_FILES = 8
 _FIRST_RECORDS = 24
@@ -17,9 +19,9 @@ _FIRST_BYTES = 32 << 20
 _RUNS = 64
 
 
-def first_payloads(dataset: Dataset, job: Job) -> list[bytes]:
+def first_payloads(shards: Sequence[Shard], job: Job) -> list[bytes]:
     """The first sound records of a few files. They are there at once, with no need of an index."""
-    filled = [shard for shard in dataset.shards if shard.file.size]
+    filled = [shard for shard in shards if shard.file.size]
     chosen = filled[:: -(-len(filled) // _FIRST_FILES) or 1]
     payloads = []
     for shard in chosen:

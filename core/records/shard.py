@@ -8,12 +8,12 @@ from functools import partial
 
 from fastcrc.crc32 import iscsi as crc32c
 
-from ..errors import DamagedRecordError, StudioError
+from ..errors import DamagedRecordError, FileChangedError, StudioError
 from ..run.jobs import Job
 from .compressed.inflate import Inflater
 from .compressed.streams import Streams
 from .framing import FOOTER, HEADER, MAX_RECORD_BYTES, OVERHEAD, checked_payload, header_for, mask, records_within
-from .index import Damage, Fault, Index, load_index, save_index
+from .index import Damage, Fault, Index, forget_index, load_index, save_index
 from .record_file import Compression, RecordFile
 from .scanner import BLOCK_BYTES, Scanner, payload_damage
 
@@ -84,7 +84,13 @@ class Shard:
         raise DamagedRecordError(self.note_damage(number).cause, self.file.path, number)
 
     def note_damage(self, number: int) -> Damage:
-        """The record has failed a checksum."""
+        """The record has failed a checksum. An index from the cache may be what is wrong, and is then given up."""
+        if self.index.cached and self.file.compression is Compression.NONE:
+            header = self.file.source.read(self.index.bounds[number], HEADER.size)
+            if header != header_for(self.size_of(number) - OVERHEAD):
+                forget_index(self.file)
+                cause = "its records do not lie where they did when it was last read"
+                raise FileChangedError(cause, self.file.path, advice="Open it again, and it is read afresh.")
         return self.index.damage.setdefault(number, payload_damage(number, self.index.bounds[number]))
 
     def swallowed(self, damage: Damage, limit: int = MAX_RECORD_BYTES) -> list[tuple[int, int]]:

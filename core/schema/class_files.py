@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import MediaError, StudioError
-from ..records.dataset import Dataset
+from ..records.shard import Shard
 from ..records.split_names import SPLIT_WORDS
 from ..storage.walk import files_in
 from .class_names import ClassFile, read_class_file
@@ -28,11 +28,11 @@ _MAX_FILES = 12
 _MAX_FILE_BYTES = 2 << 20
 
 
-def folders_of(dataset: Dataset) -> list[Path]:
-    """Where files that describe the dataset may lie, the nearest first."""
-    folders = [dataset.shards[0].file.path.parent, dataset.root]
-    if _SUBFOLDER.search(dataset.root.name):
-        folders.append(dataset.root.parent)
+def folders_of(shards: Sequence[Shard], root: Path) -> list[Path]:
+    """Where files that describe these shards of a dataset may lie, the nearest first."""
+    folders = [shards[0].file.path.parent, root]
+    if _SUBFOLDER.search(root.name):
+        folders.append(root.parent)
     return list(dict.fromkeys(folders))
 
 

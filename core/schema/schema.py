@@ -18,6 +18,8 @@ from ..pose.skeletons import POINTS, SKELETON_NAMES, read_skeleton
 from ..records.dataset import Dataset
 from ..records.example import Example, RecordKind, bytes_feature, parse
 from ..records.manifest import Manifest
+from ..records.record_file import Record
+from ..records.record_set import RecordSet
 from ..records.sampling import first_payloads
 from ..run.jobs import Job
 from ..sample import Sample
@@ -74,21 +76,61 @@ class Schema:
         self.settled_keys = frozenset(key for example in examples for key in _filled_keys(example))
         """Those that had a value in the records from which it was worked out."""
         self.specs = self._work_out(probe, probe.kinds(), ())
+        self._members: tuple[Schema, ...] = ()
+        self._member_of: Mapping[Path, int] = {}
 
     @classmethod
     def of(cls, dataset: Dataset, job: Job | None = None, overrides: Overrides | None = None) -> Schema:
         """Without `overrides`, those remembered for the dataset apply."""
-        payloads = first_payloads(dataset, job or Job())
-        examples = [parse(payload) for payload in payloads]
-        others = [each for each, example in zip(payloads, examples, strict=True) if example.kind is RecordKind.OTHER]
         overrides = remembered(dataset) if overrides is None else overrides
-        return cls(examples, dataset.manifest, overrides, folders_of(dataset), others)
+        members = []
+        for manifest, shards in dataset.groups():
+            payloads = first_payloads(shards, job or Job())
+            examples = [parse(payload) for payload in payloads]
+            others = [each for each, parsed in zip(payloads, examples, strict=True) if parsed.kind is RecordKind.OTHER]
+            members.append(cls(examples, manifest, overrides, folders_of(shards, dataset.root), others))
+        if len(members) == 1:
+            return members[0]
+        groups = enumerate(shards for _, shards in dataset.groups())
+        return cls._joined(members, {shard.file.path: number for number, shards in groups for shard in shards})
+
+    @staticmethod
+    def _joined(members: Sequence[Schema], member_of: Mapping[Path, int]) -> Schema:
+        """Of datasets that are open together. It describes each key as the first that has it does."""
+        whole = copy.copy(next((each for each in members if each.specs), members[0]))
+        whole._members, whole._member_of = tuple(members), member_of
+        specs: dict[str, FeatureSpec] = {}
+        for spec in (spec for each in members for spec in each.specs):
+            specs.setdefault(spec.key, spec)
+        whole.specs = tuple(specs.values())
+        whole.kinds = dict(sorted({key: kind for each in members[::-1] for key, kind in each.kinds.items()}.items()))
+        whole.settled_keys = frozenset().union(*(each.settled_keys for each in members))
+        whole.failures = list({str(error): error for each in members for error in each.failures}.values())
+        whole.class_files = [file for each in members for file in each.class_files]
+        return whole
+
+    @property
+    def members(self) -> Sequence[Schema]:
+        """One for each dataset that is open: the files that a manifest lists are one, and all the others are one."""
+        return self._members or (self,)
+
+    def of_file(self, path: Path) -> Schema:
+        """The member that says what this file's records mean."""
+        return self._members[self._member_of[path]] if self._members else self
+
+    def of_records(self, records: RecordSet) -> Schema:
+        """For records of one member, as a chunk's are."""
+        return self.of_file(next(iter(records.files.values())).path)
 
     @property
     def fingerprint(self) -> str:
         """The same in every process, until a spec, an override or a class name changes."""
         overrides = sorted((key, sorted(fields.items())) for key, fields in self.overrides.items())
-        return hashlib.sha256(repr((self.specs, self._whole, overrides)).encode()).hexdigest()[:32]
+        meanings = [(each.specs, each._whole) for each in self.members]
+        return hashlib.sha256(repr((meanings, overrides)).encode()).hexdigest()[:32]
+
+    def content_of(self, record: Record) -> Content:
+        return self.of_file(record.id.path).content(record.payload)
 
     def content(self, payload: bytes) -> Content:
         example = parse(payload)
@@ -108,6 +150,8 @@ class Schema:
         new = frozenset(key for example in unusual for key in _filled_keys(example, known))
         if not new:
             return self
+        if self._members:
+            return self._joined([each.widened(examples) for each in self._members], self._member_of)
         probe, wider = Probe(examples), copy.copy(self)
         wider.failures, wider.settled_keys = self.failures.copy(), known | new
         wider.kinds = dict(sorted({**probe.kinds(), **self.kinds, **{key: probe.kinds()[key] for key in new}}.items()))

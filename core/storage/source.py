@@ -57,6 +57,8 @@ class LocalFile:
     path: Path
     size: int
     modified_ns: int
+    identity: tuple[int, int]
+    """Its inode and its time of change, which tell it from another file that was given its size and time."""
     tail: bytes
     """Its last bytes. While they stay in place, a larger file has only been added to, and what it held can be read."""
 
@@ -64,15 +66,18 @@ class LocalFile:
     def at(cls, path: Path) -> LocalFile:
         with open(path, "rb", buffering=0) as handle:
             status = os.fstat(handle.fileno())
-            return cls(path, status.st_size, status.st_mtime_ns, _bytes_before(status.st_size, handle))
+            return cls(
+                path, status.st_size, status.st_mtime_ns, _identity(status), _bytes_before(status.st_size, handle)
+            )
 
     @property
     def version(self) -> tuple[object, ...]:
-        return os.path.realpath(self.path), self.size, self.modified_ns
+        return os.path.realpath(self.path), self.size, self.modified_ns, self.identity, self.tail
 
     def check_unchanged(self) -> None:
         try:
-            if self._differs(os.stat(self.path)):
+            status = os.stat(self.path)
+            if self._differs(status) or (_identity(status) != self.identity and self.at(self.path).tail != self.tail):
                 raise self._changed()
         except OSError:
             raise self._changed() from None
@@ -95,12 +100,14 @@ class LocalFile:
             with open(self.path, "rb", buffering=0) as handle:
                 yield handle
                 status = os.fstat(handle.fileno())
-                grown = status.st_size > self.size and _bytes_before(self.size, handle) == self.tail
+                # New permissions or a backup change the identity too, so then the last checksum decides.
+                doubtful = status.st_size > self.size or _identity(status) != self.identity
+                same_end = not doubtful or _bytes_before(self.size, handle) == self.tail
         except FileNotFoundError:
             raise self._changed() from None
         except OSError as error:
             raise os_error(error, self.path) from error
-        if self._differs(status) and not grown:
+        if not same_end or (self._differs(status) and status.st_size <= self.size):
             raise self._changed()
 
     def _differs(self, status: os.stat_result) -> bool:
@@ -108,6 +115,10 @@ class LocalFile:
 
     def _changed(self) -> FileChangedError:
         return FileChangedError("the file was changed or removed after it was opened", self.path, advice="Reload it.")
+
+
+def _identity(status: os.stat_result) -> tuple[int, int]:
+    return status.st_ino, status.st_ctime_ns
 
 
 def _bytes_before(end: int, handle: io.FileIO) -> bytes:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,9 +15,11 @@ from ..errors import StudioError, naming
 STRAIGHT_QUOTES = {0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"'}
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _LEGACY = {"gb18030": "Chinese", "cp1252": "Western", "cp949": "Korean", "cp932": "Japanese"}
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _SAMPLE = 200_000
 _LONGEST_WORD = 30
 _FOREIGN_WORD = re.compile(rb"[@-~]{0,%d}[\x80-\xff][0-9@-\xff]*" % _LONGEST_WORD)
+_chosen: ContextVar[str | None] = ContextVar("chosen", default=None)
 _doubts: ContextVar[dict[Path, str]] = ContextVar("doubts")
 
 
@@ -28,7 +31,8 @@ class Decoded(NamedTuple):
 
 
 def decode_text(data: bytes, encoding: str | None = None) -> Decoded:
-    taken = encoding.strip() if encoding else _detect(data)
+    # A source's files are not all saved alike, and a byte order mark leaves no doubt.
+    taken = encoding.strip() if encoding and not data.startswith(_MARKS) else _detect(data)
     try:
         text = data.decode(taken).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     except LookupError:
@@ -65,25 +69,27 @@ def _foreign_words(data: bytes) -> list[bytes]:
 def read_text(path: Path) -> str:
     """A text file that a person saved, in whatever encoding their editor chose, with plain newlines."""
     with naming(path):
-        text, doubt = decode_text(path.read_bytes())
+        text, doubt = decode_text(path.read_bytes(), _chosen.get())
     if doubt:
         _doubts.get({})[path] = doubt
     return text
 
 
 @contextmanager
-def noting_encodings() -> Iterator[list[str]]:
-    """A list that, once the block has ended, has a note for each encoding that `read_text` guessed in it."""
+def reading_text_as(encoding: str | None) -> Iterator[list[str]]:
+    """In the block, `read_text` takes this encoding. The list then has a note for each one that it had to guess."""
+    decode_text(b"", encoding or "ascii")
     doubts: dict[Path, str] = {}
     notes: list[str] = []
-    token = _doubts.set(doubts)
+    tokens = _doubts.set(doubts), _chosen.set(encoding)
     try:
         yield notes
     finally:
-        _doubts.reset(token)
+        _doubts.reset(tokens[0])
+        _chosen.reset(tokens[1])
     alike: dict[str, list[Path]] = {}
     for path, doubt in doubts.items():
         alike.setdefault(doubt.partition(",")[0], []).append(path)
     for first, *others in alike.values():
         files = f"{first.name} and {len(others):,} more" if others else first.name
-        notes.append(f"{files}: {doubts[first]} If that is wrong, save it as UTF-8.")
+        notes.append(f"{files}: {doubts[first]} If that is wrong, give --text-encoding.")

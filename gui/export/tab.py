@@ -19,8 +19,8 @@ from ...core.convert.export import export, repair
 from ...core.convert.export_options import LEAVE_OUT, OUTPUT, REPAIR, TARGET, export_arguments
 from ...core.errors import StudioError
 from ...core.formats.tfrecord import TFRECORD
-from ...core.output.receipts import REJECTED_NAME
 from ...core.output.runner import Result
+from ...core.records.manifest import REJECTED_NAME
 from ...core.run.jobs import UPDATE_INTERVAL, Job, Update
 from ..preferences.language import translated
 from ..runtime.task import Failure, Task

@@ -39,7 +39,7 @@ class MeaningPanel(QWidget):
         self._wanted: Overrides = session.schema.overrides
         """Ahead of the schema's while a change is being applied, so that quick edits add up."""
         dataset = session.dataset
-        self._probe = cache(lambda: Probe([parse(payload) for payload in first_payloads(dataset, Job())]))
+        self._probe = cache(lambda: Probe([parse(payload) for payload in first_payloads(dataset.shards, Job())]))
         self._applying, self._searching = Task(self), Task(self)
         self._build()
         self._applying.succeeded.connect(self._on_applied)

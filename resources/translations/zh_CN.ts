@@ -628,6 +628,10 @@ There is no picture to show: {1}.</source>
       <translation>请将这些图像转换成与其余一致，或解码时指定 channels=3。</translation>
     </message>
     <message>
+      <source>Copy manifest.json again together with its shards, or build the dataset again.</source>
+      <translation>请将 manifest.json 与其分片一起重新复制，或重新构建数据集。</translation>
+    </message>
+    <message>
       <source>Copy the file again, or close the writer before the script ends. Repair saves the records before the cut.</source>
       <translation>请重新复制文件，或在脚本结束前关闭 writer。“修复”可保留截断处之前的记录。</translation>
     </message>
@@ -958,6 +962,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Make all grey</source>
       <translation>全部转为灰度</translation>
+    </message>
+    <message>
+      <source>Manifest cannot be trusted</source>
+      <translation>清单不可信</translation>
     </message>
     <message>
       <source>Mask does not fit</source>

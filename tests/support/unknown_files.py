@@ -161,7 +161,7 @@ def real_crops(folder):
     """A maker of pictures that cuts them out of the photos in three datasets of the corpus."""
     photos = []
     for name in ("slim-inception", "jpeg-in-image-raw", "od-raccoon"):
-        samples = samples_of(first_payloads(Dataset.open([folder / name]), Job()))
+        samples = samples_of(first_payloads(Dataset.open([folder / name]).shards, Job()))
         photos += [pixels_of(sample.images[0]) for sample in samples]
     photos = [each for each in photos if each.shape[2] == 3 and min(each.shape[:2]) > 140]
 

@@ -18,9 +18,9 @@ from ...errors import MediaError
 from ...media.images import encode_image, pixels_of
 from ...output.names import Names
 from ...output.plan import UNSUITED, Item, Output, Reject, ShardPlan, Tally
-from ...output.receipts import REJECTED_NAME
 from ...output.sink import Piece, Sink
 from ...records.example import parse
+from ...records.manifest import REJECTED_NAME
 from ...records.record_file import Record
 from ...records.record_set import RecordSet
 from ...run.jobs import Job
@@ -92,7 +92,7 @@ class FileSink(Sink, Generic[Row]):
 def rows_of(encode: Callable[[Entry], object], schema: Schema, items: Sequence[Item]) -> Iterator[tuple[Item, Output]]:
     """The Producer for a FileSink, whose items hold RecordSets."""
     for item, record in ((each, record) for each in items for record in each.data.records()):
-        entry = Entry(record, schema)
+        entry = Entry(record, schema.of_file(record.id.path))
         try:
             yield item, pickle.dumps(encode(entry))
         except MediaError as error:

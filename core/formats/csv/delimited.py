@@ -19,12 +19,10 @@ from ...output.plan import Reject
 from ...run.jobs import Job
 from ...storage.text import decode_text
 from ...storage.walk import IMAGE_NAME
+from ..source import TEXT_ENCODING
 from .cells import filled, is_blank, is_number
 
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
-TEXT_ENCODING = Option(
-    "text_encoding", "Text encoding", "Such as utf-8, gbk or cp1252, if the guess is wrong", Form.TEXT, unset="Guessed"
-)  # fmt: skip
 SEPARATOR = Option("separator", "Separator", "What stands between cells", Form.CHOICE, "auto", ("auto", *_SEPARATORS))
 HEADER_LINE = Option(
     "header_line", "Header line", "The line that names the columns, or 0 for none", Form.INTEGER, unset="Guessed"

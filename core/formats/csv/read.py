@@ -32,7 +32,7 @@ from ..common.pictures import PICTURE_OPTIONS, read_picture
 from ..images.read import number_classes
 from ..source import Inventory, Source, layout_option, stamp_of
 from .cells import COMMA, DECIMAL, FLOAT, TEXT, filled, first_rounded, is_blank, is_number, kind_of, number_in, value_in
-from .delimited import HEADER_LINE, SEPARATOR, TEXT_ENCODING, Row, Table, read_table
+from .delimited import HEADER_LINE, SEPARATOR, Row, Table, read_table
 from .roles import CENTRE_AND_SIZE, CORNERS, HEIGHT, ROLES, SPLIT, VALUES, WIDTH, Roles, check_roles, roles_of
 
 _TABLE_NAME = re.compile(r"\.(csv|tsv)$", re.IGNORECASE)
@@ -346,6 +346,6 @@ CSV = Source(
     "image paths with labels, one row a box, or a plain table",
     _recognise,
     _scan,
-    (COLUMNS, TEXT_ENCODING, SEPARATOR, DECIMAL, HEADER_LINE, *ANNOTATION_OPTIONS, _LAYOUT, *PICTURE_OPTIONS),
+    (COLUMNS, SEPARATOR, DECIMAL, HEADER_LINE, *ANNOTATION_OPTIONS, _LAYOUT, *PICTURE_OPTIONS),
     columns=_columns,
 )

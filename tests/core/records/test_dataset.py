@@ -121,7 +121,8 @@ def test_a_folder_is_one_dataset_with_splits(tmp_path):
         (b"my_validation.tfrecord", "validation"),
         (b"test/part-0", "test"),
     ]
-    [warning] = dataset.warnings()
+    missing, warning = dataset.warnings()
+    assert "only 2 of 11 shards are there" in missing
     assert "lost.tfrecord" in warning and "Git LFS" in warning
     assert len(indexed(tmp_path / "set" / "train-*")) == 2
 

@@ -49,7 +49,7 @@ def test_pictures_and_nothing_else(corpus, path, images, masks):
 
 def test_single_digits_with_no_size(corpus):
     dataset = Dataset.open([corpus / "made/digits-uint8.tfrecords"])
-    digits = [sample.images[0].array for sample in samples_of(first_payloads(dataset, Job()))]
+    digits = [sample.images[0].array for sample in samples_of(first_payloads(dataset.shards, Job()))]
     shapes = [[each.array.shape for each in samples_of([{"q": digit.tobytes()}])[0].images] for digit in digits]
     assert shapes.count([(28, 28, 1)]) >= 0.95 * len(digits), shapes
 

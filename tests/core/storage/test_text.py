@@ -1,7 +1,7 @@
 import pytest
 
 from tfrecord_studio.core.errors import StudioError
-from tfrecord_studio.core.storage.text import decode_text, noting_encodings, read_text
+from tfrecord_studio.core.storage.text import decode_text, read_text, reading_text_as
 
 CHINESE = [
     "狗",
@@ -45,13 +45,13 @@ def test_one_name_among_many_numbers_settles_the_encoding(name, encoding, rows_b
 def test_a_guess_other_than_unicode_is_noted_once_for_each_encoding(tmp_path):
     files = {"a": "汽车".encode("gbk"), "b": "고양이".encode("cp949"), "c": "飞机".encode("gbk")}
     files |= {"d": "猫".encode(), "e": "猫".encode("utf-16"), "f": b"ID3,a+AGE-b", "g": b""}
-    with noting_encodings() as notes:
+    with reading_text_as(None) as notes:
         for name, data in files.items():
             (tmp_path / name).write_bytes(data)
             read_text(tmp_path / name)
     assert notes == [
-        "a and 1 more: The text was read as gb18030 (Chinese), which gives '汽车'. If that is wrong, save it as UTF-8.",
-        "b: The text was read as cp949 (Korean), which gives '고양이'. If that is wrong, save it as UTF-8.",
+        "a and 1 more: The text was read as gb18030 (Chinese), which gives '汽车'. If that is wrong, give --text-encoding.",
+        "b: The text was read as cp949 (Korean), which gives '고양이'. If that is wrong, give --text-encoding.",
     ]
 
 

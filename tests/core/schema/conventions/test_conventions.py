@@ -24,7 +24,7 @@ BOX = {
 
 def first_sample(path):
     dataset = Dataset.open([path])
-    return pickle.loads(pickle.dumps(Schema.of(dataset))).content(first_payloads(dataset, Job())[0]).sample
+    return pickle.loads(pickle.dumps(Schema.of(dataset))).content(first_payloads(dataset.shards, Job())[0]).sample
 
 
 def test_deeplab():
