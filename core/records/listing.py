@@ -66,7 +66,7 @@ def list_files(paths: Sequence[str | Path], job: Job, skipped: list[StudioError]
     for file in files.values():
         split, manifest = listed.get(file.path, ("", None))
         named.append(replace(file, split=split or _split_of(file.path, root), manifest=manifest))
-    used = {path: manifests[path] for file in named if (path := file.manifest)}
+    used = {file.manifest: manifests[file.manifest] for file in named if file.manifest}
     if len(paths) == 1:
         named.sort(key=lambda file: (split_order(file.split), natural_key(str(file.path))))
     return Listing(_name(paths, root, len(named)), root, tuple(named), tuple(skipped), used, unreadable)

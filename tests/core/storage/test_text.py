@@ -50,7 +50,8 @@ def test_a_guess_other_than_unicode_is_noted_once_for_each_encoding(tmp_path):
             (tmp_path / name).write_bytes(data)
             read_text(tmp_path / name)
     assert notes == [
-        "a and 1 more: The text was read as gb18030 (Chinese), which gives '汽车'. If that is wrong, give --text-encoding.",
+        "a and 1 more: The text was read as gb18030 (Chinese), which gives '汽车'."
+        " If that is wrong, give --text-encoding.",
         "b: The text was read as cp949 (Korean), which gives '고양이'. If that is wrong, give --text-encoding.",
     ]
 
