@@ -11,10 +11,11 @@ from pathlib import Path
 
 from ..convert.executors import executor_for, worker_modules
 from ..convert.planner import check_output, plan_build, run_build
-from ..convert.recipe import RECIPE_NAME, Recipe, make_recipe, read_recipe
+from ..convert.recipe import Recipe, make_recipe, read_recipe
 from ..errors import StudioError
 from ..formats.registry import SOURCES
 from ..options import Option
+from ..output.companions import RECIPE_NAME
 from ..output.options import OUTPUT, RUN_OPTIONS, SCHEDULER, WORKERS
 from ..output.plan import Reject
 from ..output.runner import Existing

@@ -16,10 +16,10 @@ from ..formats.common.pictures import Target
 from ..formats.registry import SOURCES
 from ..formats.source import TEXT_ENCODING, Inventory
 from ..formats.tfrecord import TFRecordSink
+from ..output.companions import CLASS_NAMES, RECIPE_NAME, class_names_text
 from ..output.plan import Item, Plan, ShardPlan, deal, deal_one_each
 from ..output.runner import Existing, Result, write_dataset
 from ..output.splits import split_items
-from ..output.staging import CLASS_NAMES, class_names_text
 from ..records.manifest import Manifest
 from ..records.record_file import Compression
 from ..run.jobs import Job
@@ -28,7 +28,7 @@ from ..sample import Sample
 from ..schema.conventions.registry import CONVENTIONS
 from ..storage.text import reading_text_as
 from .converter import Converter
-from .recipe import RECIPE_NAME, Recipe, read_recipe, recipe_text
+from .recipe import Recipe, read_recipe, recipe_text
 
 _PROBED_ITEMS = 16
 
@@ -116,15 +116,16 @@ def plan_build(recipe: Recipe, job: Job) -> Build:
         warnings += [f"Too few items to give {name} any." for name in options["split"] or () if name not in splits]
     if options["shards"] and any(len(members) < options["shards"] for members in splits.values()):
         warnings.append(f"A split with fewer than {options['shards']} items gets one shard for each item.")
-    plan = Plan(
-        shards, converter, TFRecordSink(Compression(options["compression"])), manifest, files, inventory.rejects
-    )
+    sink = TFRecordSink(Compression(options["compression"]))
+    plan = Plan(shards, converter, sink, manifest, files, inventory.rejects, inventory.stamp)
     return Build(recipe, inventory, converter, plan, manifest, warnings)
 
 
 def _fingerprint(recipe: bytes, inventory: Inventory, shards: Sequence[ShardPlan]) -> str:
     """The classes and the dealing count too, as a source may take them from files beyond those that it stamps."""
-    digest = hashlib.sha256(ascii((__version__, inventory.stamp, inventory.classes, inventory.files, recipe)).encode())
+    digest = hashlib.sha256(
+        ascii((__version__, inventory.stamp.digest, inventory.classes, inventory.files, recipe)).encode()
+    )
     for shard in shards:
         digest.update("\0".join([shard.file, *(item.name for item in shard.items)]).encode(errors="backslashreplace"))
     return digest.hexdigest()

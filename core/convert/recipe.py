@@ -18,7 +18,6 @@ from ..formats.registry import SOURCES
 from ..options import Form, parse_all, path_text, typed_path
 from ..storage.text import read_text
 
-RECIPE_NAME = "recipe.toml"
 RECIPE_VERSION = 1
 
 

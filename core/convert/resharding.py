@@ -11,10 +11,10 @@ from pathlib import Path
 import numpy as np
 
 from ..formats.tfrecord import TFRecordSink
+from ..output.companions import CLASS_NAMES, class_names_text
 from ..output.names import Names
 from ..output.plan import SHARD_BYTES, Item, Plan, ShardPlan, safe_name
 from ..output.splits import UNSPLIT
-from ..output.staging import CLASS_NAMES, class_names_text
 from ..records.dataset import Dataset
 from ..records.manifest import Manifest
 from ..records.record_file import Compression, RecordFile

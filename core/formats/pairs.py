@@ -25,10 +25,11 @@ from ..run.jobs import Job
 from ..sample import Array, Mask, Picture, Sample
 from ..schema.conventions.pairs import MASK_OF
 from ..storage.files import natural_key
+from ..storage.stamp import stamp_of
 from ..storage.walk import IMAGE_NAME, files_in, glimpse, subfolders, walk
 from .common.nested import find_nested
 from .common.pictures import BGR, ENCODING, GRAY, INTERPOLATION, QUALITY, Target, conform_picture
-from .source import Inventory, Source, list_unreadable, stamp_of
+from .source import Inventory, Source, list_unreadable
 
 _HEIGHT, _WIDTH, _NAME = "height", "width", "filename"
 _MASK_FOLDER = re.compile(r"mask|label|seg(?:s|ment|$)|^ann", re.IGNORECASE)

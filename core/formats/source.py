@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
-import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,6 +13,7 @@ from ..output.plan import Item, Reject
 from ..records.example import Feature
 from ..run.jobs import Job
 from ..sample import Sample
+from ..storage.stamp import Stamp
 from .common.columns import Columns
 
 Encoder: TypeAlias = Callable[[Sample], dict[str, Feature]]
@@ -33,8 +32,8 @@ class Inventory:
     items: Sequence[Item]
     """In an order that does not depend on the file system."""
     read: Reader
-    stamp: str
-    """Changes when any input does; see `stamp_of`."""
+    stamp: Stamp
+    """Of every file that is read."""
     classes: Mapping[int, str] = field(default_factory=dict)
     rejects: Sequence[Reject] = ()
     warnings: Sequence[str] = ()
@@ -78,19 +77,6 @@ class Source:
 def list_unreadable(root: Path, rejects: list[Reject]) -> Callable[[str, OSError], None]:
     """For `walk`: puts what cannot be read under `root` on the bad list."""
     return lambda name, error: rejects.append(Reject(str(root / name), name, error.strerror or str(error)))
-
-
-def stamp_of(paths: Iterable[str | Path]) -> str:
-    """Stands for these files' names, sizes and times."""
-    digest = hashlib.sha256()
-    for path in paths:
-        try:
-            status = os.stat(path)
-            facts = status.st_size, status.st_mtime_ns
-        except OSError:
-            facts = -1, -1
-        digest.update(ascii((str(path), facts)).encode())
-    return digest.hexdigest()
 
 
 def layout_option(*names: str) -> Option:

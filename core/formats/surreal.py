@@ -27,11 +27,12 @@ from ..records.split_names import own_split, split_named
 from ..run.jobs import Job, in_batches
 from ..sample import Array, Pose, Pose3D, Sample, Visibility
 from ..schema.conventions import hmr
+from ..storage.stamp import stamp_of
 from ..storage.walk import glimpse, relative_name, walk
 from .common import clips
 from .common.person import MARGIN, MIN_VISIBLE, PERSON_HEIGHT, PersonRules, crop_sample, hidden_outside
 from .common.pictures import ENCODING, QUALITY
-from .source import Inventory, Source, layout_option, list_unreadable, stamp_of
+from .source import Inventory, Source, layout_option, list_unreadable
 
 _INFO = "_info.mat"
 _GENDERS = (Gender.FEMALE, Gender.MALE)
@@ -163,7 +164,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
             warnings.append(f"There is no {gender} SMPL model, so {gender} clips {fate}.")
     else:
         warnings.append(_NO_MODEL)
-    models = {gender: _model(path, stamp_of([path])) for gender, path in files.items()}
+    models = {gender: _model(path, stamp_of([path]).digest) for gender, path in files.items()}
     rules, headers = PersonRules.of(options), clips.likely_headers([clip.video for clip in found], job)
     names, weight = _names(found, clips.root_of(source, options)), (2 * rules.margin) ** 2 * _BYTES_A_PIXEL
     items = [

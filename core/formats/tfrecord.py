@@ -1,4 +1,4 @@
-"""TFRecord shards, each with an index beside it unless it is compressed. Reading them is the work of records/."""
+"""TFRecord shards, each with an index unless it is compressed. Reading them is the work of records/."""
 
 from __future__ import annotations
 
@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 
+from ..output.companions import index_names
 from ..output.plan import ShardPlan
 from ..output.sink import Piece, Sink
-from ..output.staging import index_name
 from ..records.record_file import Compression
 from ..records.writing import appending, write_index
 from ..run.jobs import Job
@@ -24,6 +24,8 @@ _BLOCK = 1 << 20
 @dataclass(frozen=True)
 class TFRecordSink(Sink):
     compression: Compression = Compression.NONE
+    index_folder: bool = False
+    """Indexes go in a folder of their own, where no glob for shards finds them."""
 
     def write(self, shard: ShardPlan, pieces: Iterable[Piece], job: Job) -> dict[str, Path]:
         parts = list(pieces)
@@ -44,7 +46,7 @@ class TFRecordSink(Sink):
             return {shard.file: path}
         index = parts[0].fresh_path()
         write_index(index, lengths)
-        return {index_name(shard.file): index, shard.file: path}
+        return {index_names(shard.file)[self.index_folder]: index, shard.file: path}
 
 
 def _joined(pieces: Sequence[Piece], compression: Compression, job: Job) -> Path:

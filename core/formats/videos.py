@@ -22,12 +22,13 @@ from ..pose.skeletons import POINTS, SKELETON_NAMES, bare_points, known_skeleton
 from ..run.jobs import Job
 from ..sample import Array, Label, Pose, Sample, Skeleton, Visibility
 from ..schema.conventions.frames import FRAME
+from ..storage.stamp import stamp_of
 from ..storage.walk import IMAGE_NAME, glimpse, relative_name, walk
 from .common import clips
 from .common.person import MARGIN, MIN_VISIBLE, PERSON_HEIGHT, PersonRules, crop_sample, hidden_outside, visible_points
 from .common.pictures import ENCODING, PICTURE_OPTIONS
 from .images.read import class_places, number_classes
-from .source import Inventory, Source, layout_option, list_unreadable, stamp_of
+from .source import Inventory, Source, layout_option, list_unreadable
 
 _AUTOMATIC = "auto"
 _JOINT_FILES_READ = 200

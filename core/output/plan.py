@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from ..errors import StudioError
 from ..records.manifest import Manifest
 from ..sample import Sample
+from ..storage.stamp import Stamp
 
 if TYPE_CHECKING:
     from .sink import Sink
@@ -110,6 +111,8 @@ class Plan:
     """Small files to put beside the shards, by name."""
     rejects: Sequence[Reject] = ()
     """Those found while listing."""
+    inputs: Stamp = field(default_factory=Stamp)
+    """Files that must not change while it runs, where reading them does not see to that."""
 
     @property
     def fingerprint(self) -> str:

@@ -16,27 +16,16 @@ from functools import partial
 from itertools import groupby, pairwise
 from pathlib import Path
 
-from ..errors import StudioError
+from ..errors import FileChangedError, StudioError
 from ..records.manifest import REJECTED_NAME, ManifestShard, write_manifest
 from ..run.jobs import Job
 from ..run.workers import Executor, run_all
 from ..storage.files import counted, replacing
+from .ownership import digests_of, fitted_to, has_content, manifest_in, remove, shard_names, strangers
 from .plan import Item, Plan, Reject
 from .receipts import Receipt, read_receipt, read_rejected, write_receipt, write_rejected
 from .sink import Piece
-from .staging import (
-    STAGE,
-    WORK,
-    Holds,
-    discard,
-    has_content,
-    holds,
-    index_name,
-    is_staged,
-    locked,
-    manifest_in,
-    swap_in,
-)
+from .staging import STAGE, WORK, Holds, discard, holds, is_staged, locked, swap_in
 from .tasks import Written, write_piece, write_shard
 
 _PIECE_BYTES = 32 << 20
@@ -61,6 +50,8 @@ class Result:
     rejects: Sequence[Reject]
     tallies: Mapping[str, int]
     """What had to be done to records, with how often."""
+    notes: Sequence[str] = ()
+    """What users should know about the output."""
 
     @property
     def written(self) -> int:
@@ -87,6 +78,8 @@ def write_dataset(
 ) -> Result:
     """Write a plan whose shards appear one by one, so that it can be resumed. Closes the executor."""
     with closing(executor), locked(folder, "Make room, then resume the build."):
+        if existing is Existing.OVERWRITE or holds(plan, folder) is not Holds.FINISHED:
+            plan = fitted_to(plan, folder)
         place = _place(plan, folder, existing)
         # A staged dataset that is finished was stopped in the swap, and some of its files may have moved up.
         done = manifest_in(place)
@@ -99,8 +92,8 @@ def write_dataset(
             rejects = read_rejected(place if (place / REJECTED_NAME).exists() else folder)
             result = Result(folder, files, splits, rejects, {})
         if place != folder:
-            swap_in(folder)
-        return result
+            swap_in(folder, plan.inputs)
+        return replace(result, notes=[*result.notes, *strangers(folder)])
 
 
 def write_plan(plan: Plan, folder: Path, executor: Executor, job: Job) -> Result:
@@ -147,10 +140,10 @@ class _Run:
             shutil.rmtree(leftover, ignore_errors=True)
         self._scratch.mkdir(parents=True)
         self._write_manifest(finished=False)
-        added = [name for name, data in plan.files.items() if not has_content(folder / name, data)]
-        for name in added:
-            with replacing(folder / name) as part:
-                part.write_bytes(plan.files[name])
+        for name, data in plan.files.items():
+            if not has_content(folder / name, data):
+                with replacing(folder / name) as part:
+                    part.write_bytes(data)
         try:
             plan.sink.open(folder)
             self._write_shards()
@@ -161,27 +154,31 @@ class _Run:
             self._executor.close()
             self._saver.shutdown()
             shutil.rmtree(self._scratch, ignore_errors=True)
+        try:
+            plan.inputs.check_unchanged(self._job)
+        except FileChangedError:
+            discard(folder)
+            raise
         receipts = [self._receipts[number] for number in range(len(plan.shards))]
         rejects = [*plan.rejects, *(reject for receipt in receipts for reject in receipt.rejects)]
         if rejects and receipts and not any(receipt.records for receipt in receipts):
-            shards = [shard.file for shard in plan.shards]
-            discard(folder, [*added, *shards, *map(index_name, shards)])
+            discard(folder)
             advice = f"Of {counted(len(rejects), 'item')}, it first {rejects[0]}"
             raise StudioError("no record could be written", advice=advice)
-        files, splits = list(own_files), Counter[str]()
+        files, splits, empty = list(own_files), Counter[str](), []
         for shard, receipt in zip(plan.shards, receipts, strict=True):
             if receipt.records or shard.keep_empty:
                 splits[shard.split] += receipt.records
                 files += [shard.file] if shard.file else []
             else:
-                (folder / shard.file).unlink()
-                (folder / index_name(shard.file)).unlink(missing_ok=True)
+                empty.append(shard.file)
+        remove(folder, shard_names(empty))
         if rejects or plan.manifest:
             write_rejected(folder, rejects)
         self._write_manifest(finished=True)
         shutil.rmtree(folder / WORK, ignore_errors=True)
         tallies = sum((Counter(receipt.tallies) for receipt in receipts), Counter(tallies))
-        return Result(folder, [folder / name for name in files], dict(splits), rejects, tallies)
+        return Result(folder, [folder / name for name in files], dict(splits), rejects, tallies, plan.sink.notes())
 
     def _write_shards(self) -> None:
         plan, job = self._plan, self._job
@@ -263,6 +260,7 @@ class _Run:
                 os.fsync(file.fileno())
         write_receipt(self._receipt_path(written.shard), receipt)
         for name, path in written.files.items():
+            (self._folder / name).parent.mkdir(exist_ok=True)
             os.replace(path, self._folder / name)
 
     def _receipt_path(self, shard: int) -> Path:
@@ -282,7 +280,8 @@ class _Run:
                 splits.setdefault(shard.split, []).append(ManifestShard(shard.file, records))
         if manifest := self._plan.manifest:
             listed = {name: tuple(shards) for name, shards in splits.items()}
-            write_manifest(self._folder, replace(manifest, finished=finished, splits=listed))
+            files = digests_of(self._plan.files)
+            write_manifest(self._folder, replace(manifest, finished=finished, splits=listed, files=files))
 
 
 def _ends(items: Sequence[Item], fewest: int, left: int, width: int) -> Iterator[int]:

@@ -59,3 +59,7 @@ class Sink(ABC):
     def close(self) -> tuple[Sequence[str], Mapping[str, int]]:
         """Gives the files of records that it has put in the folder itself, and tallies of what it had to change."""
         return (), {}
+
+    def notes(self) -> Sequence[str]:
+        """What users should know about the files. It is asked after `close`."""
+        return ()

@@ -5,20 +5,21 @@ from __future__ import annotations
 import errno
 import os
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
 
 from ..errors import StudioError, os_error
-from ..records.manifest import MANIFEST_NAME, REJECTED_NAME, Manifest, read_manifest, write_manifest
-from ..records.writing import INDEX_SUFFIX
+from ..records.manifest import MANIFEST_NAME, REJECTED_NAME, write_manifest
+from ..storage.stamp import Stamp
+from .companions import INDEX_FOLDER
+from .ownership import manifest_in, own_names, remove, replaceable_names
 from .plan import Plan
 
 WORK = ".unfinished"
 STAGE = ".replacement"
-CLASS_NAMES = "labels.txt"
 _LOCK = ".lock"
 
 
@@ -32,26 +33,7 @@ class Holds(Enum):
     CHANGED = auto()
     """An unfinished dataset of another recipe or source."""
     OTHER = auto()
-    """Another dataset, or files with the names that we would write."""
-
-
-def index_name(shard_file: str) -> str:
-    # In train.record-00001-of-00010, what looks like a suffix is all that tells the shards apart.
-    path = Path(shard_file)
-    return (path.stem if path.suffix[1:].isalpha() else path.name) + INDEX_SUFFIX
-
-
-def class_names_text(classes: Mapping[int, str]) -> bytes:
-    lines = (f"{number}:{' '.join(name.splitlines())}\n" for number, name in classes.items())
-    return "".join(lines).encode(errors="replace")
-
-
-def manifest_in(folder: Path) -> Manifest | None:
-    """A damaged manifest is merely a file in the way."""
-    try:
-        return read_manifest(folder)
-    except StudioError:
-        return None
+    """Another dataset, or what is left of one."""
 
 
 def is_staged(plan: Plan, folder: Path) -> bool:
@@ -65,16 +47,10 @@ def holds(plan: Plan, folder: Path) -> Holds:
     if manifest := manifest_in(folder):
         if manifest.fingerprint != plan.fingerprint:
             return Holds.OTHER if manifest.finished else Holds.CHANGED
-        whole = manifest.finished and all((folder / name).is_file() for name in _written_names(manifest, index=False))
+        names = [REJECTED_NAME, *(shard.file for _, shard in manifest.shards())]
+        whole = manifest.finished and all((folder / name).is_file() for name in names)
         return Holds.FINISHED if whole else Holds.UNFINISHED
-    shards = [name for shard in plan.shards for name in (shard.file, index_name(shard.file))]
-    different = [name for name, data in plan.files.items() if not has_content(folder / name, data)]
-    taken = any(os.path.lexists(folder / name) for name in (MANIFEST_NAME, REJECTED_NAME, *shards, *different))
-    return Holds.OTHER if taken else Holds.NOTHING
-
-
-def has_content(path: Path, data: bytes) -> bool:
-    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+    return Holds.OTHER if os.path.lexists(folder / MANIFEST_NAME) else Holds.NOTHING
 
 
 def free_space(folder: Path) -> int | None:
@@ -145,7 +121,7 @@ def all_at_once(folder: Path) -> Iterator[Path]:
         raise
 
 
-def swap_in(folder: Path) -> None:
+def swap_in(folder: Path, inputs: Stamp) -> None:
     """Move the staged dataset up. Run again after an interruption, it carries on."""
     stage, old = folder / STAGE, manifest_in(folder)
     new = manifest_in(stage)
@@ -154,7 +130,7 @@ def swap_in(folder: Path) -> None:
     if old is None or old.finished or old.fingerprint != new.fingerprint:
         if old is not None:
             write_manifest(folder, replace(old, finished=False, fingerprint=""))
-            _remove(folder, [*_written_names(old), *([CLASS_NAMES] if old.classes else [])])
+            remove(folder, replaceable_names(folder, inputs))
         write_manifest(folder, replace(new, finished=False))
     shutil.rmtree(folder / WORK, ignore_errors=True)
     _move_up(stage)
@@ -162,24 +138,18 @@ def swap_in(folder: Path) -> None:
 
 def _move_up(stage: Path) -> None:
     """The manifest goes last, since it says that the rest is there."""
+    if (stage.parent / INDEX_FOLDER).is_dir() and (stage / INDEX_FOLDER).is_dir():
+        for path in list((stage / INDEX_FOLDER).iterdir()):
+            os.replace(path, stage.parent / INDEX_FOLDER / path.name)
+        (stage / INDEX_FOLDER).rmdir()
     for name in sorted(set(os.listdir(stage)) - {WORK}, key=lambda name: name == MANIFEST_NAME):
         os.replace(stage / name, stage.parent / name)
     shutil.rmtree(stage)
 
 
-def discard(folder: Path, names: Sequence[str]) -> None:
-    _remove(folder, [*names, REJECTED_NAME, MANIFEST_NAME])
+def discard(folder: Path) -> None:
+    """Remove the dataset that was being written here."""
+    remove(folder, [*own_names(folder), MANIFEST_NAME])
     shutil.rmtree(folder / WORK, ignore_errors=True)
-
-
-def _written_names(manifest: Manifest, index: bool = True) -> list[str]:
-    shards = [shard.file for split in manifest.splits.values() for shard in split]
-    return [*shards, *(map(index_name, shards) if index else ()), REJECTED_NAME]
-
-
-def _remove(folder: Path, names: list[str]) -> None:
-    # The names come from a manifest, which anyone can edit, so they are matched and never joined to a path.
-    doomed = set(names)
-    for path in list(folder.iterdir()):
-        if path.name in doomed:
-            path.unlink()
+    if folder.name == STAGE:
+        shutil.rmtree(folder, ignore_errors=True)

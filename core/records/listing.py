@@ -6,13 +6,14 @@ import glob
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import NotRecordsError, StudioError, os_error
 from ..run.jobs import Job
 from ..storage.files import counted, natural_key
-from ..storage.walk import matching, walk
+from ..storage.walk import files_in, matching, walk
 from .identify import identify
 from .manifest import MANIFEST_NAME, DamagedManifestError, Manifest, read_manifest
 from .record_file import RecordFile
@@ -70,6 +71,16 @@ def list_files(paths: Sequence[str | Path], job: Job, skipped: list[StudioError]
     if len(paths) == 1:
         named.sort(key=lambda file: (split_order(file.split), natural_key(str(file.path))))
     return Listing(_name(paths, root, len(named)), root, tuple(named), tuple(skipped), used, unreadable)
+
+
+def record_files_in(folder: Path) -> list[str]:
+    """The names of the files directly in it that hold records, or are named as if they did."""
+    names = []
+    for path in files_in(folder, lambda name: not _NEVER_RECORDS.search(name)):
+        with suppress(StudioError, OSError):
+            if _RECORD_NAME.search(path.name) or identify(path, expected=False):
+                names.append(path.name)
+    return sorted(names, key=natural_key)
 
 
 def _nothing_found(paths: Sequence[str | Path]) -> StudioError:

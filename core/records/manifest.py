@@ -40,6 +40,8 @@ class Manifest:
     """By key in the records, the fields of its `FeatureSpec` that the records do not tell, such as a shape."""
     fingerprint: str = ""
     """Stands for the recipe and the source."""
+    files: Mapping[str, str] | None = None
+    """The SHA-256 of each small file that was written with it, by name. Release 0.1.0 did not list them."""
 
     def shards(self) -> list[tuple[str, ManifestShard]]:
         """Each with its split."""
@@ -87,6 +89,7 @@ def read_manifest(folder: Path) -> Manifest | None:
             classes={int(number): str(name) for number, name in document["classes"].items()},
             specs={key: dict(fields) for key, fields in document["readings"].items()},
             fingerprint=str(document["fingerprint"]),
+            files=None if document.get("files") is None else dict(document["files"]),
         )
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise DamagedManifestError(f"is damaged ({type(error).__name__}: {error})", path) from error

@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 from ...core.convert.planner import plan_build, plan_for
 from ...core.convert.preview import Mixture, Preview, preview
 from ...core.convert.recipe import Recipe
+from ...core.output.ownership import fitted_to
 from ...core.output.staging import Holds, free_space, holds
 from ...core.run.jobs import Job
 from ...core.storage.files import format_bytes
@@ -47,12 +48,16 @@ class PreviewResult:
 
 
 def look_ahead(recipe: Recipe, folder: Path, ratio: float, job: Job) -> PreviewResult:
-    seen = preview(plan_build(recipe, job), job)
+    build = plan_build(recipe, job)
+    plan = plan_for(build, folder)
+    if (held := holds(plan, folder)) is not Holds.FINISHED:
+        fitted_to(plan, folder)
+    seen = preview(build, job)
     thumbnails = []
     for content in seen.contents:
         job.check()
         thumbnails.append(render_thumbnail(content.sample, _THUMBNAIL, ratio=ratio))
-    return PreviewResult(seen, thumbnails, folder, holds(plan_for(seen.build, folder), folder), free_space(folder))
+    return PreviewResult(seen, thumbnails, folder, held, free_space(folder))
 
 
 class PreviewPage(QWidget):

@@ -14,9 +14,10 @@ from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from ...core.convert.executors import executor_for
 from ...core.convert.planner import check_output, run_build
-from ...core.convert.recipe import RECIPE_NAME, Recipe, make_recipe, read_recipe, recipe_text
-from ...core.errors import StudioError
+from ...core.convert.recipe import Recipe, make_recipe, read_recipe, recipe_text
+from ...core.errors import FileChangedError, StudioError
 from ...core.formats.registry import SOURCES
+from ...core.output.companions import RECIPE_NAME
 from ...core.output.runner import Existing, Result
 from ...core.output.staging import Holds
 from ...core.run.jobs import Job, Update
@@ -276,6 +277,8 @@ class Wizard(QWidget):
             workers, scheduler = self.options_page.where_to_run()
 
             def work(job: Job) -> Result:
+                # The preview may have stood for long.
+                build.plan.inputs.check_unchanged(job)
                 executor = executor_for(build, folder, Workers(workers), scheduler, job)
                 return run_build(build, folder, executor, job, existing)
 
@@ -294,6 +297,9 @@ class Wizard(QWidget):
         self.next_button.setFocus()
 
     def _show_failure(self, failure: Failure) -> None:
+        if isinstance(failure.error, FileChangedError):
+            self._show_refusal(failure)  # There is nothing to resume: the source must be looked at again.
+            return
         self._show_stopped()
         self.banner.show_failure(failure)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
@@ -14,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from ...options import Form, Option, Section
+from ...output.companions import LABEL_MAP_NAME, label_map
 from ...output.plan import Item, Reject
 from ...run.jobs import Job
 from ...sample import Skeleton
@@ -22,15 +22,13 @@ from ...schema.conventions import detection
 from ...schema.spec import FeatureSpec, Role
 from ...schema.spec_json import to_fields
 from ...storage.files import folded, natural_key
-from ..source import Inventory, stamp_of
+from ...storage.stamp import stamp_of
+from ..source import Inventory
 from .finder import IMAGES_FOLDER, Found, ImageFinder, stem_of
 from .objects import Entry, ObjectReader
 from .tidy import TIDY_OPTIONS, Rules
 
-LABEL_MAP_NAME = "label_map.pbtxt"
 UNLISTED = "unlisted"
-_SPECIAL = re.compile(r'["\\\x00-\x1f]')
-_ESCAPE = "\\{:03o}"
 OWN_SPLITS = Option(
     "own_splits", "Use the source's splits", "The source's own splits are kept, unless this is switched off",
     Form.FLAG, True, section=Section.FILES,
@@ -104,9 +102,26 @@ def inventory_of(found: Annotations, options: Mapping[str, Any], job: Job) -> In
         classes,
         found.rejects,
         warnings,
-        {LABEL_MAP_NAME: label_map(classes, skeleton.joints if skeleton else ())},
+        {LABEL_MAP_NAME: label_map(classes, _keypoints_by_class(entries, numbers, skeleton))},
         specs,
     )
+
+
+def _keypoints_by_class(
+    entries: Sequence[Entry], numbers: Mapping[str, int], skeleton: Skeleton | None
+) -> dict[int, dict[int, str]]:
+    """A label may occur once in a label map, so each goes under the first class in which it is labelled."""
+    labelled: dict[int, set[int]] = {}
+    joints = skeleton.joints if skeleton else ()
+    for thing in (thing for entry in entries for thing in entry.things if len(thing.joints)):
+        if len(slots := labelled.setdefault(numbers[thing.name], set())) < len(joints):
+            slots.update(slot for slot, flag in enumerate(thing.joints[2::3]) if flag > 0)
+    first, listed = min(labelled or numbers.values(), default=0), dict[int, dict[int, str]]()
+    for slot, joint in enumerate(joints):
+        if joints.index(joint) == slot:
+            owner = min((number for number, slots in labelled.items() if slot in slots), default=first)
+            listed.setdefault(owner, {})[slot] = joint
+    return listed
 
 
 def chosen_classes(options: Mapping[str, Any], found: Annotations, first: int) -> dict[int, str]:
@@ -196,12 +211,3 @@ def size_of(path: str) -> int:
         return os.path.getsize(path)
     except OSError:
         return 0  # Reading it will put the cause on the bad list.
-
-
-def label_map(classes: Mapping[int, str], joints: Iterable[str] = ()) -> bytes:
-    def quoted(text: str) -> str:
-        return f'"{_SPECIAL.sub(lambda match: _ESCAPE.format(ord(match[0])), text)}"'
-
-    points = "".join(f"  keypoints {{\n    id: {slot}\n    label: {quoted(j)}\n  }}\n" for slot, j in enumerate(joints))
-    items = (f"item {{\n  id: {number}\n  name: {quoted(name)}\n{points}}}\n" for number, name in classes.items())
-    return "".join(items).encode(errors="replace")

@@ -18,12 +18,13 @@ from ...records.framing import MAX_RECORD_BYTES
 from ...run.jobs import Job
 from ...sample import Array, Label, Sample
 from ...schema.conventions.registry import CONVENTIONS
+from ...storage.stamp import stamp_of
 from ...storage.walk import IMAGE_NAME, glimpse, spot
 from ..annotation.inventory import OWN_SPLITS, settled_splits
 from ..common.columns import COLUMNS, IGNORE, IMAGE, LABEL, Column, Columns, check_free, encode_values
 from ..common.pictures import PICTURE_OPTIONS
 from ..images.read import number_classes
-from ..source import Inventory, Source, layout_option, list_unreadable, stamp_of
+from ..source import Inventory, Source, layout_option, list_unreadable
 from . import cifar
 from .files import RowReader, Stored, row_reader_for
 from .sets import (
@@ -115,7 +116,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     classes, list_file = cifar.class_names(Path(next(iter(sets[0].arrays.values())).path).parent, label, warnings)
     files = [stored.path for each in sets for stored in each.arrays.values()]
     stamp = stamp_of([*dict.fromkeys(files), *([list_file] if list_file else [])])
-    row_reader = row_reader_for(stamp)
+    row_reader = row_reader_for(stamp.digest)
     for each in sets:
         if stored := each.arrays.get(named.get(CLASS_NAMES, "")):
             classes = dict(enumerate(_texts(row_reader.rows(stored, 0, stored.shape[0], job))))
@@ -158,7 +159,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
             items.append(Item(f"{prefix}{number}", size, split, label=value, data=(rows, number, name)))
     values = {n: s for each in sets for n, s in each.arrays.items() if roles[n] == VALUES}
     warnings += _remarks(sets, values, named.get(IMAGE), label)
-    found = Inventory(items, _Reader(stamp), stamp, classes, rejects, warnings, specs=_specs(values))
+    found = Inventory(items, _Reader(stamp.digest), stamp, classes, rejects, warnings, specs=_specs(values))
     if not has_pictures:
         return replace(found, encode=encode_values, layout="")
     check_free(list(values), CONVENTIONS[options["layout"]].keys)

@@ -22,6 +22,7 @@ from ...run.jobs import Job
 from ...sample import Label, Sample
 from ...schema.conventions.registry import CONVENTIONS
 from ...storage.files import natural_key
+from ...storage.stamp import stamp_of
 from ...storage.walk import IMAGE_NAME, glimpse, spot
 from ..annotation.finder import IMAGES_FOLDER, Found, ImageFinder, images_root
 from ..annotation.inventory import ANNOTATION_OPTIONS, Annotations, inventory_of, lookalikes, settled_splits, size_of
@@ -30,7 +31,7 @@ from ..annotation.tidy import TIDY_OPTIONS
 from ..common.columns import COLUMNS, IGNORE, IMAGE, LABEL, Column, Columns, check_free, encode_values
 from ..common.pictures import PICTURE_OPTIONS, read_picture
 from ..images.read import number_classes
-from ..source import Inventory, Source, layout_option, stamp_of
+from ..source import Inventory, Source, layout_option
 from .cells import COMMA, DECIMAL, FLOAT, TEXT, filled, first_rounded, is_blank, is_number, kind_of, number_in, value_in
 from .delimited import HEADER_LINE, SEPARATOR, Row, Table, read_table
 from .roles import CENTRE_AND_SIZE, CORNERS, HEIGHT, ROLES, SPLIT, VALUES, WIDTH, Roles, check_roles, roles_of

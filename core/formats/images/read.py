@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import re
 import stat
@@ -18,6 +17,7 @@ from ...output.plan import Item, Reject
 from ...records.split_names import split_in, split_named
 from ...run.jobs import Job
 from ...sample import Label, Sample
+from ...storage.stamp import Stamp, facts_of
 from ...storage.walk import glimpse, is_image_name, subfolders, walk_in_runs
 from ..common.pictures import PICTURE_OPTIONS, read_picture
 from ..source import Inventory, Source, layout_option, list_unreadable
@@ -34,23 +34,24 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     rejects: list[Reject] = []
     found: list[tuple[str, list[str], list[int]]] = []
     others: list[str] = []
-    digest = hashlib.sha256()
+    stamp = Stamp(root)
     unreadable = list_unreadable(root, rejects)
     for prefix, entries in walk_in_runs(root, job, unreadable):
-        stamps = []
+        names, sizes = [], []
         for entry in entries:
             name = prefix + entry.name
             try:
                 status = entry.stat()
                 if stat.S_ISREG(status.st_mode) and (is_image_name(name) or _starts_like_an_image(entry.path)):
-                    stamps.append((name, status.st_size, status.st_mtime_ns))
+                    names.append(name)
+                    sizes.append(status.st_size)
+                    stamp.add(name, facts_of(status))
                 else:
                     others.append(name)
             except OSError as error:
                 unreadable(name, error)
-        if stamps:
-            found.append((prefix[:-1], [stamp[0] for stamp in stamps], [stamp[1] for stamp in stamps]))
-            digest.update("".join(map(ascii, stamps)).encode())
+        if names:
+            found.append((prefix[:-1], names, sizes))
     if not found:
         raise StudioError("no image was found here", root, advice=f"It must hold {IMAGES.looks_for}.")
 
@@ -74,7 +75,7 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     if numbers and (bare := list(dict.fromkeys(split for split, name in places.values() if not name))):
         warnings.append(f"There are no class folders in {', '.join(bare)}, so those records have no label.")
     classes = dict(sorted((number, name) for name, number in numbers.items()))
-    return Inventory(items, partial(_read, str(root)), digest.hexdigest(), classes, rejects, warnings)
+    return Inventory(items, partial(_read, str(root)), stamp, classes, rejects, warnings)
 
 
 def _starts_like_an_image(path: str) -> bool:

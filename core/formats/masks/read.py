@@ -21,6 +21,7 @@ from ...run.jobs import Job
 from ...sample import Mask, Sample
 from ...schema.class_names import ClassFile, read_class_file, read_unchosen
 from ...storage.files import folded
+from ...storage.stamp import stamp_of
 from ...storage.walk import IMAGE_NAME, files_in, files_named, relative_name, spot
 from ..annotation.finder import IMAGES_FOLDER, stem_of
 from ..annotation.image_sets import ImageSets
@@ -28,7 +29,7 @@ from ..annotation.inventory import CLASSES, OWN_SPLITS, settled_splits, size_of
 from ..annotation.objects import fitted_mask
 from ..annotation.tidy import DRAWN_ON, WRONG_SIZE, Rules
 from ..common.pictures import PICTURE_OPTIONS, read_picture
-from ..source import Inventory, Source, layout_option, list_unreadable, stamp_of
+from ..source import Inventory, Source, layout_option, list_unreadable
 from .ids import IdRule, choose_rule, looks_like_a_mask
 
 _OPTIONS = (

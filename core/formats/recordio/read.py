@@ -24,11 +24,12 @@ from ...records.split_names import own_split, split_in
 from ...run.jobs import Job
 from ...sample import Array, Label, Sample
 from ...storage.files import natural_key, read_at
+from ...storage.stamp import stamp_of
 from ...storage.text import read_text
 from ...storage.walk import files_in, glimpse
 from ..common.nested import Nested, find_nested
 from ..common.pictures import PICTURE_OPTIONS
-from ..source import Inventory, Source, layout_option, stamp_of
+from ..source import Inventory, Source, layout_option
 from . import framing as recordio
 
 LABEL_ARRAY = "label_array"

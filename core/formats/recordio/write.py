@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import MediaError
-from ...output.staging import CLASS_NAMES, class_names_text
+from ...output.companions import CLASS_NAMES, class_names_text
 from ...records.example import MISSING
 from ...run.jobs import Job
 from ...sample import Label

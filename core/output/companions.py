@@ -1,0 +1,43 @@
+"""The files that go with a dataset's shards: their names, and the text of those that name its classes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from ..records.writing import INDEX_SUFFIX
+
+RECIPE_NAME = "recipe.toml"
+CLASS_NAMES = "labels.txt"
+LABEL_MAP_NAME = "label_map.pbtxt"
+INDEX_FOLDER = "indexes"
+_SPECIAL = re.compile(r'["\\\x00-\x1f]')
+_ESCAPE = "\\{:03o}"
+
+
+def index_names(shard_file: str) -> tuple[str, str]:
+    """Beside the shard, and in the folder of indexes."""
+    # In train.record-00001-of-00010, what looks like a suffix is all that tells the shards apart.
+    path = Path(shard_file)
+    name = (path.stem if path.suffix[1:].isalpha() else path.name) + INDEX_SUFFIX
+    return name, f"{INDEX_FOLDER}/{name}"
+
+
+def class_names_text(classes: Mapping[int, str]) -> bytes:
+    lines = (f"{number}:{' '.join(name.splitlines())}\n" for number, name in classes.items())
+    return "".join(lines).encode(errors="replace")
+
+
+def label_map(classes: Mapping[int, str], keypoints: Mapping[int, Mapping[int, str]] | None = None) -> bytes:
+    """`keypoints` has, by class, the labels that are listed under it, by slot."""
+
+    def quoted(text: str) -> str:
+        return f'"{_SPECIAL.sub(lambda match: _ESCAPE.format(ord(match[0])), text)}"'
+
+    def item(number: int) -> str:
+        labels = (keypoints or {}).get(number, {}).items()
+        points = "".join(f"  keypoints {{\n    id: {slot}\n    label: {quoted(text)}\n  }}\n" for slot, text in labels)
+        return f"item {{\n  id: {number}\n  name: {quoted(classes[number])}\n{points}}}\n"
+
+    return "".join(map(item, classes)).encode(errors="replace")

@@ -1,0 +1,72 @@
+"""The files that a build reads, as they were when it was planned."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import sys
+from array import array
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..errors import FileChangedError
+from ..run.jobs import Job
+
+Facts = tuple[int, int, int]
+_RANGE = 2**63
+_ABSENT = -1, -1, -1
+# It tells a file from another that was given its size and time. On macOS, merely viewing one sets its time of change.
+_MARK = "st_ino" if sys.platform == "darwin" else "st_ctime_ns"
+
+
+def facts_of(status: os.stat_result) -> Facts:
+    """Each fits 64 bits, which a time or an inode need not."""
+    return status.st_size, status.st_mtime_ns % _RANGE, getattr(status, _MARK) % _RANGE
+
+
+def _facts_at(path: str) -> Facts:
+    try:
+        return facts_of(os.stat(path))
+    except OSError:
+        return _ABSENT
+
+
+class Stamp:
+    def __init__(self, root: str | Path = "") -> None:
+        """Names start at `root`."""
+        self._start = os.path.join(root, "")
+        self._names: list[str] = []
+        self._facts = array("q")
+        self._digest = hashlib.sha256()
+
+    def add(self, name: str, facts: Facts) -> None:
+        self._names.append(name)
+        self._facts.extend(facts)
+        # Builds that a release left unfinished are resumed by this digest, so what goes into it must stay.
+        self._digest.update(ascii((name, *facts[:2]) if self._start else (name, facts[:2])).encode())
+
+    @property
+    def digest(self) -> str:
+        """Stands for the files' names, sizes and times."""
+        return self._digest.hexdigest()
+
+    def includes(self, path: Path) -> bool:
+        named = (self._start + name for name in self._names if name.endswith(path.name))
+        return any(os.path.realpath(each) == os.path.realpath(path) for each in named)
+
+    def check_unchanged(self, job: Job) -> None:
+        if self._names:
+            job.begin("Checking the source", len(self._names), "files")
+        for name, before in zip(self._names, zip(*[iter(self._facts)] * 3, strict=True), strict=True):
+            if (now := _facts_at(self._start + name)) != before:
+                what = "was removed" if now == _ABSENT else "appeared" if before == _ABSENT else "was changed"
+                cause = f"the file {what} after the build was planned, so old and new data would be mixed"
+                raise FileChangedError(cause, self._start + name, advice="Build again when the source is at rest.")
+            job.advance()
+
+
+def stamp_of(paths: Iterable[str | Path]) -> Stamp:
+    stamp = Stamp()
+    for path in map(str, paths):
+        stamp.add(path, _facts_at(path))
+    return stamp
