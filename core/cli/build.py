@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ..convert.executors import executor_for, worker_modules
 from ..convert.planner import check_output, plan_build, run_build
-from ..convert.recipe import Recipe, make_recipe, read_recipe
+from ..convert.recipe import Recipe, changed_options, make_recipe, read_recipe
 from ..errors import StudioError
 from ..formats.registry import SOURCES
 from ..options import Option
@@ -74,12 +74,17 @@ def run(arguments: argparse.Namespace) -> int:
             warn(warning)
         executor = executor_for(build, folder, local, scheduler, job)
         result = run_build(build, folder, executor, job, existing)
+    for note in result.notes:
+        warn(note)
     if arguments.json:
         files = [str(file) for file in result.files]
         counts = {"splits": dict(result.splits), "changes": dict(result.tallies)}
-        print_json({"written": result.written, "rejected": result.rejected, "files": files, **counts})
+        config = {"config": list(result.config)} if result.config else {}
+        print_json({"written": result.written, "rejected": result.rejected, "files": files, **counts, **config})
     else:
         print(result, *(f"{count:,} {change}" for change, count in result.tallies.items()), sep="\n")
+        if result.config:
+            print("", *result.config, sep="\n")
     return 0
 
 
@@ -96,4 +101,4 @@ def _recipe_and_folder(arguments: argparse.Namespace, folder: str | None) -> tup
     output = output or named or (path.parent if path.name == RECIPE_NAME else None)
     if output is None:
         raise StudioError("names no output folder", path, advice="Give -o DIR.")
-    return make_recipe(recipe.kind, recipe.source, {**recipe.options, **options}), output
+    return make_recipe(recipe.kind, recipe.source, changed_options(recipe) | options), output

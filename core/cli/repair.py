@@ -37,6 +37,8 @@ def report(result: Result, as_json: bool) -> None:
         warn(reject)
     for change, count in result.tallies.items():
         warn(f"{count:,} {change}")
+    for note in result.notes:
+        warn(note)
     if not result.written:
         warn("there was no record to write")
     if as_json:

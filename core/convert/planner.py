@@ -20,6 +20,7 @@ from ..output.companions import CLASS_NAMES, RECIPE_NAME, class_names_text
 from ..output.plan import Item, Plan, ShardPlan, deal, deal_one_each
 from ..output.runner import Existing, Result, write_dataset
 from ..output.splits import split_items
+from ..output.trainers import FOLDER, INDEXES, trainer_of
 from ..records.manifest import Manifest
 from ..records.record_file import Compression
 from ..run.jobs import Job
@@ -29,6 +30,7 @@ from ..schema.conventions.registry import CONVENTIONS
 from ..storage.text import reading_text_as
 from .converter import Converter
 from .recipe import Recipe, read_recipe, recipe_text
+from .trainer_config import config_lines
 
 _PROBED_ITEMS = 16
 
@@ -68,6 +70,9 @@ def plan_build(recipe: Recipe, job: Job) -> Build:
     target = target and replace(target, copies_jpegs=inventory.copies_jpegs)
     items, layout, renamed = inventory.items, options.get("layout", ""), options["rename"] or {}
     layout = layout if inventory.layout is None else inventory.layout
+    if (trainer := trainer_of(options)) and layout not in trainer.layouts:
+        cause = f"gives {f'the {layout} layout' if layout else 'no images'}, which {trainer.title} does not read"
+        raise StudioError(cause, recipe.source, advice=f"It needs the {' or '.join(trainer.layouts)} layout.")
     if all(item.split for item in items) and options["split"] != SOURCES[recipe.kind].options["split"].default:
         names = ", ".join(dict.fromkeys(item.split for item in items))
         advice = "Leave the split option out, or build from one split alone."
@@ -90,6 +95,12 @@ def plan_build(recipe: Recipe, job: Job) -> Build:
         )
 
     splits = split_items(items, options["split"] or {}, options["seed"], job, options["stratify"])
+    warnings = [*inventory.warnings, *_surprises(recipe, target)]
+    if not all(item.split for item in items):
+        warnings += [f"Too few items to give {name} any." for name in options["split"] or () if name not in splits]
+    if trainer:
+        splits = trainer.named_splits(splits)
+        warnings += trainer.warnings(splits, options)
     seed = options["seed"] if options["shuffle"] else None
     mix = not inventory.shuffled and any(item.records > 1 for item in items)
     shards = (
@@ -97,6 +108,7 @@ def plan_build(recipe: Recipe, job: Job) -> Build:
         if options.get("per_clip")
         else deal(splits, seed, options["shards"], options["one_file"] or "", mix)
     )
+    shards = trainer.named_shards(shards) if trainer else shards
     text = recipe_text(recipe)
     manifest = Manifest(
         finished=False,
@@ -111,12 +123,9 @@ def plan_build(recipe: Recipe, job: Job) -> Build:
     files = {RECIPE_NAME: text, **inventory.files}
     if inventory.classes:
         files[CLASS_NAMES] = class_names_text(inventory.classes)
-    warnings = [*inventory.warnings, *_surprises(recipe, target)]
-    if not all(item.split for item in items):
-        warnings += [f"Too few items to give {name} any." for name in options["split"] or () if name not in splits]
     if options["shards"] and any(len(members) < options["shards"] for members in splits.values()):
         warnings.append(f"A split with fewer than {options['shards']} items gets one shard for each item.")
-    sink = TFRecordSink(Compression(options["compression"]))
+    sink = TFRecordSink(Compression(options["compression"]), options[INDEXES.name] == FOLDER)
     plan = Plan(shards, converter, sink, manifest, files, inventory.rejects, inventory.stamp)
     return Build(recipe, inventory, converter, plan, manifest, warnings)
 
@@ -158,7 +167,10 @@ def plan_for(build: Build, folder: Path) -> Plan:
 
 def run_build(build: Build, folder: Path, executor: Executor, job: Job, existing: Existing = Existing.REFUSE) -> Result:
     check_output(build.recipe, folder)
-    return write_dataset(plan_for(build, folder), folder, executor, job, existing)
+    result = write_dataset(plan_for(build, folder), folder, executor, job, existing)
+    if trainer := trainer_of(build.recipe.options):
+        return replace(result, config=config_lines(trainer, result, build.inventory, job))
+    return result
 
 
 def _check_names(keys: Sequence[str], renamed: Mapping[str, str]) -> None:

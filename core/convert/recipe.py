@@ -16,6 +16,7 @@ import tomli_w
 from ..errors import StudioError
 from ..formats.registry import SOURCES
 from ..options import Form, parse_all, path_text, typed_path
+from ..output.trainers import TRAINER, trainer_of
 from ..storage.text import read_text
 
 RECIPE_VERSION = 1
@@ -37,9 +38,21 @@ def make_recipe(kind: str, source: str | Path, options: Mapping[str, object] | N
         raise StudioError(f"there is no kind of source called {kind!r}", advice=f"Choose from {', '.join(SOURCES)}.")
     declared, given = SOURCES[kind].options, options or {}
     for name in given:
+        if name == TRAINER.name and name not in declared:
+            raise StudioError(f"none of the trainers reads what {kind} gives", advice=f"Leave {TRAINER.flag} out.")
         if name not in declared:
             raise StudioError(f"{kind} has no option {name!r}", advice=f"Its options are {', '.join(declared)}.")
-    return Recipe(kind, typed_path(str(source)), parse_all(declared.values(), given))
+    chosen = declared.get(TRAINER.name, TRAINER).parse(given.get(TRAINER.name))
+    values = parse_all(SOURCES[kind].options_for(chosen).values(), given)
+    if trainer := trainer_of(values):
+        trainer.check(declared, values)
+    return Recipe(kind, typed_path(str(source)), values)
+
+
+def changed_options(recipe: Recipe) -> dict[str, Any]:
+    """Those that do not have their default, which is all that it takes to make the recipe again."""
+    declared = SOURCES[recipe.kind].options_for(recipe.options.get(TRAINER.name))
+    return {name: value for name, value in recipe.options.items() if value != declared[name].default}
 
 
 def recipe_text(recipe: Recipe, output: Path | None = None) -> bytes:
@@ -88,8 +101,8 @@ def read_recipe(path: Path) -> tuple[Recipe, Path | None]:
 def command_line(recipe: Recipe, output: Path) -> str:
     """The command that builds the same dataset, quoted for this system's shell."""
     words = ["tfrecord-studio", "build", recipe.kind, str(recipe.source), "-o", str(output)]
-    for name, option in SOURCES[recipe.kind].options.items():
-        if recipe.options[name] != option.default:
-            text = "" if option.form is Form.FLAG else option.text(recipe.options[name])
-            words += [f"{option.flag}={text}"] if text.startswith("-") else filter(None, (option.flag, text))
+    for name, value in changed_options(recipe).items():
+        option = SOURCES[recipe.kind].options[name]
+        text = "" if option.form is Form.FLAG else option.text(value)
+        words += [f"{option.flag}={text}"] if text.startswith("-") else filter(None, (option.flag, text))
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

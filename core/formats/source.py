@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from ..options import Form, Option, Section
 from ..output.options import COMPRESSION, ONE_FILE, SEED, SHARDS, SHUFFLE, SPLIT, STRATIFY
 from ..output.plan import Item, Reject
+from ..output.trainers import AUTOMATIC_LAYOUT, FOLDER, INDEXES, TRAINER, TRAINERS
 from ..records.example import Feature
 from ..run.jobs import Job
 from ..sample import Sample
@@ -51,6 +52,8 @@ class Inventory:
     """An item's records are drawn at random already, so shards need no second shuffle within."""
     copies_jpegs: bool = False
     """Its JPEGs were prepared for training already, so those that need no change need not be decoded."""
+    highest_id: int = 0
+    """Of a class, where the data may have more than `classes` names. Only a build for a trainer needs it."""
 
 
 @dataclass(frozen=True)
@@ -67,11 +70,26 @@ class Source:
     """Without PICTURE_OPTIONS, pictures are stored as they are read. One named as a common option replaces it."""
     columns: Callable[[Path, Mapping[str, Any], Job], Columns] | None = None
     """For a source with the option `columns`: a quick look at them, for the wizard."""
+    for_trainers: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """By trainer, further defaults that change for it."""
 
     @property
     def options(self) -> dict[str, Option]:
         own = {option.name: option for option in self.own_options}
-        return own | {option.name: own.get(option.name, option) for option in COMMON_OPTIONS}
+        layouts = set(own["layout"].choices if "layout" in own else ())
+        trainers = tuple(name for name, trainer in TRAINERS.items() if layouts.intersection(trainer.layouts))
+        first = {TRAINER.name: replace(TRAINER, choices=trainers)} if trainers else {}
+        return first | own | {option.name: own.get(option.name, option) for option in COMMON_OPTIONS}
+
+    def options_for(self, trainer: str | None) -> dict[str, Option]:
+        """With the defaults that this trainer has."""
+        options = self.options
+        if trainer is None:
+            return options
+        fitting = (*TRAINERS[trainer].layouts, AUTOMATIC_LAYOUT)
+        layout = next(each for each in options["layout"].choices if each in fitting)
+        defaults = {"layout": layout, INDEXES.name: FOLDER, **self.for_trainers.get(trainer, {})}
+        return options | {name: replace(options[name], default=value) for name, value in defaults.items()}
 
 
 def list_unreadable(root: Path, rejects: list[Reject]) -> Callable[[str, OSError], None]:
@@ -90,4 +108,4 @@ RENAME = Option(
 TEXT_ENCODING = Option(
     "text_encoding", "Text encoding", "Such as utf-8, gbk or cp1252, if the guess is wrong", Form.TEXT, unset="Guessed"
 )  # fmt: skip
-COMMON_OPTIONS = (TEXT_ENCODING, RENAME, SPLIT, STRATIFY, SHUFFLE, SEED, SHARDS, ONE_FILE, COMPRESSION)
+COMMON_OPTIONS = (TEXT_ENCODING, RENAME, SPLIT, STRATIFY, SHUFFLE, SEED, SHARDS, ONE_FILE, COMPRESSION, INDEXES)

@@ -20,6 +20,7 @@ from ..media.images import picture_from_array
 from ..media.video import VIDEO_SUFFIXES, Frame, is_video_name, read_frames
 from ..options import Form, Option
 from ..output.plan import Item, Reject
+from ..output.trainers import trainer_of
 from ..pose.skeletons import known_skeleton
 from ..pose.smpl import FaceModel, Gender, find_models, load_model
 from ..pose.surreal import HEAD_TOP, SIZE, Body, ClipInfo, Mirror, camera_for, fits_size, pictured_body, read_info
@@ -41,6 +42,10 @@ _BYTES_A_PIXEL = 0.3
 _NO_MODEL = (
     "The five face points are stored as hidden: SURREAL does not hold them, and SMPL's licence lets us ship no model."
     " To have them, give the folder with your own under SMPL models (--smpl)."
+)
+_HEAD_TOP = (
+    "SURREAL has no head top, so the last of the 14 3D joints lies inside the head. It is hidden in 2D, but HMR's 3D"
+    " loss takes all 14 with no mask, and will pull the head top down unless you leave that joint out of it."
 )
 _MIRROR_KEPT = "Left and right are exchanged in every record, since the mirror is left uncorrected."
 
@@ -154,6 +159,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     if not found:
         raise StudioError("no SURREAL clip was found here", source, advice=f"It must hold {SURREAL.looks_for}.")
     warnings = [_MIRROR_KEPT] if options["mirror"] == Mirror.NONE else []
+    warnings += [_HEAD_TOP] if trainer_of(options) else []
     files: dict[Gender, Path] = {}
     if options["smpl"]:
         job.begin("Reading SMPL models")
@@ -165,7 +171,8 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     else:
         warnings.append(_NO_MODEL)
     models = {gender: _model(path, stamp_of([path]).digest) for gender, path in files.items()}
-    rules, headers = PersonRules.of(options), clips.likely_headers([clip.video for clip in found], job)
+    rules = replace(PersonRules.of(options), by_parts=False)
+    headers = clips.likely_headers([clip.video for clip in found], job)
     names, weight = _names(found, clips.root_of(source, options)), (2 * rules.margin) ** 2 * _BYTES_A_PIXEL
     items = [
         Item(name, int(header.frames * weight), clip.split, records=max(header.frames, 1), data=(clip.video, clip.info))

@@ -52,6 +52,8 @@ class Result:
     """What had to be done to records, with how often."""
     notes: Sequence[str] = ()
     """What users should know about the output."""
+    config: Sequence[str] = ()
+    """The lines for the config of the trainer that it was built for."""
 
     @property
     def written(self) -> int:

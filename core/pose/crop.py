@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 import cv2
 import numpy as np
 
@@ -51,12 +53,30 @@ def inside(points: Array, size: tuple[int, int]) -> Array:
     return within
 
 
-def crop_person(points: Array, size: tuple[int, int], height: float, margin: int) -> PersonCrop | None:
-    """The crop for these visible joints. None when they span nothing, or nothing of the picture would be left."""
+def whole_span(joints: Mapping[str, Array]) -> float:
+    """As HMR's COCO converter reckons what a whole person would span, from the joints that are there, by name.
+
+    With an ankle it is their diagonal. Without, it is twice the torso, or else three times the diagonal.
+    """
+    diagonal = float(np.linalg.norm(np.ptp(list(joints.values()), axis=0))) if joints else 0.0
+    if joints.keys() & {"left ankle", "right ankle"}:
+        return diagonal
+    sides = [(joints.get(f"{side} shoulder"), joints.get(f"{side} hip")) for side in ("left", "right")]
+    torsos = [np.linalg.norm(top - bottom) for top, bottom in sides if top is not None and bottom is not None]
+    return 2 * float(np.mean(torsos)) if torsos else 3 * diagonal
+
+
+def crop_person(
+    points: Array, size: tuple[int, int], height: float, margin: int, span: float | None = None
+) -> PersonCrop | None:
+    """The crop for these joints, in which `span`, or else their diagonal, becomes `height`.
+
+    None when they span nothing, or nothing of the picture would be left.
+    """
     if not len(points):
         return None
     xs, ys = points.T.tolist()
-    diagonal = float(np.hypot(max(xs) - min(xs), max(ys) - min(ys)))
+    diagonal = float(np.hypot(max(xs) - min(xs), max(ys) - min(ys))) if span is None else span
     if not diagonal * _LARGEST_SCALE > height:
         return None
     scale = height / diagonal

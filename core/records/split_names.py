@@ -58,21 +58,21 @@ def usual_name(split: str) -> str:
     return _USUAL.get(split, split)
 
 
-def _purpose(split: str) -> str:
+def purpose_of(split: str) -> str:
     """A build keeps the names of its source's folders, so a split can be called Training_Set or train2017."""
     return usual_name(split_in([split]).removeprefix("mini")) or split
 
 
 def is_training(split: str) -> bool:
     """Records that have no split count as training data."""
-    return _purpose(split) in ("", "train", "trainval")
+    return purpose_of(split) in ("", "train", "trainval")
 
 
 def is_test(split: str) -> bool:
-    return _purpose(split) == "test"
+    return purpose_of(split) == "test"
 
 
 def split_order(split: str) -> tuple[int, str]:
     """A sort key: training, validation, test, and then the others."""
-    start = _purpose(split)[:2]
+    start = purpose_of(split)[:2]
     return _ORDER.index(start) if start in _ORDER else len(_ORDER), split

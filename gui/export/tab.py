@@ -167,6 +167,7 @@ class ExportTab(QWidget):
         self.result = result
         lines = [self.tr("Records written: {0:,}, to {1}").format(result.written, result.folder)]
         lines += [f"{times:,} {change}" for change, times in result.tallies.items()]
+        lines += result.notes
         if result.rejects:
             left_out = sum(not each.kept for each in result.rejects)
             lines.append(self.tr("Left out: {0:,}. The whole list is in {1}.").format(left_out, REJECTED_NAME))
@@ -175,7 +176,7 @@ class ExportTab(QWidget):
             show = partial(self._session.open_requested.emit, result.folder)
         else:
             show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(str(result.folder)))
-        tone = Tone.SUCCESS if result.written and not result.rejects else Tone.WARNING
+        tone = Tone.SUCCESS if result.written and not (result.rejects or result.notes) else Tone.WARNING
         self.banner.say("\n".join(lines), tone, (self.tr("Open the result"), show) if result.written else None)
         self.lost.clear()
         for reject in result.rejects[:_LISTED]:

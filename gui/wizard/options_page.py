@@ -11,9 +11,11 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWi
 
 from ...core.errors import StudioError
 from ...core.formats.common.columns import COLUMNS
+from ...core.formats.registry import SOURCES
 from ...core.formats.source import Source
 from ...core.options import Section, typed_path
 from ...core.output.options import OUTPUT, SCHEDULER, WORKERS
+from ...core.output.trainers import TRAINER
 from ...core.run.workers import usable_cores
 from ...core.schema.conventions.registry import CONVENTIONS
 from ..preferences.language import translated
@@ -29,6 +31,7 @@ class OptionsPage(QWidget):
         super().__init__()
         self.form = OptionsForm()
         self.kind = ""
+        self._trainer: str | None = None
         self._path: Path | None = None
         self.columns = ColumnRoles()
         self.columns.chosen.connect(self._set_role)
@@ -78,7 +81,7 @@ class OptionsPage(QWidget):
 
     def show_source(self, source: Source) -> None:
         """Start again from the source's defaults."""
-        self.kind, self._path = source.kind, None
+        self.kind, self._path, self._trainer = source.kind, None, None
         titles = {
             Section.SOURCE: translated(source.title),
             Section.RECORDS: self.tr("Records"),
@@ -87,6 +90,8 @@ class OptionsPage(QWidget):
         }
         self.form = OptionsForm(source.options.values(), titles)
         self.form.changed.connect(self._refresh)
+        if TRAINER.name in self.fields:
+            self.fields[TRAINER.name].changed.connect(self._follow_trainer)
         self._scroll.setWidget(self.form)
         self._refresh()
 
@@ -105,6 +110,12 @@ class OptionsPage(QWidget):
         except StudioError:
             roles = {}
         field.set_value(roles | {column: role})
+
+    def _follow_trainer(self) -> None:
+        """An option whose default differs for the new trainer takes that default."""
+        source, trainer = SOURCES[self.kind], TRAINER.parse(self.fields[TRAINER.name].value())
+        old, new, self._trainer = source.options_for(self._trainer), source.options_for(trainer), trainer
+        self.set_values({name: each.default for name, each in new.items() if each.default != old[name].default})
 
     def _on_scheduler(self) -> None:
         self.workers.setEnabled(not self.scheduler.value())

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from datetime import timedelta
 
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPlainTextEdit, QProgressBar, QVBoxLayout, QWidget
 
 from ...core.convert.planner import Build
 from ...core.convert.recipe import command_line
@@ -42,7 +43,18 @@ class RunPage(QWidget):
         row.addWidget(self.command, 1)
         row.addWidget(button(self.tr("Copy"), self.tr("Copy the command"), self._copy))
         row.addWidget(self.check_button)
-        self.health, self.verdict = BuildCheck(), Banner(closable=False)
+        self.config = described(QPlainTextEdit(), self.tr("Trainer's config"), self.tr("The lines for your trainer"))
+        self.config.setReadOnly(True)
+        self.config.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.config.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.copy_config_button = button(self.tr("Copy"), self.tr("Copy the lines"), self._copy_config)
+        self._config_row = QWidget()
+        row = QHBoxLayout(self._config_row)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(label(self.tr("Trainer's config")), 0, Qt.AlignmentFlag.AlignTop)
+        row.addWidget(self.config, 1)
+        row.addWidget(self.copy_config_button, 0, Qt.AlignmentFlag.AlignTop)
+        self.notes, self.health, self.verdict = Banner(closable=False), BuildCheck(), Banner(closable=False)
         self._checking = Task(self)
         self._checking.updated.connect(self._show_checking)
         self._checking.succeeded.connect(self._show_verdict)
@@ -52,7 +64,10 @@ class RunPage(QWidget):
         self.bad_items = BadItems()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.heading, self.bar, self.detail, self._after, self.health, self.verdict):
+        for widget in (self.heading, self.bar, self.detail, self._after):
+            layout.addWidget(widget)
+        layout.addWidget(self._config_row, 1)
+        for widget in (self.notes, self.health, self.verdict):
             layout.addWidget(widget)
         layout.addSpacing(8)
         layout.addWidget(self._bad_heading)
@@ -66,7 +81,8 @@ class RunPage(QWidget):
         self.detail.setText(self.tr("Starting the workers"))
         self.bar.setValue(0)
         self.bar.show()
-        self._after.hide()
+        for widget in (self._after, self._config_row, self.notes):
+            widget.hide()
         self.bad_items.reset(build)
         self.bad_items.show()
         self._count_bad_items()
@@ -103,6 +119,10 @@ class RunPage(QWidget):
         self.command.setCursorPosition(0)
         self.bar.hide()
         self._after.show()
+        self.config.setPlainText("\n".join(result.config))
+        self._config_row.setVisible(bool(result.config))
+        if result.notes:
+            self.notes.say("\n".join(result.notes), Tone.WARNING)
         if result.written:
             self.health.start(result.folder)
         if len(self.bad_items.rejects) != len(result.rejects):
@@ -119,6 +139,9 @@ class RunPage(QWidget):
 
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(self.command.text())
+
+    def _copy_config(self) -> None:
+        QGuiApplication.clipboard().setText(self.config.toPlainText())
 
     def _check(self) -> None:
         if (result := self.result) and not self._checking.running:

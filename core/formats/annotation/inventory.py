@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
@@ -15,6 +16,7 @@ import numpy as np
 from ...options import Form, Option, Section
 from ...output.companions import LABEL_MAP_NAME, label_map
 from ...output.plan import Item, Reject
+from ...output.trainers import trainer_of
 from ...run.jobs import Job
 from ...sample import Skeleton
 from ...schema.class_names import read_class_file
@@ -29,6 +31,8 @@ from .objects import Entry, ObjectReader
 from .tidy import TIDY_OPTIONS, Rules
 
 UNLISTED = "unlisted"
+# EfficientDet holds an id in a float32.
+_EXACT_IDS = 2**24
 OWN_SPLITS = Option(
     "own_splits", "Use the source's splits", "The source's own splits are kept, unless this is switched off",
     Form.FLAG, True, section=Section.FILES,
@@ -67,6 +71,8 @@ def inventory_of(found: Annotations, options: Mapping[str, Any], job: Job) -> In
     """In the detection layout."""
     warnings = [*found.warnings, *found.finder.warnings()]
     entries = _with_fractions_noticed(found.entries, warnings)
+    if (trainer := trainer_of(options)) and trainer.whole_ids:
+        entries = _with_whole_ids(entries, warnings)
     images_with = Counter(name for entry in entries for name in {thing.name for thing in entry.things})
     numbers = dict(found.numbers)
     unnumbered = sorted(images_with.keys() - numbers.keys(), key=natural_key)
@@ -105,6 +111,19 @@ def inventory_of(found: Annotations, options: Mapping[str, Any], job: Job) -> In
         {LABEL_MAP_NAME: label_map(classes, _keypoints_by_class(entries, numbers, skeleton))},
         specs,
     )
+
+
+def _with_whole_ids(entries: list[Entry], warnings: list[str]) -> list[Entry]:
+    """The source's own are kept if they will do, as an evaluation against its annotations goes by them."""
+    own = {entry.source_id for entry in entries}
+    if len(own) == len(entries) and all(re.fullmatch("0|[1-9][0-9]{0,7}", e) and int(e) < _EXACT_IDS for e in own):
+        return entries
+    if any(own):
+        warnings.append(
+            f"The images were numbered from 1 in {detection.SOURCE_ID}, as the source's ids are not all different whole"
+            f" numbers below {_EXACT_IDS:,}. Evaluate against the records, and not against the source's files."
+        )
+    return [entry._replace(source_id=str(number)) for number, entry in enumerate(entries, 1)]
 
 
 def _keypoints_by_class(

@@ -14,6 +14,7 @@ import numpy as np
 
 from ...errors import StudioError
 from ...output.plan import Item, Reject
+from ...output.trainers import HMR
 from ...pose.skeletons import make_skeleton, skeleton_with_joints, usual_skeleton
 from ...records.split_names import split_in, split_named, usual_name
 from ...run.jobs import Job
@@ -209,7 +210,9 @@ class _PersonReader:
                 continue
             whole = conform(each, Target("raw", channels=3))[0]
             for number, pose in enumerate(whole.poses, 1):
-                person = Sample(whole.name, whole.images, poses=(pose,))
+                # HMR learns from hidden joints too, and its own records of COCO keep the flags as they are.
+                flags = pose.visibility if self.rules.by_parts else None
+                person = Sample(whole.name, whole.images, poses=(replace(pose, flags=flags),))
                 try:
                     crop = crop_sample(person, self.rules)
                     yield conform(crop, Target(self.encoding, self.quality))[0] if self.encoding else crop
@@ -232,4 +235,5 @@ COCO = Source(
         *PICTURE_OPTIONS,
         *(replace(option, only_for=("layout", "hmr")) for option in _FOR_HMR),
     ),
+    for_trainers={HMR.name: {MARGIN.name: 200}},
 )

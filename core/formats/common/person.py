@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,8 @@ import numpy as np
 from ...errors import MediaError
 from ...media.images import picture_from_array, pixels_of
 from ...options import Form, Option, Section
-from ...pose.crop import crop_person, inside
+from ...output.trainers import HMR, trainer_of
+from ...pose.crop import crop_person, inside, whole_span
 from ...sample import Array, Pose, Pose3D, Sample, Visibility
 from ...schema.conventions import hmr
 
@@ -34,10 +36,13 @@ class PersonRules:
     height: int
     margin: int
     min_visible: int
+    by_parts: bool = False
+    """A person who is seen in part is scaled as HMR does it, by `whole_span`."""
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> PersonRules:
-        return cls(*(options[option.name] for option in (PERSON_HEIGHT, MARGIN, MIN_VISIBLE)))
+        height, margin, min_visible = (options[option.name] for option in (PERSON_HEIGHT, MARGIN, MIN_VISIBLE))
+        return cls(height, margin, min_visible, trainer_of(options) is HMR)
 
 
 def hidden_outside(points: Array, visibility: Array, size: tuple[int, int]) -> Array:
@@ -55,7 +60,12 @@ def visible_points(pose: Pose, rules: PersonRules, when: str = "") -> Array:
 def crop_sample(sample: Sample, rules: PersonRules) -> Sample:
     """Of one upright picture, one pose and any labels. Joints and camera follow, and the crop's notes are added."""
     (picture,), (pose,) = sample.images, sample.poses
-    crop = crop_person(visible_points(pose, rules), (picture.width, picture.height), rules.height, rules.margin)
+    size, seen, span = (picture.width, picture.height), visible_points(pose, rules), None
+    if rules.by_parts:
+        usable = (hmr.stored_flags(pose) > 0) & inside(pose.points, size)
+        seen = pose.points[usable]
+        span = whole_span(dict(zip(compress(pose.skeleton.joints, usable), seen, strict=True)))
+    crop = crop_person(seen, size, rules.height, rules.margin, span)
     if crop is None:
         raise MediaError("the visible joints lie in one spot, so they give no scale for the crop")
     points = np.where(pose.visibility[:, None] > 0, crop.move(pose.points), pose.points)

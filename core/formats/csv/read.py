@@ -16,6 +16,7 @@ import numpy as np
 
 from ...errors import StudioError
 from ...output.plan import Item, Reject
+from ...output.trainers import AUTOMATIC_LAYOUT
 from ...records.manifest import MANIFEST_NAME
 from ...records.split_names import split_in
 from ...run.jobs import Job
@@ -38,7 +39,7 @@ from .roles import CENTRE_AND_SIZE, CORNERS, HEIGHT, ROLES, SPLIT, VALUES, WIDTH
 
 _TABLE_NAME = re.compile(r"\.(csv|tsv)$", re.IGNORECASE)
 _NAMES_AN_IMAGE = re.compile(rb"\.(jpe?g|png|bmp|gif|webp|tiff?)\b", re.IGNORECASE)
-_LAYOUT = layout_option("auto", "classification", "detection", "simple", "minimal", "webface")
+_LAYOUT = layout_option(AUTOMATIC_LAYOUT, "classification", "detection", "simple", "minimal", "webface")
 _PREVIEWED_ROWS = 5000
 _SHOWN_ROWS = 3
 _ALL_SPOTTED = 10_000

@@ -16,10 +16,12 @@ from ...errors import MediaError, StudioError
 from ...media.resize import upright
 from ...options import Form, Option
 from ...output.plan import Item, Reject
+from ...output.trainers import trainer_of
 from ...records.split_names import SPLIT_WORDS, split_in, usual_name
 from ...run.jobs import Job
 from ...sample import Mask, Sample
 from ...schema.class_names import ClassFile, read_class_file, read_unchosen
+from ...schema.conventions.deeplab import IGNORED
 from ...storage.files import folded
 from ...storage.stamp import stamp_of
 from ...storage.walk import IMAGE_NAME, files_in, files_named, relative_name, spot
@@ -151,11 +153,18 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         for (image, mask), split in zip(pairs, settled_splits(own, options, warnings), strict=True)
     ]
     reader = _Reader(rule, Rules.of(options))
+    trainer = trainer_of(options)
+    present = _ids_of_each(items, rule, job) if trainer or options["stratify"] else []
     if options["stratify"]:
-        items = _with_rarest_class(items, rule, job)
+        items = _with_rarest_class(items, present)
+    for item, ids in zip(items, present, strict=False):
+        if trainer and max(ids, default=0) > IGNORED:
+            cause = f"has the id {max(ids):,}, and {trainer.title} reads masks as ids up to {IGNORED}"
+            raise StudioError(cause, item.data[1], advice="If it holds instances, give the masks of classes.")
+    highest = max(set().union(*present) - {IGNORED}, default=0)
     warnings += sets.warnings({image.stem for image in images})
     stamp = stamp_of([*(path for item in items for path in item.data), *sets.files, *filter(None, [class_file])])
-    return Inventory(items, reader, stamp, made_up or file.names, rejects, warnings)
+    return Inventory(items, reader, stamp, made_up or file.names, rejects, warnings, highest_id=highest)
 
 
 def _images_and_masks(
@@ -233,7 +242,7 @@ def _one_image_each(
     return kept
 
 
-def _with_rarest_class(items: Sequence[Item], rule: IdRule, job: Job) -> list[Item]:
+def _ids_of_each(items: Sequence[Item], rule: IdRule, job: Job) -> list[set[int]]:
     job.begin("Counting classes", len(items), unit="files")
     present = []
     for item in items:
@@ -242,6 +251,10 @@ def _with_rarest_class(items: Sequence[Item], rule: IdRule, job: Job) -> list[It
             present.append(set(np.flatnonzero(np.bincount(rule.ids(read_picture(item.data[1]))[0].ravel())).tolist()))
         except (StudioError, OSError):
             present.append(set())  # The build lists it.
+    return present
+
+
+def _with_rarest_class(items: Sequence[Item], present: Sequence[set[int]]) -> list[Item]:
     counts = Counter(number for each in present for number in each)
     rarest = (min(each, key=lambda number: (counts[number], number), default=None) for each in present)
     return [item._replace(label=label) for item, label in zip(items, rarest, strict=True)]
