@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import argparse
+import errno
 import importlib
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import TextIO
 
 from .. import __version__
 from ..errors import OUT_OF_MEMORY, Cancelled, StudioError, os_error
@@ -53,18 +56,55 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     return parser
 
 
+class _Output(io.TextIOWrapper):
+    """When the reader of a pipe has seen enough, the command goes on to its end, so that its status still tells."""
+
+    def write(self, text: str) -> int:
+        with self._unless_closed():
+            super().write(text)
+        return len(text)
+
+    def flush(self) -> None:
+        with self._unless_closed():
+            super().flush()
+
+    @contextmanager
+    def _unless_closed(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows gives the second for a closed pipe.
+                raise
+            with open(os.devnull, "wb") as nowhere:
+                os.dup2(nowhere.fileno(), self.fileno())
+
+
+@contextmanager
+def _output_to(stream: TextIO) -> Iterator[TextIO]:
+    if not isinstance(stream, io.TextIOWrapper):
+        yield stream
+        return
+    output = _Output(stream.buffer, stream.encoding, "backslashreplace", line_buffering=stream.line_buffering)
+    output.reconfigure(write_through=stream.write_through)
+    try:
+        yield output
+    finally:
+        output.detach()
+
+
 def run(arguments: Sequence[str]) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    try:
+        with _output_to(sys.stdout) as out, _output_to(sys.stderr) as err, redirect_stdout(out), redirect_stderr(err):
+            return _run(arguments)
+    except OSError:  # The output's disk is full, which has been said if it could be.
+        return UNUSABLE
+
+
+def _run(arguments: Sequence[str]) -> int:
     options = _parser(arguments[0]).parse_args(arguments)
     try:
         status: int = options.run(options)
         sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader of a pipe has seen enough. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except (StudioError, OSError) as error:
         print(f"error: {os_error(error) if isinstance(error, OSError) else error}", file=sys.stderr)
         return UNUSABLE
