@@ -27,6 +27,7 @@ from ..run.jobs import Job
 from ..run.workers import Executor
 from ..sample import Sample
 from ..schema.conventions.registry import CONVENTIONS
+from ..storage.stamp import noting_reads
 from ..storage.text import reading_text_as
 from .converter import Converter
 from .recipe import Recipe, read_recipe, recipe_text
@@ -48,8 +49,9 @@ class Build:
 def scan_source(recipe: Recipe, job: Job) -> Inventory:
     if not recipe.source.exists():
         raise StudioError("no such file or folder", recipe.source)
-    with reading_text_as(recipe.options[TEXT_ENCODING.name]) as notes:
+    with reading_text_as(recipe.options[TEXT_ENCODING.name]) as notes, noting_reads() as read:
         inventory = SOURCES[recipe.kind].scan(recipe.source, recipe.options, job)
+    inventory.stamp.add_read(read)
     if not inventory.items:
         first = f"{inventory.rejects[0].source}: {inventory.rejects[0].reason}" if inventory.rejects else ""
         raise StudioError("holds nothing that can be written", recipe.source, advice=first)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from .plan import Reject
 
 _KEPT = "kept: "
 _VERSION = 1
+_FORMULA = re.compile(r"'*[-=+@\t\r]")
 
 
 @dataclass(frozen=True)
@@ -54,10 +56,15 @@ def write_rejected(folder: Path, rejects: Iterable[Reject]) -> None:
 
 def read_rejected(folder: Path) -> list[Reject]:
     with open(folder / REJECTED_NAME, encoding="utf-8", errors="replace", newline="") as file:
-        rows = [row for row in csv.reader(file) if len(row) == 3][1:]
+        rows = [map(plain_cell, row) for row in csv.reader(file) if len(row) == 3][1:]
     return [Reject(source, item, reason.removeprefix(_KEPT), reason.startswith(_KEPT)) for source, item, reason in rows]
 
 
 def text_cell(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+    """A spreadsheet would run a cell that starts like a formula. One that looks guarded already is guarded again."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def plain_cell(cell: str) -> str:
+    """Undoes `text_cell`."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

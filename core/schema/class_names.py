@@ -14,6 +14,7 @@ from google.protobuf import message_factory, text_format
 
 from ..errors import StudioError
 from ..records.messages import SequenceExampleMessage
+from ..storage.odd_rows import is_totals, is_units
 from ..storage.text import read_text
 
 _NUMBER = re.compile(r"-?[0-9]{1,18}(?:[.,]0+)?")
@@ -84,12 +85,15 @@ def _parse(text: str, notes: list[str], by_line: bool) -> tuple[dict[int, str] |
     if re.match(r"""\[\s*["{\]]|\{\s*["}]""", body := "\n".join(lines)):
         return _from_json(json.loads(body)), []
     for titles, *rows in (table for table in _tables(lines) if _is_header(table[0])):
+        rows = _without_totals(rows, notes)
         rgb = [n for colour in _CHANNELS for n, title in enumerate(titles) if _title(title) in (colour, colour[0])]
         texts = [",".join(["", *(cell for n in rgb for cell in row[n : n + 1])] if rgb else row) for row in rows]
         if (colours := _colours(texts)) and (rgb or re.search("colo|rgb", _title("".join(titles)))):
             marks = dict(zip(map(tuple, rows), map(_COLOUR.search, texts), strict=True))
             notes += _passed_over([",".join(row) for row, mark in marks.items() if not mark], "colour")
             rows = [row for row in rows if marks[tuple(row)]]
+        elif len(rows) > 1 and is_units(rows[0], rows[1:]):
+            notes.append(f"has {','.join(rows.pop(0))!r}, taken as a row of units.")
         return _from_table([titles, *rows]) or [], colours
     plain = [line.replace('"', "") for line in lines if not line.startswith("#")]
     colours = _colours(plain)
@@ -116,6 +120,15 @@ def _parse(text: str, notes: list[str], by_line: bool) -> tuple[dict[int, str] |
             " line a number; if yours did, write a name on it."
         )
     return lines, colours
+
+
+def _without_totals(rows: list[list[str]], notes: list[str]) -> list[list[str]]:
+    if len(rows) < 3 or not is_totals(rows[-1], rows[:-1]):
+        return rows
+    notes.append(
+        f"ends with {','.join(rows[-1])!r}, taken as totals. If it is a class, start each row with its number."
+    )
+    return rows[:-1]
 
 
 def _colours(lines: Iterable[str]) -> list[int]:

@@ -6,7 +6,9 @@ import hashlib
 import os
 import sys
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from ..errors import FileChangedError
@@ -17,6 +19,7 @@ _RANGE = 2**63
 _ABSENT = -1, -1, -1
 # It tells a file from another that was given its size and time. On macOS, merely viewing one sets its time of change.
 _MARK = "st_ino" if sys.platform == "darwin" else "st_ctime_ns"
+_noted: ContextVar[dict[str, Facts]] = ContextVar("noted")
 
 
 def facts_of(status: os.stat_result) -> Facts:
@@ -45,28 +48,53 @@ class Stamp:
         # Builds that a release left unfinished are resumed by this digest, so what goes into it must stay.
         self._digest.update(ascii((name, *facts[:2]) if self._start else (name, facts[:2])).encode())
 
+    def add_read(self, read: Mapping[str, Facts]) -> None:
+        """Those from `noting_reads` that it lacks. They are checked too, but stay out of the digest."""
+        known = set(self._names) if read else set()
+        for path, facts in read.items():
+            if (name := path.removeprefix(self._start)) not in known:
+                self._names.append(name)
+                self._facts.extend(facts)
+
     @property
     def digest(self) -> str:
         """Stands for the files' names, sizes and times."""
         return self._digest.hexdigest()
 
     def includes(self, path: Path) -> bool:
-        named = (self._start + name for name in self._names if name.endswith(path.name))
+        named = (os.path.join(self._start, name) for name in self._names if name.endswith(path.name))
         return any(os.path.realpath(each) == os.path.realpath(path) for each in named)
 
     def check_unchanged(self, job: Job) -> None:
         if self._names:
             job.begin("Checking the source", len(self._names), "files")
         for name, before in zip(self._names, zip(*[iter(self._facts)] * 3, strict=True), strict=True):
-            if (now := _facts_at(self._start + name)) != before:
+            if (now := _facts_at(path := os.path.join(self._start, name))) != before:
                 what = "was removed" if now == _ABSENT else "appeared" if before == _ABSENT else "was changed"
                 cause = f"the file {what} after the build was planned, so old and new data would be mixed"
-                raise FileChangedError(cause, self._start + name, advice="Build again when the source is at rest.")
+                raise FileChangedError(cause, path, advice="Build again when the source is at rest.")
             job.advance()
 
 
 def stamp_of(paths: Iterable[str | Path]) -> Stamp:
-    stamp = Stamp()
+    """A file that has been read already counts as it was then."""
+    stamp, noted = Stamp(), _noted.get({})
     for path in map(str, paths):
-        stamp.add(path, _facts_at(path))
+        stamp.add(path, noted.get(path) or _facts_at(path))
     return stamp
+
+
+def note_read(path: str | Path) -> None:
+    """Comes before a file is read while a source is scanned, so that a change from now on is noticed."""
+    if (noted := _noted.get(None)) is not None and str(path) not in noted:
+        noted[str(path)] = _facts_at(str(path))
+
+
+@contextmanager
+def noting_reads() -> Iterator[Mapping[str, Facts]]:
+    """Gathers the files that `note_read` is told of in the block."""
+    token = _noted.set({})
+    try:
+        yield _noted.get()
+    finally:
+        _noted.reset(token)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import StudioError, naming
+from .stamp import note_read
 
 STRAIGHT_QUOTES = {0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"'}
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -40,7 +41,9 @@ def decode_text(data: bytes, encoding: str | None = None) -> Decoded:
         raise StudioError(f"there is no text encoding called {taken!r}", advice=advice) from None
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise StudioError(f"line {line} is not {taken} text", advice="Save it as UTF-8.") from None
+        raise StudioError(
+            f"line {line} is not {taken} text", advice="Save it as UTF-8, or give --text-encoding."
+        ) from None
     if encoding or taken not in _LEGACY or not (words := _foreign_words(data)):
         return Decoded(text)
     word = words[0].decode(taken, "ignore")[:20]
@@ -68,8 +71,25 @@ def _foreign_words(data: bytes) -> list[bytes]:
 
 def read_text(path: Path) -> str:
     """A text file that a person saved, in whatever encoding their editor chose, with plain newlines."""
+    note_read(path)
     with naming(path):
-        text, doubt = decode_text(path.read_bytes(), _chosen.get())
+        return _decoded(path.read_bytes(), path)
+
+
+def decode_names(names: Sequence[bytes], path: Path) -> list[str]:
+    """Short texts that a binary file holds, such as its classes. They are read as a text file's lines would be."""
+    distinct = list(dict.fromkeys(names))
+    with naming(path):
+        # They are decoded as one, since a single word says too little about its encoding.
+        lines = _decoded(b"\n".join(name.replace(b"\r", b" ").replace(b"\n", b" ") for name in distinct), path)
+        if len(texts := lines.split("\n")) != max(len(distinct), 1):
+            raise StudioError("its names cannot be read as text", advice="Give --text-encoding.")
+    decoded = dict(zip(distinct, texts, strict=False))
+    return [decoded[name] for name in names]
+
+
+def _decoded(data: bytes, path: Path) -> str:
+    text, doubt = decode_text(data, _chosen.get())
     if doubt:
         _doubts.get({})[path] = doubt
     return text
@@ -78,7 +98,7 @@ def read_text(path: Path) -> str:
 @contextmanager
 def reading_text_as(encoding: str | None) -> Iterator[list[str]]:
     """In the block, `read_text` takes this encoding. The list then has a note for each one that it had to guess."""
-    decode_text(b"", encoding or "ascii")
+    decode_text(bytes(4), encoding or "ascii")  # For no bytes, Python would not look the name up.
     doubts: dict[Path, str] = {}
     notes: list[str] = []
     tokens = _doubts.set(doubts), _chosen.set(encoding)

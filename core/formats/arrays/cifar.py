@@ -9,6 +9,8 @@ import numpy as np
 
 from ...errors import StudioError
 from ...schema.class_names import read_unchosen
+from ...storage.stamp import note_read
+from ...storage.text import decode_names
 from .files import Stored, pickled_dictionary
 
 BATCH_NAME = re.compile(r"^(data_batch_\d+|test_batch|train|test)(\.bin)?$")
@@ -35,6 +37,7 @@ def is_batch(path: Path) -> bool:
 
 
 def batch_arrays(path: Path) -> dict[str, Stored]:
+    note_read(path)
     if path.suffix:
         labels = ["label"] if "batch" in path.name else ["coarse_label", "fine_label"]
         count, rest = divmod(path.stat().st_size, stride := _PIXELS + len(labels))
@@ -66,6 +69,7 @@ def class_names(folder: Path, label: str, warnings: list[str]) -> tuple[dict[int
     if (path := folder / text).is_file():
         listed = dict(read_unchosen(path, warnings, by_line=True).names)
         return dict(enumerate(listed[0].split())) if listed.keys() == {0} else listed, path
-    if (path := folder / pickle).is_file() and isinstance(names := pickled_dictionary(path).get(key), list):
-        return dict(enumerate(n.decode(errors="replace") if isinstance(n, bytes) else str(n) for n in names)), path
+    if (path := folder / pickle).is_file() and isinstance(names := pickled_dictionary(path, "bytes").get(key), list):
+        as_bytes = all(isinstance(name, bytes) for name in names)
+        return dict(enumerate(decode_names(names, path) if as_bytes else map(str, names))), path
     return {}, None

@@ -16,7 +16,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any, Literal, cast
 
 import numpy as np
 
@@ -25,6 +25,7 @@ from ...media.arrays import npy_header
 from ...run.jobs import Job
 from ...sample import Array
 from ...storage.pickles import load_pickle
+from ...storage.stamp import note_read
 
 _BLOCK = 1 << 20
 _GZIP = b"\x1f\x8b"
@@ -77,6 +78,7 @@ def _opened(path: str | Path, member: str = "") -> Iterator[IO[bytes]]:
 
 def arrays_in(path: Path) -> dict[str, Stored]:
     """By name; a file that is one array has the empty name. The content decides the format, since names vary."""
+    note_read(path)
     with _opened(path) as file:
         start, packed = file.read(6), isinstance(file, gzip.GzipFile)
         file.seek(0)
@@ -191,8 +193,9 @@ def _unpacked(stored: Stored) -> Iterator[bytes]:
         file.read(1)
 
 
-def pickled_dictionary(path: Path) -> dict[str, Any]:
-    found = load_pickle(path)
+def pickled_dictionary(path: Path, encoding: Literal["latin1", "bytes"] = "latin1") -> dict[str, Any]:
+    note_read(path)
+    found = load_pickle(path, encoding)
     if not isinstance(found, dict):
         raise StudioError("is a pickle, but not of a dictionary", path)
     return {key.decode("latin1") if isinstance(key, bytes) else str(key): value for key, value in found.items()}

@@ -19,12 +19,13 @@ from ...run.jobs import Job
 from ...sample import Array, Label, Sample
 from ...schema.conventions.registry import CONVENTIONS
 from ...storage.stamp import stamp_of
+from ...storage.text import decode_names
 from ...storage.walk import IMAGE_NAME, glimpse, spot
 from ..annotation.inventory import OWN_SPLITS, settled_splits
 from ..common.columns import COLUMNS, IGNORE, IMAGE, LABEL, Column, Columns, check_free, encode_values
 from ..common.pictures import PICTURE_OPTIONS
 from ..images.read import number_classes
-from ..source import Inventory, Source, layout_option, list_unreadable
+from ..source import TEXT_ENCODING, Inventory, Source, layout_option, list_unreadable
 from . import cifar
 from .files import RowReader, Stored, row_reader_for
 from .sets import (
@@ -72,6 +73,8 @@ class _Reader:
     """Reads items whose `data` is their _Rows, their row's number and their class's name."""
 
     stamp: str
+    encoding: str | None
+    """Of text that is stored as bytes. Without one, such bytes are written as they are."""
 
     def __call__(self, item: Item) -> Iterator[Sample | Reject]:
         rows: _Rows
@@ -80,7 +83,7 @@ class _Reader:
         for key, stored in rows.values.items():
             row = row_reader.rows(stored, number, 1)
             if row.dtype.kind in "SU":
-                texts[key] = tuple(_texts(row, "surrogateescape"))
+                texts[key] = tuple(self._text(each, stored, key) for each in row.ravel().tolist())
             elif fault := _misfit(row):
                 yield Reject(stored.path, item.name, f"{key} holds a number too large for {fault}")
                 return
@@ -95,6 +98,14 @@ class _Reader:
         file = texts.pop("filename")[0] if pictures and "filename" in texts else item.name
         yield Sample(file, tuple(pictures), labels=labels, arrays=arrays, texts=texts)
 
+    def _text(self, value: str | bytes, stored: Stored, key: str) -> str:
+        if isinstance(value, str):
+            return value
+        try:
+            return value.decode(self.encoding) if self.encoding else value.decode(errors="surrogateescape")
+        except UnicodeError:
+            raise StudioError(f"{key} is not {self.encoding} text", stored.path) from None
+
 
 def _misfit(row: Array) -> str:
     if row.dtype == np.uint64 and row.max() >= 2**63:
@@ -103,8 +114,9 @@ def _misfit(row: Array) -> str:
     return "float32" if wide and (np.isfinite(row) & (np.abs(row) > np.finfo(np.float32).max)).any() else ""
 
 
-def _texts(array: Array, errors: str = "replace") -> list[str]:
-    return [each.decode(errors=errors) if isinstance(each, bytes) else each for each in array.ravel().tolist()]
+def _names(array: Array, stored: Stored) -> list[str]:
+    values = array.ravel().tolist()
+    return decode_names(values, Path(stored.path)) if array.dtype.kind == "S" else values
 
 
 def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
@@ -119,7 +131,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     row_reader = row_reader_for(stamp.digest)
     for each in sets:
         if stored := each.arrays.get(named.get(CLASS_NAMES, "")):
-            classes = dict(enumerate(_texts(row_reader.rows(stored, 0, stored.shape[0], job))))
+            classes = dict(enumerate(_names(row_reader.rows(stored, 0, stored.shape[0], job), stored)))
     sets = _used(sets, roles, options[COLUMNS.name] or {}, warnings)
     if not sets:
         raise StudioError(
@@ -159,7 +171,8 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
             items.append(Item(f"{prefix}{number}", size, split, label=value, data=(rows, number, name)))
     values = {n: s for each in sets for n, s in each.arrays.items() if roles[n] == VALUES}
     warnings += _remarks(sets, values, named.get(IMAGE), label)
-    found = Inventory(items, _Reader(stamp.digest), stamp, classes, rejects, warnings, specs=_specs(values))
+    reader = _Reader(stamp.digest, options[TEXT_ENCODING.name])
+    found = Inventory(items, reader, stamp, classes, rejects, warnings, specs=_specs(values))
     if not has_pictures:
         return replace(found, encode=encode_values, layout="")
     check_free(list(values), CONVENTIONS[options["layout"]].keys)
@@ -208,7 +221,7 @@ def _labels(row_reader: RowReader, stored: Stored, name: str) -> Sequence[int | 
     if len(values) != stored.shape[0]:
         raise StudioError(f"{name} is {described(stored)}, and a label is one value a row", stored.path)
     if values.dtype.kind in "SU":
-        return _texts(values)
+        return _names(values, stored)
     with np.errstate(invalid="ignore"):
         whole = values.astype(np.int64)
     return list(whole.tolist()) if (whole == values).all() else None

@@ -16,19 +16,30 @@ from typing import Any, NamedTuple
 from ...errors import StudioError, naming
 from ...options import Form, Option
 from ...output.plan import Reject
+from ...output.receipts import plain_cell, text_cell
 from ...run.jobs import Job
+from ...storage.cells import is_blank, is_number
+from ...storage.odd_rows import is_totals, is_units, total_word
+from ...storage.stamp import note_read
 from ...storage.text import decode_text
 from ...storage.walk import IMAGE_NAME
 from ..source import TEXT_ENCODING
-from .cells import filled, is_blank, is_number
 
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 SEPARATOR = Option("separator", "Separator", "What stands between cells", Form.CHOICE, "auto", ("auto", *_SEPARATORS))
 HEADER_LINE = Option(
     "header_line", "Header line", "The line that names the columns, or 0 for none", Form.INTEGER, unset="Guessed"
 )  # fmt: skip
+AS_DATA = Option(
+    "as_data", "Take as data", "What is data, though it looks like a row of units, a row of totals, or apostrophes"
+    " that guard text from spreadsheets", Form.CHOICE, None, ("units", "totals", "apostrophes", "all"), unset="Guessed",
+)  # fmt: skip
 _LOOKED_AT = 200
-_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|合计|总计):?", re.IGNORECASE)
+_TITLE = re.compile(
+    r"(\w+[ _/-])?(id|name|text|title|label|class|category|type|word|sentence|question|answer|caption|description"
+    r"|review|comment|source|target|input|output|file|filename|path|url|image|split|key|value|date)s?|名称|文本|标签|类别",
+    re.IGNORECASE,
+)
 _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")
 
 
@@ -55,6 +66,7 @@ class Table:
 
 
 def read_table(path: Path, options: Mapping[str, Any], job: Job, most_rows: int | None = None) -> Table:
+    note_read(path)
     with naming(path):
         data = path.read_bytes()
         if data.startswith(_NOT_TEXT):
@@ -82,19 +94,27 @@ def _parse(file: str, text: str, options: Mapping[str, Any], job: Job, most_rows
     start, has_header = _start_of(rows[:_LOOKED_AT], options[HEADER_LINE.name]) if rows else (0, False)
     body = rows[start + has_header :]
     if not body:
-        raise StudioError("has no rows of data")
+        raise StudioError("has no rows of data", advice="If its one row is data, give --header-line 0." if rows else "")
     warnings = []
     if start:
         above = " ".join(filter(None, rows[0].cells))[:40]
-        warnings.append(f"Passed over what stands above line {rows[start].line}, starting with {above!r}.")
-    if not has_header and options[HEADER_LINE.name] is None:
-        warnings.append(f"Line {body[0].line} was taken as data. If it names the columns, give --header-line.")
+        advice = "" if options[HEADER_LINE.name] else " If that is wrong, give --header-line."
+        warnings.append(f"Passed over what stands above line {rows[start].line}, starting with {above!r}.{advice}")
     header = list(rows[start].cells) if has_header else []
+    if options[HEADER_LINE.name] is None and not has_header:
+        warnings.append(f"Line {body[0].line} was taken as data. If it names the columns, give --header-line.")
+    elif options[HEADER_LINE.name] is None and not _shows_as_header(header, body[:_LOOKED_AT]):
+        warnings.append(
+            f"Line {rows[start].line} ({', '.join(header)[:40]}) was taken as the header, though it looks like the"
+            " other rows. If it is data, give --header-line 0."
+        )
     width = max(_extent(header), min(len(header) or len(body[0].cells), _usual(len(row.cells) for row in body)))
     width = width if has_header else _usual(len(row.cells) for row in body)
     table = Table([*header, *[""] * width][:width], [], separator, [], warnings)
     _add_rows(table, body, header)
-    _drop_units_and_totals(table)
+    _drop_units_and_totals(table, options)
+    if not _is_data("apostrophes", options):
+        table.names = list(map(plain_cell, table.names))
     _name_columns(table)
     return table
 
@@ -183,7 +203,24 @@ def _is_header(cells: Sequence[str], below: Sequence[Row]) -> bool:
     counting = len(numbers) > 1 and all(each.isdecimal() and len(each) <= 4 for each in numbers)
     if counting and (first := int(numbers[0])) in (0, *range(1900, 2100)):
         return list(map(int, numbers)) == list(range(first, first + len(numbers))) and (first or len(numbers) > 2) > 0
-    return not numbers
+    # A name does not come again among its column's values, as a class does.
+    rest = [row.cells for row in below if row.cells[1:] != tuple(cells[1:]) or not row.cells[0].endswith(cells[0])]
+    again = any(cell and cell == other for row in rest for cell, other in zip(cells, row, strict=False))
+    return not numbers and (len(cells) == 1 or not again or _shows_as_header(cells, below))
+
+
+def _shows_as_header(cells: Sequence[str], below: Sequence[Row]) -> bool:
+    """By a usual name for a column, or by a word above cells that are mostly numbers, dates or images."""
+    for position, cell in enumerate(cells):
+        under = [each for row in below for each in row.cells[position : position + 1] if not is_blank(each)]
+        if _TITLE.fullmatch(cell) and cell not in under:
+            return True
+        if not is_blank(cell) and not is_number(cell):
+            dated = [] if re.search(r"\d", cell) else [each for each in under if re.fullmatch(r"[\d\WTZ]{6,}", each)]
+            unlike = sum(is_number(each) or bool(IMAGE_NAME.search(each)) for each in under)
+            if 2 * max(unlike, len(dated)) > len(under):
+                return True
+    return False
 
 
 def _add_rows(table: Table, body: Sequence[Row], header: Sequence[str]) -> None:
@@ -203,18 +240,47 @@ def _add_rows(table: Table, body: Sequence[Row], header: Sequence[str]) -> None:
                 table.rejects.append(row.reject(f"it has {len(cells)} of {width} cells; the rest count as empty", True))
 
 
-def _drop_units_and_totals(table: Table) -> None:
+def _is_data(what: str, options: Mapping[str, Any]) -> bool:
+    return options[AS_DATA.name] in (what, "all")
+
+
+def _drop_units_and_totals(table: Table, options: Mapping[str, Any]) -> None:
     """Either would be written as a record, and would turn columns of numbers into text."""
     rows = table.rows
     if len(rows) < 3:
         return
-    if _TOTAL.fullmatch(next(filter(None, rows[-1].cells))) and any(map(is_number, rows[-1].cells)):
-        table.rejects.append(rows.pop().reject("it is a row of totals"))
-    first = [(place, cell) for place, cell in enumerate(rows[0].cells) if not is_blank(cell)]
-    if first and not any(is_number(cell) or len(cell) > 12 for _, cell in first):
-        below = [filled(row.cells[place] for row in rows[1:_LOOKED_AT]) for place, _ in first]
-        if all(cells and all(map(is_number, cells)) for cells in below):
-            table.rejects.append(rows.pop(0).reject("it is a row of units"))
+    last = rows[-1]
+    if (word := total_word(last.cells)) and not _is_data("totals", options):
+        if is_totals(last.cells, [row.cells for row in rows[:-1]]):
+            table.rejects.append(rows.pop().reject("it is a row of totals; if not, give --as-data totals"))
+        elif any(map(is_number, last.cells)):
+            table.warnings.append(
+                f"Line {last.line} starts with {word!r} but does not add up, so it was taken as data."
+            )
+    if not _is_data("units", options) and is_units(rows[0].cells, [row.cells for row in rows[1:_LOOKED_AT]]):
+        table.rejects.append(rows.pop(0).reject("it is a row of units; if not, give --as-data units"))
+
+
+def drop_apostrophes(table: Table, options: Mapping[str, Any]) -> None:
+    """Those that our export puts before text that starts like a formula."""
+    for place, name in enumerate(() if _is_data("apostrophes", options) else table.names):
+        cells = table.column(place)
+        guarded = [number for number, cell in enumerate(cells) if cell[:1] == "'" and plain_cell(cell) != cell]
+        if not guarded:
+            continue
+        # An export guards every such cell. And where the others are in single quotes too, these only look guarded.
+        others = {cell for cell in cells if cell and plain_cell(cell) == cell and not is_number(cell)}
+        quoted = others and all(cell[0] == cell[-1] == "'" for cell in (*others, cells[guarded[0]]))
+        if quoted or any(text_cell(cell) != cell for cell in others):
+            continue
+        table.warnings.append(
+            f"In {name}, cells such as {cells[guarded[0]][:30]} lost the ' that guards them from spreadsheets:"
+            f" {len(guarded):,}. To keep it, give --as-data apostrophes."
+        )
+        for number in guarded:
+            row = table.rows[number]
+            plain = (*row.cells[:place], plain_cell(cells[number]), *row.cells[place + 1 :])
+            table.rows[number] = row._replace(cells=plain)
 
 
 def _name_columns(table: Table) -> None:

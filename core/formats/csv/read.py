@@ -22,6 +22,20 @@ from ...records.split_names import split_in
 from ...run.jobs import Job
 from ...sample import Label, Sample
 from ...schema.conventions.registry import CONVENTIONS
+from ...storage.cells import (
+    COMMA,
+    DECIMAL,
+    FLOAT,
+    TEXT,
+    codes_in,
+    filled,
+    is_blank,
+    is_number,
+    kind_of,
+    losses,
+    number_in,
+    value_in,
+)
 from ...storage.files import natural_key
 from ...storage.stamp import stamp_of
 from ...storage.walk import IMAGE_NAME, glimpse, spot
@@ -33,8 +47,7 @@ from ..common.columns import COLUMNS, IGNORE, IMAGE, LABEL, Column, Columns, che
 from ..common.pictures import PICTURE_OPTIONS, read_picture
 from ..images.read import number_classes
 from ..source import Inventory, Source, layout_option
-from .cells import COMMA, DECIMAL, FLOAT, TEXT, filled, first_rounded, is_blank, is_number, kind_of, number_in, value_in
-from .delimited import HEADER_LINE, SEPARATOR, Row, Table, read_table
+from .delimited import AS_DATA, HEADER_LINE, SEPARATOR, Row, Table, drop_apostrophes, read_table
 from .roles import CENTRE_AND_SIZE, CORNERS, HEIGHT, ROLES, SPLIT, VALUES, WIDTH, Roles, check_roles, roles_of
 
 _TABLE_NAME = re.compile(r"\.(csv|tsv)$", re.IGNORECASE)
@@ -119,7 +132,9 @@ def _read_all(source: Path, options: Mapping[str, Any], job: Job, most_rows: int
 
 def _columns(source: Path, options: Mapping[str, Any], job: Job) -> Columns:
     table = _read_all(source, options, job, _PREVIEWED_ROWS)
-    found, rows = roles_of(table, source, options), table.rows[:_SHOWN_ROWS]
+    found = roles_of(table, source, options)
+    drop_apostrophes(table, options)
+    rows = table.rows[:_SHOWN_ROWS]
     shown = [Column(name, found.roles[n], [row.cells[n] for row in rows]) for n, name in enumerate(table.names)]
     for_images = () if IMAGE in found.roles else (IMAGES_FOLDER, _LAYOUT, *PICTURE_OPTIONS)
     return Columns(shown, ROLES, (*for_images, *(() if found.box_form else TIDY_OPTIONS)))
@@ -132,6 +147,9 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         raise StudioError(f"no row can be used; {first.item}: {first.reason}", first.source)
     roles = roles_of(table, source, options)
     check_roles(table, roles)
+    table.warnings += roles.warnings
+    # With its apostrophe, '-5 has been taken for the text that it is.
+    drop_apostrophes(table, options)
     layout = options[_LAYOUT.name]
     shape, usual = ("boxes", "detection") if roles.box_form else ("no boxes", "classification")
     if layout != _LAYOUT.default and (IMAGE not in roles.roles or (layout == "detection") != bool(roles.box_form)):
@@ -306,7 +324,7 @@ class _Scan:
                 self._job.check()
                 cells, mark = table.column(place), mark or COMMA
                 kind = role if role in VALUES else kind_of(filled(cells), mark)
-                table.warnings += _remarks(name, kind, mark, cells, table.rows)
+                table.warnings += _remarks(name, kind, mark, cells, table.rows, place in self._roles.guessed)
                 values.append((place, name, kind, mark))
         return values
 
@@ -326,7 +344,9 @@ class _Scan:
         return f"{file}line {row.line}"
 
 
-def _remarks(name: str, kind: str, mark: str, cells: Sequence[str], rows: Sequence[Row]) -> Iterator[str]:
+def _remarks(
+    name: str, kind: str, mark: str, cells: Sequence[str], rows: Sequence[Row], guessed: bool
+) -> Iterator[str]:
     if kind == TEXT:
         odd = [place for place, cell in enumerate(cells) if not is_blank(cell) and not is_number(cell)]
         signed = odd and all(is_number(cells[place].strip("$€£¥%() ")) for place in odd)
@@ -335,11 +355,18 @@ def _remarks(name: str, kind: str, mark: str, cells: Sequence[str], rows: Sequen
                 f"The column {name} is text because of {cells[odd[0]][:30]!r} on line {rows[odd[0]].line};"
                 " make it int64 or float to leave such rows out."
             )
+        elif guessed and not odd and (present := filled(cells)) and kind_of(present, mark) == TEXT:
+            example = min(codes_in(present), default="") or max(present, key=lambda each: abs(number_in(each, mark)))
+            yield (
+                f"The column {name} is text, as {example[:30]} would lose something as a number."
+                f" To write numbers, give --columns {name}=int64 or {name}=float."
+            )
         return
     if marked := [cell for cell in cells if cell and is_blank(cell)]:
         yield f"In {name}, cells such as {marked[0]!r} count as missing: {len(marked):,}."
-    if kind == FLOAT and (rounded := first_rounded(cells, mark)):
-        yield f"float32 rounds {name}: {rounded[0]} becomes {rounded[1]}. As text it would keep every digit."
+    if lost := "; ".join(losses(cells, kind, mark)):
+        stored = "float32" if kind == FLOAT else kind
+        yield f"In {name}, which is written as {stored}, {lost}. To keep the cells, give --columns {name}=text."
 
 
 CSV = Source(
@@ -348,6 +375,6 @@ CSV = Source(
     "image paths with labels, one row a box, or a plain table",
     _recognise,
     _scan,
-    (COLUMNS, SEPARATOR, DECIMAL, HEADER_LINE, *ANNOTATION_OPTIONS, _LAYOUT, *PICTURE_OPTIONS),
+    (COLUMNS, SEPARATOR, DECIMAL, HEADER_LINE, AS_DATA, *ANNOTATION_OPTIONS, _LAYOUT, *PICTURE_OPTIONS),
     columns=_columns,
 )

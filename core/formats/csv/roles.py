@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from ...errors import StudioError
 from ...records.split_names import split_in
+from ...storage.cells import DECIMAL, FLOAT, INT64, POINT, TEXT, filled, is_ambiguous, is_number, kind_of, marks_of
 from ...storage.files import folded
-from ...storage.walk import IMAGE_NAME, glimpse
+from ...storage.walk import IMAGE_NAME, glimpse, relative_name
 from ..annotation.finder import IMAGES_FOLDER, images_root, stem_of
 from ..common.columns import COLUMNS, IGNORE, IMAGE, LABEL, chosen_roles
-from .cells import DECIMAL, FLOAT, INT64, POINT, TEXT, filled, is_ambiguous, is_number, kind_of, marks_of
 from .delimited import Table
 
 SPLIT, WIDTH, HEIGHT = "split", "image_width", "image_height"
@@ -51,6 +52,8 @@ _NAMES: Mapping[str, Sequence[str]] = {
     HEIGHT: ("(image|img)(h|height)", "height|高度?"),
 }
 _SAMPLED = 200
+_ROW_NUMBER = re.compile("0|[1-9][0-9]{0,3}")
+_ABOUT_PICTURES = re.compile("image|img|picture|photo|file|path|fname|jpe?g|png|图", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,9 @@ class Roles:
     """One for each column."""
     marks: Sequence[str]
     """Each column's decimal mark. Empty where nothing tells, though it matters."""
+    guessed: Set[int]
+    """The columns whose role nobody chose."""
+    warnings: Sequence[str]
 
     def place(self, role: str) -> int | None:
         return self.roles.index(role) if role in self.roles else None
@@ -73,9 +79,11 @@ def roles_of(table: Table, source: Path, options: Mapping[str, Any]) -> Roles:
     cells = [filled(table.column(place)) for place in range(len(table.names))]
     marks = _marks(cells, table.separator, options[DECIMAL.name])
     kinds = [kind_of(each, mark or POINT) for each, mark in zip(cells, marks, strict=True)]
-    roles = _Guess(table, kinds, chosen).roles(source, options[IMAGES_FOLDER.name])
+    guess = _Guess(table, kinds, chosen)
+    roles = guess.roles(source, options[IMAGES_FOLDER.name])
     rest = [IGNORE] * len(kinds) if any(set(form) <= set(roles.values()) for form in BOX_FORMS) else kinds
-    return Roles([roles.get(place, other) for place, other in enumerate(rest)], marks)
+    guessed = set(range(len(kinds))) - chosen.keys()
+    return Roles([roles.get(place, other) for place, other in enumerate(rest)], marks, guessed, guess.warnings)
 
 
 def check_roles(table: Table, found: Roles) -> None:
@@ -122,6 +130,7 @@ def _marks(columns: Sequence[set[str]], separator: str, chosen: str) -> list[str
 class _Guess:
     def __init__(self, table: Table, kinds: Sequence[str], chosen: Mapping[int, str]) -> None:
         self._table, self._kinds, self._roles = table, kinds, dict(chosen)
+        self.warnings: list[str] = []
         self._names = [re.sub(r"[\W_]+", "", name.casefold()) for name in table.names]
         rows = table.rows[:: max(len(table.rows) // _SAMPLED, 1)]
         self._some = [[row.cells[place] for row in rows if row.cells[place]] for place in range(len(kinds))]
@@ -131,7 +140,8 @@ class _Guess:
         pictures = [place for place in self._free() if self._mostly(place, _is_image_name)]
         self._take(IMAGE, [*(place for place in self._named(IMAGE) if place in pictures), *pictures])
         if IMAGE not in self._roles.values():
-            self._take(IMAGE, [place for place in self._named(IMAGE) if self._holds_stems(place, source, images)])
+            stems = (place for place in self._named(IMAGE) if self._holds_stems(place, source, images))
+            self._take(IMAGE, list(islice(stems, 1)))
         if IMAGE not in self._roles.values():
             return self._roles
         self._take(
@@ -190,11 +200,32 @@ class _Guess:
         """Kaggle's tables name images without their extension."""
         wanted = {folded(cell) for cell in self._table.column(place)}
         # Row numbers match any numbered pictures, so unless their folder is given, only near ones count.
-        near = (
-            glimpse(images_root(source, images)) if images else glimpse(source if source.is_dir() else source.parent, 2)
-        )
-        stems = {folded(stem_of(file.name)) for file in near if IMAGE_NAME.search(file.name)}
-        return len(stems & wanted) >= max(0.8 * min(len(wanted), _SAMPLED // 2), 1)
+        root = images_root(source, images) if images else source if source.is_dir() else source.parent
+        near = (file for file in (glimpse(root) if images else glimpse(root, 2)) if IMAGE_NAME.search(file.name))
+        named = {stem: file for file in near if (stem := folded(stem_of(file.name))) in wanted}
+        if len(named) < max(0.8 * min(len(wanted), _SAMPLED // 2), 1):
+            return False
+        name = self._table.names[place]
+        if images or _ABOUT_PICTURES.search(name) or not all(map(_ROW_NUMBER.fullmatch, named)):
+            return True
+        files = sorted(relative_name(file, root) for file in named.values())
+        if taken := [file for file in files if self._belongs(file.split("/")[:-1])]:
+            verdict = f"such as {taken[0]}. If they only count the rows, give --columns {name}=int64"
+            self.warnings.append(f"The numbers in {name} were taken as the names of pictures, {verdict}.")
+        else:
+            verdict = f"such as {files[0]} were not used. If it names them, give --columns {name}=image"
+            self.warnings.append(f"The column {name} was taken as numbers, so pictures {verdict}.")
+        return bool(taken)
+
+    def _belongs(self, folders: Sequence[str]) -> bool:
+        """Whether more than their numbers ties pictures in this folder, below the table's, to the table."""
+        if not folders:
+            return bool(self._named(LABEL) or self._named("xmin"))
+        own = {
+            Path(self._table.rows[0].file).stem,
+            *(cell for place in self._named(LABEL) for cell in self._some[place]),
+        }
+        return bool(split_in(folders)) or any(each in own or _ABOUT_PICTURES.search(each) for each in folders)
 
 
 def _is_image_name(cell: str) -> bool:

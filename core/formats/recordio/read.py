@@ -24,7 +24,7 @@ from ...records.split_names import own_split, split_in
 from ...run.jobs import Job
 from ...sample import Array, Label, Sample
 from ...storage.files import natural_key, read_at
-from ...storage.stamp import stamp_of
+from ...storage.stamp import note_read, stamp_of
 from ...storage.text import read_text
 from ...storage.walk import files_in, glimpse
 from ..common.nested import Nested, find_nested
@@ -181,6 +181,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
 def _read_file(path: Path, job: Job) -> _File:
     if not path.is_file():
         raise StudioError("not a regular file", path)
+    note_read(path)
     contents = recordio.scan(path, job)
     only_labels = (np.asarray(contents.data_sizes) == 0) & (np.asarray(contents.label_counts) > 0)
     return _File(path, contents, np.flatnonzero(~only_labels))

@@ -143,3 +143,18 @@ def test_what_could_be_read_another_way_is_named(read, notes, text, by_line, nam
 def test_colours(read, text, sky, car):
     file = read(text)
     assert file.names == {sky: "sky", car: "red car"} and file.colours == {0x0000FF: sky, 0xFF0000: car}
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "note"),
+    [
+        ("name,r,g,b\nsky,0,90,200\nroof,200,0,100\nTotal,200,90,300", {0: "sky", 1: "roof"}, "taken as totals"),
+        ("name,r,g,b\nsky,0,90,200\nroof,200,0,100\nTotal,9,9,9", {0: "sky", 1: "roof", 2: "Total"}, ""),
+        ("id,name,images\n1,cat,5\n2,dog,7\nTotal,,12", {1: "cat", 2: "dog"}, "taken as totals"),
+        ("name,id\nshop,1\ndate,2\ntotal,3", {1: "shop", 2: "date", 3: "total"}, ""),
+        ("id,name,images\n-,-,-\n1,cat,5\n2,dog,7", {1: "cat", 2: "dog"}, "row of units"),
+    ],
+)
+def test_units_and_totals_are_no_classes(read, notes, text, names, note):
+    assert read(text).names == names
+    assert [note in each for each in notes] == ([True] if note else [])
