@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import MediaError, StudioError
-from ..formats.common.pictures import Target, conform
+from ..formats.common.pictures import Change, Target, conform
 from ..formats.source import Encoder, Reader
 from ..output.plan import Item, Output, Reject, Tally
 from ..records.example import Feature, serialize
@@ -40,21 +40,23 @@ class Converter:
             try:
                 yield item, self.payload(prepared[0])
             except StudioError as error:
-                yield item, self._reject(item, prepared[0], error)
+                yield item, self._reject(item, prepared[0], error.cause)
                 continue
-            for reason in prepared[1]:
-                yield item, Tally(f"re-encoded ({reason})")
+            for change in prepared[1]:
+                yield item, Tally(change.tally)
+                if change.loss:
+                    yield item, self._reject(item, prepared[0], change.loss, kept=True)
 
-    def _prepared(self, item: Item, sample: Sample | Reject) -> tuple[Sample, list[str]] | Reject:
+    def _prepared(self, item: Item, sample: Sample | Reject) -> tuple[Sample, list[Change]] | Reject:
         if isinstance(sample, Reject):
             return sample
         try:
             return self.prepare(sample)
         except StudioError as error:
-            return self._reject(item, sample, error)
+            return self._reject(item, sample, error.cause)
 
-    def _reject(self, item: Item, sample: Sample, error: StudioError) -> Reject:
-        return Reject(self._file(item), sample.name or item.name, error.cause, sample=sample)
+    def _reject(self, item: Item, sample: Sample, reason: str, kept: bool = False) -> Reject:
+        return Reject(self._file(item), sample.name or item.name, reason, kept, sample=sample)
 
     def samples(self, item: Item) -> Iterator[Sample | Reject]:
         try:
@@ -64,7 +66,7 @@ class Converter:
         except OSError as error:
             yield Reject(str(error.filename or self._file(item)), item.name, error.strerror or str(error))
 
-    def prepare(self, sample: Sample) -> tuple[Sample, list[str]]:
+    def prepare(self, sample: Sample) -> tuple[Sample, list[Change]]:
         return conform(sample, self.target) if self.target else (sample, [])
 
     def features(self, sample: Sample) -> dict[str, Feature]:

@@ -28,7 +28,7 @@ from ..storage.files import natural_key
 from ..storage.stamp import stamp_of
 from ..storage.walk import IMAGE_NAME, files_in, glimpse, subfolders, walk
 from .common.nested import find_nested
-from .common.pictures import BGR, ENCODING, GRAY, INTERPOLATION, QUALITY, Target, conform_picture
+from .common.pictures import BGR, ENCODING, GRAY, INTERPOLATION, QUALITY, Target, conform_picture, lost_pages
 from .source import Inventory, Source, list_unreadable
 
 _HEIGHT, _WIDTH, _NAME = "height", "width", "filename"
@@ -242,6 +242,7 @@ class _Pairs:
     def read(self, item: Item) -> Iterator[Sample | Reject]:
         pictures: dict[str, Picture] = {}
         masks: list[Mask] = []
+        notes: list[tuple[str, str]] = []
         for member, file in zip(self.members, item.data, strict=True):
             try:
                 data = Path(file).read_bytes()
@@ -253,10 +254,14 @@ class _Pairs:
                     pictures[member.key] = picture = self._picture(member.key, data)
                     if not self.resized:
                         _check_size(picture, pictures[self.members[0].key])
+                # What has been decoded here has lost its later pages.
+                if picture.encoded is not data and not is_npy(data):
+                    notes.append((file, lost_pages(images.picture_from_bytes(member.key, data))))
             except MediaError as error:
                 yield Reject(file, item.name, error.cause, sample=Sample(item.name, tuple(pictures.values())))
                 return
-        yield Sample(item.name, tuple(pictures.values()), tuple(masks))
+        yield (sample := Sample(item.name, tuple(pictures.values()), tuple(masks)))
+        yield from (Reject(file, item.name, note, kept=True, sample=sample) for file, note in notes if note)
 
     def _picture(self, key: str, data: bytes) -> Picture:
         picture = images.picture_from_bytes(key, data)

@@ -6,7 +6,7 @@ import io
 import re
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache
 
@@ -28,6 +28,7 @@ _SIGNATURES = re.compile(
 )
 _REDUCED = {2: cv2.IMREAD_REDUCED_GRAYSCALE_2, 4: cv2.IMREAD_REDUCED_GRAYSCALE_4, 8: cv2.IMREAD_REDUCED_GRAYSCALE_8}
 _EXIF_ORIENTATION = 274
+_SUBFILE_TYPE, _PREVIEW_OR_MASK = 254, 0b101
 # Its plug-ins share no error type: on damaged files they raise anything from SyntaxError to RuntimeError.
 _PILLOW_ERRORS = Exception
 _MOST_KNOWN_HEADERS, _MOST_KNOWN_BYTES = 4096, 1024
@@ -90,6 +91,20 @@ def _orientation(data: bytes) -> int:
     except _PILLOW_ERRORS:
         return 1
     return value if isinstance(value, int) and 1 <= value <= 8 else 1
+
+
+def page_count(picture: Picture) -> int:
+    """The pages or frames in its file, of which only the first is ever decoded. A TIFF's previews do not count."""
+    data, count = picture.encoded or b"", 1
+    if picture.format not in ("tiff", "gif", "webp", "avif") and not (picture.format == "png" and b"acTL" in data):
+        return count
+    with suppress(_PILLOW_ERRORS), _opened(data) as image:
+        count += getattr(image, "is_animated", False)  # In case the later ones are damaged.
+        count = getattr(image, "n_frames", 1)
+        for page in range(1, count if hasattr(image, "tag_v2") else 0):
+            image.seek(page)
+            count -= bool(image.getexif().get(_SUBFILE_TYPE, 0) & _PREVIEW_OR_MASK)
+    return count
 
 
 def picture_from_bytes(key: str, data: bytes, frame: int | None = None) -> Picture:

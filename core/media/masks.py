@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
+
 import numpy as np
 
 from ..sample import Array, Picture
@@ -10,6 +12,8 @@ from .images import mask_values, pixels_of, read_header
 _WHITE = 255
 _MARGIN = 24
 _MOST_SHADES = 32
+_VOC_CLASSES = 21
+_SPARSE = 5
 
 
 def mask_classes(picture: Picture) -> Array:
@@ -51,3 +55,9 @@ def _is_blurred(values: Array, lossy: bool) -> bool:
     if not lossy and (np.count_nonzero(between) <= _MOST_SHADES or counts[0] + counts[_WHITE] < 0.9 * values.size):
         return False
     return bool(between.sum() < 0.1 * values.size)
+
+
+def are_sparse(ids: Set[int]) -> bool:
+    """Whether these look like grey levels, painted so as to be seen. Trainers ignore 255, so it does not count."""
+    used = ids - {_WHITE}
+    return max(used, default=0) > max(_VOC_CLASSES, _SPARSE * len(used))

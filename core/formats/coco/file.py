@@ -8,6 +8,7 @@ import re
 from array import array
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +50,8 @@ class CocoFile:
     categories: Sequence[Category]
     images: Sequence[CocoImage]
     rejects: Sequence[Reject]
+    captions: int
+    """How many it has, though none is read."""
 
 
 def ends_of(path: Path) -> str:
@@ -66,6 +69,11 @@ def is_dataset(ends: str) -> bool:
 
 def is_results(ends: str) -> bool:
     return ends.startswith("[") and '"image_id"' in ends
+
+
+def only_captions(path: Path) -> StudioError:
+    advice = "To write them, put each image's name and caption in a row of a CSV file."
+    return StudioError("holds captions and no objects, and captions are not read from COCO", path, advice=advice)
 
 
 def read_coco(path: Path, job: Job) -> CocoFile:
@@ -102,6 +110,8 @@ def read_coco(path: Path, job: Job) -> CocoFile:
     images = _images(document["images"], path, rejects)
     for position, fields in enumerate(annotations):
         job.check()
+        if "caption" in fields and not any(map(fields.get, ("bbox", "segmentation", "keypoints", "segments_info"))):
+            continue
         place = f"annotation {fields.get('id', f'at {position}')}"
         if (image := images.get(_key(fields.get("image_id")))) is None:
             rejects.append(Reject(str(path), place, f"no usable image has the id {fields.get('image_id')}"))
@@ -111,7 +121,11 @@ def read_coco(path: Path, job: Job) -> CocoFile:
                 image.things.append(_thing(each, classes[_key(each["category_id"])], place, image.notes))
         except (*_MALFORMED, StudioError) as error:
             image.notes.append(f"{place} cannot be read ({_cause(error)}): dropped")
-    return CocoFile(path, list(classes.values()), list(images.values()), rejects)
+    described = (each for each in chain(annotations, document["images"]) if isinstance(each, dict))
+    captions = sum(bool(each.get("caption") or each.get("captions")) for each in described)
+    if captions and not any(image.things for image in images.values()):
+        raise only_captions(path)
+    return CocoFile(path, list(classes.values()), list(images.values()), rejects, captions)
 
 
 def _key(value: object) -> str:

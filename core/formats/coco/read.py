@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import re
-from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from ...errors import StudioError
 from ...output.plan import Item, Reject
@@ -22,11 +19,12 @@ from ...sample import Sample, Skeleton
 from ...storage.walk import files_named, spot
 from ..annotation.finder import ImageFinder, images_root
 from ..annotation.inventory import ANNOTATION_OPTIONS, MASKS, Annotations, inventory_of
-from ..annotation.objects import Entry, Thing
+from ..annotation.joints import with_shared_joints
+from ..annotation.objects import Entry
 from ..common.person import MARGIN, MIN_VISIBLE, PERSON_HEIGHT, PersonRules, crop_sample
 from ..common.pictures import PICTURE_OPTIONS, Target, conform
 from ..source import Inventory, Reader, Source, layout_option, list_unreadable
-from .file import Category, CocoFile, ends_of, is_dataset, is_results, read_coco
+from .file import Category, CocoFile, ends_of, is_dataset, is_results, only_captions, read_coco
 
 _JSON = re.compile(r"\.json$", re.IGNORECASE)
 _FILE_NAME = re.compile(r'"file_name"\s*:\s*"([^"\\]+)"')
@@ -61,6 +59,8 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
                 raise
             found.rejects.append(Reject(str(path), path.name, error.cause))
             continue
+        if file.captions:
+            found.warnings.append(f"The captions in {path.name} were not written: {file.captions:,}.")
         if _merge(by_split.setdefault(usual_name(split), {}), entries, path, found.warnings):
             categories += file.categories
         else:
@@ -82,6 +82,8 @@ def _datasets(folder: Path, found: Annotations, job: Job) -> list[Path]:
         elif is_results(ends):
             found.warnings.append(f"Passed over {path.name}, which is a list of results and not a dataset.")
     found.warnings += [f"Passed over {path.name}, which holds captions." for path in captions]
+    if captions and not datasets:
+        raise only_captions(captions[0])
     if not datasets:
         raise StudioError("no COCO dataset was found here", folder, advice=f"It must hold {COCO.looks_for}.")
     return sorted(datasets, key=lambda path: ("instances" not in path.name.lower(), "keypoint" in path.name.lower()))
@@ -148,25 +150,13 @@ def _numbers(categories: Sequence[Category], warnings: list[str]) -> dict[str, i
 
 
 def _with_one_skeleton(categories: Sequence[Category], entries: list[Entry]) -> tuple[Skeleton | None, list[Entry]]:
-    """A record has the same slots for every object, so classes with other joints get all of them together."""
     jointed: dict[str, Category] = {}
     for each in categories:
         if each.joints and jointed.setdefault(each.name, each).joints != each.joints:
             raise StudioError(f"the files give {each.name} different keypoints", advice="Convert them one by one.")
-    names = list(dict.fromkeys(joint for each in jointed.values() for joint in each.joints))
+    names, entries = with_shared_joints({name: each.joints for name, each in jointed.items()}, entries)
     if not names:
         return None, entries
-    slots = {name: [names.index(joint) for joint in each.joints] for name, each in jointed.items()}
-
-    def widened(thing: Thing) -> Thing:
-        if not thing.joints:
-            return thing
-        rows = np.zeros((len(names), 3))
-        rows[slots[thing.name]] = np.reshape(thing.joints, (-1, 3))
-        return thing._replace(joints=array("d", rows.tobytes()))
-
-    if any(each != list(range(len(names))) for each in slots.values()):
-        entries = [entry._replace(things=list(map(widened, entry.things))) for entry in entries]
     bones = dict.fromkeys((names.index(a), names.index(b)) for each in jointed.values() for a, b in each.bones)
     known = skeleton_with_joints(names)
     if len(names) == 17 and names[0] == "point 0":
@@ -208,7 +198,9 @@ class _PersonReader:
             if not isinstance(each, Sample):
                 yield each
                 continue
-            whole = conform(each, Target("raw", channels=3))[0]
+            whole, changes = conform(each, Target("raw", channels=3))
+            for loss in filter(None, (change.loss.partition(";")[0] for change in changes)):
+                yield Reject(item.data.image.path, item.name, loss, kept=True, sample=whole)
             for number, pose in enumerate(whole.poses, 1):
                 # HMR learns from hidden joints too, and its own records of COCO keep the flags as they are.
                 flags = pose.visibility if self.rules.by_parts else None

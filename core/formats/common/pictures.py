@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -57,6 +57,15 @@ class Target:
         return jpeg_reduction(size, self.size) if self.size and self.interpolation == "area" else 1
 
 
+class Change(NamedTuple):
+    """What had to be done to a picture."""
+
+    tally: str
+    """It follows a count."""
+    loss: str = ""
+    """For the bad list, where the record holds less than the file."""
+
+
 def read_picture(path: str, key: str = "image") -> Picture:
     with open(path, "rb", buffering=0) as file:
         try:
@@ -67,18 +76,35 @@ def read_picture(path: str, key: str = "image") -> Picture:
             raise MediaError(error.cause, path) from error
 
 
-def conform(sample: Sample, target: Target) -> tuple[Sample, list[str]]:
-    """Also says why each picture that was re-encoded had to be."""
-    reasons = []
+def conform(sample: Sample, target: Target) -> tuple[Sample, list[Change]]:
+    """Also says why each picture that was re-encoded had to be, and what it lost by that."""
+    changes = []
     for old in sample.images:
         new, reason = conform_picture(old, target)
         if reason:
-            reasons.append(reason)
+            changes += [Change(f"re-encoded ({reason})"), *_losses(old, new)]
         if old.orientation != 1 or old.width != new.width or old.height != new.height:
             sample = _follow(sample, old, (new.width, new.height))
         if new is not old:
             sample = replace(sample, images=tuple(new if each is old else each for each in sample.images))
-    return sample, reasons
+    return sample, changes
+
+
+def lost_pages(picture: Picture, whose: str = "its file") -> str:
+    """A note for the bad list, if decoding it leaves some out."""
+    count = images.page_count(picture)
+    return f"{whose} has {count:,} pages or frames, and only the first was written" if count > 1 else ""
+
+
+def _losses(old: Picture, new: Picture) -> Iterator[Change]:
+    if note := lost_pages(old):
+        yield Change("cut to the first page or frame", note)
+    # Pillow, which reads their headers, calls deep colour 8 bits in these.
+    held = images.pixels_of(old).dtype.name if old.format in ("ppm", "jpeg2000", "avif") else old.dtype
+    if new.dtype == "uint8" and held != "uint8":
+        depth = "16-bit" if held == "uint16" else held
+        cure = "; --encoding png without --gray or --rgb keeps all 16" if held == "uint16" else ""
+        yield Change(f"cut from {depth} to 8-bit pixels{cure}", f"its {depth} pixels were cut to 8 bits{cure}")
 
 
 def conform_picture(picture: Picture, target: Target) -> tuple[Picture, str]:

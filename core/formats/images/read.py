@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import stat
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import partial
 from itertools import repeat
 from pathlib import Path
@@ -19,8 +19,13 @@ from ...run.jobs import Job
 from ...sample import Label, Sample
 from ...storage.stamp import Stamp, facts_of
 from ...storage.walk import glimpse, is_image_name, subfolders, walk_in_runs
+from ..annotation.finder import stem_of
 from ..common.pictures import PICTURE_OPTIONS, read_picture
 from ..source import Inventory, Source, layout_option, list_unreadable
+
+_ANNOTATION_NAME = re.compile(r"(?<!readme)\.(jsonl?|ndjson|xml|csv|tsv|txt|lst|mat)$", re.IGNORECASE)
+_ANNOTATION_KEY = re.compile(r'"(annotations?|shapes|regions|bbox|keypoints|captions?)"\s*:|<annotations?[\s>]')
+_SNIFFED = 1 << 14
 
 
 def _recognise(path: Path) -> bool:
@@ -66,8 +71,16 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         else:
             reason = "it lies beside the class folders, so it has no class"
             rejects += [Reject(str(root / name), name, reason) for name in names]
+    unused = _annotations_among(others, root, (name for _, names, _ in found for name in names), job)
+    others = [name for name in others if name not in unused]
     warnings = [f"Passed over {len(others):,} that are not images, such as {others[0]}."] if len(others) > 1 else []
     warnings += [f"Passed over {others[0]}, which is not an image."] if len(others) == 1 else []
+    if first := next(iter(unused), ""):
+        files = f"{first} and {len(unused) - 1:,} more hold" if len(unused) > 1 else f"{first} holds"
+        warnings.append(
+            f"{files} annotations and {'are' if len(unused) > 1 else 'is'} not used: only folders give classes here."
+            " Annotations are read as coco, voc, yolo or csv."
+        )
     warnings += about_folders
     if empty := _empty_classes(root, places):
         listed = ", ".join(empty[:5]) + "…" * (len(empty) > 5)
@@ -76,6 +89,30 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         warnings.append(f"There are no class folders in {', '.join(bare)}, so those records have no label.")
     classes = dict(sorted((number, name) for name, number in numbers.items()))
     return Inventory(items, partial(_read, str(root)), stamp, classes, rejects, warnings)
+
+
+def _annotations_among(others: Sequence[str], root: Path, images: Iterable[str], job: Job) -> dict[str, None]:
+    """The files that are named after an image, or that name one, or that have the keys of labelling tools."""
+    texts = [name for name in others if _ANNOTATION_NAME.search(name)]
+    stems = {stem_of(name.rpartition("/")[2]) for name in images} if texts else set()
+    found: dict[str, None] = {}
+    for name in texts:
+        job.check()
+        if stem_of(Path(name).stem) in stems or _names_or_labels(root / name, stems):
+            found[name] = None
+    return found
+
+
+def _names_or_labels(path: Path, stems: Set[str]) -> bool:
+    try:
+        if not path.is_file():
+            return False
+        with open(path, "rb") as file:
+            start = file.read(_SNIFFED).replace(b"\0", b"").decode(errors="ignore")
+    except OSError:
+        return False
+    words = re.split(r"""[\s"'/\\,;|<>#?=]+""", start)
+    return bool(_ANNOTATION_KEY.search(start)) or any(stem_of(each) in stems for each in words if is_image_name(each))
 
 
 def _starts_like_an_image(path: str) -> bool:

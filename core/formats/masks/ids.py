@@ -10,8 +10,10 @@ import numpy as np
 
 from ...errors import MediaError, StudioError
 from ...media.images import mask_values, pixels_of, read_header
+from ...media.masks import are_sparse
 from ...run.jobs import Job
 from ...sample import Array, Picture
+from ...schema.class_names import ClassFile
 from ..common.pictures import read_picture
 
 _SAMPLED = 64
@@ -54,19 +56,22 @@ class IdRule:
 
 
 def choose_rule(
-    paths: Sequence[str], wanted: str, table: Mapping[int, int], warnings: list[str], job: Job
+    paths: Sequence[str], wanted: str, file: ClassFile, warnings: list[str], job: Job
 ) -> tuple[IdRule, dict[int, str]]:
-    """Also names the classes that it had to make up. `table` has the id of each colour, if a file gives them."""
+    """Also names the classes that it had to make up."""
     if wanted == "binary":
         return IdRule(binary=True), {}
     sample = paths[:: -(-len(paths) // _SAMPLED)]
-    seen = _survey(sample, job)
+    seen, table = _survey(sample, job), file.colours
     if wanted == "auto" and not table and seen.is_binary:
         warnings.append(
             "The masks are black and white, so white was written as class 1. Set mask values to ids to keep 255."
         )
         return IdRule(binary=True), {}
     if table or not seen.coloured:
+        levels = seen.levels if table else seen.levels | {colour & 255 for colour in seen.lossless_colours}
+        if wanted == "auto" and are_sparse(levels) and not levels - {0, _WHITE} <= file.names.keys():
+            warnings.append(_about_sparse(sorted(levels)))
         return IdRule(colours=table), {}
     if seen.colours <= (voc := _voc_colours()).keys():
         warnings.append("The masks are in PASCAL VOC's colours, which were turned into its class ids.")
@@ -79,6 +84,16 @@ def choose_rule(
         f"No file names the masks' {len(colours)} colours, so they were numbered in order, darkest red first."
     )
     return IdRule(colours={each: id for id, each in enumerate(colours)}), dict(enumerate(map(colour_name, colours)))
+
+
+def _about_sparse(levels: Sequence[int]) -> str:
+    listed = ", ".join(map(str, levels[:10])) + "…" * (len(levels) > 10)
+    classes = max(set(levels) - {_WHITE}) + 1
+    cure = "Give --mask-values binary to write 0 and 1, or" if len(set(levels) - {0}) == 1 else "If that is meant, give"
+    return (
+        f"The masks hold the sparse ids {listed}, which look like grey levels. They were written as they are, so a"
+        f" model would need {classes:,} classes. {cure} --mask-values ids to keep them."
+    )
 
 
 def looks_like_a_mask(path: Path) -> bool:
@@ -130,6 +145,9 @@ def _is_grey(colours: Array) -> bool:
 @dataclass
 class _Survey:
     colours: set[int] = field(default_factory=set)
+    levels: set[int] = field(default_factory=set)
+    """Of grey and palette files."""
+    lossless_colours: set[int] = field(default_factory=set)
     coloured: bool = False
     white: bool = False
     ids: bool = False
@@ -152,6 +170,8 @@ def _survey(paths: Sequence[str], job: Job) -> _Survey:
         # Masks are mostly long runs, and a run's first pixel stands for it.
         flat = values.ravel()
         present = np.unique(np.append(flat[1:][flat[1:] != flat[:-1]], flat[0]))
+        if picture.format != "jpeg" and present.dtype.kind in "iu":
+            (seen.lossless_colours if form == "colour" else seen.levels).update(present[: _WHITE + 1].tolist())
         if form == "colour":
             seen.colours |= set(present[: _WHITE + 1].tolist())
             seen.coloured |= not _is_grey(present) and picture.format != "jpeg"

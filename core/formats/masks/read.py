@@ -30,7 +30,7 @@ from ..annotation.image_sets import ImageSets
 from ..annotation.inventory import CLASSES, OWN_SPLITS, settled_splits, size_of
 from ..annotation.objects import fitted_mask
 from ..annotation.tidy import DRAWN_ON, WRONG_SIZE, Rules
-from ..common.pictures import PICTURE_OPTIONS, read_picture
+from ..common.pictures import PICTURE_OPTIONS, lost_pages, read_picture
 from ..source import Inventory, Source, layout_option, list_unreadable
 from .ids import IdRule, choose_rule, looks_like_a_mask
 
@@ -146,8 +146,9 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     )
     read = read_class_file if options["classes"] else read_unchosen
     file = read(class_file, warnings) if class_file else ClassFile(root, {}, False)
-    rule, made_up = choose_rule([str(m.path) for _, m in pairs], options["mask_values"], file.colours, warnings, job)
     own = [sets.split_of(image.path.parent, image.stem) or image.split for image, _ in pairs]
+    stamp = stamp_of([*(each.path for pair in pairs for each in pair), *sets.files, *filter(None, [class_file])])
+    rule, made_up = choose_rule([str(m.path) for _, m in pairs], options["mask_values"], file, warnings, job)
     items = [
         Item(relative_name(image.path, root), size_of(str(image.path)), split, data=(str(image.path), str(mask.path)))
         for (image, mask), split in zip(pairs, settled_splits(own, options, warnings), strict=True)
@@ -163,7 +164,6 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
             raise StudioError(cause, item.data[1], advice="If it holds instances, give the masks of classes.")
     highest = max(set().union(*present) - {IGNORED}, default=0)
     warnings += sets.warnings({image.stem for image in images})
-    stamp = stamp_of([*(path for item in items for path in item.data), *sets.files, *filter(None, [class_file])])
     return Inventory(items, reader, stamp, made_up or file.names, rejects, warnings, highest_id=highest)
 
 
@@ -283,7 +283,7 @@ class _Reader:
             yield Reject(mask_path, item.name, error.cause, sample=replace(sample, images=(picture, mask)))
             return
         yield sample
-        for each in filter(None, (note, *canvas.notes)):
+        for each in filter(None, (note, lost_pages(mask, "its mask"), *canvas.notes)):
             yield Reject(mask_path, item.name, each, kept=True, sample=sample)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,15 +11,15 @@ from typing import Any
 import yaml
 
 from ...errors import StudioError
-from ...pose.skeletons import skeleton_with_joints, usual_skeleton
-from ...sample import Skeleton
 from ...storage.text import read_text
 
 CONFIG_NAME = re.compile(r"\.(ya?ml|data)$", re.IGNORECASE)
 NAMES_NAME = re.compile(r"\.(names|labels)$|^_?(classes|class_?names|names|labels)\.txt$", re.IGNORECASE)
 # These are keys of the format, not names that people choose: Darknet's `eval`, for one, names a metric.
 _SPLIT_KEYS = ("train", "val", "valid", "validation", "test")
+_USUAL_STEMS = ("data", "dataset")
 _MOST_JOINTS = 10_000
+_MOST_CLASSES = 100_000
 
 
 @dataclass
@@ -28,24 +28,33 @@ class Project:
     root: str = ""
     """The `path` of a data.yaml."""
     names: dict[int, str] = field(default_factory=dict)
+    class_count: int = 0
     names_file: str = ""
     places: list[tuple[str, str]] = field(default_factory=list)
     """Each split with a folder or a list of its images, as written."""
     joint_shape: tuple[int, int] | None = None
-    joint_names: Sequence[str] = ()
+    joint_names: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """By a class's number or name, as written."""
 
-    def skeleton(self) -> Skeleton | None:
-        if self.joint_shape is None:
-            return None
-        count = self.joint_shape[0]
-        return skeleton_with_joints(self.joint_names) if len(set(self.joint_names)) == count else usual_skeleton(count)
+    def joints_of(self, number: int, name: str, warnings: list[str]) -> tuple[str, ...]:
+        """The names of a class's keypoints, if it has usable ones. Where the file has one list, that serves all."""
+        lists, count = set(self.joint_names.values()), self.joint_shape[0] if self.joint_shape else 0
+        names = lists.pop() if len(lists) == 1 else self.joint_names.get(str(number), self.joint_names.get(name, ()))
+        if len(names) == len(set(names)) == count:
+            return names
+        if self.joint_names:
+            warnings.append(f"kpt_names does not give the class {name} {count} different names, so it goes without.")
+        return ()
 
 
 def is_config(path: Path) -> bool:
     with open(path, "rb") as file:
         text = file.read(1 << 16).replace(b"\0", b"").replace(b"\r", b"\n")
-    has_names, has_more = (re.search(rb"(?m)^\W*(%s)\W*[:=]" % keys, text) for keys in (b"names", b"train|val|test|nc"))
-    return bool(has_names and (has_more or path.stem.lower() in ("data", "dataset")))
+    names, counts, splits = (
+        re.search(rb"(?m)^\W*(%s)\W*[:=]" % keys, text) for keys in (b"names", b"nc|kpt_shape", b"train|val|test")
+    )
+    # A model's file has counts too, and a run's has splits.
+    return sum(map(bool, (names, counts, splits))) > 1 or bool((names or counts) and path.stem.lower() in _USUAL_STEMS)
 
 
 def read_project(path: Path) -> Project:
@@ -57,24 +66,26 @@ def read_project(path: Path) -> Project:
             # Every value stays text: a class called no or 010 must not become false or 8.
             fields = yaml.load(text, yaml.BaseLoader)
         project = Project(path, str(fields.get("path", "")))
-        names = fields.get("names", ())
+        names = fields.get("names") or ()
         if isinstance(names, str):
             project.names_file = names
         else:
             pairs = names.items() if isinstance(names, dict) else enumerate(names)
             project.names = {int(number): name.strip() for number, name in pairs}
+        if re.fullmatch("[0-9]+", count := str(fields.get("nc"))) and int(count) <= _MOST_CLASSES:
+            project.class_count = int(count)
         for split in _SPLIT_KEYS:
             places = fields.get(split) or []
             project.places += [(split, each.strip()) for each in ([places] if isinstance(places, str) else places)]
         if shape := fields.get("kpt_shape"):
-            count, numbers = map(int, shape)
-            if numbers not in (2, 3) or not 0 < count <= _MOST_JOINTS:
+            joints, numbers = map(int, shape)
+            if numbers not in (2, 3) or not 0 < joints <= _MOST_JOINTS:
                 raise ValueError("kpt_shape must be the number of keypoints, then 2 or 3")
-            project.joint_shape = count, numbers
-        joints = fields.get("kpt_names") or ()
-        project.joint_names = [
-            each.strip() for each in (next(iter(joints.values())) if isinstance(joints, dict) else joints)
-        ]
+            project.joint_shape = joints, numbers
+        lists = fields.get("kpt_names") or {}
+        if isinstance(lists, list):
+            lists = dict(enumerate(lists if isinstance(lists[0], list) else [lists]))
+        project.joint_names = {str(key): tuple(map(str.strip, each)) for key, each in lists.items()}
     except (yaml.YAMLError, ValueError, TypeError, AttributeError, RecursionError) as error:
         raise StudioError(f"does not describe a YOLO dataset: {' '.join(str(error).split())}", path) from None
     return project

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from array import array
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -14,6 +14,7 @@ import numpy as np
 
 from ...errors import StudioError
 from ...output.plan import Reject
+from ...pose.skeletons import skeleton_with_joints, usual_skeleton
 from ...records.split_names import is_training, split_in, split_named, usual_name
 from ...run.jobs import Job
 from ...schema.class_names import read_unchosen
@@ -31,6 +32,7 @@ from ..annotation.inventory import (
     chosen_classes,
     inventory_of,
 )
+from ..annotation.joints import with_shared_joints
 from ..annotation.objects import Entry, Thing
 from ..common.pictures import PICTURE_OPTIONS
 from ..source import Inventory, Source, layout_option, list_unreadable
@@ -69,11 +71,14 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     found.files = [source, *files][source.is_dir() :]
     if source.is_dir():
         project = _project_among(files, found.warnings)
+        if not project.file and (outer := next(filter(None, map(_project_in, _folders_above(folder))), None)):
+            project = Project(joint_shape=outer.joint_shape, joint_names=outer.joint_names)
     names = chosen_classes(options, found, 0) or _names(project, folder, files, found.warnings)
     labels, lists = _read_texts(files, folder, found, job)
     splits = _Splits(project, folder, lists, found)
-    project.joint_shape = project.joint_shape or _joint_shape([rows for rows in labels.values() if rows])
-    found.skeleton = project.skeleton()
+    if not project.joint_shape and (shape := _joint_shape(labels.values())):
+        project.joint_shape = shape
+        found.warnings.append(f"No data.yaml gives kpt_shape. The rows were read as a box and {shape[0]} keypoints.")
     used = {int(values[0]) for rows in labels.values() for _, values in rows}
     least = min(names, default=0)
     shifted = {number - least: name for number, name in names.items()}
@@ -82,6 +87,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     if least > 0 and names != project.names and (gain >= 0 if options[CLASSES.name] else gain > 0):
         names = shifted
         found.warnings.append(f"The names are numbered from {least} and YOLO's rows from 0, so 0 is {names[0]!r}.")
+    used |= set(range(0 if names else project.class_count))
     if unnamed := sorted(used - names.keys()):
         listed = ", ".join(map(str, unnamed[:10])) + "…" * (len(unnamed) > 10)
         found.warnings.append(f"No name was found for these classes, so they go by their numbers: {listed}.")
@@ -95,12 +101,15 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         job.advance()
         try:
             image = found.finder.find(path.stem, path, split_in(path.relative_to(folder).parts[:-1]))
-            things = [_thing(line, values, names, project.joint_shape) for line, values in rows]
+            distinct, notes = _without_repeats(rows)
+            things = [_thing(line, values, names, project.joint_shape) for line, values in distinct]
             if (first := given.setdefault(image.path, path)) != path:
                 raise StudioError(f"its image {image.relative} already has the labels in {first}")
-            found.entries.append(Entry(image, str(path), things, None, splits.of(image), fractions=True))
+            found.entries.append(Entry(image, str(path), things, None, splits.of(image), fractions=True, notes=notes))
         except StudioError as error:
             found.rejects.append(Reject(str(path), path.relative_to(folder).as_posix(), error.cause))
+    if project.joint_shape:
+        _name_joints(project, project.joint_shape[0], found)
     claimed = {folded(stem_of(Path(reject.source).stem)) for reject in found.rejects}
     add_unannotated(found, claimed, splits.of, options, splits.lists)
     return inventory_of(found, options, job)
@@ -116,16 +125,34 @@ def _project_among(files: Sequence[Path], warnings: list[str]) -> Project:
     return read_project(configs[0]) if configs else Project()
 
 
+def _folders_above(folder: Path) -> Sequence[Path]:
+    """One split's folder may have been chosen, or only its labels."""
+    is_part = _LABELS_FOLDER.fullmatch(folder.name) or split_named(folder.name, after=r"\d+")
+    return folder.parents[:2] if is_part else ()
+
+
+def _project_in(folder: Path) -> Project | None:
+    return next(map(read_project, filter(is_config, sorted(spot(folder, CONFIG_NAME, depth=0)))), None)
+
+
+def _name_joints(project: Project, count: int, found: Annotations) -> None:
+    classes = {thing.name for entry in found.entries for thing in entry.things if thing.joints}
+    ordered = sorted((number - 1, name) for name, number in found.numbers.items() if name in classes or not classes)
+    named = {name: project.joints_of(number, name, found.warnings) for number, name in ordered}
+    usual = usual_skeleton(count)
+    joints = {name: own or usual.joints for name, own in named.items()}
+    shared, found.entries = with_shared_joints(joints, found.entries)
+    found.skeleton = skeleton_with_joints(shared) if any(named.values()) else usual
+
+
 def _names(project: Project, folder: Path, files: Sequence[Path], warnings: list[str]) -> dict[int, str]:
     if project.names:
         return dict(project.names)
     named = located(project.names_file, [folder])
     near = [named] if named else [path for path in files if NAMES_NAME.search(path.name)]
-    # One split's folder may have been chosen, or only its labels.
-    is_part = _LABELS_FOLDER.fullmatch(folder.name) or split_named(folder.name, after=r"\d+")
-    for above in folder.parents[:2] if is_part and not near else ():
-        if config := next(filter(is_config, sorted(spot(above, CONFIG_NAME, depth=0))), None):
-            return read_project(config).names
+    for above in () if near else _folders_above(folder):
+        if (outer := _project_in(above)) and outer.names:
+            return outer.names
         if near := sorted(spot(above, NAMES_NAME, depth=0)):
             break
     lists = {path: dict(read_unchosen(path, warnings, by_line=True).names) for path in near}
@@ -183,12 +210,27 @@ def _rows(lines: Sequence[str]) -> Iterator[tuple[int, array[float]]]:
         yield number, values
 
 
-def _joint_shape(files: Sequence[_Rows]) -> tuple[int, int] | None:
-    """Without a data.yaml, keypoints show by a visibility of 2, which no outline's coordinate can be."""
-    for rows in files:
-        for _, values in rows:
-            if len(values) % 3 == 2 and 2 in (flags := set(values[7::3])) and flags <= {0, 1, 2}:
-                return (len(values) - 5) // 3, 3
+def _without_repeats(rows: _Rows) -> tuple[_Rows, list[str]]:
+    """Ultralytics counts a repeated row once. Also gives a note for each."""
+    firsts: dict[tuple[float, ...], int] = {}
+    distinct, notes = [], []
+    for line, values in rows:
+        if (first := firsts.setdefault(tuple(values), line)) == line:
+            distinct.append((line, values))
+        else:
+            notes.append(f"line {line} repeats line {first}: dropped")
+    return distinct, notes
+
+
+def _joint_shape(files: Iterable[_Rows]) -> tuple[int, int] | None:
+    """Keypoints show by a visibility of 2, which no outline's coordinate can be, or by 0 or 1 there in every row."""
+    long = [values for rows in files for _, values in rows if len(values) > 6]
+    flagged = [values for values in long if len(values) % 3 == 2 and set(values[7::3]) <= {0, 1, 2}]
+    # An outline along the image's edges has such numbers too, but not only in those places.
+    alike = len(flagged) == len(long) and len(set(map(len, long))) == 1
+    for values in flagged:
+        if 2 in values[7::3] or (alike and all(0 < each < 1 for each in (*values[1:3], *values[5:7]))):
+            return (len(values) - 5) // 3, 3
     return None
 
 
@@ -198,7 +240,7 @@ def _thing(line: int, values: array[float], names: Mapping[int, str], shape: tup
     corners = x - width / 2, y - height / 2, x + width / 2, y + height / 2
     if shape and count == 5 + shape[0] * shape[1]:
         rows = np.reshape(values[5:], shape)
-        flags = np.clip(np.ceil(rows[:, 2]), 0, 2) if shape[1] == 3 else 2.0 * (rows > 0).any(axis=1)
+        flags = np.clip(np.ceil(rows[:, 2]), 0, 2) if shape[1] == 3 else 2.0 * (rows >= 0).all(axis=1)
         rows = np.column_stack([rows[:, :2], flags])
         rows[~np.isfinite(rows).all(axis=1)] = 0
         return Thing(name, corners, place, joints=array("d", rows.tobytes()))

@@ -146,3 +146,16 @@ def test_real_coco_in_coco_out(build, corpus, tmp_path, name):
 def test_real_people_give_as_many_crops_as_hmr_wrote(build, corpus):
     built = build("coco", "--layout", "hmr", source=corpus / "sources/coco-keypoints")
     assert built.result["written"] == len(contents_of(corpus / "made/pose-hmr.tfrecord")) == 12
+
+
+@pytest.mark.parametrize("source", ["", "words.json"])
+def test_captions_are_never_dropped_in_silence(build, root, tmp_path, source):
+    put(root / "a.jpg")
+    put(root / "words.json", coco({"a.jpg": [{"caption": "a cat"}]}, []))
+    outcome = studio("build", "coco", root / source, "-o", tmp_path / "refused")
+    assert outcome.status == 2 and "words.json: holds captions" in outcome.err
+    objects = [{"caption": "a cat"}, {"caption": "its ear", "category_id": 1, "bbox": [1, 2, 3, 4]}]
+    put(root / "words.json", coco({"a.jpg": objects}, [{"id": 1, "name": "ear"}]))
+    built = build("coco", source=root / source)
+    assert built.boxes("a.jpg") == [("ear", 1, 2, 4, 6)]
+    assert "captions in words.json were not written: 2" in built.warnings

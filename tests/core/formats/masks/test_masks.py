@@ -135,3 +135,19 @@ def test_each_case_may_have_a_folder_of_its_own(build, root):
     assert recognise(root) == "masks"
     contents = contents_of(build("masks", "--no-shuffle").folder)
     assert [mask_values(each.sample.masks[0].picture).max() for each in contents] == [2, 4]
+
+
+@pytest.mark.parametrize(
+    ("levels", "channels", "sparse"),
+    [([0, 128], 1, True), ([0, 128], 3, True), ([0, 38, 75, 255], 1, True), ([0, 15, 255], 1, False)],
+)
+def test_grey_levels_that_are_written_as_ids_are_pointed_out(build, root, levels, channels, sparse):
+    pixels = np.resize(np.array(levels, np.uint8), 50)[:, None, None].repeat(100, 1).repeat(channels, 2)
+    put(root / "images/a.jpg"), put(root / "masks/a.png", pixels.squeeze())
+    built = build("masks")
+    assert np.unique(mask_values(built.samples["a.jpg"].masks[0].picture)).tolist() == levels
+    assert (f"sparse ids {', '.join(map(str, levels))}" in built.warnings) == sparse
+    assert ("--mask-values binary" in built.warnings) == (len(levels) == 2)
+    assert not build("masks", "--mask-values", "ids").warnings
+    put(root / "classes.txt", "".join(f"{level}: class {chr(97 + n)}\n" for n, level in enumerate(levels)))
+    assert not build("masks").warnings

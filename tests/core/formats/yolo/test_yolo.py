@@ -78,7 +78,12 @@ def test_segment_rows(build, root):
 
 @pytest.mark.parametrize(
     ("shape", "points", "flags"),
-    [("[2, 3]", ".2 .4 1 .3 .6 2", [1, 2]), ("[2, 2]", ".2 .4 0 0", [2, 0]), (None, ".2 .4 2 0 0 0", [2, 0])],
+    [
+        ("[2, 3]", ".2 .4 1 .3 .6 2", [1, 2]),
+        ("[4, 2]", ".2 .4 0 0 -.005 .5 .5 -1", [2, 2, 0, 0]),
+        (None, ".2 .4 2 0 0 0", [2, 0]),
+        (None, ".2 .4 1 0 0 0", [1, 0]),
+    ],
 )
 def test_pose_rows(build, root, shape, points, flags):
     put(root / "images/a.jpg")
@@ -89,3 +94,44 @@ def test_pose_rows(build, root, shape, points, flags):
     (pose,) = built.samples["a.jpg"].poses
     assert built.splits == {"train": 1} and built.boxes("a.jpg")[0][1:] == BOX
     assert pose.points[0] == pytest.approx([20, 20]) and pose.visibility.tolist() == flags
+    assert ("gives kpt_shape" in built.warnings) == (shape is None)
+
+
+@pytest.mark.parametrize("source", ["", "data.yaml", "train"])
+def test_a_yaml_without_names_still_says_what_the_rows_are(build, root, source):
+    put(root / "train/images/a.jpg")
+    put(root / "train/labels/a.txt", "0 .5 .5 .4 .2 .2 .4 .3 .6")
+    put(root / "data.yaml", "train: train/images\nnc: 3\nkpt_shape: [2, 2]")
+    put(root / "model.yaml", "nc: 80\nkpt_shape: [17, 3]")
+    built = build("yolo", source=root / source)
+    assert built.boxes("a.jpg") == [("0", 30, 20, 70, 30)]
+    np.testing.assert_allclose(built.samples["a.jpg"].poses[0].points, [[20, 20], [30, 30]], atol=1e-4)
+    assert source == "train" or (built.folder / "labels.txt").read_text() == "1:0\n2:1\n3:2\n"
+
+
+@pytest.mark.parametrize("keys", [(0, 1), ("cat", "car")])
+def test_each_class_has_its_own_names_of_keypoints(build, root, keys):
+    def labelled():
+        poses = build("yolo").samples["a.jpg"].poses
+        return [
+            {pose.skeleton.joints[n]: round(pose.points[n, 0]) for n in np.flatnonzero(pose.visibility)}
+            for pose in poses
+        ]
+
+    put(root / "images/a.jpg")
+    names = "kpt_names:\n  {}: [nose, tail]\n  {}: [wheel, door]".format(*keys)
+    put(root / "data.yaml", f"train: images\nnames: [cat, car, bus]\nkpt_shape: [2, 3]\n{names}")
+    rows = [f"{n} .5 .5 .9 .9 .{n}1 .5 2 .{n}2 .5 2\n" for n in range(3)]
+    put(root / "labels/a.txt", rows[1])
+    assert labelled() == [{"wheel": 11, "door": 12}]
+    put(root / "labels/a.txt", "".join(rows))
+    assert labelled() == [{"nose": 1, "tail": 2}, {"wheel": 11, "door": 12}, {"point 0": 21, "point 1": 22}]
+    assert "does not give the class bus 2 different names" in build("yolo").warnings
+
+
+def test_a_repeated_row_counts_once(build, root):
+    put(root / "a.jpg")
+    put(root / "a.txt", f"{ROW}0{ROW[1:]}1 .35 .50 .5 .8")
+    built = build("yolo")
+    assert built.boxes("a.jpg") == [("1", *BOX), ("0", *BOX)]
+    assert built.reasons == ["a.jpg: kept: line 3 repeats line 1: dropped"]
