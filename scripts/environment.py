@@ -70,7 +70,8 @@ class Environment:
                 else:
                     raise StudioError(
                         f'pip could not install the "{name}" packages; its reason is above',
-                        advice="Check the network and the free disk space, then run the same command again.",
+                        advice="Check the network and the free disk space, then run the same command again. "
+                        "If pip found no matching version, see docs/install.md for the oldest systems that work.",
                     )
                 self._save(done)
 
@@ -153,8 +154,8 @@ class Environment:
         # ensurepip's own setuptools must be replaced, not written over: two versions of its metadata confuse it.
         if name == "app":
             self._run(self.python, "-m", "pip", "uninstall", "--yes", "setuptools", quiet=True)
-        binary = ["--only-binary", ":all:"] if name in OPTIONAL else []
-        return self._run(*pip, "--ignore-installed", *binary, "--requirement", self._pins(name))
+        # Where there is no wheel, pip would spend an hour on compiling, and most likely fail.
+        return self._run(*pip, "--ignore-installed", "--only-binary", ":all:", "--requirement", self._pins(name))
 
     def hand_over(self, *arguments: str) -> NoReturn:
         """Become the environment's Python, so that signals and the exit status are its own."""

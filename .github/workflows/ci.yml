@@ -26,6 +26,8 @@ jobs:
           cache-dependency-path: scripts/pins/*.txt
       - if: runner.os == 'Linux'
         run: bash .ci/run
+      - if: runner.os == 'Linux' && matrix.python == '3.13'
+        run: .environment/bin/python -m scripts.wheels 3.12 3.13 3.14
       - if: runner.os != 'Linux'
         run: python -m scripts.test -q
 

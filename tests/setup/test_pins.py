@@ -7,6 +7,8 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from scripts.wheels import SYSTEMS
+
 
 @pytest.fixture
 def settings(root):
@@ -17,14 +19,20 @@ def requirements(*groups):
     return {canonicalize_name(each.name): each for group in groups for each in map(Requirement, group)}
 
 
-def test_every_requirement_is_pinned_to_a_version_that_it_allows(root, settings):
+@pytest.mark.parametrize("system", SYSTEMS, ids=lambda each: each.name)
+def test_every_requirement_is_pinned_to_a_version_that_it_allows(root, settings, system):
+    def applying(lines):
+        return [
+            line for line in lines if not (when := Requirement(line).marker) or when.evaluate(system.markers("3.11"))
+        ]
+
     lines = [line for path in root.glob("scripts/pins/*.txt") for line in path.read_text().splitlines()[1:]]
-    pins = requirements(lines)
+    pins = requirements(applying(lines))
     assert all(str(pin.specifier).startswith("==") and not pin.url for pin in pins.values())
     assert not [name for name in pins if name.startswith(("nvidia", "cuda", "triton"))]
     project = settings["project"]
     groups = [*project["optional-dependencies"].values(), *settings["dependency-groups"].values()]
-    for name, wanted in requirements(project["dependencies"], *groups).items():
+    for name, wanted in requirements(*map(applying, [project["dependencies"], *groups])).items():
         assert name in pins, f"run `python3 -m scripts.pin` for {name}"
         assert str(pins[name].specifier).removeprefix("==") in wanted.specifier
 
