@@ -19,7 +19,7 @@ from ..records.example import Kind
 from ..run.jobs import Job
 from ..sample import Array
 from ..schema.schema import Schema
-from .features import MAX_LIST, Stored
+from .features import FEATURE_COLUMN, MAX_LIST, Stored
 from .parts import TablePart
 from .rows import MAX_FEATURES
 from .sql import Connection, connection, literal
@@ -47,6 +47,8 @@ _DERIVED = {
 _UNREADABLE = re.compile("arrow_scan|stream registered|IOError")
 _SMALL_CELLS = 1 << 20
 _SMALL_BYTES = 8 << 20
+# The columns of a wider table are each allowed as much as these are.
+_NARROW = 2000
 # These come from outside the scan, and are joined on by `selection`.
 JOINED = ("finding", "findings", "marked")
 
@@ -92,11 +94,11 @@ class FeatureColumn:
             found[f"{self.name}#steps"] = usual.column("steps")
         if usual.kind in (Kind.FLOAT, Kind.INT64) and self.is_list:
             found |= {f"{self.name}#{column}": usual.column(column) for column in ("min", "max")}
-            found[f"{self.name}#mean"] = f"{usual.column('sum')} / ({finite_count(usual)})"
+            found[f"{self.name}#mean"] = f"{usual.column('sum')} / ({_finite_count(usual)})"
         return found
 
 
-def finite_count(stored: Stored) -> str:
+def _finite_count(stored: Stored) -> str:
     return stored.column("length") + (f" - {stored.column('non_finite')}" if stored.kind is Kind.FLOAT else "")
 
 
@@ -116,11 +118,12 @@ class Catalog:
         """There are more features than the table takes, and the rarest are left out."""
         self._taken = {feature.name.lower() for feature in self.features.values()}
         self._schema = pa.unify_schemas([_ALWAYS, *(part.schema for part in parts)])
+        self._stored = frozenset(self._schema.names)
         self.columns = self._name_columns()
         """From each name that a condition can use to what it stands for in the view `rows`."""
 
     def has(self, stored_column: str) -> bool:
-        return stored_column in self._schema.names
+        return stored_column in self._stored
 
     @cached_property
     def shard_names(self) -> list[str]:
@@ -156,10 +159,33 @@ class Catalog:
 
     def _rows(self) -> pa.Table | pyarrow.dataset.Dataset:
         """Every query opens every part, which for a small table takes longer than the query itself."""
-        if self.records * len(self._schema) > _SMALL_CELLS or sum(part.size for part in self._parts) > _SMALL_BYTES:
+        cells, size = self.records * len(self._schema), sum(part.size for part in self._parts)
+        scale = max(len(self._schema) / _NARROW, 1)
+        if cells > _SMALL_CELLS * scale or size > _SMALL_BYTES * scale:
             return read_parts(self._parts, self._schema)
-        tables = [self._schema.empty_table(), *(part.read() for part in self._parts)]
+        tables = [pa.Table.from_batches([], self._schema), *(part.read() for part in self._parts)]
         return pa.concat_tables(tables, promote_options="permissive").combine_chunks()
+
+    def _offer_rows(self, database: Connection, only: str) -> None:
+        """A query takes time for each column on offer, used or not, so it gets those of the features that it names."""
+        rows, offered = self._rows(), set[str]()
+        common = [name for name in self._schema.names if not FEATURE_COLUMN.match(name)]
+
+        def offer(names: list[str]) -> None:
+            schema = pa.schema(map(self._schema.field, names))
+            database.register(
+                "scanned", rows.select(names) if isinstance(rows, pa.Table) else rows.replace_schema(schema)
+            )
+            database.execute(f"CREATE OR REPLACE VIEW rows AS SELECT * FROM scanned {only}")
+
+        def prepare(query: str) -> None:
+            nonlocal offered
+            if not (named := self._stored.intersection(FEATURE_COLUMN.findall(query))) <= offered:
+                offered = set(named)
+                offer([*common, *named])
+
+        offer(common)
+        database.prepare = prepare
 
     @contextmanager
     def connect(self, job: Job, chosen: Array | None = None, also: Sequence[TablePart] = ()) -> Iterator[Connection]:
@@ -169,7 +195,6 @@ class Catalog:
         """
         try:
             with connection(job) as database:
-                database.register("scanned", self._rows())
                 only = ""
                 if chosen is not None:
                     # A bit a record: a join's hash table would take some fifty bytes for each.
@@ -177,7 +202,7 @@ class Catalog:
                     bits[chosen] = True
                     database.execute("CREATE TABLE chosen AS SELECT ?::BLOB::BIT", [np.packbits(bits).tobytes()])
                     only = "WHERE get_bit((FROM chosen), record::INTEGER) = 1"
-                database.execute(f"CREATE VIEW rows AS SELECT * FROM scanned {only}")
+                self._offer_rows(database, only)
                 yield database
         except (duckdb.Error, pa.ArrowException, OSError, StudioError) as error:
             parts = (*self._parts, *also)

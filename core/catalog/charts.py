@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from ..records.example import Kind
+from ..sample import Array
 from .catalog import Catalog
 from .conditions import any_fits
-from .sql import Connection, literal, one_row, typed
+from .features import MAX_LIST
+from .sql import AT_ONCE, Connection, each_row, literal, pieces, typed
 from .statistics import FeatureStatistics, number_text
 
 MAX_BARS = 40
@@ -19,6 +24,7 @@ _MAX_SERIES = 8
 _SHORT_TEXT_BYTES = 200
 # Arrow reads ahead of a slow query without bound, so all of a feature's values can come to lie in memory.
 _MAX_LISTED_VALUES = 30_000_000
+_BATCH_VALUES = 1 << 20
 
 
 class Topic(StrEnum):
@@ -64,16 +70,14 @@ class Chart:
 
 @dataclass(frozen=True)
 class _Source:
+    topic: Topic
     sql: str
     name: str
     is_list: bool
 
     @classmethod
-    def of(cls, catalog: Catalog, name: str, is_list: bool = False) -> _Source:
-        return cls(catalog.columns[name], name, is_list)
-
-    def values(self, beside: str = "") -> str:
-        return f"(SELECT {f'unnest({self.sql})' if self.is_list else self.sql} AS x{beside} FROM rows)"
+    def of(cls, catalog: Catalog, topic: Topic, name: str, is_list: bool = False) -> _Source:
+        return cls(topic, catalog.columns[name], name, is_list)
 
     def equals(self, value: str | float) -> str:
         name = typed(self.name)
@@ -81,79 +85,134 @@ class _Source:
 
 
 def overview_charts(catalog: Catalog, database: Connection) -> list[Chart]:
-    def derived(name: str, is_list: bool = False) -> _Source:
-        return _Source.of(catalog, catalog.derived(name), is_list)
+    def histogram(topic: Topic, name: str, is_list: bool = False) -> Chart:
+        return _histograms(database, [_Source.of(catalog, topic, catalog.derived(name), is_list)])[0]
 
     makers: list[tuple[str, Callable[[], Chart]]] = [
         ("classes", lambda: class_chart(catalog, database)),
         ("classes", lambda: _class_by_position(catalog, database)),
         ("width", lambda: _image_sizes(catalog, database)),
-        ("format", lambda: _top_values(database, Topic.FORMATS, derived("format"))),
-        ("boxes", lambda: _histogram(database, Topic.BOXES, derived("boxes"))),
-        ("box_sizes", lambda: _histogram(database, Topic.BOX_SIZES, derived("box_sizes", True))),
+        ("format", lambda: _top_values(database, [_Source.of(catalog, Topic.FORMATS, catalog.derived("format"))])[0]),
+        ("boxes", lambda: histogram(Topic.BOXES, "boxes")),
+        ("box_sizes", lambda: histogram(Topic.BOX_SIZES, "box_sizes", True)),
         ("visible", lambda: _joints(catalog, database)),
-        ("bytes", lambda: _histogram(database, Topic.RECORD_BYTES, derived("bytes"))),
+        ("bytes", lambda: histogram(Topic.RECORD_BYTES, "bytes")),
     ]
     charts = [chart for needed, make in makers if catalog.has(needed) and (chart := make()).bars]
     for place, chart in enumerate(charts):
         if chart.topic is Topic.IMAGE_SIZES and chart.left_out:
-            sides = (Topic.WIDTHS, "width"), (Topic.HEIGHTS, "height")
-            charts[place : place + 1] = [_histogram(database, topic, derived(name)) for topic, name in sides]
+            charts[place : place + 1] = [histogram(Topic.WIDTHS, "width"), histogram(Topic.HEIGHTS, "height")]
     return charts
 
 
-def feature_chart(catalog: Catalog, database: Connection, found: FeatureStatistics) -> Chart:
-    """Its values where the table has them and they are not too many, and else the next best thing."""
+def feature_charts(catalog: Catalog, database: Connection, features: Iterable[FeatureStatistics]) -> dict[str, Chart]:
+    """For each key, its values where the table has them and they are not too many, and else the next best thing."""
+    charts: dict[str, Chart] = {}
+    plans = [_plan(catalog, each) for each in features]
+    for make, is_text in ((_top_values, True), (_histograms, False)):
+        for batch in _batches(each for each in plans if each.is_text is is_text):
+            made = make(database, [each.source for each in batch])
+            charts |= {each.key: chart for each, chart in zip(batch, made, strict=True)}
+    return charts
+
+
+class _Plan(NamedTuple):
+    key: str
+    source: _Source
+    values: int
+    """About how many there are to read."""
+    is_text: bool = False
+
+
+def _plan(catalog: Catalog, found: FeatureStatistics) -> _Plan:
     feature = catalog.features[found.key]
     listed = found.values * feature.records // max(found.records, 1) if feature.is_list else 0
-    if feature.has_values and listed <= _MAX_LISTED_VALUES:
-        values = _Source.of(catalog, feature.name, feature.is_list)
-        if found.kind is not Kind.BYTES:
-            return _histogram(database, Topic.VALUES, values)
-        if (found.mean or 0) <= _SHORT_TEXT_BYTES:
-            return _top_values(database, Topic.VALUES, values)
-    if f"{feature.name}#mean" in catalog.columns:
-        return _histogram(database, Topic.MEANS, _Source.of(catalog, f"{feature.name}#mean"))
-    return _histogram(database, Topic.BYTES, _Source.of(catalog, f"{feature.name}#bytes"))
+    is_text = found.kind is Kind.BYTES
+    if feature.has_values and listed <= _MAX_LISTED_VALUES and not (is_text and (found.mean or 0) > _SHORT_TEXT_BYTES):
+        source = _Source.of(catalog, Topic.VALUES, feature.name, feature.is_list)
+        return _Plan(found.key, source, max(listed, catalog.records), is_text)
+    topic, name = (Topic.MEANS, "mean") if f"{feature.name}#mean" in catalog.columns else (Topic.BYTES, "bytes")
+    return _Plan(found.key, _Source.of(catalog, topic, f"{feature.name}#{name}"), catalog.records)
+
+
+def _batches(plans: Iterable[_Plan]) -> Iterator[list[_Plan]]:
+    batch: list[_Plan] = []
+    for plan in plans:
+        if batch and (len(batch) == AT_ONCE or sum(each.values for each in batch) + plan.values > _BATCH_VALUES):
+            yield batch
+            batch = []
+        batch.append(plan)
+    if batch:
+        yield batch
 
 
 def length_chart(catalog: Catalog, database: Connection, key: str) -> Chart:
-    return _histogram(database, Topic.LENGTHS, _Source.of(catalog, f"{catalog.features[key].name}#length"))
+    return _histograms(database, [_Source.of(catalog, Topic.LENGTHS, f"{catalog.features[key].name}#length")])[0]
 
 
-def _commonest(database: Connection, values: str, limit: int) -> tuple[list[tuple[str, int]], int]:
-    """Also gives how many more there are."""
-    query = f"SELECT x, count(*) AS n, count(*) OVER () FROM {values} WHERE x IS NOT NULL GROUP BY x ORDER BY n DESC, x"
-    rows = database.execute(f"{query} LIMIT {limit}").fetchall()
-    return [(value, count) for value, count, _ in rows], rows[0][2] - len(rows) if rows else 0
+def _commonest(database: Connection, lists: Sequence[str]) -> list[tuple[list[tuple[Any, int]], int]]:
+    """For each list in SQL, its commonest values with their counts, and how many more there are."""
+    each = f"SELECT unnest(range({len(lists)})) AS place, unnest([{', '.join(lists)}]) AS list FROM rows"
+    counts = f"SELECT place, x, count(*) AS n FROM (SELECT place, unnest(list) AS x FROM ({each})) WHERE x IS NOT NULL"
+    query = f"SELECT place, min((-n, x), {MAX_BARS}), count(*) FROM ({counts} GROUP BY ALL) GROUP BY place"
+    found = {place: ([(x, -n) for n, x in top], total - len(top)) for place, top, total in each_row(database, query)}
+    return [found.get(place, ([], 0)) for place in range(len(lists))]
 
 
-def _top_values(database: Connection, topic: Topic, source: _Source) -> Chart:
-    top, left_out = _commonest(database, source.values(), MAX_BARS)
-    return Chart(topic, tuple(Bar(value, (count,), source.equals(value)) for value, count in top), left_out=left_out)
+def _top_values(database: Connection, sources: Sequence[_Source]) -> list[Chart]:
+    found = _commonest(database, [each.sql if each.is_list else f"[{each.sql}]" for each in sources])
+    return [
+        Chart(source.topic, tuple(Bar(x, (count,), source.equals(x)) for x, count in top), left_out=left_out)
+        for source, (top, left_out) in zip(sources, found, strict=True)
+    ]
 
 
-def _histogram(database: Connection, topic: Topic, source: _Source) -> Chart:
-    values = f"{source.values()} WHERE isfinite(x)"
-    low, high = one_row(database, f"SELECT min(x), max(x) FROM {values}")
-    if low is None:
-        return Chart(topic, ())
-    if low == high or (isinstance(low, int) and high - low < MAX_BARS):
-        rows = database.execute(f"SELECT x, count(*) FROM {values} GROUP BY x ORDER BY x").fetchall()
-        bars = [Bar(number_text(x), (count,), source.equals(x), (x - 0.5, x + 0.5)) for x, count in rows]
-        return Chart(topic, tuple(bars))
-    edges = _edges(low, high)
-    whole = isinstance(low, int)
-    # The bins of DuckDB's histogram include their upper bound, and ours their lower, so all is mirrored.
-    bounds = ", ".join(literal(-edge) for edge in edges[:-1])
-    kind = "HUGEINT" if whole else "DOUBLE"
-    (counts,) = one_row(database, f"SELECT histogram(-(x::{kind}), [{bounds}]::{kind}[]) FROM {values}")
-    bars = []
-    for start, end in pairwise(edges):
-        label = f"{number_text(start)} … {number_text(end - 1 if whole else end)}"
-        condition = any_fits(source.name, source.is_list, f">= {literal(start)}", f"< {literal(end)}")
-        bars.append(Bar(label, (counts.get(-start, 0),), condition, (start, end)))
-    return Chart(topic, tuple(bars))
+def _finite(database: Connection, sources: Sequence[_Source]) -> Iterator[tuple[int, Array]]:
+    """Each source's place with some of its numbers, until all have been given."""
+    longest = MAX_LIST if any(each.is_list for each in sources) else 1
+    for place, piece in pieces(database, [each.sql for each in sources], longest):
+        values = (piece.flatten() if sources[place].is_list else piece).drop_null().to_numpy()
+        if len(values := values[np.isfinite(values)]):
+            yield place, values.astype(np.float64 if values.dtype.kind == "f" else np.int64, copy=False)
+
+
+def _histograms(database: Connection, sources: Sequence[_Source]) -> list[Chart]:
+    ends: dict[int, tuple[float, float]] = {}
+    for place, values in _finite(database, sources):
+        met = values.min().item(), values.max().item(), *ends.get(place, ())
+        ends[place] = min(met), max(met)
+    edges = {
+        place: (range(low, high + 2) if isinstance(low, int) else (low, low))
+        if _are_few(low, high)
+        else _edges(low, high)
+        for place, (low, high) in ends.items()
+    }
+    counts = {place: np.zeros(len(each) - 1, np.int64) for place, each in edges.items()}
+    for place, values in _finite(database, sources):
+        # The outer edges may lie past the largest integer.
+        bins = np.array(edges[place][1:-1], values.dtype).searchsorted(values, side="right")
+        counts[place] += np.bincount(bins, minlength=len(counts[place]))
+    return [
+        Chart(
+            each.topic, tuple(_bars(each, edges[place], counts[place], _are_few(*ends[place]))) if place in ends else ()
+        )
+        for place, each in enumerate(sources)
+    ]
+
+
+def _are_few(low: float, high: float) -> bool:
+    """Whether each value can have a bar of its own."""
+    return low == high or (isinstance(low, int) and high - low < MAX_BARS)
+
+
+def _bars(source: _Source, edges: Sequence[float], counts: Array, are_few: bool) -> Iterator[Bar]:
+    for (start, end), count in zip(pairwise(edges), counts.tolist(), strict=True):
+        if not are_few:
+            label = f"{number_text(start)} … {number_text(end - 1 if isinstance(end, int) else end)}"
+            condition = any_fits(source.name, source.is_list, f">= {literal(start)}", f"< {literal(end)}")
+            yield Bar(label, (count,), condition, (start, end))
+        elif count:
+            yield Bar(number_text(start), (count,), source.equals(start), (start - 0.5, start + 0.5))
 
 
 def _edges(low: float, high: float) -> Sequence[float]:
@@ -170,11 +229,11 @@ def _edges(low: float, high: float) -> Sequence[float]:
 
 
 def class_chart(catalog: Catalog, database: Connection, limit: int = MAX_BARS) -> Chart:
-    source, splits = _Source.of(catalog, catalog.derived("classes"), True), catalog.dataset.splits
+    source, splits = _Source.of(catalog, Topic.CLASSES, catalog.derived("classes"), True), catalog.dataset.splits
     shards = catalog.dataset.shards
     files = [[place for place, shard in enumerate(shards) if shard.file.split == split] for split in splits]
     counts = ", ".join(f"count(*) FILTER (file IN ({str(each)[1:-1]}))" for each in files)
-    query = f"SELECT x, count(*) OVER (), {counts} FROM {source.values(', file')} GROUP BY x"
+    query = f"SELECT x, count(*) OVER (), {counts} FROM (SELECT unnest({source.sql}) AS x, file FROM rows) GROUP BY x"
     rows = database.execute(f"{query} ORDER BY count(*) DESC, try_cast(x AS BIGINT), x LIMIT {limit}").fetchall()
     bars = tuple(Bar(name, tuple(counts), source.equals(name)) for name, _, *counts in rows)
     return Chart(Topic.CLASSES, bars, tuple(splits), rows[0][1] - len(rows) if rows else 0)
@@ -206,7 +265,7 @@ def _class_by_position(catalog: Catalog, database: Connection) -> Chart:
 
 
 def _image_sizes(catalog: Catalog, database: Connection) -> Chart:
-    top, left_out = _commonest(database, "(SELECT width::BIGINT << 32 | height AS x FROM rows)", MAX_BARS)
+    [(top, left_out)] = _commonest(database, ["[width::BIGINT << 32 | height]"])
     width, height = typed(catalog.derived("width")), typed(catalog.derived("height"))
     sizes = [(*divmod(int(size), 1 << 32), count) for size, count in top]
     bars = tuple(Bar(f"{w} × {h}", (count,), f"{width} = {w} AND {height} = {h}") for w, h, count in sizes)
@@ -217,6 +276,6 @@ def _joints(catalog: Catalog, database: Connection) -> Chart:
     states = ("visible", "hidden", "unlabelled")
     query = "SELECT x, count(*) FROM (SELECT unnest({}) AS x FROM rows) GROUP BY x"
     counts = [dict(database.execute(query.format(state)).fetchall()) for state in states]
-    source = _Source.of(catalog, catalog.derived("visible"), True)
+    source = _Source.of(catalog, Topic.JOINTS, catalog.derived("visible"), True)
     bars = tuple(Bar(name, tuple(each.get(name, 0) for each in counts), source.equals(name)) for name in catalog.joints)
     return Chart(Topic.JOINTS, bars if any(counts) else (), states)

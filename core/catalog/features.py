@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -18,6 +19,8 @@ from .columns import Column, gather, joined_bytes, per_run
 # Longer lists and texts are summed up and not kept, or the cache would be a second copy of the dataset.
 MAX_LIST = 512
 MAX_TEXT_BYTES = 1 << 16
+FEATURE_COLUMN = re.compile(r"\bf[0-9a-f]{16}_\w+")
+"""What `Stored.column` gives."""
 
 
 @dataclass(frozen=True)

@@ -6,25 +6,48 @@ import re
 import tempfile
 import threading
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
+from itertools import groupby, zip_longest
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import duckdb
+import pyarrow as pa
 
 from ..run.jobs import Job
 from ..run.memory import release_freed_memory
 from ..run.workers import usable_cores
 
-Connection = duckdb.DuckDBPyConnection
+AT_ONCE = 100
+"""A query for each feature of a wide table would take too long, and one for all of them too much memory."""
+_PIECE_VALUES = 1 << 19
 _keywords: set[str] = set()
+
+
+class Connection:
+    def __init__(self, database: duckdb.DuckDBPyConnection) -> None:
+        self._database = database
+        self.register = database.register
+        self.prepare: Callable[[str], None] = lambda query: None
+        """Sees each query first."""
+
+    def execute(self, query: str, parameters: Sequence[object] = ()) -> duckdb.DuckDBPyConnection:
+        self.prepare(query)
+        return self._database.execute(query, parameters)
+
+    def sql(self, query: str) -> duckdb.DuckDBPyRelation:
+        self.prepare(query)
+        return self._database.sql(query)
 
 
 def quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
+@lru_cache(256)
 def typed(name: str) -> str:
     """In quotes only where it needs them."""
     return name if re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) and name.lower() not in keywords() else quoted(name)
@@ -63,6 +86,47 @@ def each_row(database: Connection, query: str) -> Iterator[tuple[Any, ...]]:
         yield from rows
 
 
+def aggregates(database: Connection, expressions: Sequence[str]) -> list[Any]:
+    """The value of each over the view `rows`."""
+    return [value for batch in _listed(expressions) for value in one_row(database, f"SELECT {batch} FROM rows")]
+
+
+def pieces(database: Connection, expressions: Sequence[str], longest: int = 1) -> Iterator[tuple[int, pa.Array]]:
+    """Each expression's place with its values in some of the rows, until all have been given.
+
+    DuckDB takes a tenth of a millisecond to set up an aggregate, which in a wide table is more than the counting.
+    `longest` is the most values that a list may have.
+    """
+    for number, batch in enumerate(_listed([f"{each} AS x{place}" for place, each in enumerate(expressions)])):
+        rows = max(_PIECE_VALUES // (longest * min(len(expressions), AT_ONCE)), 1024)
+        for piece in database.sql(f"SELECT {batch} FROM rows").to_arrow_reader(rows):
+            yield from enumerate(piece.columns, number * AT_ONCE)
+
+
+def matches(
+    database: Connection, conditions: Sequence[str], numbers: Sequence[str] = ()
+) -> Iterator[tuple[int, list[list[int]]]]:
+    """Each record that meets a condition, in order, with a row for each that it meets.
+
+    A row has the condition's place, and then the whole numbers that `numbers` lists at that place, in SQL.
+    """
+    database.execute("CREATE OR REPLACE TEMP TABLE met (record BIGINT, found BIGINT[])")
+    cases = [
+        f"CASE WHEN {condition} THEN [{place}, {more}] END"
+        for place, (condition, more) in enumerate(zip_longest(conditions, numbers, fillvalue=""))
+    ]
+    for batch in _listed(cases):
+        database.execute(
+            f"INSERT INTO met SELECT record, unnest(list_filter([{batch}], lambda x: x NOTNULL)) FROM rows"
+        )
+    for record, rows in groupby(each_row(database, "FROM met ORDER BY record, found[1]"), itemgetter(0)):
+        yield record, [found for _, found in rows]
+
+
+def _listed(expressions: Sequence[str]) -> Iterator[str]:
+    return (", ".join(expressions[start : start + AT_ONCE]) for start in range(0, len(expressions), AT_ONCE))
+
+
 @contextmanager
 def connection(job: Job) -> Iterator[Connection]:
     """Cancelling the job interrupts its queries."""
@@ -92,8 +156,8 @@ def connection(job: Job) -> Iterator[Connection]:
     watcher = threading.Thread(target=watch, daemon=True)
     watcher.start()
     try:
-        yield database
-    except duckdb.Error:
+        yield Connection(database)
+    except (duckdb.Error, OSError):  # The second is how Arrow passes an interruption on.
         job.check()
         raise
     finally:

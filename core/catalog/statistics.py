@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
 
 from ..records.example import Kind
 from ..storage.files import format_bytes
-from .catalog import Catalog, FeatureColumn, finite_count
-from .sql import Connection, one_row
+from .catalog import Catalog, FeatureColumn
+from .sql import Connection, pieces
 
-_AT_ONCE = 100
+_COUNTED = ("length", "bytes", "min", "max", "sum", "non_finite")
 
 
 @dataclass(frozen=True)
@@ -68,26 +72,52 @@ def statistics_of(catalog: Catalog, database: Connection) -> Statistics:
     query = f"SELECT {catalog.columns['#split']}, sum(n), sum(size) FROM ({files}) GROUP BY 1 ORDER BY min(file)"
     splits = database.execute(query).fetchall()
     size = sum(each[2] for each in splits)
-    features, found = list(catalog.features.values()), {}
-    for start in range(0, len(features), _AT_ONCE):
-        batch = features[start : start + _AT_ONCE]
-        rows = one_row(database, f"SELECT {', '.join(map(_aggregates, batch))} FROM rows")
-        for feature, (counts, taken, *rest) in zip(batch, rows, strict=True):
-            types = {each.type_name: count for each, count in zip(feature.variants, counts, strict=True) if count}
-            usual = feature.usual
-            found[feature.key] = FeatureStatistics(
-                feature.key, usual.kind, usual.sequence, types, taken, taken / size if size else 0.0, *rest
-            )
+    totals = _totals(catalog, database)
+    found = {key: _of_feature(feature, totals, size) for key, feature in catalog.features.items()}
     return Statistics(sum(each[1] for each in splits), size, {name: count for name, count, _ in splits}, found)
 
 
-def _aggregates(feature: FeatureColumn) -> str:
-    column, length = feature.usual.column, feature.any_kind("length")
-    spread = "NULL, NULL, NULL"
-    if feature.usual.kind is not Kind.NONE:
-        mean = f"sum({column('sum')}) / nullif(sum({finite_count(feature.usual)}), 0)"
-        spread = f"min({column('min')}), max({column('max')}), {mean}"
-    counts = ", ".join(f"count({stored.column('length')})" for stored in feature.variants)
-    non_finite = f"sum({column('non_finite')})" if feature.usual.kind is Kind.FLOAT else "0"
-    return f"""row([{counts}], coalesce(sum({feature.any_kind("bytes")}), 0), min({length}), max({length}),
-        coalesce(sum({length}), 0), {spread}, coalesce({non_finite}, 0))"""
+@dataclass
+class _Total:
+    """Of the values in a stored column that are not NULL."""
+
+    count: int = 0
+    sum: Any = 0
+    ends: tuple[Any, ...] = ()
+    """The least and the greatest."""
+
+
+def _totals(catalog: Catalog, database: Connection) -> dict[str, _Total]:
+    variants = (stored for feature in catalog.features.values() for stored in feature.variants)
+    wanted = (stored.column(name) for stored in variants for name in _COUNTED)
+    columns, totals = list(filter(catalog.has, wanted)), defaultdict[str, _Total](_Total)
+    for place, piece in pieces(database, columns):
+        if len(values := piece.drop_null().to_numpy()):
+            total = totals[columns[place]]
+            met = values.min().item(), values.max().item(), *total.ends
+            total.count, total.ends = total.count + len(values), (min(met), max(met))
+            total.sum += values.sum(dtype=np.float64 if values.dtype.kind == "f" else None).item()
+    return totals
+
+
+def _of_feature(feature: FeatureColumn, totals: Mapping[str, _Total], size: int) -> FeatureStatistics:
+    usual = {name: totals[feature.usual.column(name)] for name in _COUNTED}
+    lengths = {each.type_name: totals[each.column("length")] for each in feature.variants}
+    ends = [end for each in lengths.values() for end in each.ends]
+    taken = sum(totals[each.column("bytes")].sum for each in feature.variants)
+    finite = usual["length"].sum - usual["non_finite"].sum
+    return FeatureStatistics(
+        feature.key,
+        feature.usual.kind,
+        feature.usual.sequence,
+        types={name: each.count for name, each in lengths.items() if each.count},
+        bytes=taken,
+        share=taken / size if size else 0.0,
+        min_length=min(ends, default=None),
+        max_length=max(ends, default=None),
+        values=sum(each.sum for each in lengths.values()),
+        minimum=min(usual["min"].ends, default=None),
+        maximum=max(usual["max"].ends, default=None),
+        mean=usual["sum"].sum / finite if finite else None,
+        non_finite=usual["non_finite"].sum,
+    )

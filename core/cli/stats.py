@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from ..audit.matching import matching_in
-from ..catalog.charts import Chart, Topic, feature_chart, overview_charts
+from ..catalog.charts import Chart, Topic, feature_charts, overview_charts
 from ..catalog.rows import MAX_FEATURES
 from ..catalog.scan import scan
 from ..catalog.statistics import FeatureStatistics, Statistics, statistics_of
@@ -31,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
         job.begin("Counting")
         with catalog.connect(job, chosen) as database:
             found, overview = statistics_of(catalog, database), overview_charts(catalog, database)
-            charts = {key: feature_chart(catalog, database, each) for key, each in found.features.items()}
+            charts = feature_charts(catalog, database, found.features.values())
     for note in dataset.warnings():
         warn(note)
     if damaged := len(dataset) - catalog.records:

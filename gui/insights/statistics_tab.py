@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from ...core.catalog.catalog import Catalog
-from ...core.catalog.charts import Chart, feature_chart, length_chart, overview_charts
+from ...core.catalog.charts import Chart, feature_charts, length_chart, overview_charts
 from ...core.catalog.statistics import FeatureStatistics, Statistics, number_text, statistics_of
 from ...core.records.example import Kind
 from ...core.run.jobs import Job
@@ -165,7 +165,7 @@ class StatisticsTab(QWidget):
             with catalog.connect(job, counted.chosen) as database:
                 varies = found.min_length != found.max_length
                 lengths = [length_chart(catalog, database, found.key)] if varies else []
-                return [feature_chart(catalog, database, found), *lengths], found.key
+                return [feature_charts(catalog, database, [found])[found.key], *lengths], found.key
 
         if found.key != self.detail.key:
             self.detail.show_charts([], found.key)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ...catalog.catalog import Catalog, FeatureColumn
-from ...catalog.sql import Connection, each_row, one_row
+from ...catalog.sql import Connection, aggregates, each_row, matches, one_row
 from ...records.example import Kind
 from ...schema.spec import Role
 from ..findings import Code, Finding
@@ -20,22 +20,24 @@ def mixed_schema(catalog: Catalog, database: Connection) -> Iterator[Finding]:
         return
     for (number,) in each_row(database, "SELECT record FROM rows WHERE is_foreign"):
         yield Finding(Code.MIXED_SCHEMA, "this record is not an Example, and most are", number)
+    uneven = [each for each in catalog.features.values() if each.records < examples]
+    among = _among_objects(catalog, database, uneven)
     oddities = [
-        each for feature in catalog.features.values() for each in _oddities(catalog, database, feature, examples)
+        oddity
+        for key, feature in catalog.features.items()
+        for oddity in _oddities(feature, *among.get(key, ("NOT is_foreign", feature.records, examples)))
     ]
-    if not oddities:
-        return
-    cases = ", ".join(f"CASE WHEN {condition} THEN {index} END" for index, (condition, _, _) in enumerate(oddities))
-    query = f"SELECT record, list_filter([{cases}], lambda x: x IS NOT NULL) AS found FROM rows WHERE NOT is_foreign"
-    for number, found in each_row(database, f"SELECT * FROM ({query}) WHERE len(found) > 0"):
-        causes = [oddities[index][2] for index in found[:_KEYS_SHOWN]]
-        more = [f"and {len(found) - _KEYS_SHOWN} more"] * (len(found) > _KEYS_SHOWN)
-        yield Finding(Code.MIXED_SCHEMA, "; ".join(causes + more), number, oddities[found[0]][1])
+    for number, found in matches(database, [condition for condition, _, _ in oddities]):
+        causes = [oddities[place][2] for (place,) in found]
+        yield Finding(Code.MIXED_SCHEMA, listed(causes), number, oddities[found[0][0]][1])
 
 
-def _oddities(
-    catalog: Catalog, database: Connection, feature: FeatureColumn, examples: int
-) -> Iterator[tuple[str, str, str]]:
+def listed(causes: Sequence[str]) -> str:
+    more = [f"and {len(causes) - _KEYS_SHOWN} more"] if len(causes) > _KEYS_SHOWN else []
+    return "; ".join([*causes[:_KEYS_SHOWN], *more])
+
+
+def _oddities(feature: FeatureColumn, among: str, present: int, total: int) -> Iterator[tuple[str, str, str]]:
     """A condition, a key and a message for each way in which a record can be the odd one out."""
     key, length = feature.key, feature.any_kind("length")
     for stored in feature.variants[1:]:
@@ -43,16 +45,6 @@ def _oddities(
             usual = feature.usual
             message = f"{key!r} is {stored.type_name} here, and {usual.type_name} in {usual.records:,} records"
             yield f"{stored.column('length')} IS NOT NULL", key, message
-    if feature.records == examples:
-        return
-    among, present, total = "true", feature.records, examples
-    if objects := _has_objects(catalog, key):
-        counts = f"count({length}) FILTER ({objects}), count(*) FILTER ({objects})"
-        with_key, with_objects, strays = one_row(
-            database, f"SELECT {counts}, count(*) FILTER ({length} > 0 AND NOT {objects}) FROM rows"
-        )
-        if not strays:  # It describes objects, so an image that has none need not have it.
-            among, present, total = objects, with_key, with_objects
     if present * 2 >= total > present:
         yield (
             f"{among} AND {length} IS NULL",
@@ -67,10 +59,18 @@ def _oddities(
         )
 
 
-def _has_objects(catalog: Catalog, key: str) -> str:
-    """SQL for whether a record has boxes or people, unless the key is known to be about the whole picture."""
-    specs = catalog.schema.specs
-    if any(key in each.all_keys for each in specs if each.role in (Role.IMAGE, Role.NAME)):
-        return ""
-    counts = [f"coalesce({column}, 0)" for column in ("boxes", "people") if catalog.has(column)]
-    return f"({' + '.join(counts)} > 0)" if counts else ""
+def _among_objects(
+    catalog: Catalog, database: Connection, features: Sequence[FeatureColumn]
+) -> dict[str, tuple[str, int, int]]:
+    """An image with no objects need not have the keys that describe them.
+
+    For each of those keys: SQL for the records with objects, how many of them have it, and how many there are.
+    """
+    if not (counts := [f"coalesce({column}, 0)" for column in ("boxes", "people") if catalog.has(column)]):
+        return {}
+    objects = f"({' + '.join(counts)} > 0)"
+    whole = {key for each in catalog.schema.specs if each.role in (Role.IMAGE, Role.NAME) for key in each.all_keys}
+    lengths = {each.key: each.any_kind("length") for each in features if each.key not in whole}
+    both = [f"[count({n}) FILTER ({objects}), count(*) FILTER ({n} > 0 AND NOT {objects})]" for n in lengths.values()]
+    total, *found = aggregates(database, [f"count(*) FILTER ({objects})", *both])
+    return {key: (objects, present, total) for key, (present, strays) in zip(lengths, found, strict=True) if not strays}

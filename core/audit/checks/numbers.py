@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ...catalog.catalog import Catalog, FeatureColumn
-from ...catalog.sql import Connection, each_row, one_row
+from ...catalog.features import Stored
+from ...catalog.sql import Connection, aggregates, matches
 from ...records.example import Kind
 from ...schema.spec import Part, Role, Storage
 from ..findings import Code, Finding
@@ -27,28 +28,39 @@ def in_float_lists(catalog: Catalog, database: Connection) -> Iterator[Finding |
     poses = [each for each in catalog.schema.specs if each.role is Role.JOINTS]
     # There NaN stands for a joint that was not labelled. The check of joints knows when it does not.
     spared = {key for each in poses for key in (each.key, each.parts.get(Part.Y), each.parts.get(Part.FACE))}
-    for feature in catalog.features.values():
-        for stored in feature.variants:
-            if stored.kind is Kind.FLOAT and feature.key not in spared:
-                bad, length = stored.column("non_finite"), stored.column("length")
-                faulty = f"{bad} > 0"
-                if stored is feature.usual and (gaps := _gaps(catalog, database, feature)):
-                    faulty = f"isinf({stored.column('values')}[1])"
-                    yield (
-                        f"{feature.key!r} is NaN in {gaps:,} of {stored.records:,} records. In a table that is taken "
-                        "to mean a missing value, and is not reported. Fill them in before training."
-                    )
-                for number, *counts in each_row(database, f"SELECT record, {bad}, {length} FROM rows WHERE {faulty}"):
-                    yield Finding(Code.NON_FINITE, _message(*counts), number, feature.key)
+    floats = [
+        (feature, stored)
+        for feature in catalog.features.values()
+        for stored in feature.variants
+        if stored.kind is Kind.FLOAT and feature.key not in spared
+    ]
+    totals = aggregates(database, [f"sum({stored.column('non_finite')})" for _, stored in floats])
+    floats = [each for each, total in zip(floats, totals, strict=True) if total]
+    gaps = _gaps(catalog, database, [feature for feature, stored in floats if stored is feature.usual])
+    for stored, count in gaps.items():
+        yield (
+            f"{stored.key!r} is NaN in {count:,} of {stored.records:,} records. In a table that is taken "
+            "to mean a missing value, and is not reported. Fill them in before training."
+        )
+    columns = [stored for _, stored in floats]
+    faulty = [
+        f"isinf({each.column('values')}[1])" if each in gaps else f"{each.column('non_finite')} > 0" for each in columns
+    ]
+    counts = [f"{each.column('non_finite')}, {each.column('length')}" for each in columns]
+    for number, found_here in matches(database, faulty, counts):
+        for place, bad, length in found_here:
+            yield Finding(Code.NON_FINITE, _message(bad, length), number, columns[place].key)
 
 
-def _gaps(catalog: Catalog, database: Connection, feature: FeatureColumn) -> int:
-    """How many values of a table's column are missing, if that is what its NaNs mean."""
-    roles = {each.role for each in catalog.schema.specs if each.role is Role.IMAGE or each.key == feature.key}
-    if feature.is_list or not feature.has_values or roles & {Role.IMAGE, Role.LABEL}:
-        return 0
-    (count,) = one_row(database, f"SELECT count(*) FROM rows WHERE isnan({feature.usual.column('values')}[1])")
-    return int(count) if count >= max(_FEWEST_GAPS, _GAP_SHARE * feature.usual.records) else 0
+def _gaps(catalog: Catalog, database: Connection, features: Sequence[FeatureColumn]) -> dict[Stored, int]:
+    """How many values are missing in each column of a table where that is what its NaNs mean."""
+    if any(each.role is Role.IMAGE for each in catalog.schema.specs):
+        return {}
+    labels = {each.key for each in catalog.schema.specs if each.role is Role.LABEL}
+    columns = [each.usual for each in features if each.has_values and not each.is_list and each.key not in labels]
+    counts = aggregates(database, [f"count(*) FILTER (isnan({each.column('values')}[1]))" for each in columns])
+    found = zip(columns, counts, strict=True)
+    return {stored: count for stored, count in found if count >= max(_FEWEST_GAPS, _GAP_SHARE * stored.records)}
 
 
 def in_arrays(subject: Subject) -> Iterator[Finding]:

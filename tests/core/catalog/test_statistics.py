@@ -10,7 +10,7 @@ from support.data import example, write_records
 from tfrecord_studio.core.audit.matching import matching_in
 from tfrecord_studio.core.catalog import meanings, rows, scan
 from tfrecord_studio.core.catalog.catalog import CacheEmptiedError
-from tfrecord_studio.core.catalog.charts import feature_chart, overview_charts
+from tfrecord_studio.core.catalog.charts import feature_charts, overview_charts
 from tfrecord_studio.core.catalog.conditions import comparison
 from tfrecord_studio.core.catalog.query import Query, marks_table, select
 from tfrecord_studio.core.catalog.statistics import statistics_of
@@ -115,7 +115,7 @@ def test_every_bar_leads_to_as_many_records_as_it_counts(tmp_path):
     catalog = catalog_of(write_records(tmp_path / "a.tfrecord", records))
     with catalog.connect(Job()) as database:
         features = statistics_of(catalog, database).features.values()
-        charts = overview_charts(catalog, database) + [feature_chart(catalog, database, each) for each in features]
+        charts = [*overview_charts(catalog, database), *feature_charts(catalog, database, features).values()]
         named = ", ".join(
             f'{sql} AS "{name}"' for name, sql in catalog.columns.items() if sql.find("find") < 0 and sql != "marked"
         )
