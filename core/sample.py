@@ -82,6 +82,8 @@ class Box:
     frame: int | None = None
     origin: Origin = UNSTORED
     crowd: bool = False
+    wrong_units: bool = False
+    """It is stored in pixels where fractions belong, and was taken as pixels."""
 
 
 class Side(Enum):
@@ -120,6 +122,8 @@ class Pose:
     image: str = ""
     frame: int | None = None
     origin: Origin = UNSTORED
+    wrong_units: bool = False
+    """As a Box's."""
 
 
 @per_record

@@ -28,6 +28,7 @@ class Code(StrEnum):
     BAD_IMAGE = "bad-image"
     SIZE_MISMATCH = "size-mismatch"
     BAD_BOX = "bad-box"
+    JOINTS_IN_PIXELS = "joints-in-pixels"
     LENGTH_MISMATCH = "length-mismatch"
     MASK_MISMATCH = "mask-mismatch"
     NON_FINITE = "non-finite"
@@ -93,6 +94,10 @@ _WORDS = {
         "Impossible box",
         "Such boxes often end in a NaN loss. Check the order of the corners, and that x is divided by the width and y "
         "by the height.",
+    ),
+    Code.JOINTS_IN_PIXELS: (
+        "Joints in pixels",
+        "A trainer takes them for fractions, far outside the image. Divide x by the width and y by the height.",
     ),
     Code.LENGTH_MISMATCH: (
         "Lists differ in length",

@@ -47,7 +47,7 @@ def export(
     def plan(records: RecordSet, schema: Schema, spool: Path) -> Plan:
         if target == TFRECORD:
             return copy_plan(resharded(records, how, spool, job), dataset, schema, how.compression)
-        sink = SINKS[target](Exporting(records, schema, len(dataset.splits) > 1), job)
+        sink = SINKS[target](Exporting(records, schema, dataset), job)
         splits = {name: records.take(positions) for name, positions in by_split(records).items()}
         shards = [ShardPlan("", name, items_of(each, job, _ROWS_AN_ITEM)) for name, each in splits.items()]
         return Plan(shards, partial(rows_of, sink.encode, schema), sink)

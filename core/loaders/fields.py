@@ -74,6 +74,7 @@ def make_fields(survey: Survey, dialect: Numpy, notes: list[str]) -> dict[str, F
     for spec in sorted(specs, key=lambda each: (each.role is not Role.IMAGE, bool(each.image))):
         if each_field := fields.pop(spec.key, None):
             fields[spec.key] = each_field
+            notes += _about_units(each_field)
             try:
                 _Decoder(each_field, spec, fields, dialect, survey.complete).write()
             except _Undecodable as reason:
@@ -82,6 +83,18 @@ def make_fields(survey: Survey, dialect: Numpy, notes: list[str]) -> dict[str, F
                 if each_field.facts.problem:
                     notes.append(f"{quoted(spec.key)} may stop the loader at {each_field.facts.problem}.")
     return fields
+
+
+def _about_units(target: Field) -> list[str]:
+    key, wrong, right = quoted(target.key), target.facts.wrong_units, target.facts.right_units
+    if not wrong:
+        return []
+    if not right:
+        return [f"{key} is in pixels where fractions belong. It is given, resized and flipped as pixels."]
+    fewer = "fractions" if wrong > right else "pixels"
+    return [
+        f"{key} is in pixels in {wrong:,} of {wrong + right:,} records: a resize or flip misplaces those in {fewer}."
+    ]
 
 
 def _only(values: Collection[int]) -> int | None:

@@ -16,11 +16,12 @@ from ..records.record_set import RecordSet
 from ..records.sampling import sample_of
 from ..run.jobs import Job
 from ..sample import Skeleton
+from ..schema.decode.annotations import LARGEST_FRACTION
 from ..schema.decode.pictures import Size, pictures_of
 from ..schema.decode.record import to_sample
 from ..schema.decode.values import blobs_of, reshaped, stated_shape, unwrapped, values_of
 from ..schema.schema import Schema
-from ..schema.spec import FeatureSpec, Part, Role, Storage, Wrapping
+from ..schema.spec import FeatureSpec, Part, Role, Storage, Units, Wrapping
 
 PICTURES = (Role.IMAGE, Role.MASK)
 BINARY = (Storage.RAW, Storage.TENSOR, Storage.NPY)
@@ -58,6 +59,9 @@ class Facts:
     """The values of one record differ in shape."""
     skeletons: dict[int, Skeleton] = field(default_factory=dict)
     """By the number of stored values."""
+    wrong_units: int = 0
+    """Records whose boxes or joints are in pixels where fractions belong."""
+    right_units: int = 0
     problem: str = ""
 
 
@@ -91,6 +95,8 @@ def take_survey(dataset: Dataset, schema: Schema, job: Job, read_all: bool = Fal
         if facts.in_features + facts.in_lists < examples:
             (facts.steps if facts.in_lists else facts.counts).add(0)
             facts.frames.add(0)
+        if facts.spec and facts.wrong_units > facts.right_units:
+            facts.spec = replace(facts.spec, units=Units.PIXELS)
     kind = RecordKind.of_most(kinds)
     return Survey(kind, dict(sorted(keys.items())), kinds.total(), kinds[RecordKind.OTHER], len(sample) == len(dataset))
 
@@ -125,6 +131,8 @@ def _decode(example: Example, specs: Sequence[FeatureSpec], keys: dict[str, Fact
                 _look_at_values(example, spec, facts)
             if spec.role in (Role.JOINTS, Role.JOINTS_3D):
                 _look_at_joints(example, spec, specs, facts)
+            if spec.role in (Role.BOXES, Role.JOINTS) and spec.units is Units.FRACTIONS:
+                _look_at_units(example, spec, facts)
         except MediaError as error:
             facts.problem = facts.problem or f"record {number}: {error.cause}"
 
@@ -199,6 +207,17 @@ def _wav_shape(blob: bytes) -> tuple[int, ...]:
     if not is_16_bit_pcm(blob):
         raise MediaError("only 16-bit WAV files are decoded")
     return from_wav(blob)[0].shape
+
+
+def _look_at_units(example: Example, spec: FeatureSpec, facts: Facts) -> None:
+    steps = example.steps(spec.parts.get(Part.XMAX, spec.key))
+    # Decoding is slow, and small numbers need none.
+    if any(step.blobs or (step.numbers > LARGEST_FRACTION).any() for step in steps):
+        sample = to_sample(example, [spec], (1, 1))
+        if any(each.wrong_units for each in sample.boxes) or any(each.wrong_units for each in sample.poses):
+            facts.wrong_units += 1
+            return
+    facts.right_units += any(step.blobs or (step.numbers > 0).any() for step in steps)
 
 
 def _look_at_joints(example: Example, spec: FeatureSpec, specs: Sequence[FeatureSpec], facts: Facts) -> None:

@@ -173,6 +173,8 @@ class FeatureSpec:
     slices: bool = False
     """Three sizes are those of a volume: frames x height x width."""
     bgr: bool = False
+    levels: tuple[float, float] | None = None
+    """The values of black and white, for writing floats or wide integers as an image file."""
     order: Order = Order.XYXY
     """Use `columns`, which also settles an order that does not suit the role."""
     planar: bool = False

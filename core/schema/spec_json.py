@@ -21,6 +21,8 @@ _FROM_FILES = ("class_file", "first_class", "skeleton_file")
 def to_fields(spec: FeatureSpec, *names: str) -> dict[str, Any]:
     """The named fields in their JSON form; without names, all that `with_fields` needs to make the spec again."""
     fields = {name: getattr(spec, name) for name in names or _FROM_JSON if names or name not in _FROM_FILES}
+    if not (names or spec.levels):
+        del fields["levels"]
     if skeleton := fields.pop("own_skeleton", None):
         fields["own_skeleton"] = {"name": skeleton.name, "joints": skeleton.joints, "bones": skeleton.bones}
     plain: dict[str, Any] = json.loads(json.dumps(fields))
@@ -100,6 +102,13 @@ def _shape(sizes: Any) -> tuple[int, ...]:
     return tuple(sizes)
 
 
+def _levels(ends: Any) -> tuple[float, float]:
+    numbers = isinstance(ends, list | tuple) and all(type(end) in (int, float) for end in ends)
+    if not (numbers and len(ends) == 2 and -1e300 < ends[0] < ends[1] < 1e300):
+        raise ValueError("it must be the value of black and a larger one of white, such as [-1, 1]")
+    return float(ends[0]), float(ends[1])
+
+
 def _own_skeleton(table: Any) -> Skeleton:
     skeleton = make_skeleton(_TEXT(table.get("name")), map(_TEXT, table.get("joints")), table.get("bones"))
     ends = (_NUMBER(end) for bone in skeleton.bones for end in bone)
@@ -118,6 +127,7 @@ _FROM_JSON: Mapping[str, Callable[[Any], Any]] = {
     "channels_first": _FLAG,
     "slices": _FLAG,
     "bgr": _FLAG,
+    "levels": _levels,
     "order": _one_of(*Order),
     "planar": _FLAG,
     "per_frame": _FLAG,

@@ -9,9 +9,12 @@ import numpy as np
 
 from ...pose.skeletons import SKELETON_NAMES, known_skeleton
 from ...sample import Box, Pose, Sample, Visibility, belongs_to
+from ...schema.decode.annotations import LARGEST_FRACTION
 from ...schema.spec import FeatureSpec, Part, Role, Storage, Units
 from ..findings import Code, Finding
 from .subject import Subject, as_stored, found, frame_of, slack
+
+_LIKE_PIXELS = "; these look like pixels, not fractions"
 
 
 def boxes(subject: Subject) -> Iterator[Finding]:
@@ -38,13 +41,15 @@ def _box_fault(box: Box, spec: FeatureSpec, frame: tuple[int, int] | None) -> tu
     is_padding = x0 == x1 <= 0 and y0 == y1 <= 0
     if is_padding or not math.isfinite(x0 + y0 + x1 + y1):
         return None
+    if box.wrong_units:
+        return "xmax", f"runs from ({x0:.5g}, {y0:.5g}) to ({x1:.5g}, {y1:.5g}){_LIKE_PIXELS}"
     for axis, low, high, size in zip("xy", (x0, y0), (x1, y1), frame or (0, 0), strict=True):
         span = f"{axis} runs from {as_stored(spec, low, size or 1)} to {as_stored(spec, high, size or 1)}"
         if low >= high:
             return f"{axis}min", f"{'is inside out' if low > high else 'has no area'}: {span}"
         if size and (low < -slack(spec, size) or high > size + slack(spec, size)):
-            in_pixels = spec.units is Units.FRACTIONS and high > 2 * size
-            hint = "; these look like pixels, not fractions" * in_pixels
+            in_pixels = spec.units is Units.FRACTIONS and high > LARGEST_FRACTION * size
+            hint = _LIKE_PIXELS if in_pixels else ""
             cause = f"leaves the image: {span}, and the image from 0 to {as_stored(spec, size, size)}{hint}"
             return f"{axis}{'min' if low < 0 else 'max'}", cause
     return None
@@ -60,13 +65,17 @@ def joints(subject: Subject) -> Iterator[Finding]:
 def _odd_joints(pose: Pose, spec: FeatureSpec, sample: Sample) -> Iterator[Finding]:
     if (endless := np.flatnonzero(np.isinf(pose.points).any(axis=1))).size:
         yield found(Code.NON_FINITE, spec.key, f"the position of joint {pose.skeleton.joints[endless[0]]} is infinite")
+    if pose.wrong_units:
+        x, y = pose.points[pose.visibility > 0].max(axis=0, initial=0)
+        message = f"the joints reach ({x:.5g}, {y:.5g}), and the image ends at (1, 1){_LIKE_PIXELS}"
+        yield found(Code.JOINTS_IN_PIXELS, spec.key, message, spec.guessed)
     # NaN is a usual way to say that a joint was not labelled, and without flags nothing says that one is visible.
     if pose.flags is None or not (Part.VISIBILITY in spec.parts or "visible" in spec.columns):
         return
     for index in np.flatnonzero((pose.flags > 0) & np.isnan(pose.points).any(axis=1)):
         message = f"joint {pose.skeleton.joints[index]} is marked as labelled, but its position is not a number"
         yield found(Code.NON_FINITE, spec.key, message, spec.guessed)
-    if frame := frame_of(pose, sample):
+    if not pose.wrong_units and (frame := frame_of(pose, sample)):
         margin = np.array([slack(spec, size) for size in frame])
         outside = ((pose.points < -margin) | (pose.points > margin + frame)).any(axis=1)
         for index in np.flatnonzero(outside & (pose.visibility == Visibility.VISIBLE)):

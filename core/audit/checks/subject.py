@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 
 from ...errors import MediaError
@@ -48,7 +47,7 @@ class Subject:
         has_picture = any(spec.image in ("", picture.key) for picture in self.sample.images)
         if spec.units is Units.PIXELS or has_picture or self.sample.stated_size:
             return self.sample
-        return replace(to_sample(self.example, [replace(spec, units=Units.PIXELS)]), stated_size=(1, 1))
+        return to_sample(self.example, [spec], (1, 1))
 
     def count(self, key: str) -> int:
         return sum(map(len, self.example.steps(key)))

@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
+import itertools
 import json
-import shutil
-import tempfile
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, zip_longest
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...media.masks import mask_classes
-from ...records.example import MISSING
+from ...records.example import MISSING, Example
 from ...run.jobs import Job
 from ...sample import Array, Box, Picture, Pose, Sample, Skeleton, belongs_to
-from ...schema.conventions.detection import XMIN
+from ...schema.conventions.detection import AREA, SOURCE_ID, XMIN
+from ...schema.spec import Role
+from ..common.class_numbers import ClassNumbering
 from ..common.export import Entry, Exporting, FileSink, picture_stem
+from ..common.levels import Levels
 
-_SOURCE_ID, _AREA = "image/source_id", "image/object/area"
+_IMAGE_IDS = (SOURCE_ID, "image/id", "image_id")
+_WHOLE = re.compile(rb"\s*-?\d{1,40}\s*")
+# The classes of joints and masks that have none.
+_MADE_UP = {"person", "object"}
 _NO_OBJECT = (0, 255)
 _DIGITS = 3
 
@@ -40,12 +46,21 @@ class _Image(NamedTuple):
     suffix: str
     width: int
     height: int
-    source_id: bytes
+    stored_id: int | None
     objects: list[_Object]
 
 
+class _Split(NamedTuple):
+    document: Path
+    images: Path
+    """A line of JSON for each, without its id."""
+    objects: Path
+    """A line for each: the position of its image, that of its class, and its annotation."""
+    stored_ids: list[int | None]
+
+
 class CocoSink(FileSink[list[_Image]]):
-    """All splits share one list of categories, so their annotations wait on disk until it is whole."""
+    """A number is free only if no record has it, so images and annotations wait on disk until all are seen."""
 
     kind = "coco"
     title = "COCO"
@@ -53,53 +68,84 @@ class CocoSink(FileSink[list[_Image]]):
 
     def __init__(self, exporting: Exporting, job: Job) -> None:
         super().__init__(exporting, job)
-        self.encode = _encode
-        self._categories: dict[int, Document] = {}
-        self._category_ids: dict[int | str, int] = {}
-        self._waiting: dict[Path, Path] = {}
+        self.encode = partial(_encode, Levels(exporting.records, exporting.schema, job))
+        self._numbering = ClassNumbering(exporting.dataset, exporting.schema, job, (Role.BOXES,))
+        self._categories: list[Document] = []
+        self._positions: dict[int | str, int] = {}
+        self._splits: list[_Split] = []
         for spec in exporting.schema.specs:
             for number, name in spec.class_names.items() if spec.key == XMIN else ():
                 self._category(number, name or "object", None)
 
     def write_split(self, split: str, rows: Iterator[list[_Image]]) -> None:
-        folder, ids, count = self.split_folder(split), _ImageIds(), 0
-        document, lists = self.new_file(folder, "annotations", ".json"), self.folder / f".{len(self._waiting)}"
-        self._waiting[document] = lists
+        folder, number = self.split_folder(split), len(self._splits)
+        document = self.new_file(folder, "annotations", ".json")
+        self._splits.append(own := _Split(document, self.folder / f".{number}i", self.folder / f".{number}o", []))
         # The annotations are listed before the images that they name.
-        self.files.insert(len(self._waiting) - 1, self.files.pop())
-        with open(lists, "wb") as images, tempfile.TemporaryFile(prefix=".", dir=self.folder) as objects:
-            for position, image in enumerate(chain.from_iterable(rows)):
-                path, image_id = self.new_file(folder, image.stem, image.suffix), ids.claim(image.source_id)
+        self.files.insert(number, self.files.pop())
+        with open(own.images, "w", encoding="ascii") as images, open(own.objects, "w", encoding="ascii") as objects:
+            for position, image in enumerate(itertools.chain.from_iterable(rows)):
+                path = self.new_file(folder, image.stem, image.suffix)
                 path.write_bytes(image.data)
-                listed = {"id": image_id, "file_name": path.name, "width": image.width, "height": image.height}
-                images.write((b",\n" if position else b"") + json.dumps(listed).encode())
+                own.stored_ids.append(image.stored_id)
+                print(json.dumps({"file_name": path.name, "width": image.width, "height": image.height}), file=images)
                 for each in image.objects:
                     category = self._category(each.class_id, each.name, each.skeleton)
-                    start = f'{{"id": {count + 1}, "image_id": {image_id}, "category_id": {category}, '
-                    objects.write((b",\n" if count else b"") + (start + each.annotation[1:]).encode())
-                    count += 1
-            images.write(b'\n],\n"annotations": [\n')
-            objects.seek(0)
-            shutil.copyfileobj(objects, images)
+                    print(position, category, each.annotation, file=objects)
 
     def close(self) -> tuple[Sequence[str], Mapping[str, int]]:
-        categories = json.dumps([each for _, each in sorted(self._categories.items())])
-        for document, lists in self._waiting.items():
-            with open(document, "wb") as file, open(lists, "rb") as rest:
-                file.write(f'{{"info": {{}}, "licenses": [],\n"categories": {categories},\n"images": [\n'.encode())
-                shutil.copyfileobj(rest, file)
-                file.write(b"\n]}\n")
-            lists.unlink()
+        self._number_categories()
+        for split in self._splits:
+            self._write_document(split)
         return super().close()
 
+    def _number_categories(self) -> None:
+        given = {each["id"]: each["name"] for each in self._categories if each["id"] is not None}
+        names = [each["name"] for each in self._categories if each["id"] is None]
+        stored = names and (self._numbering.has_names or set(names) - _MADE_UP)
+        numbers, highest = self._numbering.numbers(names, 1, given) if stored else {}, 0
+        for each in self._categories:
+            if each["id"] is None:
+                free = next(number for number in itertools.count(highest + 1) if number not in given)
+                each["id"] = numbers.get(each["name"], free)
+            highest = max(highest, each["id"])
+
+    def notes(self) -> Sequence[str]:
+        return self._numbering.notes
+
+    def _write_document(self, split: _Split) -> None:
+        ids, categories = self._image_ids(split.stored_ids), dict[int, Document]()
+        for each in self._categories:
+            categories[each["id"]] = each | categories.get(each["id"], {})
+        listed = json.dumps([each for _, each in sorted(categories.items())])
+        with open(split.document, "w", encoding="ascii", newline="\n") as file:
+            file.write(f'{{"info": {{}}, "licenses": [],\n"categories": {listed},\n"images": [\n')
+            for position, line in enumerate(_used_up(split.images)):
+                file.write((",\n" if position else "") + f'{{"id": {ids[position]}, {line[1:]}')
+            file.write('\n],\n"annotations": [\n')
+            for position, line in enumerate(_used_up(split.objects)):
+                image, category, annotation = line.split(" ", 2)
+                start = f'"image_id": {ids[int(image)]}, "category_id": {self._categories[int(category)]["id"]}'
+                file.write((",\n" if position else "") + f'{{"id": {position + 1}, {start}, {annotation[1:]}')
+            file.write("\n]}\n")
+
+    def _image_ids(self, stored: Sequence[int | None]) -> list[int]:
+        """Records made from COCO hold its id, which scoring tools match on."""
+        taken = set(stored)
+        free, unused, ids = (number for number in itertools.count(1) if number not in taken), taken - {None}, []
+        for number in stored:
+            if number is not None and number not in unused:
+                self.tallies["images were given a new id, since an earlier one has the same"] += 1
+            ids.append(number if number is not None and number in unused else next(free))
+            unused.discard(number)
+        return ids
+
     def _category(self, given: int | None, name: str, skeleton: Skeleton | None) -> int:
-        """A class keeps its number, and one that has none gets a free one."""
-        known = name if given is None else given
-        if known not in self._category_ids:
-            free = max(self._categories, default=0) + 1
-            self._category_ids[known] = number = free if given is None or given in self._categories else given
-            self._categories[number] = {"id": number, "name": name, "supercategory": ""}
-        category = self._categories[self._category_ids[known]]
+        """Its position. A class keeps its number, and one that has none gets one at the end."""
+        position = self._positions.setdefault(name if given is None else given, len(self._categories))
+        if position == len(self._categories):
+            self._categories.append({"id": given, "name": name, "supercategory": ""})
+        category = self._categories[position]
         if category["name"] == str(given):
             category["name"] = name
         elif name not in (category["name"], str(given)):
@@ -107,33 +153,33 @@ class CocoSink(FileSink[list[_Image]]):
         if skeleton is not None and "keypoints" not in category:
             category["keypoints"] = list(skeleton.joints)
             category["skeleton"] = [[first + 1, second + 1] for first, second in skeleton.bones]
-        return self._category_ids[known]
+        return position
 
 
-class _ImageIds:
-    def __init__(self) -> None:
-        self._taken: set[int] = set()
-        self._free = 1
-
-    def claim(self, stored: bytes) -> int:
-        """Records made from COCO hold its id, which scoring tools match on."""
-        number = int(stored) if stored.isdigit() and len(stored) < 19 else self._free
-        while number in self._taken:
-            number = self._free = self._free + 1
-        self._taken.add(number)
-        return number
+def _used_up(path: Path) -> Iterator[str]:
+    with open(path, encoding="ascii") as file:
+        yield from map(str.rstrip, file)
+    path.unlink()
 
 
-def _encode(entry: Entry) -> list[_Image]:
-    sample = entry.picture_sample()
-    source_id = next(iter(entry.example.features.get(_SOURCE_ID, MISSING).blobs), b"")
+def _stored_id(example: Example) -> int | None:
+    for feature in (example.features[key] for key in _IMAGE_IDS if key in example.features):
+        for value in (*feature.blobs[:1], *feature.numbers[:1].tolist()):
+            if _WHOLE.fullmatch(value) if isinstance(value, bytes) else value % 1 == 0:
+                return int(value)
+    return None
+
+
+def _encode(levels: Levels, entry: Entry) -> list[_Image]:
+    sample, stored_id = entry.picture_sample(), _stored_id(entry.example)
+    entry.tell_units((*sample.boxes, *sample.poses))
     images = [
         _Image(
             picture_stem(entry, sample, each),
-            *entry.image_file(each, sample.name),
+            *entry.image_file(each, levels, sample.name),
             each.width,
             each.height,
-            source_id,
+            stored_id,
             list(_objects(entry, sample, each)),
         )
         for each in sample.images
@@ -148,10 +194,10 @@ def _objects(entry: Entry, sample: Sample, picture: Picture) -> Iterator[_Object
     poses = [each for each in sample.poses if belongs_to(each, picture)]
     masks = [each for each in sample.masks if belongs_to(each, picture)]
     instances = [each for each in masks if each.instance is not None]
-    areas = entry.example.features.get(_AREA, MISSING).numbers.tolist()
+    areas = entry.example.features.get(AREA, MISSING).numbers.tolist()
     # Lists of different lengths do not say what belongs together, so theirs become objects of their own.
     count = len(boxes) or len(instances)
-    objects = list(zip_longest(boxes, _if_count(instances, count), _if_count(poses, count)))
+    objects = list(itertools.zip_longest(boxes, _if_count(instances, count), _if_count(poses, count)))
     objects += [(None, each, None) for each in instances if len(instances) != count]
     objects += [(None, None, each) for each in poses if len(poses) != count]
     for position, (box, mask, pose) in enumerate(objects):

@@ -19,14 +19,16 @@ from ...media.images import encode_image, pixels_of
 from ...output.names import Names
 from ...output.plan import UNSUITED, Item, Output, Reject, ShardPlan, Tally
 from ...output.sink import Piece, Sink
+from ...records.dataset import Dataset
 from ...records.example import parse
 from ...records.manifest import REJECTED_NAME
 from ...records.record_file import Record
 from ...records.record_set import RecordSet
 from ...run.jobs import Job
-from ...sample import Array, Picture, Sample
+from ...sample import Box, Picture, Pose, Sample
 from ...schema.decode.record import to_sample
 from ...schema.schema import Schema
+from .levels import Levels
 
 _SUFFIXES = {"jpeg": ".jpg", "jpeg2000": ".jp2"}
 _SPELLINGS = {"jpeg": (".jpeg", ".jpe", ".jfif"), "tiff": (".tif",)}
@@ -39,7 +41,8 @@ Row = TypeVar("Row")
 class Exporting:
     records: RecordSet
     schema: Schema
-    has_splits: bool
+    dataset: Dataset
+    """Of which `records` are some or all."""
 
 
 class FileSink(Sink, Generic[Row]):
@@ -58,7 +61,7 @@ class FileSink(Sink, Generic[Row]):
         self.names.claim("", REJECTED_NAME)
         self.files: list[str] = []
         self.tallies: Counter[str] = Counter()
-        self._has_splits = exporting.has_splits
+        self._has_splits = len(exporting.dataset.splits) > 1
 
     @abstractmethod
     def write_split(self, split: str, rows: Iterator[Row]) -> None: ...
@@ -125,32 +128,23 @@ class Entry:
             self.lose_part(problems)
         return sample
 
-    def image_file(self, picture: Picture, name: str = "") -> tuple[bytes, str]:
+    def tell_units(self, things: Iterable[Box | Pose]) -> None:
+        """For the boxes or joints that are written."""
+        for key in sorted({each.origin.key for each in things if each.wrong_units}):
+            self.count(f'records hold {key!r} in pixels where fractions belong, and were read as "units": "pixels"')
+
+    def image_file(self, picture: Picture, levels: Levels, name: str = "") -> tuple[bytes, str]:
         """Its bytes and its suffix, as in `name` if that fits. A stored file is left as it is; pixels become a PNG."""
         if picture.encoded is not None:
             usual, own = image_suffix(picture.format), PurePath(name).suffix
             return picture.encoded, own if own.lower() in (usual, *_SPELLINGS.get(picture.format, ())) else usual
         pixels = pixels_of(picture)
-        if picture.channels not in (1, 3, 4) or pixels.dtype.kind == "c":
+        if picture.channels not in (1, 3, 4):
             self.count("arrays that no image file can hold were saved as .npy")
             stream = io.BytesIO()
             np.save(stream, pixels)
             return stream.getvalue(), ".npy"
-        return encode_image(pixels if pixels.dtype in (np.uint8, np.uint16) else self._narrowed(pixels), "png"), ".png"
-
-    def _narrowed(self, pixels: Array) -> Array:
-        values = pixels.astype(np.float64)
-        if not np.isfinite(values).all():
-            raise MediaError("its pixels hold NaN or infinity")
-        low, high = values.min(), values.max()
-        whole = pixels.dtype.kind in "iu" or (high > 1 and np.all(values == np.floor(values)))
-        if whole and low >= 0 and high < 1 << 16:
-            return values.astype(np.uint8 if high < 256 else np.uint16)
-        usual = [(0, 1), (-0.5, 0.5), (-1, 1), (0, 255), (low, high if high > low else low + 1)]
-        low, high = next((bottom, top) for bottom, top in usual if bottom <= low and high <= top)
-        self.count(f"images of {pixels.dtype} were scaled to 8 bits")
-        narrow: Array = np.round((values - low) * (255 / (high - low))).astype(np.uint8)
-        return narrow
+        return encode_image(levels.narrowed(pixels, picture.key, self._id.path, self.count), "png"), ".png"
 
 
 def image_suffix(format: str) -> str:

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
-from ..common.export import Entry, FileSink, picture_stem
+from ...run.jobs import Job
+from ..common.export import Entry, Exporting, FileSink, picture_stem
+from ..common.levels import Levels
 
 
 class _Row(NamedTuple):
@@ -14,22 +17,28 @@ class _Row(NamedTuple):
     """The stem, the bytes and the suffix of each."""
 
 
-def _encode(entry: Entry) -> _Row:
+def _encode(levels: Levels, entry: Entry) -> _Row:
     sample = entry.picture_sample()
     label = str(sample.labels[0]) if sample.labels else ""
     # Among the images of a class, a mask would be taken for one of them.
     masks = [] if label else [each.picture for each in sample.masks if each.instance is None]
     if len(sample.labels) > 1:
         entry.count("records with several labels were filed under the first")
-    pictures = (*sample.images, *masks)
-    return _Row(label, [(picture_stem(entry, sample, each), *entry.image_file(each, sample.name)) for each in pictures])
+    files = [
+        (picture_stem(entry, sample, each), *entry.image_file(each, levels, sample.name))
+        for each in (*sample.images, *masks)
+    ]
+    return _Row(label, files)
 
 
 class ImagesSink(FileSink[_Row]):
     kind = "images"
     title = "Image folders"
     note = "A folder for each class. Stored files are not re-encoded."
-    encode = staticmethod(_encode)
+
+    def __init__(self, exporting: Exporting, job: Job) -> None:
+        super().__init__(exporting, job)
+        self.encode = partial(_encode, Levels(exporting.records, exporting.schema, job))
 
     def write_split(self, split: str, rows: Iterator[_Row]) -> None:
         folders = {"": self.split_folder(split)}

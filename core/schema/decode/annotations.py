@@ -19,6 +19,8 @@ from .pictures import Size
 from .values import stated, values_of
 
 _BINARY = (Storage.RAW, Storage.TENSOR, Storage.NPY)
+LARGEST_FRACTION = 2
+"""A point whose x and y are both larger is in pixels, and not just outside its picture."""
 
 
 @dataclass(frozen=True)
@@ -121,6 +123,14 @@ def _scale(spec: FeatureSpec, size: Size | None) -> Size:
     return size
 
 
+def _in_pixels(spec: FeatureSpec, points: Array) -> bool:
+    """Whether most of these rows of x and y are pixels, though fractions belong there. Padding does not count."""
+    if spec.units is Units.PIXELS or not (points > LARGEST_FRACTION).any():
+        return False
+    least = points.min(axis=1)
+    return bool(2 * np.count_nonzero(least > LARGEST_FRACTION) > np.count_nonzero(least > 0))
+
+
 def corners_of(table: Array, columns: Sequence[str]) -> Array:
     """Rows of xmin, ymin, xmax and ymax, from rows in any order."""
     named = dict(zip(columns, table.T, strict=True))
@@ -153,15 +163,19 @@ def boxes_of(step: Step, size: Size | None) -> list[Box]:
     if not len(table):
         return []
     with np.errstate(invalid="ignore"):
-        corners = corners_of(table, columns) * (_scale(spec, size) * 2)
+        corners = corners_of(table, columns)
+        wrong = np.full(len(table), _in_pixels(spec, corners[:, 2:]))
+        if spec.units is Units.FRACTIONS:
+            wrong |= corners[:, 2:].min(axis=1) > LARGEST_FRACTION
+        corners = np.where(wrong[:, None], corners, corners * (_scale(spec, size) * 2))
     labels = step.labels(len(table), table[:, columns.index("class")] if "class" in columns else None)
     crowd = step.numbers(Part.CROWD)
     # Rows of 0 or -1 pad a list to a fixed length. Where a convention has no padding, they are faults to be seen.
     padding = [not spec.conventional and x1 <= x0 <= 0 and y1 <= y0 <= 0 for x0, y0, x1, y1 in corners.tolist()]
     boxes = []
-    for index, ((x0, y0, x1, y1), label) in enumerate(zip(corners.tolist(), labels, strict=True)):
+    for index, (xyxy, label, in_pixels) in enumerate(zip(corners.tolist(), labels, wrong.tolist(), strict=True)):
         is_crowd = index < len(crowd) and bool(crowd[index])
-        boxes.append(Box((x0, y0, x1, y1), str(label), label.id, spec.image, step.frame, label.origin, is_crowd))
+        boxes.append(Box(tuple(xyxy), str(label), label.id, spec.image, step.frame, label.origin, is_crowd, in_pixels))
     return [box for box, pads in zip(boxes, padding, strict=True) if not pads]
 
 
@@ -181,9 +195,12 @@ def poses_of(step: Step, size: Size | None) -> list[Pose]:
         if len(more) % 3:
             raise MediaError(f"{len(more)} values are not an x, a y and a flag for each further point")
         rows = np.concatenate([rows, more.reshape(3, -1).T])
-    rows[:, :2] *= _scale(spec, size)
-    skeleton = _skeleton(step, len(rows))
+    scale, skeleton = _scale(spec, size), _skeleton(step, len(rows))
     people = rows.reshape(-1, len(skeleton.joints), 3)
+    wrong = [False] * len(people)
+    if spec.units is Units.FRACTIONS:
+        wrong = [_in_pixels(spec, each[each[:, 2] > 0, :2]) for each in people]
+        people[np.logical_not(wrong), :, :2] *= scale
     return [
         Pose(
             skeleton,
@@ -193,6 +210,7 @@ def poses_of(step: Step, size: Size | None) -> list[Pose]:
             spec.image,
             step.frame,
             step.origin(row, len(people)),
+            wrong[row],
         )
         for row, each in enumerate(people)
     ]

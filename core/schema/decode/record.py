@@ -18,9 +18,10 @@ from .pictures import Size, pictures_by_origin, pictures_of
 from .values import blobs_of, stated, whole_array
 
 
-def to_sample(example: Example, specs: Sequence[FeatureSpec]) -> Sample:
+def to_sample(example: Example, specs: Sequence[FeatureSpec], size: Size | None = None) -> Sample:
+    """`size` is what fractions are taken of where there is no picture."""
     problems: dict[str, str] = {}
-    sample = Sample(problems=problems)
+    sample = Sample(problems=problems, stated_size=size)
     # Annotations need the sizes of the pictures.
     for spec in sorted(specs, key=lambda each: (each.role is not Role.IMAGE, bool(each.image))):
         if spec.role is Role.VALUE or not example.steps(spec.key):
