@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..catalog.catalog import Catalog, FeatureColumn
 from ..catalog.features import Stored
-from ..catalog.sql import Connection, one_row
+from ..catalog.sql import Connection, each_row, one_row
 from ..records.example import Kind
 from ..run.jobs import Job
 from ..sample import Array
@@ -41,8 +41,16 @@ def diagnose(catalog: Catalog, spec: Sequence[Wanted], job: Job) -> Diagnosis:
                 records = np.asarray(found.fetchnumpy()["record"], np.int64)
                 if len(records) or not condition:
                     causes[wanted.key, cause] = np.union1d(records, causes.get((wanted.key, cause), records))
+        if catalog.has("refusal"):
+            causes |= _refusals(database, {each.key for each in spec})
         corrected = _corrected(catalog, database, spec)
     return Diagnosis(catalog.records, causes, corrected)
+
+
+def _refusals(database: Connection, keys: Collection[str]) -> dict[tuple[str, str], Array]:
+    query = "SELECT refused_key, refusal, list(record ORDER BY record) FROM rows WHERE refusal > '' GROUP BY ALL"
+    found = each_row(database, f"{query} ORDER BY min(record)")
+    return {(key or "any key", cause): np.array(records) for key, cause, records in found if not key or key in keys}
 
 
 def _nearest(catalog: Catalog, key: str) -> FeatureColumn | None:
@@ -115,6 +123,8 @@ def _lengths(database: Connection, wanted: Wanted, stored: Stored) -> Iterator[t
         cause = f"the number of values{' in a step' * stored.sequence} is {held}, and the shape asks for {asked}"
         if stored.kind is Kind.BYTES and most == 1:
             cause += "; a byte string is one value, whatever it holds, so decode and reshape it after parsing"
+        elif stored.sequence and one_row(database, f"SELECT max({column('steps')}) FROM rows")[0] == 1 < most:
+            cause += "; all frames lie in one step, so add a Feature to the list for each frame when you write it"
         yield condition, cause
 
 

@@ -25,6 +25,7 @@ class Code(StrEnum):
     TRUNCATED = "truncated"
     BAD_CHECKSUM = "bad-checksum"
     NOT_TFRECORD = "not-tfrecord"
+    UNPARSABLE = "unparsable"
     BAD_IMAGE = "bad-image"
     SIZE_MISMATCH = "size-mismatch"
     BAD_BOX = "bad-box"
@@ -35,7 +36,12 @@ class Code(StrEnum):
     EMPTY_FILE = "empty-file"
     MISSING_SHARD = "missing-shard"
     BAD_MANIFEST = "bad-manifest"
+    EMPTY_RECORDS = "empty-records"
+    NO_OBJECTS = "no-objects"
     MIXED_SCHEMA = "mixed-schema"
+    ODD_LENGTH = "odd-length"
+    BLANK_IMAGE = "blank-image"
+    SPARSE_IDS = "sparse-ids"
     FORMAT_MISMATCH = "format-mismatch"
     EXIF_ROTATION = "exif-rotation"
     ODD_COLOUR_MODE = "odd-colour-mode"
@@ -67,6 +73,9 @@ WITHOUT_ROWS = (
     Code.EMPTY_FILE,
     Code.MISSING_SHARD,
     Code.BAD_MANIFEST,
+    Code.EMPTY_RECORDS,
+    Code.NO_OBJECTS,
+    Code.SPARSE_IDS,
     Code.UNSHUFFLED,
 )
 _WORDS = {
@@ -81,6 +90,10 @@ _WORDS = {
     Code.NOT_TFRECORD: (
         "Not a TFRecord file",
         "Fetch the real file, or keep this one out of the pattern that you read.",
+    ),
+    Code.UNPARSABLE: (
+        "TensorFlow cannot parse it",
+        "Read the record with tf.train.Example.FromString and serialise it again, or let Repair leave it out.",
     ),
     Code.BAD_IMAGE: (
         "Image cannot be decoded",
@@ -116,6 +129,26 @@ _WORDS = {
     Code.BAD_MANIFEST: (
         "Manifest cannot be trusted",
         "Copy manifest.json again together with its shards, or build the dataset again.",
+    ),
+    Code.EMPTY_RECORDS: (
+        "Records hold nothing",
+        "Check that the writer fills its features, and that it serialises the Example that holds them.",
+    ),
+    Code.NO_OBJECTS: (
+        "No objects",
+        "A detector learns nothing from these. Check that the annotations were found and matched to their images.",
+    ),
+    Code.ODD_LENGTH: (
+        "A list of unusual length",
+        "A FixedLenFeature fails on these records. Pad or cut the list to the usual length, or use a VarLenFeature.",
+    ),
+    Code.BLANK_IMAGE: (
+        "Blank image",
+        "Look for a failed read or camera, or for floats from 0 to 1 that were stored as bytes without scaling.",
+    ),
+    Code.SPARSE_IDS: (
+        "Mask ids look like grey levels",
+        "Trainers take a pixel's value for its class. Number the classes 0, 1, 2 and so on, and keep 255 to ignore.",
     ),
     Code.MIXED_SCHEMA: (
         "Features differ between records",

@@ -10,6 +10,7 @@ import pyarrow as pa
 from fastcrc.crc64 import xz as crc64
 
 from ..catalog.parts import TablePart, confirmed_part, write_part
+from ..media.masks import distinct
 from ..records.record_set import NUMBER, RecordSet
 from ..sample import COLOUR_MODES
 from ..schema.schema import Schema
@@ -24,6 +25,8 @@ SCHEMA = pa.schema(
         "pixels": pa.uint64(),
         "payload": pa.uint64(),
         "mode": pa.string(),
+        "is_blank": pa.bool_(),
+        "mask_ids": pa.list_(pa.struct({"key": pa.string(), "ids": pa.list_(pa.int64())})),
         "findings": pa.list_(_FINDING),
     }
 )
@@ -40,9 +43,8 @@ def inspect_chunk(chunk: RecordSet, schema: Schema, path: Path, check: Callable[
         for number, payload in zip(block.rows[:, NUMBER].tolist(), block.payloads(), strict=True):
             check()
             subject = Subject(schema.content(payload))
-            rows.append(
-                {"record": number, "payload": crc64(payload), "findings": _findings(subject), **_pictures(subject)}
-            )
+            row = {"record": number, "payload": crc64(payload), "findings": _findings(subject)}
+            rows.append({**row, "mask_ids": _mask_ids(subject), **_pictures(subject)})
     return write_part(path, pa.Table.from_pylist(rows, SCHEMA), {"seal": seal, "damaged": damaged})
 
 
@@ -70,4 +72,20 @@ def _pictures(subject: Subject) -> dict[str, object]:
     if not images:
         return {}
     colours = COLOUR_MODES.get(images[0].channels, f"{images[0].channels} channels")
-    return {"pixels": crc64(repr(digests).encode()), "mode": f"{colours} ({images[0].dtype})"}
+    mode, is_blank = f"{colours} ({images[0].dtype})", len(subject.blanks) == len(images)
+    return {"pixels": crc64(repr(digests).encode()), "mode": mode, "is_blank": is_blank}
+
+
+def _mask_ids(subject: Subject) -> list[dict[str, object]]:
+    """Of masks of classes that are stored as one byte a pixel, and without loss."""
+    masks = (each.picture for each in subject.sample.masks if each.instance is None and each.picture.format != "jpeg")
+    found: dict[str, set[int]] = {}
+    for picture in masks:
+        values = subject.pixels[picture]
+        if (
+            isinstance(values, np.ndarray)
+            and values.dtype == np.uint8
+            and values.size == picture.width * picture.height
+        ):
+            found.setdefault(picture.key, set()).update(distinct(values).tolist())
+    return [{"key": key, "ids": list(ids)} for key, ids in found.items()]

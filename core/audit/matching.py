@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import pyarrow as pa
 
 from ..catalog.catalog import Catalog
-from ..catalog.query import Query, SideTable, marks_table, select, tidied, uses
+from ..catalog.query import Query, SideTable, blind_spots, marks_table, select, tidied, uses
 from ..catalog.sql import literal
 from ..run.jobs import Job
 from ..sample import Array
@@ -23,8 +24,14 @@ _COLUMNS = {
 }
 
 
-def matching_in(catalog: Catalog, condition: str, job: Job) -> Array:
-    """The ascending numbers of the sound records that match. Runs the health check if the condition needs it."""
+class Matches(NamedTuple):
+    numbers: Array
+    notes: Sequence[str]
+    """What the condition could not see."""
+
+
+def matching_in(catalog: Catalog, condition: str, job: Job) -> Matches:
+    """The sound records that match, in ascending order. Runs the health check if the condition needs it."""
     query = Query(tidied(condition))
     findings = check_catalog(catalog, job).findings if uses(catalog, query, *_COLUMNS) else None
     return matching(catalog, query, job, findings)
@@ -32,11 +39,12 @@ def matching_in(catalog: Catalog, condition: str, job: Job) -> Array:
 
 def matching(
     catalog: Catalog, query: Query, job: Job, findings: Findings | None = None, marked: Collection[int] = ()
-) -> Array:
-    """Record numbers in the query's order."""
+) -> Matches:
+    """In the query's order."""
     for name, code in _COMPARED_CODE.findall(query.condition):
         if code not in CODES and uses(catalog, Query(name), *_COLUMNS):
             raise unknown_code(code)
     findings = findings or Findings()
     found = SideTable(pa.table({"record": findings.numbers, "value": findings.ranks}), _COLUMNS)
-    return select(catalog, query, job, [found, marks_table(marked)])
+    numbers = select(catalog, query, job, [found, marks_table(marked)])
+    return Matches(numbers, blind_spots(catalog, query.condition, job))

@@ -24,7 +24,9 @@ from .parts import TablePart
 from .rows import MAX_FEATURES
 from .sql import Connection, connection, literal
 
-_ALWAYS = pa.schema({"record": pa.int64(), "file": pa.int64(), "bytes": pa.int64(), "is_foreign": pa.bool_()})
+_ALWAYS = pa.schema(
+    {"record": pa.int64(), "file": pa.int64(), "bytes": pa.int64(), "is_foreign": pa.bool_(), "has_values": pa.bool_()}
+)
 # Name: the stored column that it needs, and how it follows from that.
 _DERIVED = {
     "record": ("record", "record"),

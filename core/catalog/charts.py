@@ -177,7 +177,7 @@ def _finite(database: Connection, sources: Sequence[_Source]) -> Iterator[tuple[
 
 
 def _histograms(database: Connection, sources: Sequence[_Source]) -> list[Chart]:
-    ends: dict[int, tuple[float, float]] = {}
+    ends: dict[int, tuple[Any, Any]] = {}
     for place, values in _finite(database, sources):
         met = values.min().item(), values.max().item(), *ends.get(place, ())
         ends[place] = min(met), max(met)

@@ -15,6 +15,7 @@ import pyarrow as pa
 
 from ..records.example import Kind, RecordKind, parse, serialize
 from ..records.record_set import Block
+from ..records.strict import Refusal, refusal_of
 from ..sample import Array
 
 _FIRST, _SECOND, _THIRD = 0x0A, 0x12, 0x1A
@@ -47,6 +48,8 @@ class Columns:
     columns: list[Column]
     foreign: Array
     """For each record, whether it is something other than an Example."""
+    refusals: dict[int, Refusal]
+    """By row, for the records that TensorFlow does not read as we do."""
     crowded: bool
     """There were too many columns, and the rarest were left out."""
 
@@ -69,18 +72,20 @@ class _Spans:
 
 
 def read_columns(block: Block, limit: int) -> Columns:
-    foreign = np.zeros(len(block), bool)
+    foreign, refusals = np.zeros(len(block), bool), {}
     walk = _Walk(block.data, block.starts, block.ends)
     if walk.odd.any():
         payloads = list(block.payloads())
-        for row in np.flatnonzero(walk.odd):
+        for row in np.flatnonzero(walk.odd).tolist():
             example = parse(payloads[row])
             foreign[row] = example.kind is RecordKind.OTHER
+            if refusal := refusal_of(payloads[row], example):
+                refusals[row] = refusal
             payloads[row] = serialize(example.features, example.lists or None)
         bounds = np.cumsum([0, *map(len, payloads)])
         walk = _Walk(memoryview(b"".join(payloads)), bounds[:-1], bounds[1:])
     columns = walk.columns(limit + 1)
-    return Columns(walk.data, columns[:limit], foreign, len(columns) > limit)
+    return Columns(walk.data, columns[:limit], foreign, refusals, len(columns) > limit)
 
 
 def gather(data: memoryview, starts: Array, ends: Array) -> pa.LargeBinaryArray:
@@ -111,15 +116,19 @@ class _Walk:
         keys, values = (halves[np.flatnonzero(halves.tag == tag)] for tag in (_FIRST, _SECOND))
         for half in (keys, values):
             self.odd[entries.record[np.bincount(half.parent, minlength=len(entries)) != 1]] = True
+        self.odd[halves.record[1:][(np.diff(halves.parent) == 0) & (halves.tag[1:] == _FIRST)]] = True
         self._name(keys, in_lists)
         self._steps = self._steps_of(values, in_lists[values.parent])
         self._lists = self._inside(self._steps, _THIRD)
         self.odd[self._lists.record[1:][np.diff(self._lists.parent) == 0]] = True
+        of_one_key = np.diff(self._steps.parent[self._lists.parent]) == 0
+        self.odd[self._lists.record[1:][of_one_key & (np.diff(self._lists.tag) != 0)]] = True
         self.odd |= np.bincount(self._lists.record, minlength=len(starts)) == 0
         items = self._items = self._inside(self._lists, _FIRST)
         kinds, size = self._lists.tag[items.parent], items.end - items.start
         self.odd[items.record[(kinds == _SECOND) & (size % 4 != 0)]] = True
         self.odd[items.record[(kinds == _THIRD) & (self._bytes[items.end - 1] >= 0x80)]] = True
+        self.odd[items.record[1:][(np.diff(items.parent) == 0) & (kinds[1:] != _FIRST)]] = True
         self._refuse_overlong(items[np.flatnonzero((kinds == _THIRD) & (size > _LONGEST_VARINT))])
 
     def _refuse_overlong(self, integers: _Spans) -> None:

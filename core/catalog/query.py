@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import duckdb
@@ -12,11 +12,15 @@ import numpy as np
 import pyarrow as pa
 
 from ..errors import StudioError
+from ..records.example import Kind
 from ..run.jobs import Job
 from ..sample import Array
+from ..storage.files import counted, format_bytes
 from ..storage.text import STRAIGHT_QUOTES
-from .catalog import Catalog
-from .sql import Connection, literal, quoted, typed, words_of
+from .catalog import Catalog, FeatureColumn
+from .features import MAX_TEXT_BYTES
+from .nan_order import without_nan_order
+from .sql import Connection, aggregates, literal, quoted, typed, words_of
 
 _EXAMPLE = """A condition looks like: label = 3 AND "image/width" > 500"""
 
@@ -67,12 +71,47 @@ def select(catalog: Catalog, query: Query, job: Job, tables: Sequence[SideTable]
         try:
             if query.condition.strip():
                 # Parsed on its own, so that it cannot be anything more than one expression.
-                rows = rows.filter(duckdb.SQLExpression(query.condition))
+                rows = rows.filter(without_nan_order(database, duckdb.SQLExpression(query.condition)))
             numbers = rows.order(f'{order}"#record"').project('"#record"').fetchnumpy()["#record"]
         except duckdb.Error as error:
             job.check()
             raise _explain(error, catalog, query) from error
     return np.asarray(numbers, np.int64)
+
+
+def blind_spots(catalog: Catalog, condition: str, job: Job) -> list[str]:
+    """A sentence for each kind of value that the condition asks about and cannot see, with how many have it."""
+    words = words_of(condition)
+    spots = [
+        (feature.name, *spot)
+        for feature in catalog.features.values()
+        if words & {feature.name.lower() + end for end in ("", "#min", "#max", "#mean")}
+        for spot in _unseen(
+            feature, feature.name.lower() in words, "isnan" not in words and bool({*"<>"} & {*condition})
+        )
+    ]
+    if not spots:
+        return []
+    with catalog.connect(job) as database:
+        counts = aggregates(database, [f"count(*) FILTER ({test})" for _, test, _ in spots])
+    return [
+        f"The condition cannot see {typed(name)} in {counted(count, 'record')}, where it {why}."
+        for (name, _, why), count in zip(spots, counts, strict=True)
+        if count
+    ]
+
+
+def _unseen(feature: FeatureColumn, by_value: bool, by_order: bool) -> Iterator[tuple[str, str]]:
+    usual = feature.usual
+    for other in feature.variants[1:]:
+        yield f"{other.column('length')} > 0", f"is {other.type_name} and not {usual.type_name}"
+    if by_value and feature.has_values:
+        values = usual.column("values")
+        if usual.kind is Kind.BYTES:
+            why = f"is longer than {format_bytes(MAX_TEXT_BYTES)} or is not text"
+            yield f"coalesce(list_count({values}), 0) < {usual.column('length')}", why
+        elif usual.kind is Kind.FLOAT and by_order:
+            yield f"list_contains({values}, 'NaN'::FLOAT)", "is NaN, which is neither less nor greater than a number"
 
 
 def _joined(database: Connection, catalog: Catalog, query: Query, tables: Sequence[SideTable]) -> str:

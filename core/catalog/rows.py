@@ -13,7 +13,7 @@ from ..records.record_set import FILE, NUMBER, RecordSet
 from ..schema.schema import Schema
 from ..schema.spec import FeatureSpec, Role
 from .columns import read_columns
-from .features import Stored, feature_arrays
+from .features import Stored, feature_arrays, spread
 from .meanings import meaning_arrays
 from .parts import TablePart, confirmed_part, write_part
 
@@ -52,14 +52,22 @@ def scan_chunk(chunk: RecordSet, specs: Sequence[FeatureSpec], path: Path, check
             "file": np.ascontiguousarray(block.rows[:, FILE]),
             "bytes": block.ends - block.starts,
             "is_foreign": parsed.foreign,
+            "has_values": (has_values := np.zeros(len(block), bool)),
             **meaning_arrays(block, parsed, specs, joints, check),
         }
+        if parsed.refusals:
+            rows = np.array(list(parsed.refusals))
+            for name, texts in zip(
+                ("refusal", "refused_key"), zip(*parsed.refusals.values(), strict=True), strict=True
+            ):
+                arrays[name] = spread(pa.array(texts, pa.string()), rows, len(block))
         for column in parsed.columns:
             check()
             stored, columns = feature_arrays(column, parsed.data, len(block), column.key in opaque)
             features[stored.id] = features[stored.id].merged(stored) if stored.id in features else stored
             arrays |= columns
-            found = block.rows[column.rows[column.lengths > 0][:HOLDERS], NUMBER].tolist()
+            has_values[filled := column.rows[column.lengths > 0]] = True
+            found = block.rows[filled[:HOLDERS], NUMBER].tolist()
             holders[column.key] = sorted(holders.get(column.key, []) + found)[:HOLDERS]
         tables.append(pa.table(arrays))
     table = pa.concat_tables(tables, promote_options="default") if tables else pa.table({"record": np.empty(0, int)})

@@ -27,12 +27,12 @@ def run(arguments: argparse.Namespace) -> int:
     with console_job() as job:
         dataset = Dataset.open(arguments.paths, job)
         catalog = scan(dataset, schema_for(arguments, dataset, job), job)
-        chosen = matching_in(catalog, arguments.where, job) if arguments.where else None
+        chosen, unseen = matching_in(catalog, arguments.where, job) if arguments.where else (None, ())
         job.begin("Counting")
         with catalog.connect(job, chosen) as database:
             found, overview = statistics_of(catalog, database), overview_charts(catalog, database)
             charts = feature_charts(catalog, database, found.features.values())
-    for note in dataset.warnings():
+    for note in (*dataset.warnings(), *unseen):
         warn(note)
     if damaged := len(dataset) - catalog.records:
         warn(f"{damaged:,} of the records are damaged and not counted; `check` lists them")

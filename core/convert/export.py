@@ -92,9 +92,9 @@ def _run(
 ) -> Result:
     with all_at_once(folder) as stage:
         schema = _settled(dataset, schema, selection, target, job)
-        records, rejects = select(dataset, schema, selection, job)
+        records, rejects, notes = select(dataset, schema, selection, job)
         plan = make_plan(records, schema, stage / _SPOOL) if len(records) else Plan((), payloads_of, TFRecordSink())
         executor = executor_for(Work.RECORDS, len(records), int(records.sizes.sum()))
         result = write_plan(replace(plan, rejects=rejects), stage, executor, job)
         (stage / _SPOOL).unlink(missing_ok=True)
-    return result.moved_to(folder)
+    return replace(result.moved_to(folder), notes=(*notes, *result.notes))

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,8 +29,14 @@ class Selection:
     """Records that have any of these codes are left out, and listed."""
 
 
-def select(dataset: Dataset, schema: Schema, selection: Selection, job: Job) -> tuple[RecordSet, list[Reject]]:
-    """The sound records that are chosen, in the dataset's order."""
+class Chosen(NamedTuple):
+    records: RecordSet
+    """The sound ones, in the dataset's order."""
+    lost: list[Reject]
+    notes: Sequence[str]
+
+
+def select(dataset: Dataset, schema: Schema, selection: Selection, job: Job) -> Chosen:
     if unknown := sorted(set(selection.findings) - set(CODES)):
         raise unknown_code(unknown[0])
     if not dataset.indexed:
@@ -52,13 +59,13 @@ def select(dataset: Dataset, schema: Schema, selection: Selection, job: Job) -> 
                 if selection.only is None and not selection.where.strip():
                     numbers = span[damage.record], damage.record
                     rescued += [[position, *bounds, *numbers] for bounds in shard.swallowed(damage)]
+    notes: Sequence[str] = ()
     if selection.where.strip():
         from ..audit.matching import matching_in
         from ..catalog.scan import scan
 
-        wanted &= np.isin(
-            np.arange(len(dataset)), matching_in(scan(dataset, schema, job, confirm=True), selection.where, job)
-        )
+        numbers_met, notes = matching_in(scan(dataset, schema, job, confirm=True), selection.where, job)
+        wanted &= np.isin(np.arange(len(dataset)), numbers_met)
     if selection.findings:
         lost += _leave_out(dataset, schema, selection.findings, wanted, job)
     records = RecordSet.of(dataset, np.flatnonzero(wanted))
@@ -66,7 +73,7 @@ def select(dataset: Dataset, schema: Schema, selection: Selection, job: Job) -> 
         rows = np.concatenate([records.rows, np.array(rescued, np.int64)])
         files = dict(enumerate(shard.file for shard in dataset.shards))
         records = RecordSet(files, rows[np.lexsort((rows[:, START], rows[:, FILE]))])
-    return records, lost
+    return Chosen(records, lost, notes)
 
 
 def _leave_out(dataset: Dataset, schema: Schema, codes: Collection[str], wanted: Array, job: Job) -> Iterator[Reject]:

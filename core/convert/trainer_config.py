@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..formats.source import Inventory
+from ..media.masks import IGNORED
 from ..output.companions import LABEL_MAP_NAME
 from ..output.plan import safe_name
 from ..output.runner import Result
@@ -38,9 +39,7 @@ class _Output:
 
     @property
     def highest_id(self) -> int:
-        named = (
-            number for number in self.inventory.classes if deeplab.MASK not in self.keys or number < deeplab.IGNORED
-        )
+        named = (number for number in self.inventory.classes if deeplab.MASK not in self.keys or number < IGNORED)
         return max([self.inventory.highest_id, *named])
 
     def uses(self) -> Iterator[tuple[bool, str, str]]:
@@ -111,7 +110,7 @@ def _deeplab(output: _Output) -> Iterator[str]:
     flags = [f"--dataset={output.folder.name}", f"--dataset_dir={output.folder.as_posix()}"]
     yield "# In DeepLab's datasets/data_generator.py"
     yield f"_DATASETS_INFORMATION[{_quoted(output.folder.name)}] = DatasetDescriptor("
-    yield f"    splits_to_sizes={{{sizes}}}, num_classes={output.highest_id + 1}, ignore_label={deeplab.IGNORED}"
+    yield f"    splits_to_sizes={{{sizes}}}, num_classes={output.highest_id + 1}, ignore_label={IGNORED}"
     yield ")"
     for trains, split, _ in output.uses():
         use = "train" if trains else "eval"

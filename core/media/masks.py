@@ -9,6 +9,8 @@ import numpy as np
 from ..sample import Array, Picture
 from .images import mask_values, pixels_of, read_header
 
+IGNORED = 255
+"""The id of pixels that trainers pass over."""
 _WHITE = 255
 _MARGIN = 24
 _MOST_SHADES = 32
@@ -59,5 +61,18 @@ def _is_blurred(values: Array, lossy: bool) -> bool:
 
 def are_sparse(ids: Set[int]) -> bool:
     """Whether these look like grey levels, painted so as to be seen. Trainers ignore 255, so it does not count."""
-    used = ids - {_WHITE}
+    used = ids - {IGNORED}
     return max(used, default=0) > max(_VOC_CLASSES, _SPARSE * len(used))
+
+
+def about_sparse(ids: Set[int]) -> str:
+    """The end of a sentence, which lists them."""
+    *some, last = map(str, sorted(ids))
+    listed = f"{', '.join(some[:9])}{', …' if some[9:] else ''} and {last}" if some else last
+    return f"{listed}, which look like grey levels: a model would need {max(ids - {IGNORED}) + 1:,} classes"
+
+
+def distinct(values: Array) -> Array:
+    """Sorted. Masks are mostly long runs, and a run's first pixel stands for it."""
+    flat = values.ravel()
+    return np.unique(np.append(flat[1:][flat[1:] != flat[:-1]], flat[:1]))

@@ -67,6 +67,7 @@ class FilterPanel(QScrollArea):
         self.sql.setPlaceholderText('label = 3 AND "image/width" > 500')
         self.sql.submitted.connect(self._on_typed)
         self.error = Banner(closable=False)
+        self.unseen = Banner(closable=False)
         self.copy = button(self.tr("Copy as SQL"), self.tr("Copy the whole filter, for --where"), self._copy)
         body, add = QWidget(), button(self.tr("Add"), self.tr("Add this rule to the filter"), self._add)
         self.add = add
@@ -75,7 +76,7 @@ class FilterPanel(QScrollArea):
             (self.tr("Rule"), (self.column, self._in_row(self.operator, self.value, add))),
             (self.tr("SQL"), (self.sql, self.error)),
             (self.tr("Sort by"), (self._in_row(self.sort, self.descending),)),
-            ("", (self.rules, self.copy)),
+            ("", (self.rules, self.unseen, self.copy)),
         ]
         for heading, widgets in sections:
             layout.addSpacing(6)
@@ -92,6 +93,9 @@ class FilterPanel(QScrollArea):
         self._insights.catalog_changed.connect(self._on_catalog)
         self._insights.progressed.connect(self._show_status)
         self._filtering.changed.connect(self._show_rules)
+        self._filtering.changed.connect(self._show_unseen)
+        self._filtering.noted.connect(self._show_unseen)
+        self._show_unseen()
         self._insights.want_catalog()
         self._show_classes(None)
         self._on_catalog()
@@ -213,6 +217,12 @@ class FilterPanel(QScrollArea):
 
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(self._filtering.condition)
+
+    def _show_unseen(self) -> None:
+        if self._filtering.notes:
+            self.unseen.say("\n".join(self._filtering.notes), Tone.WARNING)
+        else:
+            self.unseen.hide()
 
     def _show_rules(self) -> None:
         filtering, rules = self._filtering, self._filtering.rules

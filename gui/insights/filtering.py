@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
 
 from ...core.audit.findings import Code
-from ...core.audit.matching import matching
+from ...core.audit.matching import Matches, matching
 from ...core.catalog.query import Query, uses
 from ...core.catalog.sql import literal
 from ...core.sample import Array
@@ -34,12 +35,15 @@ class Filtering(QObject):
     """Records are on show when they meet every rule."""
 
     changed = Signal()
+    noted = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.rules: dict[str, Rule] = {}
         self.sort, self.descending = "", False
         self.error = ""
+        self.notes: Sequence[str] = ()
+        """What the rules cannot see."""
         self._session, self._insights = session, session.shared(Insights)
         self._applied: Array | None = None
         self._task = Task(self)
@@ -69,7 +73,7 @@ class Filtering(QObject):
         self._on_edit()
 
     def _on_edit(self) -> None:
-        self.error = ""
+        self.error, self.notes = "", ()
         self._refresh()
         self.changed.emit()
 
@@ -97,7 +101,8 @@ class Filtering(QObject):
         findings, marked = self._insights.findings, list(self._session.marked)
         self._task.start(lambda job: matching(catalog, query, job, findings, marked))
 
-    def _show(self, numbers: Array) -> None:
+    def _show(self, matches: Matches) -> None:
+        numbers, self.notes = matches
         labels = [" ".join(rule.label.split()) for rule in self.rules.values()]
         if self.sort:
             labels.append(self.tr("sorted by {0}").format(self.sort))
@@ -107,6 +112,7 @@ class Filtering(QObject):
             labels.append(self.tr("by the findings so far"))
         self._applied = numbers
         self._session.set_filter(numbers, "  ·  ".join(labels))
+        self.noted.emit()
 
     def _on_failure(self, failure: Failure) -> None:
         if not self._insights.recover_from(failure):
@@ -129,4 +135,5 @@ class Filtering(QObject):
         if self._session.filter is not self._applied:  # Someone else has replaced the filter, or taken it away.
             self._task.abandon()
             self.rules, self.sort, self.error, self._applied = {}, "", "", self._session.filter
+            self.notes = ()
             self.changed.emit()

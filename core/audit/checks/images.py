@@ -7,12 +7,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
+from ...catalog.catalog import Catalog
+from ...catalog.sql import Connection, aggregates, matches
 from ...errors import MediaError
 from ...media.images import read_header
 from ...media.text import as_text, lenient_text
+from ...records.example import Kind
 from ...sample import Picture
 from ...schema.guess import names
 from ...schema.spec import FeatureSpec, Part, Role, Storage, Wrapping
+from ...storage.files import counted
 from ..findings import Code, Finding
 from .subject import Subject, found
 
@@ -24,6 +28,7 @@ _STATING_WORDS = {
     Part.WIDTH: {"width", "w", "cols"},
     Part.FORMAT: {"format", "fmt", "ext", "extension", "encoding"},
 }
+_GUESSED_PIXELS = (Storage.RAW, Storage.PLAIN)
 _LONGEST_PATH = 512
 _TURNS = {
     2: "mirrored",
@@ -60,6 +65,39 @@ def _is_never_pixels(subject: Subject, spec: FeatureSpec) -> bool:
         blob for blob in blobs if len(blob) < _LONGEST_PATH and as_text(blob) and re.search(rb"[./\\][a-zA-Z]{3}", blob)
     ]
     return spec.wrapping is Wrapping.NONE and bool(paths)
+
+
+def blank(subject: Subject) -> Iterator[Finding]:
+    for spec in subject.specs(Role.IMAGE):
+        pictures = subject.pictures(spec)
+        blanks = [each for each in pictures if each in subject.blanks]
+        # A volume's outer slices are often empty, and an array of frames is often padded.
+        for picture in blanks if len(blanks) == len(pictures) or spec.storage is Storage.ENCODED else ():
+            colour = ", ".join(f"{value:g}" for value in subject.blanks[picture])
+            message = _in_frame(picture, f"every pixel is ({colour})")
+            yield found(Code.BLANK_IMAGE, spec.key, message, spec.guessed and spec.storage in _GUESSED_PIXELS)
+
+
+def unstated_sizes(catalog: Catalog, database: Connection) -> Iterator[Finding]:
+    """A writer that knows no sizes puts 0 throughout. Among real ones, it is an annotation that had none."""
+    images = [each for each in catalog.schema.specs if each.role is Role.IMAGE]
+    for spec in (each for each in images if each.storage is Storage.ENCODED):
+        parts = spec.parts or _stating_keys(spec.key, tuple(catalog.features), len(images) == 1)
+        sides = {part: catalog.features.get(parts.get(part, "")) for part in (Part.WIDTH, Part.HEIGHT)}
+        values = {
+            each.key: (part, catalog.columns[each.name])
+            for part, each in sides.items()
+            if each and each.has_values and not each.is_list and each.usual.kind is not Kind.BYTES
+        }
+        # A key that was only guessed must be seen to give the size.
+        proofs = [f"{sql} > 0" if spec.conventional else f"{sql} = {part}" for part, sql in values.values()]
+        counts = aggregates(database, [f"count(*) FILTER ({each})" for each in proofs]) if catalog.has("width") else []
+        keys = {key: count for key, count in zip(values, counts, strict=False) if count}
+        for number, ((place,), *more) in matches(database, [f"{values[key][1]} = 0" for key in keys]):
+            key = list(keys)[place]
+            what = "width 0 and height 0" if more else f"{values[key][0]} 0"
+            message = f"the record says {what}, and the size is stated in {counted(keys[key], 'other record')}"
+            yield Finding(Code.SIZE_MISMATCH, message, number, key)
 
 
 def image_files(subject: Subject) -> Iterator[Finding]:

@@ -46,6 +46,19 @@ def label_conflicts(catalog: Catalog, database: Connection) -> Iterator[Finding]
                 yield Finding(Code.LABEL_CONFLICT, message, number, id_key)
 
 
+def classes_from_one(catalog: Catalog, database: Connection) -> Iterator[str]:
+    """For boxes that is the rule. For whole pictures, people size the last layer by the number of classes."""
+    for spec in catalog.schema.specs:
+        if spec.role is Role.LABEL and 0 not in spec.class_names and (ids := _values(catalog, spec.key, Kind.INT64)):
+            query = f"SELECT min(id), max(id), count(DISTINCT id) FROM (SELECT unnest({ids}) AS id FROM rows)"
+            low, high, count = one_row(database, query)
+            if low == 1 and 1 < count == high:
+                yield (
+                    f"No record has class 0 in {spec.key!r}: its classes run from 1 to {high:,}, so a model needs "
+                    f"{high + 1:,} outputs. With {high:,}, subtract 1 from each label."
+                )
+
+
 def _values(catalog: Catalog, key: str, kind: Kind) -> str:
     feature = catalog.features.get(key)
     return feature.usual.column("values") if feature and feature.usual.has_values and feature.usual.kind is kind else ""

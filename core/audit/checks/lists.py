@@ -7,11 +7,15 @@ from collections.abc import Iterator
 from ...catalog.catalog import Catalog, FeatureColumn
 from ...catalog.sql import Connection, each_row, one_row
 from ...records.example import Kind
+from ...records.split_names import is_test
+from ...schema.conventions.classification import ENCODED
+from ...schema.conventions.detection import DIGEST, SOURCE_ID
 from ...schema.guess import names
 from ...schema.spec import FeatureSpec, Part, Role, Storage
+from ...storage.files import counted
 from ..findings import Code, Finding
 
-_OF_OBJECTS = names.LABEL | names.BOXES | {"object", "objects", "difficult", "truncated", "area", "areas"}
+OF_OBJECTS = names.LABEL | names.BOXES | {"object", "objects", "difficult", "truncated", "area", "areas"}
 _FEWEST_AGREEING = 3
 _RARE_SHARE = 0.1
 
@@ -36,7 +40,7 @@ def per_object(catalog: Catalog, database: Connection) -> Iterator[Finding]:
     told: set[tuple[Code, int]] = set()
     for key, feature in catalog.features.items():
         known = key in masks or key in classes
-        if known or (key not in taken and names.says(key, _OF_OBJECTS)):
+        if known or (key not in taken and names.says(key, OF_OBJECTS)):
             length = feature.any_kind("length")
             # With one object, the class of the whole picture would agree too.
             telling = f"{among} AND {count} > {int(not known)} AND {length} IS NOT NULL"
@@ -56,6 +60,26 @@ def per_object(catalog: Catalog, database: Connection) -> Iterator[Finding]:
 
 def _corners(spec: FeatureSpec) -> list[str]:
     return [spec.key, *(spec.parts[each] for each in (Part.YMIN, Part.XMAX, Part.YMAX) if each in spec.parts)]
+
+
+def no_objects(catalog: Catalog, database: Connection) -> Iterator[Finding]:
+    """Some writers leave the keys of boxes out where there are none. Test images may come without their boxes."""
+    specs, dataset = catalog.schema.specs, catalog.dataset
+    boxes = next((each.key for each in specs if each.role is Role.BOXES and each.conventional), "")
+    annotated = any(each.role in (Role.BOXES, Role.JOINTS, Role.MASK, Role.LABEL) for each in specs)
+    if boxes and catalog.has("boxes"):
+        feature = catalog.features.get(boxes)
+        empty = f"coalesce(sum({feature.any_kind('length') if feature else 0}), 0) = 0"
+    elif not annotated and ENCODED in catalog.features and catalog.features.keys() & {SOURCE_ID, DIGEST}:
+        empty = "true"
+    else:
+        return
+    query = f"SELECT {catalog.columns['#split']}, count(*), min(file) FROM rows GROUP BY 1 HAVING {empty} ORDER BY 3"
+    for split, count, file in each_row(database, query):
+        if not is_test(split):
+            records = counted(count, "record") + (f" of {split}" if split else "")
+            message = f"the keys are those of a detection set, but there is no box in the {records}"
+            yield Finding(Code.NO_OBJECTS, message, key=boxes, file=dataset.shards[file].file.path)
 
 
 def empty_masks(catalog: Catalog, database: Connection) -> Iterator[Finding]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ...catalog.catalog import Catalog
 from ...catalog.sql import Connection, each_row, literal
+from ...media.masks import IGNORED, about_sparse, are_sparse
 from ...records.dataset import short_name
 from ...records.split_names import is_test
 from ...schema.spec import Role
@@ -30,7 +31,7 @@ def repeats(catalog: Catalog, database: Connection) -> Iterator[Finding]:
     database.execute(f"""
         CREATE TEMP TABLE repeated AS
         SELECT record, pixels, payload, {split} AS split FROM pictures JOIN rows USING (record)
-        WHERE pixels IN (SELECT pixels FROM pictures GROUP BY pixels HAVING count(*) > 1)""")
+        WHERE NOT is_blank AND pixels IN (SELECT pixels FROM pictures GROUP BY pixels HAVING count(*) > 1)""")
     roles = {spec.role for spec in catalog.schema.specs}
     # Pose sets hold one person a record, so a picture of two people is rightly there twice.
     same = "payload" if Role.JOINTS in roles and Role.BOXES not in roles else "pixels"
@@ -59,3 +60,13 @@ def rare_colour_modes(catalog: Catalog, database: Connection) -> Iterator[Findin
     if len(counts) > 1 and (counts[usual] >= _USUAL_SHARE * total or counts[usual] == total - 1 >= 4):
         for number, mode in each_row(database, f"SELECT record, mode FROM pictures WHERE mode != {literal(usual)}"):
             yield Finding(Code.ODD_COLOUR_MODE, f"the image is {mode}, and nearly all are {usual}", number, key)
+
+
+def sparse_ids(catalog: Catalog, database: Connection) -> Iterator[Finding]:
+    masks = "SELECT record, unnest(mask_ids, recursive := true) FROM inspected"
+    query = f"SELECT key, list(DISTINCT id), min(record) FROM (SELECT record, key, unnest(ids) AS id FROM ({masks}))"
+    named = {spec.key: spec.class_names for spec in catalog.schema.specs}
+    for key, ids, first in database.execute(f"{query} GROUP BY key ORDER BY key").fetchall():
+        if are_sparse(set(ids)) and not set(ids) - {0, IGNORED} <= named.get(key, {}).keys():
+            message = f"the masks hold only the ids {about_sparse(set(ids))}"
+            yield Finding(Code.SPARSE_IDS, message, key=key, file=catalog.dataset.id_of(first).path)

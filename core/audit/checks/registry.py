@@ -9,6 +9,7 @@ from . import geometry, images, labels, lists, numbers, pictures
 RECORD_CHECKS = (
     images.unreadable,
     images.image_files,
+    images.blank,
     geometry.boxes,
     geometry.joints,
     geometry.lengths,
@@ -18,14 +19,21 @@ RECORD_CHECKS = (
 # These query the view `rows`, and may give notes among their findings.
 TABLE_CHECKS = (
     numbers.in_float_lists,
+    schema.unparsable,
+    schema.empty_records,
     schema.mixed_schema,
+    schema.odd_lengths,
+    images.unstated_sizes,
+    lists.no_objects,
     lists.per_object,
     lists.empty_masks,
     labels.label_conflicts,
+    labels.classes_from_one,
     labels.unshuffled,
 )
-# These also have `pictures`, with the digests of each record's pixels and payload.
+# These also have `inspected`, and `pictures` with the digests of each record's pixels and payload.
 PICTURE_CHECKS = (
     pictures.repeats,
     pictures.rare_colour_modes,
+    pictures.sparse_ids,
 )

@@ -42,6 +42,19 @@ class Subject:
                     decoded[picture] = error
         return decoded
 
+    @cached_property
+    def blanks(self) -> dict[Picture, list[float]]:
+        """The images that have one colour throughout, each with that colour."""
+        decoded = ((each, self.pixels[each]) for each in self.sample.images if each.width * each.height > 1)
+        return {
+            picture: pixels[0, 0].real.tolist()
+            for picture, pixels in decoded
+            # One row settles it for nearly all.
+            if not isinstance(pixels, MediaError)
+            and (pixels[len(pixels) // 2] == pixels[0, 0]).all()
+            and (pixels == pixels[0]).all()
+        }
+
     def annotations(self, spec: FeatureSpec) -> Sample:
         """Where the picture's size is not known, fractions are taken as they are, of a picture of size 1."""
         has_picture = any(spec.image in ("", picture.key) for picture in self.sample.images)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...errors import MediaError, StudioError
 from ...media.images import mask_values, pixels_of, read_header
-from ...media.masks import are_sparse
+from ...media.masks import about_sparse, are_sparse, distinct
 from ...run.jobs import Job
 from ...sample import Array, Picture
 from ...schema.class_names import ClassFile
@@ -71,7 +71,7 @@ def choose_rule(
     if table or not seen.coloured:
         levels = seen.levels if table else seen.levels | {colour & 255 for colour in seen.lossless_colours}
         if wanted == "auto" and are_sparse(levels) and not levels - {0, _WHITE} <= file.names.keys():
-            warnings.append(_about_sparse(sorted(levels)))
+            warnings.append(_about_sparse(levels))
         return IdRule(colours=table), {}
     if seen.colours <= (voc := _voc_colours()).keys():
         warnings.append("The masks are in PASCAL VOC's colours, which were turned into its class ids.")
@@ -86,14 +86,9 @@ def choose_rule(
     return IdRule(colours={each: id for id, each in enumerate(colours)}), dict(enumerate(map(colour_name, colours)))
 
 
-def _about_sparse(levels: Sequence[int]) -> str:
-    listed = ", ".join(map(str, levels[:10])) + "…" * (len(levels) > 10)
-    classes = max(set(levels) - {_WHITE}) + 1
-    cure = "Give --mask-values binary to write 0 and 1, or" if len(set(levels) - {0}) == 1 else "If that is meant, give"
-    return (
-        f"The masks hold the sparse ids {listed}, which look like grey levels. They were written as they are, so a"
-        f" model would need {classes:,} classes. {cure} --mask-values ids to keep them."
-    )
+def _about_sparse(levels: set[int]) -> str:
+    cure = "Give --mask-values binary to write 0 and 1, or" if len(levels - {0}) == 1 else "If that is meant, give"
+    return f"The masks were written with the sparse ids {about_sparse(levels)}. {cure} --mask-values ids to keep them."
 
 
 def looks_like_a_mask(path: Path) -> bool:
@@ -167,9 +162,7 @@ def _survey(paths: Sequence[str], job: Job) -> _Survey:
             values, form = _values(picture)
         except (StudioError, OSError):
             continue  # The build lists it.
-        # Masks are mostly long runs, and a run's first pixel stands for it.
-        flat = values.ravel()
-        present = np.unique(np.append(flat[1:][flat[1:] != flat[:-1]], flat[0]))
+        flat, present = values.ravel(), distinct(values)
         if picture.format != "jpeg" and present.dtype.kind in "iu":
             (seen.lossless_colours if form == "colour" else seen.levels).update(present[: _WHITE + 1].tolist())
         if form == "colour":

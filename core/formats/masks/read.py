@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...errors import MediaError, StudioError
+from ...media.masks import IGNORED
 from ...media.resize import upright
 from ...options import Form, Option
 from ...output.plan import Item, Reject
@@ -21,7 +22,6 @@ from ...records.split_names import SPLIT_WORDS, split_in, usual_name
 from ...run.jobs import Job
 from ...sample import Mask, Sample
 from ...schema.class_names import ClassFile, read_class_file, read_unchosen
-from ...schema.conventions.deeplab import IGNORED
 from ...storage.files import folded
 from ...storage.stamp import stamp_of
 from ...storage.walk import IMAGE_NAME, files_in, files_named, relative_name, spot

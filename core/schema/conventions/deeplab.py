@@ -10,7 +10,6 @@ from .convention import Convention, Probe, stored_bytes
 
 MASK = "image/segmentation/class/encoded"
 MASK_FORMAT = "image/segmentation/class/format"
-IGNORED = 255
 """The id of pixels that count for nothing."""
 _REASON = "a key of the DeepLab convention"
 

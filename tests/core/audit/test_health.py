@@ -60,7 +60,7 @@ def test_each_fault_is_found_in_its_record_and_nothing_else_is(tmp_path):
         ("duplicate", picture(0)),
         (None, {"image/format": ".JPG"}),
         (None, {BOX + "xmax": [0.4, 1.000001]}),
-        (None, {"image/width": -1, "image/height": 0}),
+        (None, {"image/width": -1, "image/height": -1}),
         (None, {JOINT + "x": [0.2] * 33 + [np.nan]}),
         (None, {JOINT + "x": [0.2] * 33 + [7.0]}),
         (None, {BOX + corner: [value, 0.0] for corner, value in {"xmin": 0, "ymin": 0, "xmax": 1, "ymax": 1}.items()}),

@@ -105,8 +105,8 @@ def test_mistakes_are_explained_and_a_condition_can_touch_nothing(table, tmp_pat
 def test_derived_columns_of_detection_records(tmp_path):
     catalog = catalog_of(write_records(tmp_path / "a.tfrecord", [detected(0), detected(1), detected(0)]))
     condition = "boxes = 2 AND classes = ['petal', 'leaf'] AND width = 40 AND round(box_sizes[1]) = 15"
-    assert matching_in(catalog, condition, Job()).tolist() == [0, 1, 2]
-    assert matching_in(catalog, "finding = 'duplicate'", Job()).tolist() == [2]
+    assert matching_in(catalog, condition, Job()).numbers.tolist() == [0, 1, 2]
+    assert matching_in(catalog, "finding = 'duplicate'", Job()).numbers.tolist() == [2]
 
 
 def test_every_bar_leads_to_as_many_records_as_it_counts(tmp_path):
@@ -148,7 +148,7 @@ def test_the_cache_is_used_and_may_be_emptied(table, monkeypatch):
     with pytest.raises(CacheEmptiedError):
         matching_in(catalog, "label = 1", Job())
     cache_folder().write_text("a file where the folder should be")
-    assert len(matching_in(catalog_of(table), "label = 1", Job())) == 3
+    assert len(matching_in(catalog_of(table), "label = 1", Job()).numbers) == 3
 
 
 def test_a_scan_shows_its_first_rows_and_can_be_cancelled(table, monkeypatch):
