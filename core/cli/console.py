@@ -33,7 +33,9 @@ def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON document")
 
 
-def schema_for(arguments: argparse.Namespace, dataset: Dataset, job: Job) -> Schema:
+def schema_for(arguments: argparse.Namespace, dataset: Dataset, job: Job, merges: bool = False) -> Schema:
+    """A command that `merges` datasets refuses those that disagree, and the others are given a warning."""
+    from ..schema.merging import merging_notes
     from ..schema.overrides import read_overrides
     from ..schema.schema import Schema
 
@@ -44,6 +46,8 @@ def schema_for(arguments: argparse.Namespace, dataset: Dataset, job: Job) -> Sch
         warn(f"a remembered override is left out: {failure}")
     for key in sorted(set(schema.overrides) - {spec.key for spec in schema.specs}):
         warn(f"the overrides name the feature {key!r}, which the first records do not have")
+    for note in () if merges else merging_notes(schema):
+        warn(note)
     return schema
 
 

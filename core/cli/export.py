@@ -6,7 +6,7 @@ import argparse
 from pathlib import Path
 
 from ..convert.export import export
-from ..convert.export_options import EXPORT_OPTIONS, OUTPUT, SHARDING_OPTIONS, export_arguments
+from ..convert.export_options import EXPORT_OPTIONS, OUTPUT, RENUMBER, SHARDING_OPTIONS, export_arguments
 from ..options import parse_all
 from ..records.dataset import Dataset
 from .console import add_dataset, console_job, schema_for
@@ -23,9 +23,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     values = parse_all(EXPORT_OPTIONS, given(arguments, EXPORT_OPTIONS))
     target, selection, sharding = export_arguments(values)
+    renumber = values[RENUMBER.name]
     with console_job() as job:
         dataset = Dataset.open(arguments.paths, job)
-        schema = schema_for(arguments, dataset, job)
-        result = export(dataset, schema, Path(values[OUTPUT.name]), target, job, selection, sharding)
+        schema = schema_for(arguments, dataset, job, merges=True)
+        result = export(dataset, schema, Path(values[OUTPUT.name]), target, job, selection, sharding, renumber)
     report(result, arguments.json)
     return 0

@@ -30,7 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
     with console_job() as job:
         dataset = Dataset.open(arguments.paths, job)
         dataset.index(job)
-        survey = take_survey(dataset, schema_for(arguments, dataset, job), job, values[READ_ALL.name])
+        survey = take_survey(dataset, schema_for(arguments, dataset, job, merges=True), job, values[READ_ALL.name])
         plan = Blueprint(dataset, survey, *loader_arguments(values))
         text = description(plan) if values[DESCRIPTION.name] else write_module(plan)
         indexes = write_indexes(dataset, Path(index_folder), job) if index_folder else []

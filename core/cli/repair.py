@@ -26,7 +26,7 @@ def run(arguments: argparse.Namespace) -> int:
     _, selection, sharding = export_arguments(values)
     with console_job() as job:
         dataset = Dataset.open(arguments.paths, job)
-        schema = schema_for(arguments, dataset, job)
+        schema = schema_for(arguments, dataset, job, merges=True)
         result = repair(dataset, schema, Path(values[OUTPUT.name]), job, selection, sharding.compression)
     report(result, arguments.json)
     return 0

@@ -19,6 +19,7 @@ from .console import add_dataset, console_job, print_json, printable, schema_for
 
 _MAX_PRINTED_BYTES = 1024
 _KEY_COLUMN = 60
+_QUICK_BYTES = 256 << 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +30,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     with console_job() as job:
         dataset = Dataset.open(arguments.paths, job)
-        dataset.index(job, until=arguments.record + 1 if arguments.record >= 0 else None)
+        # Counts can be compared with a manifest's only in files that are indexed to their ends.
+        whole = arguments.record < 0 or (dataset.manifests and dataset.size <= _QUICK_BYTES)
+        dataset.index(job, until=None if whole else arguments.record + 1)
         record = dataset.read(arguments.record)
         content = schema_for(arguments, dataset, job).content_of(record)
     for note in dataset.warnings():

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ..errors import StudioError
 from ..formats.common.export import Exporting, rows_of
+from ..formats.images.write import ImagesSink
 from ..formats.registry import SINKS
 from ..formats.tfrecord import TFRECORD, TFRecordSink
 from ..output.plan import Plan, ShardPlan
@@ -20,7 +21,10 @@ from ..records.record_file import Compression
 from ..records.record_set import RecordSet
 from ..run.jobs import Job
 from ..run.placement import Work, executor_for
+from ..schema.merging import conflicts_in
 from ..schema.schema import Schema
+from ..schema.spec import Role
+from .renumbering import Renumbering
 from .resharding import Sharding, by_split, copy_plan, file_for_file, items_of, payloads_of, resharded
 from .selection import Selection, select
 
@@ -38,21 +42,44 @@ def export(
     job: Job,
     selection: Selection | None = None,
     sharding: Sharding | None = None,
+    renumber: bool = False,
 ) -> Result:
+    """With `renumber`, datasets whose class numbers clash are given one numbering, and without it they are refused."""
     if target != TFRECORD and schema.kind is RecordKind.OTHER:
         cause = f"its records are not Examples, so they have no features to write as {target}"
         raise StudioError(cause, dataset.name, advice="They can be exported as tfrecord.")
-    how = sharding or Sharding()
+    how, notes = sharding or Sharding(), list[str]()
 
     def plan(records: RecordSet, schema: Schema, spool: Path) -> Plan:
+        if not (keys := _clashing_keys(schema, target, renumber)):
+            return plan_as_stored(records, schema, spool)
+        renumbering = Renumbering(schema, records, keys)
+        notes.extend(renumbering.notes)
+        made = plan_as_stored(records, schema.with_classes(renumbering.names), spool)
+        return replace(made, produce=renumbering.around(made.produce))
+
+    def plan_as_stored(records: RecordSet, schema: Schema, spool: Path) -> Plan:
         if target == TFRECORD:
-            return copy_plan(resharded(records, how, spool, job), dataset, schema, how.compression)
+            return copy_plan(resharded(records, schema, how, spool, notes, job), dataset, schema, how.compression)
         sink = SINKS[target](Exporting(records, schema, dataset), job)
         splits = {name: records.take(positions) for name, positions in by_split(records).items()}
         shards = [ShardPlan("", name, items_of(each, job, _ROWS_AN_ITEM)) for name, each in splits.items()]
         return Plan(shards, partial(rows_of, sink.encode, schema), sink)
 
-    return _run(dataset, schema, folder, selection or Selection(), plan, job, target)
+    result = _run(dataset, schema, folder, selection or Selection(), plan, job, target)
+    return replace(result, notes=(*notes, *result.notes))
+
+
+def _clashing_keys(schema: Schema, target: str, renumber: bool) -> set[str]:
+    """Those to renumber. Other formats decode each record as its own dataset says, and image folders go by names."""
+    keys = set()
+    for conflict in conflicts_in(schema):
+        in_folders = target == ImagesSink.kind and conflict.spec.role is not Role.MASK
+        if conflict.of_classes and renumber and not in_folders:
+            keys.add(conflict.spec.class_key)
+        elif not in_folders if conflict.of_classes else target == TFRECORD:
+            raise conflict.error()
+    return keys
 
 
 def repair(
@@ -66,6 +93,8 @@ def repair(
     """A copy, file for file, of every record that can be saved."""
 
     def plan(records: RecordSet, schema: Schema, spool: Path) -> Plan:
+        for conflict in conflicts_in(schema):
+            raise StudioError(conflict.cause, advice="One folder cannot hold both. Repair each dataset on its own.")
         return copy_plan(file_for_file(records, dataset.root, job), dataset, schema, compression)
 
     return _run(dataset, schema, folder, selection or Selection(), plan, job)
@@ -93,6 +122,7 @@ def _run(
     with all_at_once(folder) as stage:
         schema = _settled(dataset, schema, selection, target, job)
         records, rejects, notes = select(dataset, schema, selection, job)
+        schema = schema.of_files(file.path for file in records.files.values())
         plan = make_plan(records, schema, stage / _SPOOL) if len(records) else Plan((), payloads_of, TFRecordSink())
         executor = executor_for(Work.RECORDS, len(records), int(records.sizes.sum()))
         result = write_plan(replace(plan, rejects=rejects), stage, executor, job)

@@ -39,6 +39,11 @@ LEAVE_OUT = Option(
     Form.WORDS, (), tuple(code.value for code in _CODES), notes={code: code.fix for code in _CODES},
     metavar="CODE,...",
 )  # fmt: skip
+RENUMBER = Option(
+    "renumber_classes", "Renumber classes",
+    "Give datasets whose class numbers clash one numbering, by name; the first keeps its numbers", Form.FLAG, False,
+    only_for=(TARGET.name, *TARGETS),
+)  # fmt: skip
 
 _FOR_SHARDS = (TARGET.name, TFRECORD)
 MERGE = Option("merge", "Merge the splits", "Join all splits into one", Form.FLAG, False, only_for=_FOR_SHARDS)
@@ -57,7 +62,7 @@ SEED = replace(build.SEED, only_for=_FOR_SHARDS)
 COMPRESSION = replace(build.COMPRESSION, only_for=(*_FOR_SHARDS, REPAIR))
 
 SHARDING_OPTIONS = (MERGE, SPLIT, SHARDS, SHUFFLE, SEED, COMPRESSION)
-EXPORT_OPTIONS = (OUTPUT, TARGET, WHERE, LEAVE_OUT, *SHARDING_OPTIONS)
+EXPORT_OPTIONS = (OUTPUT, TARGET, WHERE, LEAVE_OUT, RENUMBER, *SHARDING_OPTIONS)
 REPAIR_OPTIONS = (OUTPUT, LEAVE_OUT, build.COMPRESSION)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -14,7 +15,7 @@ from ..formats.tfrecord import TFRecordSink
 from ..output.companions import CLASS_NAMES, class_names_text
 from ..output.names import Names
 from ..output.plan import SHARD_BYTES, Item, Plan, ShardPlan, safe_name
-from ..output.splits import UNSPLIT
+from ..output.splits import UNSPLIT, share_out
 from ..records.dataset import Dataset
 from ..records.manifest import Manifest
 from ..records.record_file import Compression, RecordFile
@@ -22,8 +23,10 @@ from ..records.record_set import END, FILE, START, RecordSet
 from ..run.jobs import Job
 from ..sample import Array
 from ..schema.schema import Schema
-from ..schema.spec_json import manifest_of
+from ..schema.spec_json import manifest_of, to_fields
+from ..storage.files import counted
 from ..storage.source import LocalFile
+from .groups import groups_of, unknown_groups
 
 _RUN_RECORDS = 4096
 _RUN_BYTES = 16 << 20
@@ -53,11 +56,16 @@ def by_split(records: RecordSet) -> dict[str, Array]:
     return {name: positions for name, positions in found.items() if len(positions)}
 
 
-def resharded(records: RecordSet, sharding: Sharding, spool: Path, job: Job) -> list[ShardPlan]:
-    """`spool` is a file that may be written, and that must stay until the shards are."""
+def resharded(
+    records: RecordSet, schema: Schema, sharding: Sharding, spool: Path, notes: list[str], job: Job
+) -> list[ShardPlan]:
+    """`spool` is a file that may be written, and that must stay until the shards are. `notes` is added to."""
     splits: dict[str, Array] = {}
-    if sharding.split:
+    if len(sharding.split) > 1 and (groups := groups_of(records, schema, job)) is not None:
+        splits = _shared_out_in_groups(groups, sharding, notes, job)
+    elif sharding.split:
         splits = _shared_out(len(records), sharding.split, sharding.seed)
+        notes += unknown_groups(schema) if len(splits) > 1 else []
     elif sharding.merge:
         splits = {UNSPLIT: np.arange(len(records))}
     else:
@@ -93,13 +101,28 @@ def file_for_file(records: RecordSet, root: Path, job: Job) -> list[ShardPlan]:
 
 def copy_plan(shards: Sequence[ShardPlan], dataset: Dataset, schema: Schema, compression: Compression) -> Plan:
     """The copy is given what is known of the records' meaning, so that it reads as the original does."""
-    manifest = manifest_of(
-        schema.specs, replace(next(iter(dataset.manifests.values()), None) or Manifest(False, {}), fingerprint="")
-    )
+    manifest = _manifest_for(schema)
     files = {CLASS_NAMES: class_names_text(manifest.classes)} if manifest.classes else {}
     for pattern in _TFDS_FILES:
         files |= {path.name: path.read_bytes() for path in sorted(dataset.root.glob(pattern)) if path.is_file()}
     return Plan(shards, payloads_of, TFRecordSink(compression), manifest, files)
+
+
+def _manifest_for(schema: Schema) -> Manifest:
+    blank = Manifest(False, {})
+    first, *others = (replace(each.manifest or blank, splits={}, fingerprint="", files=None) for each in schema.members)
+    if all(replace(each, classes=first.classes, finished=first.finished) == first for each in others):
+        return manifest_of(schema.specs, first)
+    # No one layout describes them all, so each feature that they read alike is described in full.
+    forms = Counter(
+        (each.key, repr(to_fields(replace(each, class_names={})))) for m in schema.members for each in m.specs
+    )
+    alike = Counter(key for key, _ in forms)
+    known = {each.key for member in schema.members for each in member.specs if each.conventional}
+    specs = [
+        replace(each, overridden=True) if alike[each.key] == 1 and each.key in known else each for each in schema.specs
+    ]
+    return manifest_of(specs, blank)
 
 
 def _permutation(count: int, seed: str) -> Array:
@@ -120,6 +143,16 @@ def _shared_out(count: int, shares: Mapping[str, float], seed: int) -> dict[str,
     return {name: np.sort(part) for name, part in zip(shares, parts, strict=True) if len(part)}
 
 
+def _shared_out_in_groups(groups: Array, sharding: Sharding, notes: list[str], job: Job) -> dict[str, Array]:
+    sizes, names = dict(enumerate(np.bincount(groups).tolist())), list(sharding.split)
+    drawn = share_out(sizes, sharding.split, sharding.seed, job)
+    codes = np.array([names.index(drawn[group]) for group in sizes])[groups]
+    splits = {name: part for code, name in enumerate(names) if len(part := np.flatnonzero(codes == code))}
+    empty = "".join(f" That leaves none for {name}." for name in names if name not in splits)
+    notes.append(f"Records from one original, clip or image stay in one split: {counted(len(sizes), 'group')}.{empty}")
+    return splits
+
+
 def _spooled(records: RecordSet, spool: Path, job: Job) -> RecordSet:
     """A compressed file cannot afford a seek for each record."""
     job.begin("Decompressing", len(records), "records")
@@ -128,8 +161,8 @@ def _spooled(records: RecordSet, spool: Path, job: Job) -> RecordSet:
             file.write(block.data)
             job.advance(len(block))
     rows, ends = records.rows.copy(), np.cumsum(records.sizes)
-    rows[:, FILE], rows[:, START], rows[:, END] = 0, ends - records.sizes, ends
-    return RecordSet({0: RecordFile(LocalFile.at(spool))}, rows)
+    rows[:, START], rows[:, END] = ends - records.sizes, ends
+    return RecordSet(dict.fromkeys(records.files, RecordFile(LocalFile.at(spool))), rows)
 
 
 def items_of(records: RecordSet, job: Job, most: int = _RUN_RECORDS) -> list[Item]:

@@ -20,6 +20,7 @@ from ..schema.decode.annotations import LARGEST_FRACTION
 from ..schema.decode.pictures import Size, pictures_of
 from ..schema.decode.record import to_sample
 from ..schema.decode.values import blobs_of, reshaped, stated_shape, unwrapped, values_of
+from ..schema.merging import conflicts_in
 from ..schema.schema import Schema
 from ..schema.spec import FeatureSpec, Part, Role, Storage, Units, Wrapping
 
@@ -77,6 +78,8 @@ class Survey:
 
 def take_survey(dataset: Dataset, schema: Schema, job: Job, read_all: bool = False) -> Survey:
     """Of an indexed dataset. A large one is read in runs spread over all its files, unless `read_all` is set."""
+    for conflict in conflicts_in(schema):
+        raise conflict.error()
     sample = RecordSet.of(dataset, range(len(dataset))) if read_all else sample_of(dataset, MAX_RECORDS, _MAX_BYTES)
     job.begin("Reading features", len(sample), "records")
     damaged: list[int] = []

@@ -5,11 +5,13 @@ from __future__ import annotations
 import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import TypeVar
 
 from ..run.jobs import Job
 from .plan import Item
 
 DEFAULT_SPLIT = "train"
+Group = TypeVar("Group")
 
 
 def split_items(
@@ -26,10 +28,21 @@ def split_items(
 
 def _draw(items: Sequence[Item], shares: Mapping[str, float], seed: int, stratify: bool, job: Job) -> dict[str, str]:
     sizes = Counter(item.group or item.name for item in items)
+    labels = {item.group or item.name: item.label for item in items} if stratify else None
+    return share_out(sizes, shares, seed, job, labels)
+
+
+def share_out(
+    sizes: Mapping[Group, int],
+    shares: Mapping[str, float],
+    seed: int,
+    job: Job,
+    labels: Mapping[Group, int | None] | None = None,
+) -> dict[Group, str]:
+    """Each group's split. With `labels`, each class is shared out in proportion too."""
     groups = list(sizes)
     random.Random(f"split {seed}").shuffle(groups)
-    if stratify:
-        labels = {item.group or item.name: item.label for item in items}
+    if labels is not None:
         groups.sort(key=lambda group: (labels[group] is None, labels[group] or 0))
     # Each group goes to the split that is owed most, so any run of groups is shared out in proportion.
     owed, drawn = dict.fromkeys(shares, 0.0), {}
@@ -41,7 +54,7 @@ def _draw(items: Sequence[Item], shares: Mapping[str, float], seed: int, stratif
         owed[chosen] -= sizes[group]
     used = Counter(drawn.values())
     for name in shares:
-        if not used[name] and (spare := next((group for group in groups if used[drawn[group]] > 1), None)):
+        if not used[name] and (spare := next((each for each in groups if used[drawn[each]] > 1), None)) is not None:
             used.subtract([drawn[spare]])
             drawn[spare], used[name] = name, 1
     return drawn

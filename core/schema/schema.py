@@ -6,12 +6,12 @@ import contextlib
 import copy
 import hashlib
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ..errors import MediaError, StudioError
+from ..errors import MediaError, StudioError, naming
 from ..media.images import picture_from_bytes
 from ..media.proto_tree import embedded_images
 from ..pose.skeletons import POINTS, SKELETON_NAMES, read_skeleton
@@ -67,7 +67,9 @@ class Schema:
         self.kind = RecordKind.of_most(Counter(example.kind for example in examples))
         self.failures: list[StudioError] = []
         """Overrides that could not be carried out, such as one whose file is gone."""
-        self._manifest = manifest
+        self.manifest = manifest
+        self.place = Path()
+        """The folder of its first file, by which messages name it."""
         self._declared = declared_specs(folders)
         self.class_files = [] if manifest or self._declared else class_files_in(folders)
         self._whole = _whole_spec(others)
@@ -88,7 +90,10 @@ class Schema:
             payloads = first_payloads(shards, job or Job())
             examples = [parse(payload) for payload in payloads]
             others = [each for each, parsed in zip(payloads, examples, strict=True) if parsed.kind is RecordKind.OTHER]
+            with naming(shards[0].file.manifest) if shards[0].file.manifest else contextlib.nullcontext():
+                with_manifest({}, manifest or Manifest(True, {}))
             members.append(cls(examples, manifest, overrides, folders_of(shards, dataset.root), others))
+            members[-1].place = shards[0].file.path.parent
         if len(members) == 1:
             return members[0]
         groups = enumerate(shards for _, shards in dataset.groups())
@@ -96,12 +101,15 @@ class Schema:
 
     @staticmethod
     def _joined(members: Sequence[Schema], member_of: Mapping[Path, int]) -> Schema:
-        """Of datasets that are open together. It describes each key as the first that has it does."""
+        """Of datasets that are open together. Each key is as the first that has it says, with all classes."""
         whole = copy.copy(next((each for each in members if each.specs), members[0]))
         whole._members, whole._member_of = tuple(members), member_of
         specs: dict[str, FeatureSpec] = {}
         for spec in (spec for each in members for spec in each.specs):
-            specs.setdefault(spec.key, spec)
+            first = specs.setdefault(spec.key, spec)
+            specs[spec.key] = replace(
+                first, class_names=dict(sorted({**spec.class_names, **first.class_names}.items()))
+            )
         whole.specs = tuple(specs.values())
         whole.kinds = dict(sorted({key: kind for each in members[::-1] for key, kind in each.kinds.items()}.items()))
         whole.settled_keys = frozenset().union(*(each.settled_keys for each in members))
@@ -117,6 +125,24 @@ class Schema:
     def of_file(self, path: Path) -> Schema:
         """The member that says what this file's records mean."""
         return self._members[self._member_of[path]] if self._members else self
+
+    def of_files(self, paths: Iterable[Path]) -> Schema:
+        """Without the members that have none of these files."""
+        own = {path: self.of_file(path) for path in paths}
+        members = [each for each in self.members if each in own.values()] or [self]
+        if len(members) == 1:
+            return members[0]
+        return self._joined(members, {path: members.index(member) for path, member in own.items()})
+
+    def with_classes(self, names: Mapping[str, Mapping[int, str]]) -> Schema:
+        """With these names for the numbers under each key, in every member."""
+        if self._members:
+            return self._joined([each.with_classes(names) for each in self._members], self._member_of)
+        renamed = copy.copy(self)
+        renamed.specs = tuple(
+            replace(each, class_names=names.get(each.class_key, each.class_names)) for each in self.specs
+        )
+        return renamed
 
     def of_records(self, records: RecordSet) -> Schema:
         """For records of one member, as a chunk's are."""
@@ -188,7 +214,7 @@ class Schema:
         return tuple(self._overridden(probe, each, self.overrides.get(each.key, {})) for each in specs)
 
     def _conventions(self, probe: Probe, declared: Mapping[str, FeatureSpec]) -> dict[str, FeatureSpec]:
-        manifest = self._manifest
+        manifest = self.manifest
         if declared:
             stored = {key: spec for key, spec in declared.items() if manifest and key in manifest.specs}
             return with_manifest(stored, manifest) if manifest else {}

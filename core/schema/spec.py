@@ -217,6 +217,11 @@ class FeatureSpec:
         return {self.key, *self.parts.values()}
 
     @property
+    def class_key(self) -> str:
+        """The feature whose numbers `class_names` names."""
+        return self.parts.get(Part.CLASS_ID, self.key)
+
+    @property
     def columns(self) -> tuple[str, ...]:
         """What each number of one box or joint is."""
         if self.role is Role.BOXES:

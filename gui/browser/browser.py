@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from ...core.errors import FileChangedError
+from ...core.schema.merging import merging_notes
 from ..preferences.settings import recall, remember
 from ..session import Session
 from ..widgets.banner import Banner, Tone
@@ -95,7 +96,7 @@ class Browser(QWidget):
 
     def _tell_of_files(self) -> None:
         damaged = self._damaged()
-        notes = [text for _, text in damaged] + self.session.dataset.warnings()
+        notes = [text for _, text in damaged] + self.session.dataset.warnings() + merging_notes(self.session.schema)
         if len(notes) == self._notes_given or self.session.stale:
             return
         self._notes_given = len(notes)

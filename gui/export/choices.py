@@ -8,9 +8,10 @@ import numpy as np
 from PySide6.QtWidgets import QCheckBox, QGroupBox, QRadioButton
 
 from ...core.audit.findings import Code
-from ...core.convert.export_options import LEAVE_OUT, MERGE, REPAIR, SHARDING_OPTIONS, SPLIT, TARGET
+from ...core.convert.export_options import LEAVE_OUT, MERGE, RENUMBER, REPAIR, SHARDING_OPTIONS, SPLIT, TARGET
 from ...core.convert.selection import Selection
 from ...core.formats.tfrecord import TFRECORD
+from ...core.schema.merging import conflicts_in
 from ..insights.state import Insights
 from ..preferences.language import translated
 from ..session import Session
@@ -94,9 +95,10 @@ class OutputChoice(QGroupBox):
         super().__init__()
         self.setTitle(self.tr("Output"))
         targets = tuple(dict.fromkeys((TFRECORD, REPAIR, *TARGET.choices)))
-        self.form = OptionsForm((replace(TARGET, choices=targets), *SHARDING_OPTIONS))
+        self.form = OptionsForm((replace(TARGET, choices=targets), RENUMBER, *SHARDING_OPTIONS))
         column(self, self.form, None, margin=10)
         self._has_splits = len(session.dataset.splits) > 1
+        self._classes_clash = any(each.of_classes for each in conflicts_in(session.schema))
         if any(shard.damage for shard in session.dataset.shards):
             self.form.fields[TARGET.name].set_value(REPAIR)
         self.form.changed.connect(self._refresh)
@@ -107,7 +109,9 @@ class OutputChoice(QGroupBox):
         return str(self.form.fields[TARGET.name].value())
 
     def _refresh(self) -> None:
+        needless = [] if self._classes_clash else [RENUMBER.name]
         if not self._has_splits:
-            self.form.withhold([MERGE.name])
-        else:
-            self.form.withhold([SPLIT.name] if self.form.fields[MERGE.name].value() else [])
+            needless.append(MERGE.name)
+        elif self.form.fields[MERGE.name].value():
+            needless.append(SPLIT.name)
+        self.form.withhold(needless)

@@ -16,7 +16,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QTreeWidget, QTreeWidgetItem, QWidget
 
 from ...core.convert.export import export, repair
-from ...core.convert.export_options import LEAVE_OUT, OUTPUT, REPAIR, TARGET, export_arguments
+from ...core.convert.export_options import LEAVE_OUT, OUTPUT, RENUMBER, REPAIR, TARGET, export_arguments
 from ...core.errors import StudioError
 from ...core.formats.tfrecord import TFRECORD
 from ...core.output.runner import Result
@@ -109,7 +109,8 @@ class ExportTab(QWidget):
             return
         try:
             codes = LEAVE_OUT.parse(self.records.findings.value())
-            target, selection, sharding = export_arguments(self.output.form.chosen() | {LEAVE_OUT.name: codes})
+            values = self.output.form.chosen()
+            target, selection, sharding = export_arguments(values | {LEAVE_OUT.name: codes})
         except StudioError as error:
             self.banner.show_failure(Failure.of(error))
             return
@@ -118,7 +119,8 @@ class ExportTab(QWidget):
         if target == REPAIR:
             work = partial(repair, *what, selection=selection, compression=sharding.compression)
         else:
-            work = partial(export, *what, target, selection=selection, sharding=sharding)
+            renumber = bool(values.get(RENUMBER.name))
+            work = partial(export, *what, target, selection=selection, sharding=sharding, renumber=renumber)
         self.banner.hide()
         self.bar.setRange(0, 0)
         self._stage.setText(self.tr("Starting…"))

@@ -496,6 +496,14 @@ There is no picture to show: {1}.</source>
       <translation>Dask 调度器，如 tcp://HOST:8786，其工作进程须能访问数据源和输出文件夹</translation>
     </message>
     <message>
+      <source>A FixedLenFeature fails on these records. Pad or cut the list to the usual length, or use a VarLenFeature.</source>
+      <translation>FixedLenFeature 读这些记录会失败。请把列表补齐或截到通常的长度，或改用 VarLenFeature。</translation>
+    </message>
+    <message>
+      <source>A detector learns nothing from these. Check that the annotations were found and matched to their images.</source>
+      <translation>检测模型从中学不到任何东西。请检查是否找到了标注，以及标注是否与图像对应。</translation>
+    </message>
+    <message>
       <source>A folder for each class. Stored files are not re-encoded.</source>
       <translation>每个类别一个文件夹。已存储的文件不会重新编码。</translation>
     </message>
@@ -506,6 +514,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>A line for each record, with images and other bytes in base64.</source>
       <translation>每条记录一行，图像和其他字节用 base64 表示。</translation>
+    </message>
+    <message>
+      <source>A list of unusual length</source>
+      <translation>列表长度异常</translation>
     </message>
     <message>
       <source>A new or empty folder to write to</source>
@@ -522,6 +534,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>A shuffle buffer smaller than the dataset will give batches of one class. Export a shuffled copy.</source>
       <translation>打乱缓冲区小于数据集时，一个批次会只含一个类别。请导出一份打乱的副本。</translation>
+    </message>
+    <message>
+      <source>A trainer takes them for fractions, far outside the image. Divide x by the width and y by the height.</source>
+      <translation>训练程序会把它们当作比例，落在图像之外很远。请把 x 除以宽度，y 除以高度。</translation>
     </message>
     <message>
       <source>A video's frame with its number, class and joints</source>
@@ -560,6 +576,10 @@ There is no picture to show: {1}.</source>
       <translation>批次大小</translation>
     </message>
     <message>
+      <source>Blank image</source>
+      <translation>空白图像</translation>
+    </message>
+    <message>
       <source>Blue first (BGR)</source>
       <translation>蓝色在前 (BGR)</translation>
     </message>
@@ -584,8 +604,16 @@ There is no picture to show: {1}.</source>
       <translation>CSV 表格</translation>
     </message>
     <message>
+      <source>Check that the writer fills its features, and that it serialises the Example that holds them.</source>
+      <translation>请检查写入程序是否填入了特征，以及序列化的是否是含有这些特征的 Example。</translation>
+    </message>
+    <message>
       <source>Checking the cluster</source>
       <translation>正在检查集群</translation>
+    </message>
+    <message>
+      <source>Checking the source</source>
+      <translation>正在核对来源</translation>
     </message>
     <message>
       <source>Checking with TensorFlow</source>
@@ -676,6 +704,10 @@ There is no picture to show: {1}.</source>
       <translation>正在解压</translation>
     </message>
     <message>
+      <source>DeepLab</source>
+      <translation>DeepLab</translation>
+    </message>
+    <message>
       <source>Drawing sample clips</source>
       <translation>正在绘制示例视频</translation>
     </message>
@@ -752,6 +784,10 @@ There is no picture to show: {1}.</source>
       <translation>对于颠倒、为空或越界的框：fix 裁剪或调正，若无剩余则丢弃；drop 丢弃该框；skip 跳过整张图像；keep 原样写入</translation>
     </message>
     <message>
+      <source>For a trainer</source>
+      <translation>用于训练程序</translation>
+    </message>
+    <message>
       <source>For photos with an EXIF rotation: whether they were annotated upright or as stored; auto goes by the stated size, and else takes upright</source>
       <translation>对于带 EXIF 旋转的照片：标注基于转正后（upright）还是存储时（stored）的方向；auto 按声明的尺寸判断，否则取 upright</translation>
     </message>
@@ -772,6 +808,10 @@ There is no picture to show: {1}.</source>
       <translation>取自数据源</translation>
     </message>
     <message>
+      <source>Give datasets whose class numbers clash one numbering, by name; the first keeps its numbers</source>
+      <translation>类别编号冲突时，按名称统一编号；第一个数据集的编号不变</translation>
+    </message>
+    <message>
       <source>Give each class one spelling and one number. In a detection set, start the numbers at 1.</source>
       <translation>每个类别只用一种写法和一个编号。检测数据集的编号应从 1 开始。</translation>
     </message>
@@ -790,6 +830,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Guessed</source>
       <translation>自动推测</translation>
+    </message>
+    <message>
+      <source>HMR</source>
+      <translation>HMR</translation>
     </message>
     <message>
       <source>Header line</source>
@@ -856,6 +900,10 @@ There is no picture to show: {1}.</source>
       <translation>无效的框</translation>
     </message>
     <message>
+      <source>Index files</source>
+      <translation>索引文件</translation>
+    </message>
+    <message>
       <source>Indexing</source>
       <translation>正在建立索引</translation>
     </message>
@@ -886,6 +934,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Joints are read from a .npy beside each clip, unless this is switched off</source>
       <translation>从每个视频旁的 .npy 读取关键点，除非关闭此项</translation>
+    </message>
+    <message>
+      <source>Joints in pixels</source>
+      <translation>关节坐标是像素</translation>
     </message>
     <message>
       <source>KEY=FOLDER</source>
@@ -944,6 +996,10 @@ There is no picture to show: {1}.</source>
       <translation>请检查数据源中是否有除以零或缺失值。补上该值，或排除这些记录。</translation>
     </message>
     <message>
+      <source>Look for a failed read or camera, or for floats from 0 to 1 that were stored as bytes without scaling.</source>
+      <translation>请检查是否读取失败或相机故障，或者是否把 0 到 1 的浮点数未经缩放就存成了字节。</translation>
+    </message>
+    <message>
       <source>Looking at masks</source>
       <translation>正在查看掩码</translation>
     </message>
@@ -974,6 +1030,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Mask folders</source>
       <translation>掩码文件夹</translation>
+    </message>
+    <message>
+      <source>Mask ids look like grey levels</source>
+      <translation>掩码编号像是灰度值</translation>
     </message>
     <message>
       <source>Mask suffix</source>
@@ -1008,6 +1068,10 @@ There is no picture to show: {1}.</source>
       <translation>镜像一半的记录。框、掩码和关键点随之翻转，左右关键点互换。</translation>
     </message>
     <message>
+      <source>Model Garden, EfficientDet</source>
+      <translation>Model Garden、EfficientDet</translation>
+    </message>
+    <message>
       <source>Move and scale joints with the crop, and mark those that fall outside it as not visible.</source>
       <translation>请让关键点随裁剪一起平移和缩放，并把落在裁剪区域外的标为不可见。</translation>
     </message>
@@ -1036,8 +1100,16 @@ There is no picture to show: {1}.</source>
       <translation>不含面部关键点</translation>
     </message>
     <message>
+      <source>No objects</source>
+      <translation>没有目标</translation>
+    </message>
+    <message>
       <source>No split</source>
       <translation>不划分</translation>
+    </message>
+    <message>
+      <source>No trainer in particular</source>
+      <translation>不针对特定训练程序</translation>
     </message>
     <message>
       <source>None: this machine</source>
@@ -1050,6 +1122,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>OLD=NEW</source>
       <translation>OLD=NEW</translation>
+    </message>
+    <message>
+      <source>Object Detection API</source>
+      <translation>Object Detection API</translation>
     </message>
     <message>
       <source>One 8-bit channel each</source>
@@ -1120,6 +1196,10 @@ There is no picture to show: {1}.</source>
       <translation>只读取此划分的文件</translation>
     </message>
     <message>
+      <source>Read the record with tf.train.Example.FromString and serialise it again, or let Repair leave it out.</source>
+      <translation>用 tf.train.Example.FromString 读取该记录后重新序列化，或在修复时将其排除。</translation>
+    </message>
+    <message>
       <source>Reading RecordIO</source>
       <translation>正在读取 RecordIO</translation>
     </message>
@@ -1148,6 +1228,10 @@ There is no picture to show: {1}.</source>
       <translation>记录在整个划分内打乱，除非关闭此项</translation>
     </message>
     <message>
+      <source>Records hold nothing</source>
+      <translation>记录没有内容</translation>
+    </message>
+    <message>
       <source>Records in a batch</source>
       <translation>每个批次的记录数</translation>
     </message>
@@ -1158,6 +1242,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Rename keys</source>
       <translation>重命名键</translation>
+    </message>
+    <message>
+      <source>Renumber classes</source>
+      <translation>重新为类别编号</translation>
     </message>
     <message>
       <source>Repaired copy</source>
@@ -1228,6 +1316,10 @@ There is no picture to show: {1}.</source>
       <translation>分隔符</translation>
     </message>
     <message>
+      <source>Set the layout, file names, ids and label map that this trainer needs, and give the lines for its config</source>
+      <translation>设置该训练程序所需的布局、文件名、编号和标签映射，并给出其配置所需的行</translation>
+    </message>
+    <message>
       <source>Settles what numbers such as 1,234 mean</source>
       <translation>决定 1,234 这类数字的含义</translation>
     </message>
@@ -1296,6 +1388,10 @@ There is no picture to show: {1}.</source>
       <translation>TFRecord</translation>
     </message>
     <message>
+      <source>Take as data</source>
+      <translation>视为数据</translation>
+    </message>
+    <message>
       <source>Take height and width from the stored image itself, after any resizing, and check that they are not swapped.</source>
       <translation>请在缩放之后，从实际存储的图像获取高和宽，并确认两者没有写反。</translation>
     </message>
@@ -1306,6 +1402,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>TensorFlow</source>
       <translation>TensorFlow</translation>
+    </message>
+    <message>
+      <source>TensorFlow cannot parse it</source>
+      <translation>TensorFlow 无法解析</translation>
     </message>
     <message>
       <source>TensorFlow stops here with a DataLossError. Copy the file again, or let Repair save all the other records.</source>
@@ -1360,6 +1460,10 @@ There is no picture to show: {1}.</source>
       <translation>均为 8 位三通道</translation>
     </message>
     <message>
+      <source>Trainers take a pixel's value for its class. Number the classes 0, 1, 2 and so on, and keep 255 to ignore.</source>
+      <translation>训练程序把像素值当作类别。请把类别编为 0、1、2 等，并把 255 留作忽略值。</translation>
+    </message>
+    <message>
       <source>Trying some items</source>
       <translation>正在试转部分数据</translation>
     </message>
@@ -1410,6 +1514,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>What a mask's stem ends in, such as _labelIds, if there are several kinds</source>
       <translation>掩码有多种时，其文件名（不含扩展名）的结尾，如 _labelIds</translation>
+    </message>
+    <message>
+      <source>What is data, though it looks like a row of units, a row of totals, or apostrophes that guard text from spreadsheets</source>
+      <translation>哪些内容是数据，尽管它看起来像单位行、合计行，或防止电子表格误读文本的撇号</translation>
     </message>
     <message>
       <source>What stands between cells</source>
@@ -1514,6 +1622,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>anns/&lt;n&gt;/&lt;id&gt;_&lt;x&gt;/ and rec/&lt;n&gt;/&lt;id&gt;_ori/ with img.jpg and label.npy, or folders whose files share names</source>
       <translation>含 img.jpg 和 label.npy 的 anns/&lt;n&gt;/&lt;id&gt;_&lt;x&gt;/ 与 rec/&lt;n&gt;/&lt;id&gt;_ori/，或文件同名的多个文件夹</translation>
+    </message>
+    <message>
+      <source>beside puts each next to its shard; folder puts them in the folder indexes, where no pattern for shards matches them</source>
+      <translation>beside 把索引放在各自的分片旁；folder 把它们放进 indexes 文件夹，匹配分片的通配符就不会匹配到它们</translation>
     </message>
     <message>
       <source>clips with their _info.mat beside them, or train.txt, val.txt and test.txt lists of such pairs</source>
@@ -3448,6 +3560,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>复制命令</translation>
     </message>
     <message>
+      <source>Copy the lines</source>
+      <translation>复制这些行</translation>
+    </message>
+    <message>
       <source>Done. Records written: {0:,}</source>
       <translation>完成。已写入 {0:,} 条记录</translation>
     </message>
@@ -3512,8 +3628,16 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>构建已停止</translation>
     </message>
     <message>
+      <source>The lines for your trainer</source>
+      <translation>训练程序所需的行</translation>
+    </message>
+    <message>
       <source>This command builds the same dataset</source>
       <translation>此命令可构建相同的数据集</translation>
+    </message>
+    <message>
+      <source>Trainer's config</source>
+      <translation>训练程序的配置</translation>
     </message>
     <message>
       <source>{0:,} of {1:,}  ·  {2:,.0f} a second  ·  {3} left</source>

@@ -1,0 +1,74 @@
+"""What stands in the way of treating several datasets as one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from itertools import combinations
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import StudioError
+from .schema import Schema
+from .spec import FeatureSpec, Role, Storage
+
+
+class Conflict(NamedTuple):
+    spec: FeatureSpec
+    cause: str
+    of_classes: bool
+
+    def error(self) -> StudioError:
+        advice = "Use each dataset on its own, or build them again with the same options."
+        if self.of_classes:
+            advice = "To give them one numbering, export them together with --renumber-classes."
+        return StudioError(self.cause, advice=advice)
+
+
+def conflicts_in(schema: Schema) -> Iterator[Conflict]:
+    """One for each key and pair of members: in how it is stored, or else in its classes."""
+    for one, other in combinations(schema.members, 2):
+        others = {spec.key: spec for spec in other.specs}
+        for spec in (each for each in one.specs if each.key in others and each.role is others[each.key].role):
+            theirs = others[spec.key]
+            if differing := _forms(spec, theirs):
+                cause = f"{spec.key!r} is {differing[0]} in {one.place}, and {differing[1]} in {other.place}"
+                yield Conflict(spec, cause, of_classes=False)
+            elif cause := _clash(spec.class_names, theirs.class_names, one.place, other.place):
+                yield Conflict(spec, f"under {spec.class_key!r}, {cause}", of_classes=True)
+
+
+def _forms(one: FeatureSpec, other: FeatureSpec) -> tuple[str, str] | None:
+    """The first way in which the two are read differently. What each record states for itself may differ."""
+    described = zip(_described(one), _described(other), strict=True)
+    return next(((mine, theirs) for mine, theirs in described if mine and theirs and mine != theirs), None)
+
+
+def _described(spec: FeatureSpec) -> list[str]:
+    is_pixels = spec.role in (Role.IMAGE, Role.MASK) and spec.storage is not Storage.ENCODED
+    has_places = spec.role in (Role.BOXES, Role.JOINTS)
+    return [
+        f"stored {spec.storage}",
+        ("BGR" if spec.bgr else "RGB") if is_pixels else "",
+        ("channels first" if spec.channels_first else "channels last") if is_pixels else "",
+        f"of shape {' x '.join(map(str, spec.shape))}" if spec.shape and not (spec.parts or spec.guessed) else "",
+        spec.dtype,
+        f"in {spec.units}" if has_places else "",
+        f"in the order {', '.join(spec.columns)}" if has_places else "",
+    ]
+
+
+def _clash(one: Mapping[int, str], other: Mapping[int, str], here: Path, there: Path) -> str:
+    for number in sorted(one.keys() & other.keys()):
+        if one[number] != other[number]:
+            return f"class {number} is {one[number]!r} in {here}, and {other[number]!r} in {there}"
+    numbers = {name: number for number, name in other.items() if number not in one}
+    for number, name in one.items():
+        if name and name in numbers and number not in other:
+            return f"{name!r} is class {number} in {here}, and class {numbers[name]} in {there}"
+    return ""
+
+
+def merging_notes(schema: Schema) -> list[str]:
+    """For those who only look, and so need not be refused."""
+    conflicts = list({each.spec.key: each for each in conflicts_in(schema)}.values())
+    return [f"Each dataset is read by its own manifest, and they disagree: {each.cause}." for each in conflicts]

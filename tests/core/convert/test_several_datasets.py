@@ -1,0 +1,135 @@
+"""Builds that are opened together each keep their own manifest."""
+
+import json
+
+import cv2
+import numpy as np
+import pytest
+
+from support.annotations import coco, put
+from support.cli import studio, studio_json
+from support.conversions import parse_all
+
+RED = np.full((8, 8, 3), (200, 10, 30), np.uint8)
+MASK = "image/segmentation/class/encoded"
+
+
+def built(folder, kind, *options):
+    studio_json("build", kind, folder, "-o", folder.with_name(f"{folder.name}-built"), *options)
+    return folder.with_name(f"{folder.name}-built")
+
+
+def classified(folder, classes, *options):
+    for name in classes:
+        for number in range(2):
+            put(folder / name / f"{name}{number}.png", RED)
+    return built(folder, "images", *options)
+
+
+def shards(folder):
+    return sorted(folder.glob("*.tfrecord"))
+
+
+@pytest.fixture
+def clashing(tmp_path):
+    return classified(tmp_path / "a", ["cat", "dog"]), classified(tmp_path / "b", ["ant", "cat"])
+
+
+def test_image_folders_go_by_each_dataset_s_own_names(tmp_path, clashing):
+    studio_json("export", *clashing, "--to", "images", "-o", tmp_path / "out")
+    files = list((tmp_path / "out").rglob("*.png"))
+    assert len(files) == 8 and all(file.name.startswith(file.parent.name) for file in files)
+
+
+@pytest.mark.parametrize(
+    "command", ["export", "export --to recordio", "export --to csv", "repair", "loader --for torch"]
+)
+def test_class_numbers_that_clash_are_refused_with_the_cause(tmp_path, clashing, command):
+    outcome = studio(*command.split(), *clashing, *(["-o", tmp_path / "out"] * ("loader" not in command)))
+    assert outcome.status == 2 and "class 0 is 'cat'" in outcome.err and "'ant'" in outcome.err
+    assert not (tmp_path / "out").exists()
+
+
+def test_those_who_only_look_are_warned(clashing):
+    outcome = studio("stats", *clashing)
+    assert outcome.status == 0 and "class 0 is 'cat'" in outcome.err
+    assert studio_json("show", *clashing, "--record", "4")["labels"][0]["name"] in ("ant", "cat")
+
+
+@pytest.mark.parametrize("options", [[], ["--shuffle", "--merge"]])
+def test_renumbering_keeps_the_first_numbers_and_joins_by_name(tmp_path, tf, options):
+    packed = ["--compression", "gzip"]
+    both = classified(tmp_path / "a", ["cat", "dog"], *packed), classified(tmp_path / "b", ["ant", "cat"], *packed)
+    outcome = studio("export", *both, "--renumber-classes", "-o", tmp_path / "out", *options)
+    assert "ant from 0 to 2, cat from 1 to 0" in outcome.err
+    spec = {
+        "image/class/label": tf.io.FixedLenFeature([], tf.int64),
+        "image/filename": tf.io.FixedLenFeature([], tf.string),
+    }
+    records = parse_all(tf, shards(tmp_path / "out"), spec)
+    assert len(records) == 8
+    assert {(each["image/filename"][:3], each["image/class/label"]) for each in records} == {
+        (b"cat", 0),
+        (b"dog", 1),
+        (b"ant", 2),
+    }
+    assert (tmp_path / "out" / "labels.txt").read_text().split() == ["0:cat", "1:dog", "2:ant"]
+    assert "label-conflict" not in studio("check", tmp_path / "out").out
+
+
+def test_records_of_one_dataset_need_no_renumbering(tmp_path, clashing):
+    studio_json("export", *clashing, "--where", "record >= 4", "-o", tmp_path / "out")
+    assert (tmp_path / "out" / "labels.txt").read_text().split() == ["0:ant", "1:cat"]
+
+
+def test_boxes_are_renumbered_in_coco(tmp_path):
+    both = []
+    for name in ("cat", "ant"):
+        put(tmp_path / name / f"{name}.jpg")
+        boxes = {f"{name}.jpg": [{"category_id": 1, "bbox": [1, 2, 30, 20]}]}
+        put(tmp_path / name / "a.json", coco(boxes, [{"id": 1, "name": name}]))
+        both.append(built(tmp_path / name, "coco"))
+    result = studio_json("export", *both, "--to", "coco", "--renumber-classes", "-o", tmp_path / "out")
+    document = json.loads((tmp_path / "out" / result["files"][0]).read_text())
+    names = {each["id"]: each["name"] for each in document["categories"]}
+    files = {each["id"]: each["file_name"] for each in document["images"]}
+    assert sorted(names) == [1, 2]
+    assert [names[each["category_id"]] + ".jpg" == files[each["image_id"]] for each in document["annotations"]] == [
+        True
+    ] * 2
+
+
+def test_the_pixels_of_masks_are_renumbered(tmp_path, tf):
+    both = []
+    for name in ("a", "b"):
+        put(tmp_path / name / "images" / f"{name}.jpg", size=(3, 1))
+        put(tmp_path / name / "masks" / f"{name}.png", np.array([[0, 1, 255]], np.uint8))
+        put(tmp_path / name / "classes.txt", f"void\n{name}{name}")
+        both.append(built(tmp_path / name, "masks", "--mask-values", "ids"))
+    assert studio("export", *both, "--to", "images", "-o", tmp_path / "out").status == 2
+    studio_json("export", *both, "--renumber-classes", "-o", tmp_path / "out")
+    records = parse_all(tf, shards(tmp_path / "out"), {MASK: tf.io.FixedLenFeature([], tf.string)})
+    assert [tf.io.decode_png(each[MASK]).numpy().ravel().tolist() for each in records] == [[0, 1, 255], [0, 2, 255]]
+
+
+def test_raw_pictures_keep_their_own_channel_order(tmp_path):
+    raw = ["--layout", "simple", "--encoding", "raw", "--size", "8x8"]
+    bgr, other = (classified(tmp_path / name, ["cat"], *raw, "--bgr") for name in "ab")
+    rgb = classified(tmp_path / "c", ["cat"], *raw)
+    studio_json("export", bgr, other, "-o", tmp_path / "copy")
+    for number, sources in enumerate([(bgr, rgb), (tmp_path / "copy",)]):
+        files = studio_json("export", *sources, "--to", "images", "-o", tmp_path / f"out{number}")["files"]
+        assert [cv2.imread(file)[0, 0].tolist() for file in files] == [[30, 10, 200]] * 4
+    loader = ["loader", "--for", "torch"]
+    assert studio(*loader, bgr, other).out.count("::-1") == studio(*loader, bgr).out.count("::-1") > 0
+    for command in (loader, ["export", "-o", tmp_path / "mixed"]):
+        outcome = studio(*command, bgr, rgb)
+        assert outcome.status == 2 and "is BGR in" in outcome.err
+
+
+def test_a_copy_of_two_layouts_reads_as_both_did(tmp_path):
+    raw = classified(tmp_path / "a", ["cat"], "--layout", "simple", "--encoding", "raw", "--size", "8x8", "--bgr")
+    studio_json("export", raw, classified(tmp_path / "b", ["cat"]), "-o", tmp_path / "copy")
+    files = studio_json("export", tmp_path / "copy", "--to", "images", "-o", tmp_path / "out")["files"]
+    assert [cv2.imread(file)[0, 0].tolist() for file in files] == [[30, 10, 200]] * 4
+    assert len(list((tmp_path / "out" / "cat").iterdir())) == 4
