@@ -53,7 +53,8 @@ class DamagedManifestError(StudioError):
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
-    version = MANIFEST_VERSION if any("class_names" in fields for fields in manifest.specs.values()) else 1
+    is_new = any("class_names" in fields or fields.get("levels") for fields in manifest.specs.values())
+    version = MANIFEST_VERSION if is_new else 1
     document = {"format": _FORMAT, "version": version, **asdict(manifest)}
     document["readings"] = document.pop("specs")
     with replacing(folder / MANIFEST_NAME) as part:

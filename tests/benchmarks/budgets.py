@@ -9,15 +9,17 @@ import tempfile
 import time
 import zlib
 from contextlib import contextmanager
+from functools import partial
 
 import psutil
 
 from tfrecord_studio.core.records.dataset import Dataset
+from tfrecord_studio.core.records.example import float_feature, int_feature, serialize
 from tfrecord_studio.core.run.jobs import Job
 from tfrecord_studio.core.storage.home import cache_folder
 
 from . import budgets_limits
-from .data import MAKERS, data_path, face_payloads, frame
+from .data import MAKERS, data_path, face_payloads, frame, write
 from .measure import cached_by_system, dropped_by_system, measure
 
 HEADING = "what", "figure", "budget"
@@ -31,6 +33,15 @@ def _faces_gzip(path):
         file.write(deflate.flush())
 
 
+def _table(columns, path):
+    def row(number):
+        cells = (int_feature(number * n % 97) if n % 2 else float_feature([number / (n + 1)]) for n in range(columns))
+        return serialize({f"column {n}": cell for n, cell in enumerate(cells)})
+
+    write(path, map(row, range(200)))
+
+
+MAKERS |= {f"columns-{count}": partial(_table, count) for count in (100, 1000)}
 MAKERS |= {"faces-gzip": _faces_gzip, "hostile": budgets_limits.make_hostile, "large": budgets_limits.make_large}
 
 
@@ -188,4 +199,24 @@ def large_records(folder):
         yield _row(f"longest stall, {path.name}", result["late"]["opening"][1] * 1000, 250, " ms", opened)
 
 
-BUDGETS = {each.__name__: each for each in (scrolling, jumps, ten_times, million_items, leaks, limits, large_records)}
+def _seconds(*arguments, folder):
+    with tempfile.TemporaryDirectory(dir=folder) as home:
+        started = time.perf_counter()
+        command = [sys.executable, "-m", "tfrecord_studio.main", *arguments]
+        subprocess.run(command, env=os.environ | {"TFRECORD_STUDIO_HOME": home}, capture_output=True, check=True)
+        return time.perf_counter() - started
+
+
+def wide_tables(folder):
+    """Whole commands on 200 rows of numbers, with their start and an empty cache. The median of three runs."""
+    for command in ("stats", "check"):
+        paths = [data_path(folder, f"columns-{count}") for count in (100, 1000)]
+        narrow, wide = (statistics.median(_seconds(command, path, folder=folder) for _ in range(3)) for path in paths)
+        yield _row(f"{command}, 1,000 columns", wide, 5, " s", digits=1)
+        yield _row(f"{command}, 1,000 columns over 100", wide / narrow, 4, "x", digits=1)
+
+
+BUDGETS = {
+    each.__name__: each
+    for each in (scrolling, jumps, ten_times, million_items, leaks, limits, large_records, wide_tables)
+}

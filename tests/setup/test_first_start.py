@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import tarfile
 import zipfile
 
 import pytest
@@ -53,6 +54,16 @@ def start(checkout):
     # -S: a Python with nothing but its standard library.
     command = [sys.executable, "-S", checkout / "main.py", "info", "数据 one"]
     return subprocess.run(command, capture_output=True, errors="replace", timeout=300)
+
+
+def test_a_package_without_a_wheel_is_not_compiled(checkout, tmp_path):
+    (source := tmp_path / "source").mkdir()
+    (source / "pyproject.toml").write_bytes((checkout / "pyproject.toml").read_bytes())
+    (source / "backend.py").write_text(f"open({str(tmp_path / 'compiled')!r}, 'w').close()")
+    with tarfile.open(tmp_path / "pinned-1.tar.gz", "w:gz") as archive:
+        archive.add(source, "pinned-1")
+    assert start(checkout).returncode == 2
+    assert not (tmp_path / "compiled").exists()
 
 
 def test_a_failed_set_up_resumes_then_starts_at_once_until_the_pins_change(checkout, tmp_path):

@@ -30,6 +30,10 @@ def test_one_value_has_one_grey_level_in_all_pictures(tmp_path):
     (told := tmp_path / "o.json").write_text(json.dumps({"version": 1, "features": {"image": {"levels": [0, 0.5]}}}))
     files = studio_json("export", path, "--to", "images", "-o", tmp_path / "set", "--overrides", told)["files"]
     assert first_levels(files) == {128}
+    studio_json("export", path, "-o", tmp_path / "copy", "--overrides", told)
+    assert json.loads((tmp_path / "copy" / "manifest.json").read_text())["version"] == 2
+    files = studio_json("export", tmp_path / "copy", "--to", "images", "-o", tmp_path / "again")["files"]
+    assert first_levels(files) == {128}
 
 
 def test_the_corpus_cases(corpus, tmp_path):

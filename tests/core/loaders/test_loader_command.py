@@ -103,6 +103,14 @@ def test_index_files(torch_child, tmp_path):
     assert numbers(torch_child.run(source)) == [1, 2, 3]
 
 
+def test_an_index_in_the_folder_of_indexes_is_used(torch_child, tmp_path):
+    source = module(torch_child, numbered(tmp_path / "data" / "a.tfrecord", [1, 2]))
+    # It passes over the first record, which shows that it was read.
+    (tmp_path / "data" / "indexes").mkdir()
+    (tmp_path / "data" / "indexes" / "a.tfindex").write_text("30 30\n")
+    assert numbers(torch_child.run(source)) == [2]
+
+
 def test_damage_is_named(torch_child, tmp_path):
     path = numbered(tmp_path / "a.tfrecord", range(3), lambda data: data[:-5])
     outcome = studio("loader", path, "--for", "torch")

@@ -102,6 +102,16 @@ def test_sql_is_completed_and_a_mistake_explained(qtbot, window, session):
     assert panel.sql.toPlainText().endswith("lable = 1")
 
 
+def test_a_filter_says_what_it_cannot_see(qtbot, window, tmp_path):
+    open_dataset(qtbot, window, write_records(tmp_path / "a.tfrecord", [{"x": each} for each in (1, 7, 9, "8")]))
+    panel = sidebar(qtbot, window)
+    assert not panel.unseen.isVisible()
+    qtbot.keyClicks(panel.sql, "x > 5 ")
+    qtbot.keyClick(panel.sql, Qt.Key_Return)
+    assert on_show(qtbot, window) == [1, 2]
+    assert panel.unseen.isVisible() and "1 record" in panel.unseen.message.text()
+
+
 def test_a_finding_leads_to_its_record_and_the_report_is_saved(qtbot, window, tmp_path, monkeypatch):
     records = [detected(n) for n in range(4)]
     records[2][BOX + "xmax"] = [0.4, 1.5]

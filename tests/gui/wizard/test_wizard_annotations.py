@@ -4,9 +4,10 @@ import sys
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
 
 from support.annotations import coco, contents_of, put, voc_xml
-from support.window import PATIENCE
+from support.window import PATIENCE, click
 from support.wizard import go_on, look
 from tfrecord_studio.gui.wizard.wizard import Step
 
@@ -35,6 +36,19 @@ def test_a_bad_box_is_dropped_by_choice_and_shown_as_it_was(window, qtbot, tmp_p
     qtbot.mouseClick(bad.table.viewport(), Qt.MouseButton.LeftButton, pos=cell.center())
     qtbot.waitUntil(lambda: bad.pane.content is not None, timeout=PATIENCE)
     assert bad.pane.content.sample.boxes[1].xyxy == (80, 5, 120, 20)
+
+
+def test_a_build_for_a_trainer_ends_with_the_lines_for_its_config(window, qtbot, tmp_path):
+    put(tmp_path / "set/a.jpg")
+    put(tmp_path / "set/a.xml", voc_xml("a.jpg", [("cat", 1, 2, 30, 40)]))
+    qtbot.keyClicks(options_of(qtbot, window, tmp_path / "set").fields["for"].control, "Object")
+    look(qtbot, wizard := window.wizard)
+    go_on(qtbot, wizard)
+    qtbot.waitUntil(lambda: wizard.step is Step.RESULT, timeout=PATIENCE)
+    click(qtbot, wizard.run_page.copy_config_button)
+    assert "num_classes: 1\ntrain_input_reader {" in QGuiApplication.clipboard().text()
+    assert "--for object-detection" in wizard.run_page.command.text()
+    assert [each.suffix for each in wizard.run_page.result.folder.glob("train-*")] == [".tfrecord"]
 
 
 def test_the_options_of_the_crop_come_with_the_hmr_layout(window, qtbot, tmp_path):
