@@ -20,8 +20,8 @@ class Conflict(NamedTuple):
     def error(self) -> StudioError:
         advice = "Use each dataset on its own, or build them again with the same options."
         if self.of_classes:
-            advice = "To give them one numbering, export them together with --renumber-classes."
-        return StudioError(self.cause, advice=advice)
+            advice = "To give them one numbering, export them with Renumber classes (--renumber-classes)."
+        return StudioError(f"The datasets disagree: {self.cause}", advice=advice)
 
 
 def conflicts_in(schema: Schema) -> Iterator[Conflict]:
