@@ -26,6 +26,8 @@ class Diagnosis:
     """By key and cause, the records on which the parser fails. None fail for a remark on what does not stop it."""
     corrected: str
     """A spec for the same keys that fits the records."""
+    refused: bool = False
+    """Some records are written so that no spec parses them."""
 
     @property
     def failing(self) -> Array:
@@ -41,10 +43,9 @@ def diagnose(catalog: Catalog, spec: Sequence[Wanted], job: Job) -> Diagnosis:
                 records = np.asarray(found.fetchnumpy()["record"], np.int64)
                 if len(records) or not condition:
                     causes[wanted.key, cause] = np.union1d(records, causes.get((wanted.key, cause), records))
-        if catalog.has("refusal"):
-            causes |= _refusals(database, {each.key for each in spec})
+        refusals = _refusals(database, {each.key for each in spec}) if catalog.has("refusal") else {}
         corrected = _corrected(catalog, database, spec)
-    return Diagnosis(catalog.records, causes, corrected)
+    return Diagnosis(catalog.records, causes | refusals, corrected, bool(refusals))
 
 
 def _refusals(database: Connection, keys: Collection[str]) -> dict[tuple[str, str], Array]:

@@ -37,18 +37,21 @@ th { white-space: nowrap; } img { display: block; } a { color: inherit; }
 """
 
 
-def save_report(path: Path, health: Health, dataset: Dataset | None, schema: Schema | None, job: Job) -> None:
+def save_report(
+    path: Path, health: Health, dataset: Dataset | None, schema: Schema | None, job: Job, spec: str = ""
+) -> None:
+    """`spec` tells how a feature spec fared."""
     inputs = [] if dataset is None else [shard.file.path for shard in dataset.shards]
     inputs += [Path(each.file) for each in health.findings.about_files()]
     if path.exists() and any(each.exists() and os.path.samefile(path, each) for each in inputs):
         raise StudioError("the report would replace a file of the dataset", path, advice="Choose another name.")
     job.begin("Writing the report")
-    page = "\n".join(_page(health, dataset, schema, job))
+    page = "\n".join(_page(health, dataset, schema, spec, job))
     with naming(path), replacing(path) as part:
         part.write_bytes(page.encode(errors="backslashreplace"))
 
 
-def _page(health: Health, dataset: Dataset | None, schema: Schema | None, job: Job) -> Iterator[str]:
+def _page(health: Health, dataset: Dataset | None, schema: Schema | None, spec: str, job: Job) -> Iterator[str]:
     title = escape("Health check" if dataset is None else f"Health check of {dataset.name}")
     yield f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title><style>{_STYLE}</style>'
     yield f"<h1>{title}</h1><p>{summary(health)}</p>"
@@ -72,6 +75,8 @@ def _page(health: Health, dataset: Dataset | None, schema: Schema | None, job: J
         yield "</table>"
         if len(span) > _ROWS:
             yield f"<p>And {len(span) - _ROWS:,} more. <code>tfrecord-studio check --json</code> lists them all.</p>"
+    if spec:
+        yield f"<h2>The feature spec</h2><pre>{escape(spec.strip())}</pre>"
     yield "</html>"
 
 

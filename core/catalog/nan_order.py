@@ -9,7 +9,8 @@ import duckdb
 
 from .sql import Connection
 
-_ORDERINGS = ("COMPARE_GREATERTHAN", "COMPARE_LESSTHAN")
+_ORDERINGS = ("COMPARE_GREATERTHAN", "COMPARE_LESSTHAN", "COMPARE_BETWEEN", "COMPARE_NOT_BETWEEN")
+_OPERANDS = {"COMPARISON": ("left", "right"), "BETWEEN": ("input", "upper")}
 _IS_NAN = "(typeof({0}) IN ('FLOAT', 'DOUBLE') AND isnan(try_cast({0} AS DOUBLE)))"
 _GUARD = f"CASE WHEN {_IS_NAN.format('a')} OR {_IS_NAN.format('b')} THEN NULL ELSE comparison END"
 
@@ -22,9 +23,10 @@ def without_nan_order(database: Connection, condition: duckdb.Expression) -> duc
         return condition
 
     def guarded(node: dict[str, Any]) -> Any:
-        if node.get("class") != "COMPARISON" or not node["type"].startswith(_ORDERINGS):
+        if node.get("class") not in _OPERANDS or not node["type"].startswith(_ORDERINGS):
             return node
-        parts = {"a": node["left"], "b": node["right"], "comparison": node}
+        a, b = _OPERANDS[node["class"]]
+        parts = {"a": node[a], "b": node[b], "comparison": node}
         filled = json.loads(guard, object_hook=lambda each: parts.get(each.get("column_names", [""])[0], each))
         return filled["statements"][0]["node"]["select_list"][0]
 

@@ -82,13 +82,12 @@ def select(catalog: Catalog, query: Query, job: Job, tables: Sequence[SideTable]
 def blind_spots(catalog: Catalog, condition: str, job: Job) -> list[str]:
     """A sentence for each kind of value that the condition asks about and cannot see, with how many have it."""
     words = words_of(condition)
+    by_order = "isnan" not in words and ("between" in words or bool({*"<>"} & {*condition}))
     spots = [
         (feature.name, *spot)
         for feature in catalog.features.values()
         if words & {feature.name.lower() + end for end in ("", "#min", "#max", "#mean")}
-        for spot in _unseen(
-            feature, feature.name.lower() in words, "isnan" not in words and bool({*"<>"} & {*condition})
-        )
+        for spot in _unseen(feature, feature.name.lower() in words, by_order)
     ]
     if not spots:
         return []

@@ -53,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.report:
             from ..audit.report import save_report
 
-            save_report(arguments.report, health, dataset, schema, job)
+            save_report(arguments.report, health, dataset, schema, job, "\n".join(trial.lines()) if trial else "")
     notes = [*health.notes, *(() if dataset is None else dataset.notes())]
     for note in notes:
         warn(note)

@@ -43,7 +43,8 @@ class Trial:
                 first = self.dataset.id_of(int(records[0]))
                 yield printable(f"    {counted(len(records), 'record')}: {numbers}; the first is in {first.path}")
         if self.diagnosis.causes:
-            yield f"\nA spec that fits:\n{self.diagnosis.corrected}"
+            when = ", once the records that no spec can parse are written again" if self.diagnosis.refused else ""
+            yield f"\nA spec that fits{when}:\n{self.diagnosis.corrected}"
 
 
 def try_spec(dataset: Dataset, schema: Schema, spec: Sequence[Wanted], job: Job) -> Trial:

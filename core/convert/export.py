@@ -21,7 +21,7 @@ from ..records.record_file import Compression
 from ..records.record_set import RecordSet
 from ..run.jobs import Job
 from ..run.placement import Work, executor_for
-from ..schema.merging import conflicts_in
+from ..schema.merging import Conflict, conflicts_in
 from ..schema.schema import Schema
 from ..schema.spec import Role
 from .renumbering import Renumbering
@@ -51,16 +51,17 @@ def export(
     how, notes = sharding or Sharding(), list[str]()
 
     def plan(records: RecordSet, schema: Schema, spool: Path) -> Plan:
-        if not (keys := _clashing_keys(schema, target, renumber)):
+        if not (clashes := _to_renumber(schema, target, renumber)):
             return plan_as_stored(records, schema, spool)
-        renumbering = Renumbering(schema, records, keys)
+        renumbering = Renumbering(schema, records, clashes)
         notes.extend(renumbering.notes)
         made = plan_as_stored(records, schema.with_classes(renumbering.names), spool)
         return replace(made, produce=renumbering.around(made.produce))
 
     def plan_as_stored(records: RecordSet, schema: Schema, spool: Path) -> Plan:
         if target == TFRECORD:
-            return copy_plan(resharded(records, schema, how, spool, notes, job), dataset, schema, how.compression)
+            shards = resharded(records, schema, how, spool, notes, job)
+            return copy_plan(shards, records, dataset, schema, how.compression)
         sink = SINKS[target](Exporting(records, schema, dataset), job)
         splits = {name: records.take(positions) for name, positions in by_split(records).items()}
         shards = [ShardPlan("", name, items_of(each, job, _ROWS_AN_ITEM)) for name, each in splits.items()]
@@ -70,16 +71,16 @@ def export(
     return replace(result, notes=(*notes, *result.notes))
 
 
-def _clashing_keys(schema: Schema, target: str, renumber: bool) -> set[str]:
-    """Those to renumber. Other formats decode each record as its own dataset says, and image folders go by names."""
-    keys = set()
-    for conflict in conflicts_in(schema):
+def _to_renumber(schema: Schema, target: str, renumber: bool) -> list[Conflict]:
+    """Raises for the rest. Other formats decode each record as its own dataset says, and folders go by names."""
+    clashes = []
+    for conflict in conflicts_in(schema, SINKS[target].pooled if target in SINKS else ()):
         in_folders = target == ImagesSink.kind and conflict.spec.role is not Role.MASK
         if conflict.of_classes and renumber and not in_folders:
-            keys.add(conflict.spec.class_key)
+            clashes.append(conflict)
         elif not in_folders if conflict.of_classes else target == TFRECORD:
             raise conflict.error()
-    return keys
+    return clashes
 
 
 def repair(
@@ -95,7 +96,7 @@ def repair(
     def plan(records: RecordSet, schema: Schema, spool: Path) -> Plan:
         for conflict in conflicts_in(schema):
             raise StudioError(conflict.cause, advice="One folder cannot hold both. Repair each dataset on its own.")
-        return copy_plan(file_for_file(records, dataset.root, job), dataset, schema, compression)
+        return copy_plan(file_for_file(records, dataset.root, job), records, dataset, schema, compression)
 
     return _run(dataset, schema, folder, selection or Selection(), plan, job)
 

@@ -61,7 +61,7 @@ def _telling_key(member: Schema) -> str:
         return original
     roles = {spec.role: spec.key for spec in reversed(member.specs)}
     one_person_each = Role.JOINTS in roles and Role.BOXES not in roles
-    return roles.get(Role.NAME, "") if member.manifest or one_person_each else ""
+    return roles.get(Role.NAME, "") if (member.manifest and Role.IMAGE in roles) or one_person_each else ""
 
 
 def _digests(records: RecordSet, schema: Schema, check: Callable[[], None]) -> list[tuple[tuple[int, int], int]]:

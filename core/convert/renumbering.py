@@ -16,6 +16,7 @@ from ..records.example import Feature, bytes_feature, parse, serialize
 from ..records.record_file import Record
 from ..records.record_set import FILE, RecordSet
 from ..sample import Array
+from ..schema.merging import Conflict
 from ..schema.schema import Schema
 from ..schema.spec import FeatureSpec, Part, Role, Storage
 
@@ -34,9 +35,13 @@ class _Change:
 
 
 class Renumbering:
-    def __init__(self, schema: Schema, records: RecordSet, keys: Iterable[str]) -> None:
-        """`keys` hold the class numbers that clash."""
-        self.names: dict[str, dict[int, str]] = {key: {} for key in keys}
+    def __init__(self, schema: Schema, records: RecordSet, clashes: Iterable[Conflict]) -> None:
+        self.names: dict[str, dict[int, str]] = {}
+        for clash in clashes:
+            # Keys whose classes clash with each other's share one table.
+            keys, shared = (clash.spec.class_key, clash.other_key or clash.spec.class_key), dict[int, str]()
+            tables = [self.names.setdefault(key, {}) for key in keys]
+            self.names |= {key: shared for key, own in self.names.items() if any(own is each for each in tables)}
         numbers: list[dict[str, dict[int, int]]] = [
             {spec.class_key: self._joined(spec, member) for spec in member.specs if spec.class_key in self.names}
             for member in schema.members

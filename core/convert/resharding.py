@@ -6,22 +6,26 @@ import random
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
+from ..errors import StudioError
 from ..formats.tfrecord import TFRecordSink
-from ..output.companions import CLASS_NAMES, class_names_text
+from ..output.companions import CLASS_NAMES, LABEL_MAP_NAME, class_names_text, index_names, label_map
 from ..output.names import Names
 from ..output.plan import SHARD_BYTES, Item, Plan, ShardPlan, safe_name
 from ..output.splits import UNSPLIT, share_out
+from ..output.trainers import HMR
 from ..records.dataset import Dataset
 from ..records.manifest import Manifest
 from ..records.record_file import Compression, RecordFile
 from ..records.record_set import END, FILE, START, RecordSet
 from ..run.jobs import Job
 from ..sample import Array
+from ..schema.class_names import read_class_file
 from ..schema.schema import Schema
 from ..schema.spec_json import manifest_of, to_fields
 from ..storage.files import counted
@@ -99,13 +103,30 @@ def file_for_file(records: RecordSet, root: Path, job: Job) -> list[ShardPlan]:
     return shards
 
 
-def copy_plan(shards: Sequence[ShardPlan], dataset: Dataset, schema: Schema, compression: Compression) -> Plan:
+def copy_plan(
+    shards: Sequence[ShardPlan], records: RecordSet, dataset: Dataset, schema: Schema, compression: Compression
+) -> Plan:
     """The copy is given what is known of the records' meaning, so that it reads as the original does."""
     manifest = _manifest_for(schema)
     files = {CLASS_NAMES: class_names_text(manifest.classes)} if manifest.classes else {}
     for pattern in _TFDS_FILES:
         files |= {path.name: path.read_bytes() for path in sorted(dataset.root.glob(pattern)) if path.is_file()}
-    return Plan(shards, payloads_of, TFRecordSink(compression), manifest, files)
+    files |= _label_map_for(schema, manifest.classes)
+    # These are the signs of a build for a trainer, which must find the copy's files by the same pattern.
+    apart = [each for each in records.files.values() if (each.path.parent / index_names(each.path.name)[1]).exists()]
+    if apart and all(each.path.name.startswith(safe_name(each.split) + HMR.separator) for each in apart):
+        shards = HMR.named_shards(shards)
+    return Plan(shards, payloads_of, TFRecordSink(compression, bool(apart)), manifest, files)
+
+
+def _label_map_for(schema: Schema, classes: Mapping[int, str]) -> dict[str, bytes]:
+    """Where an original has one. It is copied, with its keypoints, if it names these classes."""
+    paths = [path for each in schema.members if (path := each.place / LABEL_MAP_NAME).is_file()]
+    for path in paths:
+        with suppress(StudioError):
+            if read_class_file(path).names == classes:
+                return {LABEL_MAP_NAME: path.read_bytes()}
+    return {LABEL_MAP_NAME: label_map(classes)} if paths and classes else {}
 
 
 def _manifest_for(schema: Schema) -> Manifest:

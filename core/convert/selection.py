@@ -15,6 +15,7 @@ from ..records.dataset import Dataset
 from ..records.record_set import FILE, START, RecordSet
 from ..run.jobs import Job
 from ..sample import Array
+from ..schema.merging import conflicts_in
 from ..schema.schema import Schema
 
 
@@ -65,6 +66,8 @@ def select(dataset: Dataset, schema: Schema, selection: Selection, job: Job) -> 
         from ..catalog.scan import scan
 
         numbers_met, notes = matching_in(scan(dataset, schema, job, confirm=True), selection.where, job)
+        if clash := next((each for each in conflicts_in(schema) if each.of_classes), None):
+            notes = [*notes, f"The condition sees class numbers as stored, and {clash.cause}. Go by class names."]
         wanted &= np.isin(np.arange(len(dataset)), numbers_met)
     if selection.findings:
         lost += _leave_out(dataset, schema, selection.findings, wanted, job)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from ..records.manifest import REJECTED_NAME
+from ..records.manifest import REJECTED_COLUMNS, REJECTED_NAME
 from ..storage.files import replacing
 from .plan import Reject
 
@@ -25,6 +25,8 @@ class Receipt:
     size: int
     rejects: Sequence[Reject]
     tallies: Mapping[str, int]
+    marks: str = ""
+    """Of the source's files. Release 0.1.0 kept none."""
 
 
 def write_receipt(path: Path, receipt: Receipt) -> None:
@@ -49,7 +51,7 @@ def write_rejected(folder: Path, rejects: Iterable[Reject]) -> None:
         open(part, "w", encoding="utf-8", errors="backslashreplace", newline="") as file,
     ):
         rows = csv.writer(file)
-        rows.writerow(("source", "item", "reason"))
+        rows.writerow(REJECTED_COLUMNS)
         for reject in rejects:
             rows.writerow(map(text_cell, (reject.source, reject.item, _KEPT * reject.kept + reject.reason)))
 

@@ -12,7 +12,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from functools import partial
+from functools import cached_property, partial
 from itertools import groupby, pairwise
 from pathlib import Path
 
@@ -247,6 +247,7 @@ class _Run:
             file.stat().st_size if file else 0,
             [reject for piece in pieces for reject in piece.rejects],
             dict(sum((piece.tallies for piece in pieces), Counter[str]())),
+            self._marks,
         )
         while self._saved and self._saved[0].done():
             self._saved.popleft().result()  # Raises what saving raised.
@@ -265,12 +266,16 @@ class _Run:
             (self._folder / name).parent.mkdir(exist_ok=True)
             os.replace(path, self._folder / name)
 
+    @cached_property
+    def _marks(self) -> str:
+        return self._plan.inputs.marks
+
     def _receipt_path(self, shard: int) -> Path:
         return self._folder / WORK / f"{shard}.json"
 
     def _finished(self, shard: int) -> Receipt | None:
         receipt, path = read_receipt(self._receipt_path(shard)), self._folder / self._plan.shards[shard].file
-        if receipt is None or receipt.fingerprint != self._plan.fingerprint:
+        if receipt is None or receipt.fingerprint != self._plan.fingerprint or receipt.marks not in ("", self._marks):
             return None
         return receipt if path.is_file() and path.stat().st_size == receipt.size else None
 

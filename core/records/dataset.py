@@ -16,7 +16,6 @@ from .compressed.streams import Streams
 from .gaps import Gap, gaps_in
 from .index import Fault
 from .listing import Listing, list_files
-from .manifest import Manifest
 from .record_file import Compression, Record, RecordId
 from .shard import Shard
 
@@ -67,13 +66,6 @@ class Dataset:
     @property
     def splits(self) -> list[str]:
         return list(dict.fromkeys(shard.file.split for shard in self.shards))
-
-    def groups(self) -> list[tuple[Manifest | None, list[Shard]]]:
-        """The shards that each manifest lists, and those that none does."""
-        groups: dict[Path | None, list[Shard]] = {}
-        for shard in self.shards:
-            groups.setdefault(shard.file.manifest, []).append(shard)
-        return [(self.manifests[path] if path else None, shards) for path, shards in groups.items()]
 
     def index(self, job: Job, until: int | None = None) -> None:
         """Index all the files, or as far as the first `until` records. One thread at a time may call it."""

@@ -39,7 +39,7 @@ class Listing:
     skipped: tuple[StudioError, ...]
     """Files that were named, or are named like records, and cannot be read as such."""
     manifests: Mapping[Path, Manifest]
-    """Each that lists one of the files, by its path."""
+    """Each that lists one of the files, or that lies in an opened folder and has lost all its own, by its path."""
     unreadable: tuple[StudioError, ...]
     """Manifests beside the files that cannot be read."""
 
@@ -49,7 +49,11 @@ def list_files(paths: Sequence[str | Path], job: Job, skipped: list[StudioError]
     job.begin("Looking for records", unit="files")
     files: dict[str, RecordFile] = {}
     skipped = [] if skipped is None else skipped
+    emptied: dict[Path, Manifest] = {}
     for path, expected in _candidates(paths, skipped, job):
+        if path.name == MANIFEST_NAME and not expected:
+            emptied |= _without_any_shard(path)
+            continue
         try:
             file = identify(path, expected)
             files.setdefault(os.path.realpath(path), file)
@@ -67,7 +71,7 @@ def list_files(paths: Sequence[str | Path], job: Job, skipped: list[StudioError]
     for file in files.values():
         split, manifest = listed.get(file.path, ("", None))
         named.append(replace(file, split=split or _split_of(file.path, root), manifest=manifest))
-    used = {file.manifest: manifests[file.manifest] for file in named if file.manifest}
+    used = {file.manifest: manifests[file.manifest] for file in named if file.manifest} | emptied
     if len(paths) == 1:
         named.sort(key=lambda file: (split_order(file.split), natural_key(str(file.path))))
     return Listing(_name(paths, root, len(named)), root, tuple(named), tuple(skipped), used, unreadable)
@@ -83,11 +87,21 @@ def record_files_in(folder: Path) -> list[str]:
     return sorted(names, key=natural_key)
 
 
+def _without_any_shard(path: Path) -> dict[Path, Manifest]:
+    with suppress(StudioError):
+        manifest = read_manifest(path.parent)
+        if manifest and not any(os.path.lexists(path.parent / shard.file) for _, shard in manifest.shards()):
+            return {path: manifest}
+    return {}
+
+
 def _nothing_found(paths: Sequence[str | Path]) -> StudioError:
     place = ", ".join(str(path) for path in paths)
     manifest = read_manifest(Path(paths[0])) if paths else None
     if manifest is not None and not manifest.finished:
         return StudioError("this dataset is unfinished, and has no shard yet", place, advice="Resume its build.")
+    if manifest is not None and (shards := manifest.shards()):
+        return StudioError(f"its {MANIFEST_NAME} lists {counted(len(shards), 'shard')}, and none is there", place)
     return NotRecordsError("no TFRecord file was found here", place)
 
 
@@ -121,8 +135,11 @@ def _files_under(folder: Path, skipped: list[StudioError], job: Job) -> Iterator
     def unreadable(name: str, error: OSError) -> None:
         skipped.append(os_error(error, folder / name))
 
+    def wanted(name: str) -> bool:
+        return name == MANIFEST_NAME or not _NEVER_RECORDS.search(name)
+
     try:
-        for _, entry in walk(folder, job, unreadable, lambda name: not _NEVER_RECORDS.search(name)):
+        for _, entry in walk(folder, job, unreadable, wanted):
             job.check()
             expected = bool(_RECORD_NAME.search(entry.name))
             if os.path.isfile(entry) or (expected and not os.path.exists(entry)):

@@ -17,6 +17,7 @@ MANIFEST_VERSION = 2
 """It lets a feature have class names of its own. A manifest without any is written as version 1."""
 REJECTED_NAME = "rejected.csv"
 """It is written beside every finished manifest."""
+REJECTED_COLUMNS = "source", "item", "reason"
 _FORMAT = "tfrecord-studio"
 
 
@@ -72,7 +73,7 @@ def read_manifest(folder: Path) -> Manifest | None:
         if not isinstance(document, dict) or document.get("format") != _FORMAT:
             raise ValueError("it does not say that it is TFRecord Studio's")
     except (OSError, ValueError, RecursionError) as error:
-        if _FORMAT.encode() in data[:100] or (folder / REJECTED_NAME).exists():
+        if _FORMAT.encode() in data[:100] or _has_our_rejects(folder):
             raise DamagedManifestError(f"cannot be read ({error})", path) from error
         return None
     try:
@@ -94,6 +95,14 @@ def read_manifest(folder: Path) -> Manifest | None:
         )
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise DamagedManifestError(f"is damaged ({type(error).__name__}: {error})", path) from error
+
+
+def _has_our_rejects(folder: Path) -> bool:
+    try:
+        with open(folder / REJECTED_NAME, "rb") as file:
+            return file.readline(100).strip() == ",".join(REJECTED_COLUMNS).encode()
+    except OSError:
+        return False
 
 
 def _count(records: Any) -> int | None:

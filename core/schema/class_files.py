@@ -6,9 +6,12 @@ import contextlib
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 from ..errors import MediaError, StudioError
+from ..records.dataset import Dataset
 from ..records.shard import Shard
 from ..records.split_names import SPLIT_WORDS
 from ..storage.walk import files_in
@@ -28,9 +31,29 @@ _MAX_FILES = 12
 _MAX_FILE_BYTES = 2 << 20
 
 
-def folders_of(shards: Sequence[Shard], root: Path) -> list[Path]:
-    """Where files that describe these shards of a dataset may lie, the nearest first."""
-    folders = [shards[0].file.path.parent, root]
+def datasets_in(dataset: Dataset) -> list[tuple[list[Shard], list[Path]]]:
+    """The shards of each, and the folders where files that describe them may lie, the nearest first.
+
+    Each manifest's shards are one. The others are told apart only where their folders name different classes.
+    """
+    root, files_of = dataset.root, cache(lambda folder: class_files_in([folder]))
+
+    @cache
+    def home(folder: Path) -> Path | None:
+        below_root = takewhile(lambda each: each != root, (folder, *folder.parents))
+        return next((each for each in below_root if files_of(each)), None)
+
+    homes = {shard: home(shard.file.path.parent) for shard in dataset.shards if not shard.file.manifest}
+    classes = {each: repr([file.names for file in files_of(each)]) for each in set(homes.values()) if each}
+    own = {shard: each for shard, each in homes.items() if each} if len(set(classes.values())) > 1 else {}
+    groups: dict[Path | str | None, list[Shard]] = {}
+    for shard in dataset.shards:
+        groups.setdefault(classes[own[shard]] if shard in own else shard.file.manifest, []).append(shard)
+    return [(shards, _folders_of(shards[0], homes.get(shards[0]), root)) for shards in groups.values()]
+
+
+def _folders_of(first: Shard, home: Path | None, root: Path) -> list[Path]:
+    folders = [first.file.path.parent, home or root, root]
     if _SUBFOLDER.search(root.name):
         folders.append(root.parent)
     return list(dict.fromkeys(folders))

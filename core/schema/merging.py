@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +16,8 @@ class Conflict(NamedTuple):
     spec: FeatureSpec
     cause: str
     of_classes: bool
+    other_key: str = ""
+    """The other dataset's key for these classes, where it is not the spec's."""
 
     def error(self) -> StudioError:
         advice = "Use each dataset on its own, or build them again with the same options."
@@ -24,9 +26,14 @@ class Conflict(NamedTuple):
         return StudioError(f"The datasets disagree: {self.cause}", advice=advice)
 
 
-def conflicts_in(schema: Schema) -> Iterator[Conflict]:
-    """One for each key and pair of members: in how it is stored, or else in its classes."""
+def conflicts_in(schema: Schema, pooled: Collection[Role] = ()) -> Iterator[Conflict]:
+    """One for each key and pair of members: in how it is stored, or else in its classes.
+
+    The classes of the `pooled` roles are to share one numbering, whatever their keys.
+    """
     for one, other in combinations(schema.members, 2):
+        for role in pooled:
+            yield from _across_keys(one, other, role)
         others = {spec.key: spec for spec in other.specs}
         for spec in (each for each in one.specs if each.key in others and each.role is others[each.key].role):
             theirs = others[spec.key]
@@ -35,6 +42,14 @@ def conflicts_in(schema: Schema) -> Iterator[Conflict]:
                 yield Conflict(spec, cause, of_classes=False)
             elif cause := _clash(spec.class_names, theirs.class_names, one.place, other.place):
                 yield Conflict(spec, f"under {spec.class_key!r}, {cause}", of_classes=True)
+
+
+def _across_keys(one: Schema, other: Schema, role: Role) -> Iterator[Conflict]:
+    mine, theirs = (next((s for s in each.specs if s.role is role and s.class_names), None) for each in (one, other))
+    if not mine or not theirs or mine.key == theirs.key:
+        return
+    if cause := _clash(mine.class_names, theirs.class_names, one.place, other.place):
+        yield Conflict(mine, f"under {mine.class_key!r} and {theirs.class_key!r}, {cause}", True, theirs.class_key)
 
 
 def _forms(one: FeatureSpec, other: FeatureSpec) -> tuple[str, str] | None:
@@ -71,4 +86,4 @@ def _clash(one: Mapping[int, str], other: Mapping[int, str], here: Path, there: 
 def merging_notes(schema: Schema) -> list[str]:
     """For those who only look, and so need not be refused."""
     conflicts = list({each.spec.key: each for each in conflicts_in(schema)}.values())
-    return [f"Each dataset is read by its own manifest, and they disagree: {each.cause}." for each in conflicts]
+    return [f"Each dataset is read in its own way, and they disagree: {each.cause}." for each in conflicts]

@@ -23,7 +23,7 @@ from ..records.record_set import RecordSet
 from ..records.sampling import first_payloads
 from ..run.jobs import Job
 from ..sample import Sample
-from .class_files import class_files_in, folders_of, with_chosen_classes, with_classes_beside
+from .class_files import class_files_in, datasets_in, with_chosen_classes, with_classes_beside
 from .conventions.registry import CONVENTIONS
 from .conventions.tfds import declared_specs
 from .decode.record import to_sample
@@ -85,19 +85,19 @@ class Schema:
     def of(cls, dataset: Dataset, job: Job | None = None, overrides: Overrides | None = None) -> Schema:
         """Without `overrides`, those remembered for the dataset apply."""
         overrides = remembered(dataset) if overrides is None else overrides
-        members = []
-        for manifest, shards in dataset.groups():
+        members, groups = [], datasets_in(dataset)
+        for shards, folders in groups:
+            manifest = dataset.manifests[path] if (path := shards[0].file.manifest) else None
             payloads = first_payloads(shards, job or Job())
             examples = [parse(payload) for payload in payloads]
             others = [each for each, parsed in zip(payloads, examples, strict=True) if parsed.kind is RecordKind.OTHER]
-            with naming(shards[0].file.manifest) if shards[0].file.manifest else contextlib.nullcontext():
+            with naming(path) if path else contextlib.nullcontext():
                 with_manifest({}, manifest or Manifest(True, {}))
-            members.append(cls(examples, manifest, overrides, folders_of(shards, dataset.root), others))
+            members.append(cls(examples, manifest, overrides, folders, others))
             members[-1].place = shards[0].file.path.parent
         if len(members) == 1:
             return members[0]
-        groups = enumerate(shards for _, shards in dataset.groups())
-        return cls._joined(members, {shard.file.path: number for number, shards in groups for shard in shards})
+        return cls._joined(members, {each.file.path: n for n, (shards, _) in enumerate(groups) for each in shards})
 
     @staticmethod
     def _joined(members: Sequence[Schema], member_of: Mapping[Path, int]) -> Schema:
@@ -119,7 +119,7 @@ class Schema:
 
     @property
     def members(self) -> Sequence[Schema]:
-        """One for each dataset that is open: the files that a manifest lists are one, and all the others are one."""
+        """One for each dataset that is open, as `datasets_in` tells them apart."""
         return self._members or (self,)
 
     def of_file(self, path: Path) -> Schema:

@@ -61,6 +61,11 @@ class Stamp:
         """Stands for the files' names, sizes and times."""
         return self._digest.hexdigest()
 
+    @property
+    def marks(self) -> str:
+        """It also changes when a file is replaced by one of its size and time, or is merely copied."""
+        return hashlib.sha256(self._facts.tobytes()).hexdigest()
+
     def includes(self, path: Path) -> bool:
         named = (os.path.join(self._start, name) for name in self._names if name.endswith(path.name))
         return any(os.path.realpath(each) == os.path.realpath(path) for each in named)

@@ -1,6 +1,7 @@
 """Sources of image pairs and RecordIO, written without the code under test."""
 
 import struct
+from pathlib import Path
 
 import numpy as np
 
@@ -76,3 +77,9 @@ def write_insightface(folder, identities=3, each=4):
 def parse_all(tf, files, spec, compression=""):
     records = tf.data.TFRecordDataset([str(file) for file in files], compression)
     return [{key: value.numpy() for key, value in tf.io.parse_single_example(each, spec).items()} for each in records]
+
+
+def recordio_labels(files):
+    """Each record's label, by the layout of MXNet's header."""
+    data, index = Path(files[0]).read_bytes(), Path(files[1]).read_text().split()
+    return [float(np.frombuffer(data, "<f4", 1, int(offset) + 12)[0]) for offset in index[1::2]]

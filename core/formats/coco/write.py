@@ -65,6 +65,7 @@ class CocoSink(FileSink[list[_Image]]):
     kind = "coco"
     title = "COCO"
     note = "The images, and an annotations.json with boxes, keypoints and masks."
+    pooled = (Role.BOXES, Role.MASK)
 
     def __init__(self, exporting: Exporting, job: Job) -> None:
         super().__init__(exporting, job)

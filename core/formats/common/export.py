@@ -28,6 +28,7 @@ from ...run.jobs import Job
 from ...sample import Box, Picture, Pose, Sample
 from ...schema.decode.record import to_sample
 from ...schema.schema import Schema
+from ...schema.spec import Role
 from .levels import Levels
 
 _SUFFIXES = {"jpeg": ".jpg", "jpeg2000": ".jp2"}
@@ -53,6 +54,8 @@ class FileSink(Sink, Generic[Row]):
     """Its name in `export --to`."""
     title: ClassVar[str]
     note: ClassVar[str]
+    pooled: ClassVar[tuple[Role, ...]] = ()
+    """The roles whose classes it writes in one numbering, whatever their keys."""
     encode: Callable[[Entry], Row]
     """It runs in workers, so it must be picklable. It raises MediaError to leave a record out."""
 

@@ -33,11 +33,12 @@ class RecordIOSink(FileSink[_Row]):
     kind = "recordio"
     title = "MXNet RecordIO"
     note = "A .rec and an .idx with each image and its label."
+    pooled = (Role.LABEL, Role.BOXES)
 
     def __init__(self, exporting: Exporting, job: Job) -> None:
         super().__init__(exporting, job)
         self.encode = partial(_encode, Levels(exporting.records, exporting.schema, job))
-        self._numbering = ClassNumbering(exporting.dataset, exporting.schema, job, (Role.LABEL, Role.BOXES))
+        self._numbering = ClassNumbering(exporting.dataset, exporting.schema, job, self.pooled)
         self._numbers: Mapping[str, int] = {}
         self._array_first: list[str] = []
         self._classes: dict[int, str] = {}

@@ -124,6 +124,9 @@ def test_a_list_in_two_runs_is_an_error_that_names_the_key_and_stops_a_spec(tmp_
     for key, failing in (("a", 1), ("b", 0)):
         (tmp_path / "spec.py").write_text(f"{{{key!r}: tf.io.VarLenFeature(tf.int64)}}")
         assert studio_json("check", path, "--spec", tmp_path / "spec.py", status=1)["spec"]["failing"] == failing
+        outcome = studio("check", path, "--spec", tmp_path / "spec.py", "--report", tmp_path / "report.html")
+        assert ("that no spec can parse" in outcome.out) == bool(failing)
+        assert f"fails on {failing or 'none'} of 21 records" in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_other_messages_are_not_held_to_it_unless_they_lie_among_examples(tmp_path):

@@ -27,6 +27,7 @@ def floats(tmp_path):
         ("pair[2] > 5", [1, 3]),
         ("len(list_filter(pair, lambda v: v > 5)) > 0", [1, 3]),
         ("x > 5 OR isnan(x)", [1, 2, 3]),
+        ("x NOT BETWEEN -1000 AND 5", [1, 3]),
         ("x IS NULL", []),
         ("word > 'a' AND word != 'it''s >' AND record < 9223372036854775807", [0, 1, 2, 3, 4]),
     ],

@@ -2,12 +2,16 @@
 
 import os
 
+import cv2
+import numpy as np
 import pytest
 
 from support.annotations import put
 from support.cli import studio, studio_json
 from support.data import photo, write_records
 from tfrecord_studio.core.convert.converter import Converter
+from tfrecord_studio.core.errors import StudioError
+from tfrecord_studio.core.formats.tfrecord import TFRecordSink
 
 
 def replace_in_disguise(path, records):
@@ -37,6 +41,39 @@ def test_a_source_that_is_rewritten_in_mid_build_fails_it(tmp_path, photos, monk
     assert outcome.status == 2 and str(victim) in outcome.err and "was changed" in outcome.err
     assert not any('"finished": true' in each.read_text() for each in (tmp_path / "out").glob("manifest.json"))
     assert not list((tmp_path / "out").glob("*.tfrecord"))
+
+
+def test_resuming_writes_again_what_came_from_a_replaced_source(tmp_path, monkeypatch, no_worker_processes):
+    def fill(level):
+        for number in range(8):
+            made = put(tmp_path / "new.bmp", np.full((4, 4, 3), level, np.uint8))
+            os.utime(made, (1e9, 1e9))
+            made.replace(tmp_path / "in" / f"{number}.bmp")
+
+    def stopping(self, shard, *rest, write=TFRecordSink.write):
+        if "00003-of" in shard.file:
+            raise StudioError("stopped")
+        return write(self, shard, *rest)
+
+    (tmp_path / "in").mkdir()
+    fill(10)
+    build = "build", "images", tmp_path / "in", "-o", tmp_path / "out", "--shards", 4
+    with monkeypatch.context() as patch:
+        patch.setattr(TFRecordSink, "write", stopping)
+        assert studio(*build).status == 2 and list((tmp_path / "out").glob("*.tfrecord"))
+    fill(200)
+    studio_json(*build, "--resume")
+    files = studio_json("export", tmp_path / "out", "--to", "images", "-o", tmp_path / "seen")["files"]
+    assert [cv2.imread(each)[0, 0, 0] for each in files] == [200] * 8
+
+
+def test_another_tool_s_manifest_and_list_are_not_replaced(tmp_path, photos):
+    theirs = {"manifest.json": '{"name": "mine"}', "rejected.csv": "mine"}
+    (tmp_path / "out").mkdir()
+    for name, text in theirs.items():
+        (tmp_path / "out" / name).write_text(text)
+    assert studio("build", "images", photos, "-o", tmp_path / "out", "--overwrite").status == 2
+    assert {each.name: each.read_text() for each in (tmp_path / "out").iterdir()} == theirs
 
 
 def test_a_file_with_other_bounds_is_not_read_through_the_old_index(tmp_path):

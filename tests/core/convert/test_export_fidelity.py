@@ -9,6 +9,7 @@ import pytest
 
 from support.catalog import BOX, detected, picture
 from support.cli import studio, studio_json
+from support.conversions import recordio_labels
 from support.data import photo, write_records
 
 
@@ -80,12 +81,6 @@ def test_a_loader_resizes_boxes_in_pixels_as_pixels(tmp_path, tf):
     record = next(iter(module["make_dataset"]()))
     assert "in pixels" in outcome.err
     assert np.allclose(np.ravel(record[BOX + "xmax"]), [32, 80])
-
-
-def recordio_labels(files):
-    """Each record's label, by the layout of MXNet's header."""
-    data, index = Path(files[0]).read_bytes(), Path(files[1]).read_text().split()
-    return [float(np.frombuffer(data, "<f4", 1, int(offset) + 12)[0]) for offset in index[1::2]]
 
 
 def test_text_labels_get_the_same_numbers_in_every_split(tmp_path):

@@ -1,14 +1,18 @@
 """Builds that are opened together each keep their own manifest."""
 
 import json
+from collections import Counter
+from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
 from support.annotations import coco, put
+from support.catalog import picture
 from support.cli import studio, studio_json
-from support.conversions import parse_all
+from support.conversions import parse_all, recordio_labels
+from support.data import write_records
 
 RED = np.full((8, 8, 3), (200, 10, 30), np.uint8)
 MASK = "image/segmentation/class/encoded"
@@ -94,6 +98,9 @@ def test_boxes_are_renumbered_in_coco(tmp_path):
     names = {each["id"]: each["name"] for each in document["categories"]}
     files = {each["id"]: each["file_name"] for each in document["images"]}
     assert sorted(names) == [1, 2]
+    studio_json("export", *both, "--renumber-classes", "-o", tmp_path / "copy")
+    label_map = "".join((tmp_path / "copy" / "label_map.pbtxt").read_text().split())
+    assert label_map == 'item{id:1name:"cat"}item{id:2name:"ant"}'
     assert [names[each["category_id"]] + ".jpg" == files[each["image_id"]] for each in document["annotations"]] == [
         True
     ] * 2
@@ -133,3 +140,39 @@ def test_a_copy_of_two_layouts_reads_as_both_did(tmp_path):
     files = studio_json("export", tmp_path / "copy", "--to", "images", "-o", tmp_path / "out")["files"]
     assert [cv2.imread(file)[0, 0].tolist() for file in files] == [[30, 10, 200]] * 4
     assert len(list((tmp_path / "out" / "cat").iterdir())) == 4
+
+
+def test_classes_under_different_keys_clash_where_a_format_has_one_numbering(tmp_path):
+    both = classified(tmp_path / "a", ["cat", "dog"]), classified(tmp_path / "b", ["ant", "cat"], "--layout", "minimal")
+    outcome = studio("export", *both, "--to", "recordio", "-o", tmp_path / "out")
+    assert outcome.status == 2 and "class 0 is 'cat'" in outcome.err
+    result = studio_json("export", *both, "--to", "recordio", "--renumber-classes", "-o", tmp_path / "out")
+    assert sorted(recordio_labels(result["files"])) == [0, 0, 0, 0, 1, 1, 2, 2]
+    assert (tmp_path / "out" / "labels.txt").read_text().split() == ["0:cat", "1:dog", "2:ant"]
+
+
+@pytest.mark.parametrize("inner", ["", "train"])
+def test_datasets_without_a_manifest_go_by_their_own_class_files(tmp_path, inner):
+    for name, classes in (("a", "cat\ndog"), ("b", "ant\ncat")):
+        records = [picture(n) | {"label": n % 2} for n in range(4)]
+        write_records(tmp_path / "in" / name / inner / "x.tfrecord", records)
+        put(tmp_path / "in" / name / "labels.txt", classes)
+    files = studio_json("export", tmp_path / "in", "--to", "images", "-o", tmp_path / "images")["files"]
+    assert Counter(Path(each).parent.name for each in files) == {"cat": 4, "dog": 2, "ant": 2}
+    assert studio("export", tmp_path / "in", "-o", tmp_path / "out").status == 2
+
+
+def test_a_condition_on_clashing_numbers_gets_a_warning(tmp_path, clashing):
+    outcome = studio("export", *clashing, "--where", "label = 0", "--renumber-classes", "-o", tmp_path / "out")
+    assert "sees class numbers as stored" in outcome.err
+    studio_json("export", *clashing, "--where", "class = 'cat'", "--renumber-classes", "-o", tmp_path / "cats")
+    assert {studio_json("show", tmp_path / "cats", "--record", n)["labels"][0]["id"] for n in range(4)} == {0}
+
+
+def test_a_dataset_that_has_lost_every_shard_is_told(tmp_path):
+    for name in "ab":
+        put(tmp_path / name / "cat" / "a.png")
+        studio_json("build", "images", tmp_path / name, "-o", tmp_path / "all" / name)
+    shards(tmp_path / "all" / "a")[0].unlink()
+    assert [each["code"] for each in studio_json("check", tmp_path / "all")["findings"]] == ["missing-shard"]
+    assert "lists 1 shard, and none is there" in studio("info", tmp_path / "all" / "a").err

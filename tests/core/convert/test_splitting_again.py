@@ -60,3 +60,10 @@ def test_an_image_s_people_stay_together(tf, tmp_path):
     put(tmp_path / "source" / "a.json", coco(images, [{"id": 1, "name": "person"}]))
     train, test, _ = split_again(tf, tmp_path, "coco", NAME, "--layout", "hmr")
     assert (len(train), len(test)) == (21, 9) and not set(train) & set(test)
+
+
+def test_a_table_s_rows_are_not_grouped_by_a_column_of_names(tmp_path):
+    table = put(tmp_path / "t.csv", "filename,x\n" + "".join(f"{n % 2}.wav,{n}\n" for n in range(100)))
+    studio_json("build", "csv", table, "-o", tmp_path / "built")
+    studio_json("export", tmp_path / "built", "--split", "train=0.9,test=0.1", "-o", tmp_path / "out")
+    assert [each["records"] for each in studio_json("info", tmp_path / "out")["files"]] == [90, 10]

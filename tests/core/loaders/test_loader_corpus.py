@@ -13,4 +13,5 @@ DATASETS = [*sorted(CORPUS.glob("records/*")), *sorted(CORPUS.glob("made/*.*"))]
 @pytest.mark.parametrize("path", DATASETS, ids=lambda path: path.name)
 def test_corpus(child, path):
     plan = verify(child, path, limit=6)
-    assert not plan.notes or path.name == "od-roboflow"
+    # Some of these are a few shards of a larger set.
+    assert all("shards are there" in note for note in plan.notes) or path.name == "od-roboflow"

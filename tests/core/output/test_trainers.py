@@ -299,3 +299,13 @@ def test_the_config_names_single_files_in_a_folder_with_brackets(tf, tmp_path, t
     task = yaml.safe_load("\n".join(Built("coco", two_splits, tmp_path / "a[1]", *options).result["config"]))["task"]
     ids = [source_ids(tf, task[use]["input_path"]) for use in ("train_data", "validation_data")]
     assert (len(ids[0]), sorted(ids[0] + ids[1])) == (2, [7, 8, 30])
+
+
+@pytest.mark.parametrize("command", ["repair", "export", "export --split train=0.6,val=0.4"])
+@pytest.mark.parametrize(("trainer", "pattern"), [("hmr", "train_*"), ("object-detection", "train-*")])
+def test_a_copy_still_suits_the_trainer(tf, tmp_path, two_splits, command, trainer, pattern):
+    built = Built("coco", two_splits, tmp_path / "built", "--for", trainer).folder
+    studio_json(*command.split(), built, "-o", tmp_path / "copy")
+    assert len(read(tf, tmp_path / "copy" / pattern, hmr_spec(tf) if trainer == "hmr" else detection_spec(tf))) == 2
+    if trainer != "hmr":
+        assert (tmp_path / "copy" / "label_map.pbtxt").read_bytes() == (built / "label_map.pbtxt").read_bytes()
