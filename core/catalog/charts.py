@@ -16,7 +16,7 @@ from ..sample import Array
 from .catalog import Catalog
 from .conditions import any_fits
 from .features import MAX_LIST
-from .sql import AT_ONCE, Connection, each_row, literal, pieces, typed
+from .sql import AT_ONCE, Connection, each_row, literal, numbers_in, pieces, typed
 from .statistics import FeatureStatistics, number_text
 
 MAX_BARS = 40
@@ -171,14 +171,18 @@ def _finite(database: Connection, sources: Sequence[_Source]) -> Iterator[tuple[
     """Each source's place with some of its numbers, until all have been given."""
     longest = MAX_LIST if any(each.is_list for each in sources) else 1
     for place, piece in pieces(database, [each.sql for each in sources], longest):
-        values = (piece.flatten() if sources[place].is_list else piece).drop_null().to_numpy()
+        values = numbers_in(piece.flatten() if sources[place].is_list else piece)
         if len(values := values[np.isfinite(values)]):
             yield place, values.astype(np.float64 if values.dtype.kind == "f" else np.int64, copy=False)
 
 
 def _histograms(database: Connection, sources: Sequence[_Source]) -> list[Chart]:
+    """The values are needed twice, and are read again only when they are too many to keep."""
     ends: dict[int, tuple[Any, Any]] = {}
+    kept, total = [], 0
     for place, values in _finite(database, sources):
+        if (total := total + len(values)) <= _BATCH_VALUES:
+            kept.append((place, values))
         met = values.min().item(), values.max().item(), *ends.get(place, ())
         ends[place] = min(met), max(met)
     edges = {
@@ -188,7 +192,7 @@ def _histograms(database: Connection, sources: Sequence[_Source]) -> list[Chart]
         for place, (low, high) in ends.items()
     }
     counts = {place: np.zeros(len(each) - 1, np.int64) for place, each in edges.items()}
-    for place, values in _finite(database, sources):
+    for place, values in kept if total <= _BATCH_VALUES else _finite(database, sources):
         # The outer edges may lie past the largest integer.
         bins = np.array(edges[place][1:-1], values.dtype).searchsorted(values, side="right")
         counts[place] += np.bincount(bins, minlength=len(counts[place]))

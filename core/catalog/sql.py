@@ -20,6 +20,7 @@ import pyarrow as pa
 from ..run.jobs import Job
 from ..run.memory import release_freed_memory
 from ..run.workers import usable_cores
+from ..sample import Array
 
 AT_ONCE = 100
 """A query for each feature of a wide table would take too long, and one for all of them too much memory."""
@@ -99,8 +100,15 @@ def pieces(database: Connection, expressions: Sequence[str], longest: int = 1) -
     """
     for number, batch in enumerate(_listed([f"{each} AS x{place}" for place, each in enumerate(expressions)])):
         rows = max(_PIECE_VALUES // (longest * min(len(expressions), AT_ONCE)), 1024)
+        # `execute` would hold the whole result in memory.
         for piece in database.sql(f"SELECT {batch} FROM rows").to_arrow_reader(rows):
             yield from enumerate(piece.columns, number * AT_ONCE)
+
+
+def numbers_in(piece: pa.Array) -> Array:
+    """Those that are not NULL."""
+    numbers: Array = (piece.drop_null() if piece.null_count else piece).to_numpy()
+    return numbers
 
 
 def matches(

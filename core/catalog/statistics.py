@@ -12,7 +12,7 @@ import numpy as np
 from ..records.example import Kind
 from ..storage.files import format_bytes
 from .catalog import Catalog, FeatureColumn
-from .sql import Connection, pieces
+from .sql import Connection, numbers_in, pieces
 
 _COUNTED = ("length", "bytes", "min", "max", "sum", "non_finite")
 
@@ -92,7 +92,7 @@ def _totals(catalog: Catalog, database: Connection) -> dict[str, _Total]:
     wanted = (stored.column(name) for stored in variants for name in _COUNTED)
     columns, totals = list(filter(catalog.has, wanted)), defaultdict[str, _Total](_Total)
     for place, piece in pieces(database, columns):
-        if len(values := piece.drop_null().to_numpy()):
+        if len(values := numbers_in(piece)):
             total = totals[columns[place]]
             met = values.min().item(), values.max().item(), *total.ends
             total.count, total.ends = total.count + len(values), (min(met), max(met))

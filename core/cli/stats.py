@@ -31,7 +31,8 @@ def run(arguments: argparse.Namespace) -> int:
         job.begin("Counting")
         with catalog.connect(job, chosen) as database:
             found, overview = statistics_of(catalog, database), overview_charts(catalog, database)
-            charts = feature_charts(catalog, database, found.features.values())
+            charted = (each for each in found.features.values() if arguments.json or each.kind is Kind.BYTES)
+            charts = feature_charts(catalog, database, charted)
     for note in (*dataset.warnings(), *unseen):
         warn(note)
     if damaged := len(dataset) - catalog.records:
@@ -79,8 +80,8 @@ def _print(dataset: Dataset, found: Statistics, overview: list[Chart], charts: d
             print(f"{_LISTED[chart.topic]}: {_commonest(chart, _SHOWN)}")
     rows = [("feature", "type", "records", "length", "bytes", "values")]
     for key, each in found.features.items():
-        chart = charts[key]
-        values = _commonest(chart, 3) if each.kind is Kind.BYTES and chart.topic is Topic.VALUES else each.range_text()
+        chart = charts.get(key)
+        values = _commonest(chart, 3) if chart and chart.topic is Topic.VALUES else each.range_text()
         kinds = ", ".join(each.types)
         rows.append(
             (printable(key) or repr(key), kinds, f"{each.records:,}", each.length_text(), f"{each.share:.1%}", values)

@@ -199,19 +199,19 @@ def large_records(folder):
         yield _row(f"longest stall, {path.name}", result["late"]["opening"][1] * 1000, 250, " ms", opened)
 
 
-def _seconds(*arguments, folder):
+def _seconds(arguments, path, folder):
     with tempfile.TemporaryDirectory(dir=folder) as home:
         started = time.perf_counter()
-        command = [sys.executable, "-m", "tfrecord_studio.main", *arguments]
+        command = [sys.executable, "-m", "tfrecord_studio.main", *arguments.split(), path]
         subprocess.run(command, env=os.environ | {"TFRECORD_STUDIO_HOME": home}, capture_output=True, check=True)
         return time.perf_counter() - started
 
 
 def wide_tables(folder):
     """Whole commands on 200 rows of numbers, with their start and an empty cache. The median of three runs."""
-    for command in ("stats", "check"):
+    for command in ("stats", "stats --json", "check"):
         paths = [data_path(folder, f"columns-{count}") for count in (100, 1000)]
-        narrow, wide = (statistics.median(_seconds(command, path, folder=folder) for _ in range(3)) for path in paths)
+        narrow, wide = (statistics.median(_seconds(command, path, folder) for _ in range(3)) for path in paths)
         yield _row(f"{command}, 1,000 columns", wide, 5, " s", digits=1)
         yield _row(f"{command}, 1,000 columns over 100", wide / narrow, 4, "x", digits=1)
 

@@ -109,7 +109,9 @@ def test_derived_columns_of_detection_records(tmp_path):
     assert matching_in(catalog, "finding = 'duplicate'", Job()).numbers.tolist() == [2]
 
 
-def test_every_bar_leads_to_as_many_records_as_it_counts(tmp_path):
+@pytest.mark.parametrize("kept", [5, 1000])
+def test_every_bar_leads_to_as_many_records_as_it_counts(tmp_path, monkeypatch, kept):
+    monkeypatch.setattr("tfrecord_studio.core.catalog.charts._BATCH_VALUES", kept)
     extra = [{"f": n * 0.1 - 1, "big": 2**63 - 1 - n * 7, "tiny": 1e-30 * n, "same": 0.1} for n in range(21)]
     records = [classified(n, n % 3, 30 + n % 2) | each for n, each in enumerate(extra)]
     catalog = catalog_of(write_records(tmp_path / "a.tfrecord", records))
