@@ -164,9 +164,23 @@ def mask_values(picture: Picture) -> Array:
     return pixels_of(picture)[:, :, 0]
 
 
+def _first_gif_frame(data: bytes, gray: bool) -> Array | None:
+    """Blue first, with the background where it is transparent. OpenCV 4.11, which macOS has, reads no GIF."""
+    with suppress(_PILLOW_ERRORS), _opened(data) as image:
+        ground = image.crop((0, 0, 1, 1))
+        ground.putpixel((0, 0), image.info.get("background", 0))
+        rgba, behind = (np.asarray(each.convert("RGBA")) for each in (image, ground))
+        code = cv2.COLOR_RGBA2GRAY if gray else cv2.COLOR_RGBA2BGR
+        return cv2.cvtColor(np.where(rgba[:, :, 3:] > 0, rgba, behind), code)
+    return None
+
+
 def _imdecode(data: bytes, flags: int) -> Array:
     try:
-        pixels: Array | None = cv2.imdecode(np.frombuffer(data, np.uint8), flags)
+        if data[:4] == b"GIF8":
+            pixels = _first_gif_frame(data, gray=flags != cv2.IMREAD_UNCHANGED)
+        else:
+            pixels = cv2.imdecode(np.frombuffer(data, np.uint8), flags)
     except cv2.error:
         pixels = None
     if pixels is None:

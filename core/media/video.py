@@ -25,6 +25,7 @@ _READ_FAILURES = 1000
 _HELD_BACK = 16  # The most frames that H.264 and H.265 show ahead of one that was stored before them.
 _MATROSKA_HEADERS = 100  # More bytes than these between two packets were jumped over.
 _RARE = 2
+_THREADED_PYAV = 18
 
 
 @per_record
@@ -66,10 +67,12 @@ def read_video_header(path: Path) -> VideoHeader:
 
 def read_frames(path: Path, wanted: Callable[[int], bool] = lambda number: True) -> Iterator[Frame]:
     """The wanted frames in order, one in memory at a time. Raises when not one frame can be decoded."""
-    from av import FFmpegError
+    from av import FFmpegError, __version__
     from av.video.reformatter import VideoReformatter
 
     reformatter = VideoReformatter()
+    # The workers already fill the cores. The PyAV that macOS 13 can have starts no threads, and has no such argument.
+    single: dict[str, Any] = {"threads": 1} if int(__version__.partition(".")[0]) >= _THREADED_PYAV else {}
     for number, frame in enumerate(_frames_or_problems(path, _read_timeline(path))):
         if not wanted(number):
             continue
@@ -77,7 +80,7 @@ def read_frames(path: Path, wanted: Callable[[int], bool] = lambda number: True)
             yield Frame(number, None, frame)
             continue
         try:
-            pixels = reformatter.reformat(frame, format="bgr24", interpolation="BICUBIC", threads=1).to_ndarray()
+            pixels = reformatter.reformat(frame, format="bgr24", interpolation="BICUBIC", **single).to_ndarray()
         except FFmpegError:
             yield Frame(number, None, UNDECODABLE)
         else:

@@ -1,5 +1,6 @@
 """Small videos whose frames carry their own number."""
 
+import struct
 from fractions import Fraction
 
 import av
@@ -40,8 +41,6 @@ def encode_video(path, times, codec="libx264", turn=0, seconds_of_sound=0, **opt
         }
         stream = container.add_stream(codec, 25, settings, width=64, height=48)
         sound = container.add_stream("pcm_s16le", 8000, layout="mono") if seconds_of_sound else None
-        if turn:
-            stream.set_display_rotation(turn)
         for number, time in enumerate(times):
             frame = av.VideoFrame.from_ndarray(numbered_frame(number), "bgr24")
             frame.pts, frame.time_base = time, Fraction(1, 25)
@@ -51,6 +50,11 @@ def encode_video(path, times, codec="libx264", turn=0, seconds_of_sound=0, **opt
             silence = av.AudioFrame.from_ndarray(np.zeros((1, 8000 * seconds_of_sound), np.int16), "s16", "mono")
             silence.sample_rate, silence.pts = 8000, 0
             container.mux(sound.encode(silence))
+    if turn:
+        # The first rows of the matrix in the MP4's track header, in 16.16 fixed point.
+        data, (cos, sin) = bytearray(path.read_bytes()), (round(f(np.radians(turn))) << 16 for f in (np.cos, np.sin))
+        struct.pack_into(">5i", data, data.index(b"tkhd") + 44, cos, -sin, 0, sin, cos)
+        path.write_bytes(data)
     return path
 
 

@@ -1,5 +1,6 @@
 """Use the window as a person does."""
 
+import PySide6
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
@@ -14,9 +15,10 @@ PATIENCE = 1000 * PATIENCE_SECONDS
 def drop(window, *paths):
     data = QMimeData()
     data.setUrls([QUrl(path) if "://" in str(path) else QUrl.fromLocalFile(str(path)) for path in paths])
-    how = QPointF(300, 300), Qt.CopyAction, data, Qt.LeftButton, Qt.NoModifier
-    QApplication.sendEvent(window, QDragEnterEvent(*how))
-    QApplication.sendEvent(window, QDropEvent(*how))
+    how = Qt.CopyAction, data, Qt.LeftButton, Qt.NoModifier
+    point = QPointF if PySide6.__version_info__ >= (6, 12) else QPoint
+    QApplication.sendEvent(window, QDragEnterEvent(point(300, 300), *how))
+    QApplication.sendEvent(window, QDropEvent(QPointF(300, 300), *how))
 
 
 def is_busy(root):

@@ -13,7 +13,7 @@ from support.data import example, image_file, photo, write_records
 from tfrecord_studio.core.errors import MediaError
 from tfrecord_studio.core.formats.common.pictures import Target, conform_picture
 from tfrecord_studio.core.media import images
-from tfrecord_studio.core.media.images import picture_from_bytes, pixels_of, read_header
+from tfrecord_studio.core.media.images import decode_gray, picture_from_bytes, pixels_of, read_header
 from tfrecord_studio.core.run.jobs import Job
 
 JPEG, PNG = image_file(photo(31, 17)), image_file(photo(31, 17), "PNG")
@@ -123,3 +123,11 @@ def test_png_modes_are_pillows(colour, depth):
 def test_orientation(format):
     assert picture_from_bytes("image", turned(format)).orientation == 6
     assert picture_from_bytes("image", saved("RGB", format)).orientation == 1
+
+
+def test_a_gif_shows_its_background_where_it_is_transparent():
+    image = Image.fromarray(np.array([[0, 1, 2]], np.uint8))
+    image.putpalette([255, 0, 0, 0, 255, 0, 0, 0, 255])
+    image.save(file := io.BytesIO(), "GIF", transparency=1, background=2, optimize=False)
+    assert pixels_of(picture_from_bytes("", file.getvalue())).tolist() == [[[255, 0, 0], [0, 0, 255], [0, 0, 255]]]
+    assert decode_gray(file.getvalue()).tolist() == [[[76], [29], [29]]]

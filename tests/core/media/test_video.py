@@ -128,7 +128,9 @@ def test_frames_behind_a_hole_in_an_uneven_beat_are_left_out(tmp_path):
 def test_pixels_and_their_turn_are_as_opencv_gives_them(tmp_path, turn):
     path = encode_video(tmp_path / "a.mp4", range(3), turn=turn)
     capture = cv2.VideoCapture(str(path))
+    capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
     expected = [capture.read()[1] for _ in range(3)]
+    assert expected[0].shape == ((64, 48, 3) if turn % 180 else (48, 64, 3))
     np.testing.assert_allclose([frame.bgr for frame in read_frames(path)], expected, atol=3)
 
 

@@ -21,7 +21,7 @@ def settings():
     return (
         dict(os.environ), gc.get_threshold(), gc.isenabled(), sys.getswitchinterval(), sys.getrecursionlimit(),
         signal.getsignal(signal.SIGINT), csv.field_size_limit(), numpy.geterr(), PIL.Image.MAX_IMAGE_PIXELS,
-        cv2.getNumThreads(), cv2.utils.logging.getLogLevel(),
+        cv2.getNumThreads(), getattr(cv2.utils, "logging", cv2).getLogLevel(),
     )
 
 before = settings()

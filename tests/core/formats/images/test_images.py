@@ -174,6 +174,7 @@ def test_tensorflow_decodes_every_odd_image(tmp_path, tf, corpus, options):
             assert (height, width) == (each["image/height"], each["image/width"])
 
 
+@pytest.mark.skipif(cv2.__version__.startswith("4.11."), reason="this OpenCV refuses the PNG too, so it is listed")
 def test_damage_that_only_tensorflow_minds_is_mended_or_listed(tmp_path, tf):
     files = {"end.png": image_file(photo(), "PNG")[:-1] + b"x", "marker.jpg": JPEG[:-10] + b"\xff\x55" + JPEG[-8:]}
     for data in files.values():
