@@ -80,8 +80,8 @@ def _print(dataset: Dataset, found: Statistics, overview: list[Chart], charts: d
             print(f"{_LISTED[chart.topic]}: {_commonest(chart, _SHOWN)}")
     rows = [("feature", "type", "records", "length", "bytes", "values")]
     for key, each in found.features.items():
-        chart = charts.get(key)
-        values = _commonest(chart, 3) if chart and chart.topic is Topic.VALUES else each.range_text()
+        texts = charts.get(key)
+        values = _commonest(texts, 3) if texts and texts.topic is Topic.VALUES else each.range_text()
         kinds = ", ".join(each.types)
         rows.append(
             (printable(key) or repr(key), kinds, f"{each.records:,}", each.length_text(), f"{each.share:.1%}", values)

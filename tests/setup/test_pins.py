@@ -2,12 +2,16 @@ import ast
 import importlib.metadata
 import sys
 import tomllib
+from pathlib import Path
 
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from scripts.wheels import SYSTEMS
+# The checkout is not on the path, so that the tests import the package only by its installed name.
+with pytest.MonkeyPatch.context() as patch:
+    patch.syspath_prepend(Path(__file__).parents[2])
+    from scripts.wheels import SYSTEMS
 
 
 @pytest.fixture

@@ -77,9 +77,9 @@ def test_another_tool_s_manifest_and_list_are_not_replaced(tmp_path, photos):
 
 
 def test_a_file_with_other_bounds_is_not_read_through_the_old_index(tmp_path):
-    path = write_records(tmp_path / "a.tfrecord", [{"text": "x" * (5 + n % 2 * 20)} for n in range(100)])
+    path = write_records(tmp_path / "a.tfrecord", [{"text": "x" * (30_000 + n % 2 * 20)} for n in range(100)])
     assert not studio_json("check", path)["findings"]
-    replace_in_disguise(path, [{"text": "x" * (25 - n % 2 * 20)} for n in range(100)])
+    replace_in_disguise(path, [{"text": "x" * (30_020 - n % 2 * 20)} for n in range(100)])
     assert not studio_json("check", path)["findings"]
     assert studio_json("repair", path, "-o", tmp_path / "out")["written"] == 100
 

@@ -45,6 +45,13 @@ def test_image_folders_go_by_each_dataset_s_own_names(tmp_path, clashing):
     assert len(files) == 8 and all(file.name.startswith(file.parent.name) for file in files)
 
 
+def test_so_do_those_of_records_that_hold_only_numbers(tmp_path):
+    minimal = "--layout", "minimal"
+    both = classified(tmp_path / "a", ["cat", "dog"], *minimal), classified(tmp_path / "b", ["ant", "cat"], *minimal)
+    files = studio_json("export", *both, "--to", "images", "-o", tmp_path / "out")["files"]
+    assert Counter(Path(each).parent.name for each in files) == {"cat": 4, "dog": 2, "ant": 2}
+
+
 @pytest.mark.parametrize(
     "command", ["export", "export --to recordio", "export --to csv", "repair", "loader --for torch"]
 )
