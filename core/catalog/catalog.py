@@ -44,6 +44,8 @@ _DERIVED = {
     "people": ("people", "coalesce(people, 0)"),
     "visible_joints": ("visible", "coalesce(len(visible), 0)"),
     "visible": ("visible", "visible"),
+    "hidden": ("hidden", "hidden"),
+    "unlabelled": ("unlabelled", "unlabelled"),
 }
 # How DuckDB's versions pass on an error of Arrow's.
 _UNREADABLE = re.compile("arrow_scan|stream registered|IOError")

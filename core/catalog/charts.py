@@ -14,7 +14,7 @@ import numpy as np
 from ..records.example import Kind
 from ..sample import Array
 from .catalog import Catalog
-from .conditions import any_fits
+from .conditions import JOINT_STATES, any_fits
 from .features import MAX_LIST
 from .sql import AT_ONCE, Connection, each_row, literal, numbers_in, pieces, typed
 from .statistics import FeatureStatistics, number_text
@@ -53,6 +53,8 @@ class Bar:
     condition: str
     span: tuple[float, float] | None = None
     """Where it lies, on an axis of numbers."""
+    parts: tuple[str, ...] = ()
+    """A condition for each series, where `condition` does not cover them all."""
 
     @property
     def count(self) -> int:
@@ -277,9 +279,12 @@ def _image_sizes(catalog: Catalog, database: Connection) -> Chart:
 
 
 def _joints(catalog: Catalog, database: Connection) -> Chart:
-    states = ("visible", "hidden", "unlabelled")
     query = "SELECT x, count(*) FROM (SELECT unnest({}) AS x FROM rows) GROUP BY x"
-    counts = [dict(database.execute(query.format(state)).fetchall()) for state in states]
-    source = _Source.of(catalog, Topic.JOINTS, catalog.derived("visible"), True)
-    bars = tuple(Bar(name, tuple(each.get(name, 0) for each in counts), source.equals(name)) for name in catalog.joints)
-    return Chart(Topic.JOINTS, bars if any(counts) else (), states)
+    counts = [dict(database.execute(query.format(state)).fetchall()) for state in JOINT_STATES]
+    sources = [_Source.of(catalog, Topic.JOINTS, catalog.derived(state), True) for state in JOINT_STATES]
+
+    def bar(joint: str) -> Bar:
+        parts = tuple(each.equals(joint) for each in sources)
+        return Bar(joint, tuple(each.get(joint, 0) for each in counts), parts[0], parts=parts)
+
+    return Chart(Topic.JOINTS, tuple(map(bar, catalog.joints)) if any(counts) else (), JOINT_STATES)

@@ -12,8 +12,9 @@ from .sql import literal, typed
 
 _SIGNS = {"=": "=", "≠": "!=", "<": "<", "≤": "<=", ">": ">", "≥": ">="}
 OPERATORS = (*_SIGNS, "contains", "missing")
-_DERIVED_TEXT = ("shard", "split", "format", "class", "classes", "visible", "finding", "findings", "marked")
-_DERIVED_LISTS = ("labels", "classes", "box_sizes", "visible", "findings")
+JOINT_STATES = ("visible", "hidden", "unlabelled")
+_DERIVED_TEXT = ("shard", "split", "format", "class", "classes", *JOINT_STATES, "finding", "findings", "marked")
+_DERIVED_LISTS = ("labels", "classes", "box_sizes", *JOINT_STATES, "findings")
 
 
 def any_fits(name: str, is_list: bool, *tests: str) -> str:

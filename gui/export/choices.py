@@ -37,7 +37,6 @@ class RecordChoice(QGroupBox):
         heading = label(self.tr("Leave out records with these findings:"))
         choices = self.everything, self.filtered, self._filter_text, self.marked, self.unmarked
         column(self, *choices, heading, self.findings, margin=10, spacing=6)
-        self._was_filtered = False
         self.everything.setChecked(True)
         self.marked.toggled.connect(self._refresh)
         for signal in (session.grown, session.rows_changed, session.marks_changed):
@@ -82,11 +81,7 @@ class RecordChoice(QGroupBox):
         self.filtered.setEnabled(is_filtered and session.dataset.indexed)
         self.marked.setEnabled(marks > 0)
         self.unmarked.setEnabled(marks > 0 and not self.marked.isChecked())
-        can_filter = is_filtered and session.dataset.indexed
-        if can_filter != self._was_filtered:
-            self._was_filtered = can_filter
-            (self.filtered if can_filter else self.everything).setChecked(True)
-        if self.marked.isChecked() and not marks:
+        if any(each.isChecked() and not each.isEnabled() for each in (self.filtered, self.marked)):
             self.everything.setChecked(True)
 
 

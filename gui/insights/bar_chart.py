@@ -3,22 +3,30 @@
 from __future__ import annotations
 
 import html
-from itertools import cycle
+from dataclasses import replace
+from itertools import cycle, islice
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
-from ...core.catalog.charts import Bar, Chart
+from ...core.catalog.charts import Bar, Chart, Topic
 from ..runtime.plotting import pg
 from ..widgets.basics import ShrinkingLabel, column, described, keeping_arrows, label, row
 
 # Okabe and Ito's colours, which colour-blind people can tell apart.
 _COLOURS = ("#2f7fe0", "#e69f00", "#999999", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442")
+# On a picture, blue and orange are a joint's side.
+_JOINT_COLOURS = ("#009e73", "#8e44ad", "#b8b8b8")
 _PLOT_HEIGHT = 170
 _LABEL_WIDTH = 150
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
+
+
+def _colours_of(chart: Chart) -> list[str]:
+    colours = _JOINT_COLOURS if chart.topic is Topic.JOINTS else _COLOURS
+    return list(islice(cycle(colours), len(chart.series)))
 
 
 class BarPlot(pg.PlotWidget):  # type: ignore[misc]
@@ -26,12 +34,14 @@ class BarPlot(pg.PlotWidget):  # type: ignore[misc]
 
     pointed = Signal(object)
     """The `Bar` under the mouse or the keyboard's cursor, or None."""
-    chosen = Signal(object)
+    chosen = Signal(object, int)
+    """The `Bar`, and the place of the series whose part of it was meant."""
 
     def __init__(self) -> None:
         super().__init__(enableMenu=False)
         self.bars: tuple[Bar, ...] = ()
         self._spans = np.empty((0, 2))
+        self._ends = np.empty((0, 1))
         self._lying, self._top = False, 1.0
         self._current: int | None = None
         self._shade = pg.BarGraphItem(x0=[0], x1=[0], y0=[0], y1=[0], pen=(0, 0, 0, 0), brush=(128, 128, 128, 60))
@@ -57,10 +67,11 @@ class BarPlot(pg.PlotWidget):  # type: ignore[misc]
         counts *= np.maximum(1, self._top / 80 / np.maximum(totals, 1))[:, None]
         gap = np.diff(self._spans).ravel() * (0.14 if lying else 0.06)
         self.addItem(self._shade)
-        for index, (base, top) in enumerate(zip((counts.cumsum(1) - counts).T, counts.cumsum(1).T, strict=True)):
+        self._ends = counts.cumsum(1)
+        for colour, base, top in zip(_colours_of(chart), (self._ends - counts).T, self._ends.T, strict=True):
             corners = self._corners(self._spans[:, 0] + gap, self._spans[:, 1] - gap, base, top)
             if len(counts):
-                self.addItem(pg.BarGraphItem(**corners, pen=(0, 0, 0, 0), brush=_COLOURS[index % len(_COLOURS)]))
+                self.addItem(pg.BarGraphItem(**corners, pen=(0, 0, 0, 0), brush=colour))
         self._point_at(None)
         self._lay_out_axes(chart, shifted)
 
@@ -92,14 +103,24 @@ class BarPlot(pg.PlotWidget):  # type: ignore[misc]
             self.setRange(xRange=(low - spare, high + spare), yRange=(0, self._top), padding=0.01)
         self.getViewBox().invertY(self._lying)
 
-    def _index_at(self, event: QMouseEvent) -> int | None:
+    def _place_and_count(self, event: QMouseEvent) -> tuple[float, float]:
         point = self.getViewBox().mapSceneToView(self.mapToScene(event.position().toPoint()))
-        place = point.y() if self._lying else point.x()
+        return (point.y(), point.x()) if self._lying else (point.x(), point.y())
+
+    def _choose(self, index: int, count: float = 0) -> None:
+        """Beyond either end of a bar, the nearest part is meant."""
+        ends = self._ends[index]
+        part = min(ends.searchsorted(max(count, 0), "right"), ends.searchsorted(ends[-1]))
+        self.chosen.emit(self.bars[index], int(part))
+
+    def _index_at(self, event: QMouseEvent) -> int | None:
+        place, _ = self._place_and_count(event)
         inside = np.flatnonzero((self._spans[:, 0] <= place) & (place < self._spans[:, 1]))
         return int(inside[0]) if len(inside) else None
 
-    def centre_of(self, index: int) -> QPointF:
-        place, height = self._spans[index].mean(), self._top / 2
+    def centre_of(self, index: int, share: float = 0.5) -> QPointF:
+        """At this share of the way along the axis of counts."""
+        place, height = self._spans[index].mean(), self._top * share
         point = QPointF(height, place) if self._lying else QPointF(place, height)
         return QPointF(self.mapFromScene(self.getViewBox().mapViewToScene(point)))
 
@@ -117,7 +138,7 @@ class BarPlot(pg.PlotWidget):  # type: ignore[misc]
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (index := self._index_at(event)) is not None:
-            self.chosen.emit(self.bars[index])
+            self._choose(index, self._place_and_count(event)[1])
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         event.accept()
@@ -138,7 +159,7 @@ class BarPlot(pg.PlotWidget):  # type: ignore[misc]
         if self.bars and event.key() in _STEPS:
             self._point_at(((self._current or 0) + _STEPS[Qt.Key(event.key())]) % len(self.bars))
         elif self._current is not None and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
-            self.chosen.emit(self.bars[self._current])
+            self._choose(self._current)
         else:
             event.ignore()
 
@@ -159,7 +180,7 @@ class ChartCard(QFrame):
         self._legend.setWordWrap(True)
         self.plot = keeping_arrows(BarPlot())
         self.plot.pointed.connect(self._describe)
-        self.plot.chosen.connect(self.chosen)
+        self.plot.chosen.connect(self._choose)
         column(self, row(self.title, None, self.caption), self.plot, self._legend, margin=8)
 
     def show_chart(self, chart: Chart, title: str, series: tuple[str, ...]) -> None:
@@ -172,10 +193,15 @@ class ChartCard(QFrame):
         self.plot.show_chart(chart)
         swatches = (
             f"<nobr><span style='color:{colour}'>■</span> {html.escape(name[:40])}</nobr>"
-            for name, colour in zip(series, cycle(_COLOURS))
+            for name, colour in zip(series, _colours_of(chart), strict=True)
         )
         self._legend.setText(" &nbsp; ".join(swatches))
         self._legend.setVisible(len(series) > 1)
+
+    def _choose(self, bar: Bar, part: int) -> None:
+        if bar.parts:
+            bar = replace(bar, label=f"{bar.label}, {self._series[part]}", condition=bar.parts[part])
+        self.chosen.emit(bar)
 
     def _describe(self, bar: Bar | None) -> None:
         if bar is None:

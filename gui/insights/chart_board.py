@@ -113,7 +113,7 @@ class ChartBoard(QScrollArea):
             Topic.FORMATS: self.tr("Image format"),
             Topic.BOXES: self.tr("Boxes in a record"),
             Topic.BOX_SIZES: self.tr("Box size (√area in pixels)"),
-            Topic.JOINTS: self.tr("Visible joints"),
+            Topic.JOINTS: self.tr("Joints"),
             Topic.RECORD_BYTES: self.tr("Bytes in a record"),
             Topic.VALUES: self.tr("Values"),
             Topic.MEANS: self.tr("Mean in each record"),

@@ -268,6 +268,10 @@ There is no picture to show: {1}.</source>
       <translation>图像宽度</translation>
     </message>
     <message>
+      <source>Joints</source>
+      <translation>关键点</translation>
+    </message>
+    <message>
       <source>Mean in each record</source>
       <translation>每条记录的均值</translation>
     </message>
@@ -278,10 +282,6 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Values</source>
       <translation>值</translation>
-    </message>
-    <message>
-      <source>Visible joints</source>
-      <translation>可见关键点</translation>
     </message>
     <message>
       <source>hidden</source>

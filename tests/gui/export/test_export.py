@@ -37,6 +37,8 @@ def test_the_filtered_or_the_marked_records_go_out(window, qtbot, path):
     def written():
         return [json.loads(line)["n"] for line in run(qtbot, tab).files[0].read_text().splitlines()]
 
+    assert written() == list(range(10))
+    click(qtbot, tab.records.filtered)
     assert written() == [2, 4, 7]
     click(qtbot, tab.records.unmarked)
     assert written() == [2, 7]

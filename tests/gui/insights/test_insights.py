@@ -102,6 +102,19 @@ def test_sql_is_completed_and_a_mistake_explained(qtbot, window, session):
     assert panel.sql.toPlainText().endswith("lable = 1")
 
 
+@pytest.mark.parametrize(("share", "records"), [(0.2, [0, 3]), (0.6, [1]), (0.85, [2]), (0.99, [2])])
+def test_each_part_of_a_joint_s_bar_leads_to_its_own_records(qtbot, window, tmp_path, share, records):
+    def posed(number, flag):
+        lists = {"x": [0.3, 0.2, 0.6] * 2, "y": [0.2, 0.4, 0.6] * 2, "visibility": [flag, 2, 2] * 2}
+        return detected(number) | {f"image/object/keypoint/{key}": each for key, each in lists.items()}
+
+    poses = [posed(number, flag) for number, flag in enumerate([2, 1, 0, 2])]
+    open_dataset(qtbot, window, write_records(tmp_path / "a.tfrecord", poses))
+    plot = shown_tab(qtbot, window, "Statistics").overview.cards[Topic.JOINTS].plot
+    qtbot.mouseClick(plot.viewport(), Qt.LeftButton, pos=plot.centre_of(0, share).toPoint())
+    assert on_show(qtbot, window) == records
+
+
 def test_a_filter_says_what_it_cannot_see(qtbot, window, tmp_path):
     open_dataset(qtbot, window, write_records(tmp_path / "a.tfrecord", [{"x": each} for each in (1, 7, 9, "8")]))
     panel = sidebar(qtbot, window)
