@@ -24,8 +24,9 @@ from ..run.placement import Work, executor_for
 from ..schema.merging import Conflict, conflicts_in
 from ..schema.schema import Schema
 from ..schema.spec import Role
+from .copying import copy_plan
 from .renumbering import Renumbering
-from .resharding import Sharding, by_split, copy_plan, file_for_file, items_of, payloads_of, resharded
+from .resharding import Sharding, by_split, file_for_file, items_of, payloads_of, resharded
 from .selection import Selection, select
 
 TARGETS = (TFRECORD, *SINKS)
@@ -71,15 +72,22 @@ def export(
     return replace(result, notes=(*notes, *result.notes))
 
 
+def _reaches_output(conflict: Conflict, target: str) -> bool:
+    """Image folders go by class names, and all formats but TFRecord decode each record as its own dataset says."""
+    if conflict.of_classes:
+        return target != ImagesSink.kind or conflict.spec.role is Role.MASK
+    return target == TFRECORD
+
+
 def _to_renumber(schema: Schema, target: str, renumber: bool) -> list[Conflict]:
-    """Raises for the rest. Other formats decode each record as its own dataset says, and folders go by names."""
+    """Raises for a conflict that would reach the output, and that renumbering does not settle."""
     clashes = []
     for conflict in conflicts_in(schema, SINKS[target].pooled if target in SINKS else ()):
-        in_folders = target == ImagesSink.kind and conflict.spec.role is not Role.MASK
-        if conflict.of_classes and renumber and not in_folders:
-            clashes.append(conflict)
-        elif not in_folders if conflict.of_classes else target == TFRECORD:
+        if not _reaches_output(conflict, target):
+            continue
+        if not (conflict.of_classes and renumber):
             raise conflict.error()
+        clashes.append(conflict)
     return clashes
 
 

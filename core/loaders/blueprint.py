@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from pathlib import Path
 
 from ..errors import StudioError
 from ..records.dataset import Dataset, short_name
@@ -178,7 +177,7 @@ def signature(name: str, arguments: dict[str, object]) -> str:
 
 
 def _about_files(dataset: Dataset, survey: Survey) -> list[str]:
-    notes = [f"{quoted(Path(gap.path).name)}: {gap.cause}." for gap in dataset.gaps()]
+    notes = [f"{quoted(gap.path.name)}: {gap.cause}." for gap in dataset.gaps()]
     if not survey.complete:
         notes.append(f"The features are those of {survey.read:,} of the {dataset.sound_count:,} records.")
     if survey.strangers and survey.kind is not RecordKind.OTHER:

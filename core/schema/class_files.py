@@ -96,7 +96,7 @@ def with_classes_beside(probe: Probe, specs: Sequence[FeatureSpec], files: Seque
         semantic = spec.role is Role.MASK and not spec.instances
         if not (seen or spec.parts.get(Part.CLASS_ID) or (semantic and not labels)):
             continue
-        own = set(names.words(spec.parts.get(Part.CLASS_ID, spec.key)))
+        own = set(names.words(spec.class_key))
         for file in sorted(files, key=lambda each: -len(own.intersection(names.words(each.path.stem)) - _GENERAL)):
             # Of several labels, the file is for the one whose key its name is nearest to.
             if spec in labels and names.by_nearness(file.path.stem, [each.key for each in labels])[0] != spec.key:

@@ -85,5 +85,5 @@ def _clash(one: Mapping[int, str], other: Mapping[int, str], here: Path, there: 
 
 def merging_notes(schema: Schema) -> list[str]:
     """For those who only look, and so need not be refused."""
-    conflicts = list({each.spec.key: each for each in conflicts_in(schema)}.values())
+    conflicts = {each.spec.key: each for each in conflicts_in(schema)}.values()
     return [f"Each dataset is read in its own way, and they disagree: {each.cause}." for each in conflicts]

@@ -87,12 +87,14 @@ class Schema:
         overrides = remembered(dataset) if overrides is None else overrides
         members, groups = [], datasets_in(dataset)
         for shards, folders in groups:
-            manifest = dataset.manifests[path] if (path := shards[0].file.manifest) else None
+            manifest = None
+            if path := shards[0].file.manifest:
+                # Its readings are tried here, where an error in one can name the file.
+                with naming(path):
+                    with_manifest({}, manifest := dataset.manifests[path])
             payloads = first_payloads(shards, job or Job())
             examples = [parse(payload) for payload in payloads]
             others = [each for each, parsed in zip(payloads, examples, strict=True) if parsed.kind is RecordKind.OTHER]
-            with naming(path) if path else contextlib.nullcontext():
-                with_manifest({}, manifest or Manifest(True, {}))
             members.append(cls(examples, manifest, overrides, folders, others))
             members[-1].place = shards[0].file.path.parent
         if len(members) == 1:
