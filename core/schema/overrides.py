@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import logging
 import os
@@ -14,7 +13,7 @@ from typing import Any, TypeAlias
 from ..errors import StudioError, naming
 from ..records.dataset import Dataset
 from ..storage.files import replacing
-from ..storage.home import settings_folder
+from ..storage.home import name_for, settings_folder
 from ..storage.text import read_text
 from .spec import FeatureSpec, Role
 from .spec_json import with_fields
@@ -81,12 +80,8 @@ def _stores(dataset: Dataset) -> dict[Path, list[str]]:
     for shard in dataset.shards:
         folders.setdefault(shard.file.path.parent, {})[_SHARD_NUMBER.sub("*", shard.file.path.name)] = None
     return {
-        settings_folder() / "overrides" / f"{_digest(folder)}.json": list(names) for folder, names in folders.items()
+        settings_folder() / "overrides" / f"{name_for(folder)}.json": list(names) for folder, names in folders.items()
     }
-
-
-def _digest(folder: Path) -> str:
-    return hashlib.sha256(os.fsencode(os.path.realpath(folder))).hexdigest()[:32]
 
 
 def _read_store(store: Path) -> dict[str, Overrides]:

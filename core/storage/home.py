@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -22,5 +23,14 @@ def settings_folder() -> Path:
     return _folder("settings", platformdirs.user_config_path)
 
 
+def data_folder() -> Path:
+    return _folder("data", platformdirs.user_data_path)
+
+
 def log_folder() -> Path:
     return _folder("log", platformdirs.user_log_path)
+
+
+def name_for(*paths: Path) -> str:
+    """For what we keep about these files or folders of the user's."""
+    return hashlib.sha256(os.fsencode("\0".join(map(os.path.realpath, paths)))).hexdigest()[:32]

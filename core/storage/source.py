@@ -32,6 +32,9 @@ class ByteSource(Protocol):
     def size(self) -> int: ...
 
     @property
+    def modified_ns(self) -> int: ...
+
+    @property
     def version(self) -> tuple[object, ...]:
         """Differs between files, and after any change. Cached facts about the file are keyed by its `repr`."""
 

@@ -1,0 +1,1 @@
+"""What a user has noted about records, and where that is kept."""
