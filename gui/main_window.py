@@ -23,7 +23,7 @@ from .widgets.basics import column
 from .widgets.tab_order import next_tab_stop
 
 if TYPE_CHECKING:
-    from .browser.browser import Browser
+    from .shell.browser import Browser
     from .wizard.wizard import Wizard
 
 APP_NAME = "TFRecord Studio"
@@ -55,7 +55,6 @@ class MainWindow(QMainWindow):
         column(centre, self.banner, self.screens, spacing=0)
         self.setCentralWidget(centre)
         self._asked: list[str] = []
-        self._resume_at: int | None = None
         self._reopening = False
         self._opening = Task(self)
         self._opening.succeeded.connect(self._on_examined)
@@ -71,14 +70,12 @@ class MainWindow(QMainWindow):
     def open_paths(self, paths: Sequence[str | Path]) -> None:
         """Whatever is on show stays until the new dataset has opened."""
         asked = self._asked = [str(path) for path in paths]
-        self._resume_at = None
         self._opening.start(lambda job: examine(asked, job))
         self._slow.start()
 
     def reload(self) -> None:
         if self.browser is not None:
             self.open_paths(self.browser.session.paths)
-            self._resume_at = self.browser.session.current
 
     def reopen(self) -> None:
         self._reopening = True
@@ -123,16 +120,16 @@ class MainWindow(QMainWindow):
         if isinstance(found, Source):
             self.show_wizard(found.path)
             return
-        from .browser.browser import Browser
         from .session import Session
+        from .shell.browser import Browser
 
         session = Session(found.paths, found.dataset, found.schema)
         session.open_requested.connect(self._open_path)
-        browser = Browser(session, self._resume_at)
-        browser.reload_requested.connect(self.reload)
+        browser = Browser(session)
+        browser.banner.reload_requested.connect(self.reload)
         self._replace_browser(browser)
         self._show_home()
-        session.start()
+        browser.start()
         add_recent(found.paths)
         if self.wizard is not None and self.wizard.building:
             self.banner.say(self.tr("Your build goes on."), action=(self.tr("Show it"), self._return_to_build))

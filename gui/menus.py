@@ -18,7 +18,7 @@ from .preferences.theme import Theme, choose_theme, chosen_theme
 from .runtime.task import Task
 from .start.screen import recent_title
 from .widgets.banner import Banner, Tone
-from .widgets.basics import action
+from .widgets.basics import action, literal_title
 from .widgets.dialogs import ask_files, ask_folder
 from .widgets.key_list import show_key_list
 
@@ -148,6 +148,6 @@ class Menus(QObject):
     def _fill_recent(self) -> None:
         self._recent.clear()
         for paths in recent():
-            item = self._recent.addAction(recent_title(paths).replace("&", "&&"))
+            item = self._recent.addAction(literal_title(recent_title(paths)))
             item.triggered.connect(lambda _=False, chosen=paths: self.open_requested.emit(chosen))
         self._recent.setEnabled(not self._recent.isEmpty())

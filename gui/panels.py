@@ -5,14 +5,14 @@ from __future__ import annotations
 import importlib
 from dataclasses import dataclass
 
-from PySide6.QtCore import QT_TRANSLATE_NOOP, QCoreApplication
+from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from ...core.run.jobs import going_first
-from ..runtime.libraries import PLOTS, TABLES, Libraries
-from ..session import Session
-from ..widgets.basics import column
+from ..core.run.jobs import going_first
+from .runtime.libraries import Libraries
+from .session import Session
+from .widgets.basics import column
 
 
 @dataclass(frozen=True)
@@ -25,28 +25,13 @@ class Panel:
     libraries: tuple[str, ...] = ()
 
 
-# Beside Browse.
-TABS: tuple[Panel, ...] = (
-    Panel(QT_TRANSLATE_NOOP("Panel", "Statistics"), "insights.statistics_tab", "StatisticsTab", PLOTS + TABLES),
-    Panel(QT_TRANSLATE_NOOP("Panel", "Health"), "insights.health_tab", "HealthTab", TABLES),
-    Panel(QT_TRANSLATE_NOOP("Panel", "Parser"), "insights.parser_tab", "ParserTab", TABLES),
-    Panel(QT_TRANSLATE_NOOP("Panel", "Code"), "code.tab", "CodeTab"),
-    Panel(QT_TRANSLATE_NOOP("Panel", "Export"), "export.tab", "ExportTab"),
-)
-# Beside Features, to the right of the picture.
-SIDE_PANELS: tuple[Panel, ...] = (Panel(QT_TRANSLATE_NOOP("Panel", "Meaning"), "meaning.panel", "MeaningPanel"),)
-# In the sidebar that the Filter button opens.
-FILTER_PANELS: tuple[Panel, ...] = (
-    Panel(QT_TRANSLATE_NOOP("Panel", "Filter"), "insights.filter_panel", "FilterPanel", TABLES),
-)
-
-
 class LazyPanel(QWidget):
     def __init__(self, panel: Panel, session: Session) -> None:
         super().__init__()
         self.title = QCoreApplication.translate("Panel", str(panel.title))
         self.widget: QWidget | None = None
         self._panel, self._session = panel, session
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._libraries = Libraries(self)
         self._libraries.succeeded.connect(self._build)
         self._libraries.failed.connect(session.failed)
@@ -57,7 +42,7 @@ class LazyPanel(QWidget):
 
     def _build(self) -> None:
         if self.widget is None and self._libraries.have(self._panel.libraries):
-            module = importlib.import_module(f"..{self._panel.module}", __package__)
+            module = importlib.import_module(f".{self._panel.module}", __package__)
             self.widget = widget = getattr(module, self._panel.widget)(self._session)
             column(self, widget)
             widget.show()

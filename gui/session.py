@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Any, TypeVar
 
 import numpy as np
@@ -28,17 +29,36 @@ class Shown:
     error: StudioError | None = None
 
 
+class Move(IntEnum):
+    """Where the user is taken when other records come to be on show. Of two that are due, the greater wins."""
+
+    NOWHERE = 0
+    """The user changed no filter. A record that has gone gives way to its successor."""
+    ALONG = 1
+    """To the current record's new place, or else to the top."""
+    TO_TOP = 2
+
+
+def as_array(numbers: range | Array) -> Array:
+    return np.arange(numbers.start, numbers.stop) if isinstance(numbers, range) else numbers
+
+
 class Session(QObject):
     grown = Signal()
     """Indexing has found more records."""
     indexed = Signal()
     rows_changed = Signal()
+    items_changed = Signal()
     current_changed = Signal()
+    moved = Signal()
+    """The current record should be brought into sight."""
     content_shown = Signal(object)
     """The current record's `Content`, or None when it cannot be read."""
-    revealed = Signal()
+    travelled = Signal()
+    """The user has gone to a record, or changed the filter."""
+    revealed = Signal(bool)
+    """Browse should come to the front: the current record if true, and else the overview."""
     schema_changed = Signal()
-    marks_changed = Signal()
     went_stale = Signal(object)
     """The `FileChangedError`."""
     failed = Signal(object)
@@ -51,19 +71,27 @@ class Session(QObject):
         self.schema = schema
         self.contents = Contents(dataset, schema)
         self.rows: range | Array = range(0)
+        """The records that the filter and the split leave, in the order in which they are shown."""
+        self.items: range | Array = self.rows
+        """The record of each tile. While objects are shown, a record may have several, or none."""
+        self.places: Array | None = None
+        """For each tile, its object's place in the record. None while tiles are records."""
+        self.shows_objects = False
         self.split: str | None = None
         self.filter: Array | None = None
-        self.filter_description = ""
-        self.marked: set[int] = set()
         self.current: int | None = None
+        self.place: int | None = None
         self.position: int | None = None
-        """The current record's place in `rows`, when it is among them."""
+        """The current record's tile among `items`, when it is among them."""
         self.highlighted_key = ""
         self.shown: Shown | None = None
         self.progress: Progress | None = Progress()
         """Of indexing; None once that has ended."""
         self.stale = False
         self._count = 0
+        self._move = Move.NOWHERE
+        self._awaited_at: int | None = None
+        self.awaited: tuple[int, int | None] | None = None
         self._shared: dict[object, Any] = {}
         self._indexing, self._loading, self._watching = Task(self), Task(self), Task(self)
         self._indexing.updated.connect(self._on_progress)
@@ -85,50 +113,86 @@ class Session(QObject):
         made: T = self._shared[kind]
         return made
 
-    def set_filter(self, numbers: Array | None, description: str = "") -> None:
-        self.filter, self.filter_description = numbers, description
-        self._change_rows()
+    def set_filter(self, numbers: Array | None, move: Move = Move.ALONG) -> None:
+        self.filter = numbers
+        self._change_rows(move)
 
-    def set_split(self, split: str | None) -> None:
+    def set_split(self, split: str | None, move: Move = Move.ALONG) -> None:
         self.split = split
-        self._change_rows()
+        self._change_rows(move)
+
+    def show_objects(self, shown: bool) -> None:
+        """While they are shown, `set_objects` must follow each change of the rows."""
+        if shown != self.shows_objects:
+            self.shows_objects, self._move = shown, max(self._move, Move.ALONG)
+            if not shown:
+                self._change_items(self.rows, None)
+
+    def set_objects(self, numbers: Array, places: Array) -> None:
+        self._change_items(numbers, places)
+
+    def resume_at(self, number: int, place: int | None = None) -> None:
+        """Go there whenever that tile turns up, as indexing and filters catch up, until the user goes elsewhere."""
+        self.awaited = number, place
+        self._go_to_awaited()
 
     def set_schema(self, schema: Schema) -> None:
         self.schema, self.contents = schema, Contents(self.dataset, schema)
         self.schema_changed.emit()
         self._load()
 
-    def toggle_mark(self, number: int) -> None:
-        self.marked ^= {number}
-        self.marks_changed.emit()
+    def item(self, position: int) -> tuple[int, int | None]:
+        return int(self.items[position]), None if self.places is None else int(self.places[position])
 
     def go_to_row(self, position: int) -> None:
-        if len(self.rows):
-            position = min(max(position, 0), len(self.rows) - 1)
-            self._set_current(int(self.rows[position]), position)
+        self._stop_waiting()
+        self._go_to_row(position)
 
     def step(self, amount: int) -> None:
         self.go_to_row(0 if self.position is None else self.position + amount)
 
     def go_to(self, number: int, key: str = "") -> None:
         """Any record can be shown, also one that the filter leaves out."""
+        self._stop_waiting()
         self._set_current(int(number), self._position_of(int(number)), key)
+        self.moved.emit()
 
     def reveal(self, number: int, key: str = "") -> None:
         self.go_to(number, key)
-        self.revealed.emit()
+        self.revealed.emit(True)
 
-    def _position_of(self, number: int | None) -> int | None:
+    def _stop_waiting(self) -> None:
+        self.awaited = None
+        self.travelled.emit()
+
+    def _go_to_row(self, position: int) -> None:
+        if len(self.items):
+            position = min(max(position, 0), len(self.items) - 1)
+            self._set_current(int(self.items[position]), position)
+            self.moved.emit()
+
+    def _go_to_awaited(self) -> bool:
+        position = None if self.awaited is None else self._position_of(*self.awaited)
+        if position is not None and position != self._awaited_at:
+            self._go_to_row(position)
+        elif position is not None:
+            self._set_current(int(self.items[position]), position)
+        self._awaited_at = position
+        return position is not None
+
+    def _position_of(self, number: int | None, place: int | None = None) -> int | None:
+        """Of that object, or else of the record's first tile."""
         if number is None:
             return None
-        if isinstance(self.rows, range):
-            return self.rows.index(number) if number in self.rows else None
-        places = np.flatnonzero(self.rows == number)
-        return int(places[0]) if len(places) else None
+        if isinstance(self.items, range):
+            return self.items.index(number) if number in self.items else None
+        positions: list[int] = np.flatnonzero(self.items == number).tolist()
+        return next((each for each in positions if self.item(each)[1] == place), positions[0] if positions else None)
 
     def _set_current(self, number: int | None, position: int | None, key: str = "") -> None:
-        unchanged = (number, key) == (self.current, self.highlighted_key)
-        self.current, self.position, self.highlighted_key = number, position, key
+        state = number, None if position is None else self.item(position)[1], key
+        unchanged = state == (self.current, self.place, self.highlighted_key)
+        (self.current, self.place, self.highlighted_key), self.position = state, position
         self.current_changed.emit()
         if not unchanged:
             self._load()
@@ -147,17 +211,36 @@ class Session(QObject):
     def _update_rows(self) -> None:
         self._count = len(self.dataset)
         self.rows = self._rows()
-        if self.current is None:
-            self.go_to_row(0)
+        if not self.shows_objects:
+            self.items = self.rows
+        awaited = self.awaited is not None and self.awaited[0] != self.current
+        if not (awaited and self._go_to_awaited()) and self.current is None:
+            self._go_to_row(0)
 
-    def _change_rows(self) -> None:
-        self.rows = self._rows()
-        self.position = self._position_of(self.current)
+    def _change_rows(self, move: Move) -> None:
+        self.rows, self._move = self._rows(), max(self._move, move)
+        if move is not Move.NOWHERE:
+            self._stop_waiting()
+        if not self.shows_objects:
+            self._change_items(self.rows, None)
         self.rows_changed.emit()
-        if len(self.rows):
-            self.go_to_row(self.position or 0)
-        else:
+
+    def _change_items(self, items: range | Array, places: Array | None) -> None:
+        before, move, self._move = self.position, self._move, Move.NOWHERE
+        self.items, self.places = items, places
+        self.position = position = self._position_of(self.current, self.place)
+        self.items_changed.emit()
+        if self._go_to_awaited():
+            return
+        if move is Move.NOWHERE and self.current is not None and (position is not None or before is None):
+            self._set_current(self.current, position, self.highlighted_key)
+        elif move is Move.ALONG and position is not None:
+            self._set_current(self.current, position, self.highlighted_key)
+            self.moved.emit()
+        elif not len(items):
             self._set_current(None, None)
+        else:
+            self._go_to_row((before or 0) if move is Move.NOWHERE else 0)
 
     def _on_progress(self, update: Update) -> None:
         self.progress = update.progress
@@ -193,6 +276,15 @@ class Session(QObject):
         if isinstance(shown.error, FileChangedError):
             self._on_failure(Failure.of(shown.error))
 
+    def note_failure(self, failure: Failure) -> None:
+        """Of work on the dataset. A file that has changed is told of once, with the offer to reload."""
+        if not isinstance(failure.error, FileChangedError):
+            self.failed.emit(failure)
+        elif not self.stale:
+            self.stale = True
+            self._watch.stop()
+            self.went_stale.emit(failure.error)
+
     def _look_for_changes(self) -> None:
         dataset = self.dataset
         self._watching.start_next(lambda job: dataset.check_unchanged())
@@ -201,9 +293,4 @@ class Session(QObject):
         if self.sender() is self._indexing:
             self.progress = None
             self.grown.emit()
-        if not isinstance(failure.error, FileChangedError):
-            self.failed.emit(failure)
-        elif not self.stale:
-            self.stale = True
-            self._watch.stop()
-            self.went_stale.emit(failure.error)
+        self.note_failure(failure)

@@ -2,6 +2,8 @@
 import sys
 from pathlib import Path
 
+from PyInstaller.utils.hooks import collect_data_files
+
 package = Path("tfrecord_studio")
 # Commands are imported by name, which PyInstaller cannot see.
 modules = [
@@ -12,8 +14,8 @@ modules = [
 analysis = Analysis(
     [str(package / "main.py")],
     pathex=["."],
-    hiddenimports=[*modules, "tfrecord_studio.resources"],
-    datas=[(str(package / "resources"), "tfrecord_studio/resources")],
+    hiddenimports=[*modules, "tfrecord_studio.resources", "lucide.data"],
+    datas=[(str(package / "resources"), "tfrecord_studio/resources"), *collect_data_files("lucide")],
     excludes=["tensorflow", "keras", "h5py", "torch", "dask", "distributed", "tkinter", "pytest", "mypy", "hypothesis"],
 )
 archive = PYZ(analysis.pure)

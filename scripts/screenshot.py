@@ -17,7 +17,7 @@ from tfrecord_studio.core.run.jobs import Job
 from tfrecord_studio.gui.main_window import MainWindow
 from tfrecord_studio.gui.preferences.theme import Theme, choose_theme
 from tfrecord_studio.gui.runtime.lifetime import Collector, dispose
-from tfrecord_studio.gui.runtime.task import Task
+from tfrecord_studio.gui.runtime.task import is_busy
 
 TARGET = Path(__file__).resolve().parents[1] / "docs" / "screenshot.png"
 SIZE = 1200, 700
@@ -31,7 +31,7 @@ def settle(window: QWidget) -> None:
         loop = QEventLoop()
         QTimer.singleShot(50, loop.quit)
         loop.exec()
-        quiet = 0 if any(task.running for task in window.findChildren(Task)) else quiet + 1
+        quiet = 0 if is_busy(window) else quiet + 1
 
 
 def photograph(dataset: Path) -> Image.Image:

@@ -10,7 +10,7 @@ from os import PathLike
 import numpy as np
 
 from ..errors import StudioError
-from ..records.dataset import Dataset
+from ..records.dataset import Dataset, short_name
 from ..storage.files import counted
 
 
@@ -199,6 +199,8 @@ class Finding:
     """Only for a whole file. `place_of` gives any finding's."""
     doubtful: bool = False
     """It rests on a guess at the feature's meaning. If many records have it, the guess is what is wrong."""
+    twin: int | None = None
+    """The record that this one repeats. The message ends with its `name_in_file`."""
 
     @property
     def text(self) -> str:
@@ -207,6 +209,11 @@ class Finding:
         if not self.key or name in self.message:
             return self.message
         return f"{self.key if self.key.isprintable() else name}: {self.message}"
+
+
+def name_in_file(dataset: Dataset, number: int) -> str:
+    shard, local = dataset.locate(number)
+    return f"record {local:,}" + (f" of {short_name(shard.file.path, dataset)}" if len(dataset.shards) > 1 else "")
 
 
 def place_of(finding: Finding, dataset: Dataset | None) -> tuple[str, int | None]:
@@ -229,25 +236,38 @@ class Findings:
                     ranks[each.code],
                     -1 if each.number is None else each.number,
                     texts.setdefault((each.message, each.key, str(each.file)), len(texts)),
+                    -1 if each.twin is None else each.twin,
                 )
                 for each in findings
             ),
-            np.dtype((np.int64, 3)),
+            np.dtype((np.int64, 4)),
         )
         self._texts = list(texts)
-        self.ranks, self.numbers, self._text_numbers = rows[np.lexsort((rows[:, 1], rows[:, 0]))].T.copy()
+        self.ranks, self.numbers, self._text_numbers, self._twins = rows[np.lexsort((rows[:, 1], rows[:, 0]))].T.copy()
         """Each one's place in CODES, and its record or else -1."""
+        self._by_record = np.argsort(self.numbers, kind="stable")
+        self._ascending = self.numbers[self._by_record]
 
     def __len__(self) -> int:
         return len(self.ranks)
 
     def __getitem__(self, index: int) -> Finding:
         message, key, file = self._texts[self._text_numbers[index]]
-        number = int(self.numbers[index])
-        return Finding(CODES[self.ranks[index]], message, None if number < 0 else number, key, file)
+        number, twin = (int(each[index]) if each[index] >= 0 else None for each in (self.numbers, self._twins))
+        return Finding(CODES[self.ranks[index]], message, number, key, file, twin=twin)
 
     def __iter__(self) -> Iterator[Finding]:
         return map(self.__getitem__, range(len(self)))
+
+    def of(self, number: int) -> list[Finding]:
+        """The gravest first."""
+        start, stop = self._ascending.searchsorted((number, number + 1))
+        return [self[index] for index in self._by_record[start:stop].tolist()]
+
+    def repeating(self, number: int) -> Sequence[int]:
+        """The positions of the findings that have this record for their twin."""
+        positions: list[int] = np.flatnonzero(self._twins == number).tolist()
+        return positions
 
     def about_files(self) -> list[Finding]:
         return [self[index] for index in np.flatnonzero(self.numbers < 0).tolist()]

@@ -1,22 +1,25 @@
-"""Findings as columns that a condition can use."""
+"""Findings and tags as columns that a condition can use."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import pyarrow as pa
 
 from ..catalog.catalog import Catalog
-from ..catalog.query import Query, SideTable, blind_spots, marks_table, select, tidied, uses
+from ..catalog.query import Query, SideTable, blind_spots, select, tags_table, tidied, uses
 from ..catalog.sql import literal
+from ..review.tag_store import TagStore
+from ..review.tags import Tags
 from ..run.jobs import Job
 from ..sample import Array
 from .findings import CODES, Findings, unknown_code
 from .health import check_catalog
 
 _COMPARED_CODE = re.compile(r"""("?#?\bfindings?"?)\s*(?:==?|!=|<>|,)\s*'([^']*)'""", re.IGNORECASE)
+_COMPARED_TAG = re.compile(r"""("?#?\btags"?)\s*,\s*'((?:[^']|'')*)'""", re.IGNORECASE)
 _CODES = f"[{', '.join(literal(str(code)) for code in CODES)}]"
 _COLUMNS = {
     "finding": f"{_CODES}[list_min(listed) + 1]",
@@ -34,11 +37,20 @@ def matching_in(catalog: Catalog, condition: str, job: Job) -> Matches:
     """The sound records that match, in ascending order. Runs the health check if the condition needs it."""
     query = Query(tidied(condition))
     findings = check_catalog(catalog, job).findings if uses(catalog, query, *_COLUMNS) else None
-    return matching(catalog, query, job, findings)
+    if not uses(catalog, query, "tags", "marked"):
+        return matching(catalog, query, job, findings)
+    found = TagStore(catalog.dataset).read()
+    numbers, notes = matching(catalog, query, job, findings, found.tags)
+    unused = [
+        f"No record has the tag {name!r}." + (f" The tags are {', '.join(found.tags)}." if found.tags else "")
+        for column, text in _COMPARED_TAG.findall(query.condition)
+        if (name := text.replace("''", "'")) not in found.tags and uses(catalog, Query(column), "tags")
+    ]
+    return Matches(numbers, [*filter(None, [found.note()]), *unused, *notes])
 
 
 def matching(
-    catalog: Catalog, query: Query, job: Job, findings: Findings | None = None, marked: Collection[int] = ()
+    catalog: Catalog, query: Query, job: Job, findings: Findings | None = None, tags: Tags | None = None
 ) -> Matches:
     """In the query's order."""
     for name, code in _COMPARED_CODE.findall(query.condition):
@@ -46,5 +58,5 @@ def matching(
             raise unknown_code(code)
     findings = findings or Findings()
     found = SideTable(pa.table({"record": findings.numbers, "value": findings.ranks}), _COLUMNS)
-    numbers = select(catalog, query, job, [found, marks_table(marked)])
+    numbers = select(catalog, query, job, [found, tags_table(tags or Tags())])
     return Matches(numbers, blind_spots(catalog, query.condition, job))

@@ -41,6 +41,7 @@ _DERIVED = {
     "classes": ("classes", "classes"),
     "boxes": ("boxes", "coalesce(boxes, 0)"),
     "box_sizes": ("box_sizes", "box_sizes"),
+    "object_classes": ("object_classes", "object_classes"),
     "people": ("people", "coalesce(people, 0)"),
     "visible_joints": ("visible", "coalesce(len(visible), 0)"),
     "visible": ("visible", "visible"),
@@ -54,7 +55,7 @@ _SMALL_BYTES = 8 << 20
 # The columns of a wider table are each allowed as much as these are.
 _NARROW = 2000
 # These come from outside the scan, and are joined on by `selection`.
-JOINED = ("finding", "findings", "marked")
+JOINED = ("finding", "findings", "tags", "marked")
 
 
 class CacheEmptiedError(StudioError):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -13,6 +13,7 @@ import numpy as np
 
 from ..records.example import Kind
 from ..sample import Array
+from ..schema.spec import JOINT_COLUMNS, FeatureSpec, Order, Part, Role
 from .catalog import Catalog
 from .conditions import JOINT_STATES, any_fits
 from .features import MAX_LIST
@@ -25,6 +26,9 @@ _SHORT_TEXT_BYTES = 200
 # Arrow reads ahead of a slow query without bound, so all of a feature's values can come to lie in memory.
 _MAX_LISTED_VALUES = 30_000_000
 _BATCH_VALUES = 1 << 20
+# A list of no more numbers than this in every record is taken for a point, a size or the like.
+_MAX_PLACES = 4
+_LOCATING = (Role.BOXES, Role.JOINTS, Role.JOINTS_3D)
 
 
 class Topic(StrEnum):
@@ -68,6 +72,8 @@ class Chart:
     series: tuple[str, ...] = ("",)
     left_out: int = 0
     """How many rarer values have no bar."""
+    part: str = ""
+    """Which of a feature's numbers it counts, such as x, where it does not count them all."""
 
 
 @dataclass(frozen=True)
@@ -76,13 +82,19 @@ class _Source:
     sql: str
     name: str
     is_list: bool
+    cut: str = ""
+    """In a user's SQL, the part of the list that `sql` stands for."""
+
+    @property
+    def column(self) -> str:
+        return self.cut or typed(self.name)
 
     @classmethod
     def of(cls, catalog: Catalog, topic: Topic, name: str, is_list: bool = False) -> _Source:
         return cls(topic, catalog.columns[name], name, is_list)
 
     def equals(self, value: str | float) -> str:
-        name = typed(self.name)
+        name = self.column
         return f"list_contains({name}, {literal(value)})" if self.is_list else f"{name} = {literal(value)}"
 
 
@@ -146,6 +158,43 @@ def _batches(plans: Iterable[_Plan]) -> Iterator[list[_Plan]]:
         batch.append(plan)
     if batch:
         yield batch
+
+
+def part_charts(catalog: Catalog, database: Connection, found: FeatureStatistics) -> list[Chart]:
+    """A chart for each kind of number in a list that mixes several, such as x and y. For other features, none."""
+    source = _plan(catalog, found).source
+    if source.topic is not Topic.VALUES or found.kind is Kind.BYTES or not source.is_list:
+        return []
+    cuts = _cuts(catalog.schema.specs, found)
+    sources = [
+        _Source(Topic.VALUES, cut.format(source.sql), source.name, True, cut.format(typed(source.name)))
+        for cut in cuts.values()
+    ]
+    return [replace(chart, part=part) for part, chart in zip(cuts, _histograms(database, sources), strict=True)]
+
+
+def _cuts(specs: Sequence[FeatureSpec], found: FeatureStatistics) -> dict[str, str]:
+    """For each kind of number, the SQL that takes those from a list `{0}`."""
+    spec = next((each for each in specs if found.key in each.all_keys and each.role in _LOCATING), None)
+    if spec is None:
+        short = found.min_length == found.max_length and (found.max_length or 0) <= _MAX_PLACES
+        return {f"[{n}]": f"{{0}}[{n}:{n}]" for n in range(1, (found.max_length or 0) + 1)} if short else {}
+    part = next((part for part, key in spec.parts.items() if key == found.key != spec.key), None)
+    if part in (Part.FACE, Part.TOES):
+        columns, planar = JOINT_COLUMNS[Order.XYV], True
+    elif part is Part.CAMERA:
+        columns, planar = ("focal length", "x", "y"), False
+    elif part is Part.ORIGIN:
+        columns, planar = JOINT_COLUMNS[Order.XY], False
+    elif part is not None or spec.parts.keys() & {Part.Y, Part.YMIN}:
+        return {}
+    else:
+        columns, planar = ("x", "y", "z") if spec.role is Role.JOINTS_3D else spec.columns, spec.planar
+    count, frames = len(columns), (found.sequence or spec.per_frame)
+    if planar and frames:
+        return {}  # Where one frame's numbers end is not in the table.
+    place = f"(place - 1) * {count} // len({{0}})" if planar else f"(place - 1) % {count}"
+    return {name: f"list_filter({{0}}, lambda x, place: {place} = {n})" for n, name in enumerate(columns)}
 
 
 def length_chart(catalog: Catalog, database: Connection, key: str) -> Chart:
@@ -215,7 +264,7 @@ def _bars(source: _Source, edges: Sequence[float], counts: Array, are_few: bool)
     for (start, end), count in zip(pairwise(edges), counts.tolist(), strict=True):
         if not are_few:
             label = f"{number_text(start)} … {number_text(end - 1 if isinstance(end, int) else end)}"
-            condition = any_fits(source.name, source.is_list, f">= {literal(start)}", f"< {literal(end)}")
+            condition = any_fits(source.column, source.is_list, f">= {literal(start)}", f"< {literal(end)}")
             yield Bar(label, (count,), condition, (start, end))
         elif count:
             yield Bar(number_text(start), (count,), source.equals(start), (start - 0.5, start + 0.5))

@@ -12,6 +12,7 @@ import pyarrow as pa
 from ..errors import MediaError
 from ..media.header import ImageHeader
 from ..media.images import read_header
+from ..pose.objects import objects_of
 from ..records.example import Kind, parse
 from ..records.record_set import Block
 from ..sample import Label, Sample, Visibility
@@ -25,7 +26,8 @@ _PICTURE = {"width": pa.int32(), "height": pa.int32(), "channels": pa.int32(), "
 _CLASSES = {"labels": pa.list_(pa.int64()), "classes": _NAMES}
 _BOXES = {"boxes": pa.int32(), "box_sizes": pa.list_(pa.float32())}
 _JOINTS = {"people": pa.int32(), "visible": _NAMES, "hidden": _NAMES, "unlabelled": _NAMES}
-_TYPES = _PICTURE | _CLASSES | _BOXES | _JOINTS
+_OBJECTS = {"object_classes": _NAMES}
+_TYPES = _PICTURE | _CLASSES | _BOXES | _JOINTS | _OBJECTS
 _Arrays = dict[str, pa.Array]
 
 
@@ -52,7 +54,13 @@ def meaning_arrays(
         arrays |= _encoded_pictures(images[0], parsed, len(block))
     if labels and not boxes:
         arrays |= _single_labels(labels[0], parsed, len(block))
-    groups = (_PICTURE, images), (_CLASSES, labels or boxes), (_BOXES, boxes), (_JOINTS, poses)
+    groups = (
+        (_PICTURE, images),
+        (_CLASSES, labels or boxes),
+        (_BOXES, boxes),
+        (_JOINTS, poses),
+        (_OBJECTS, boxes or poses),
+    )
     wanted = [name for group, present in groups if present for name in group if name not in arrays]
     if wanted:
         measured = {spec.image for spec in (*boxes, *poses)}
@@ -75,6 +83,7 @@ def _row(sample: Sample, joints: dict[str, None]) -> dict[str, object]:
         "boxes": len(corners),
         "box_sizes": [math.sqrt(abs((x1 - x0) * (y1 - y0))) for x0, y0, x1, y1 in corners],
         "people": len(sample.poses),
+        "object_classes": [each.name for each in objects_of(sample)],
     }
     states: dict[int, list[str]] = {state: [] for state in Visibility}
     for pose in sample.poses:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import duckdb
@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from ..errors import StudioError
 from ..records.example import Kind
+from ..review.tags import MARKED, NO_RECORDS, Tags
 from ..run.jobs import Job
 from ..sample import Array
 from ..storage.files import counted, format_bytes
@@ -43,9 +44,13 @@ class SideTable:
     """SQL for each column that it adds. `listed` is a record's values, or NULL when it has none."""
 
 
-def marks_table(marked: Collection[int]) -> SideTable:
-    numbers = pa.array(marked, pa.int64())
-    return SideTable(pa.table({"record": numbers, "value": numbers}), {"marked": "listed IS NOT NULL"})
+def tags_table(tags: Tags) -> SideTable:
+    records = np.concatenate([NO_RECORDS, *(tags[name] for name in tags)])
+    places = np.repeat(np.arange(len(tags)), [len(tags[name]) for name in tags])
+    names = f"[{', '.join(map(literal, tags))}]::VARCHAR[]"
+    listed = f"list_transform(list_sort(coalesce(listed, [])), lambda place: ({names})[place + 1])"
+    columns = {"tags": listed, "marked": f"list_contains({listed}, {literal(MARKED)})"}
+    return SideTable(pa.table({"record": records, "value": places}), columns)
 
 
 def tidied(condition: str) -> str:

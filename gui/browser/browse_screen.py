@@ -1,115 +1,77 @@
-"""Many records on the left, and the current one on the right."""
+"""The Browse screen: the overview, or one record."""
 
 from __future__ import annotations
 
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
+from typing import TYPE_CHECKING
 
-from ...core.records.example import RecordKind
-from ...core.schema.schema import Content
-from ...core.schema.spec import Role
-from ..preferences.settings import recall, remember
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from ...core.review.tags import NO_RECORDS
+from ...core.run.jobs import going_first
+from ...core.sample import Array
+from ..selection import Selection
 from ..session import Session
-from ..views.picture_controls import slider
-from ..views.record_pane import RecordPane
-from ..views.view import RecordView
-from ..widgets.basics import column, described, keeping_arrows, row
-from .grid import Grid
+from ..tags.menu import TagMenu
+from ..tags.tagging import Tagging
+from ..views.overlay_menu import OverlayMenu
+from ..widgets.basics import MenuButton, action, row
 from .navigator import Navigator
-from .panels import SIDE_PANELS, LazyPanel
-from .record_table import RecordTable
+from .overview import Mode, Overview
 
-_GRID, _TABLE = range(2)
+if TYPE_CHECKING:
+    from .record_page import RecordPage
 
 
-class BrowseTab(QSplitter):
+class BrowseScreen(QStackedWidget):
+    """Its `controls` are for the status bar."""
+
+    page_changed = Signal()
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        size = recall("thumbnail size", 128)
-        self.size_slider = slider(self.tr("Thumbnail size"), self.tr("The size of the thumbnails"), 56, 360, size)
-        self.size_slider.setMaximumWidth(140)
-        self.grid, self.table = Grid(session, self.size_slider.value()), RecordTable(session)
-        self.size_slider.valueChanged.connect(self._on_size)
-        self.overview = QStackedWidget()
-        self.overview.addWidget(self.grid)
-        self.overview.addWidget(self.table)
-        self.modes = keeping_arrows(
-            described(QTabBar(), self.tr("Overview"), self.tr("Show records as pictures or rows"))
-        )
-        self.modes.setDrawBase(False)
-        self.modes.addTab(self.tr("Grid"))
-        self.modes.addTab(self.tr("Table"))
-        self.modes.currentChanged.connect(self._on_mode)
-        self.navigator, self.pane = Navigator(session), RecordPane()
+        self.record: RecordPage | None = None
+        self.overlays, self.tag_menu = OverlayMenu(self), TagMenu(self, session.shared(Tagging), self._targets)
+        self.overview = Overview(session, self.overlays, self.tag_menu)
+        self.addWidget(self.overview)
+        self.navigator = Navigator(session)
         self.navigator.jumped.connect(self.setFocus)
-        self.pane.view_made.connect(self._on_view_made)
-        for panel in SIDE_PANELS:
-            lazy = LazyPanel(panel, session)
-            self.pane.side.addTab(lazy, lazy.title)
+        tip = self.tr("Tag records, and save or load tags")
+        self.tag_button = MenuButton(self.tag_menu, "tag", self.tr("Tags"), f"{tip} (T)", titled=True)
+        self.tag_button.setAutoRaise(True)
+        action(self, "", tip, self.tag_button.open_menu, "T")
+        self.controls = QWidget()
+        self.controls.setLayout(row(self.overview.size_slider, self.tag_button, self.navigator))
+        self.overview.mode_changed.connect(self._on_page)
+        self._on_page()
 
-        left, right = QWidget(), QWidget()
-        column(left, row(self.modes, None, self.size_slider), self.overview)
-        column(right, self.navigator, self.pane).setStretchFactor(self.pane, 1)
-        self.addWidget(left)
-        self.addWidget(right)
-        self.setContentsMargins(6, 6, 6, 6)
-        self.setHandleWidth(8)
-        self.pane.setHandleWidth(8)
-        self.setCollapsible(1, False)
-        self.splitterMoved.connect(self._remember_sizes)
-        self.pane.splitterMoved.connect(self._remember_sizes)
-        session.content_shown.connect(self._show)
-        session.indexed.connect(self._say_if_empty)
-        session.rows_changed.connect(self._say_if_empty)
-        session.schema_changed.connect(self._choose_mode)
-        self.pane.show_message(self.tr("Reading…"))
-        self._on_mode(_GRID)
-        self._choose_mode()
+    @property
+    def shows_record(self) -> bool:
+        return self.currentWidget() is not self.overview
 
-    def _choose_mode(self) -> None:
-        schema = self._session.schema
-        pictorial = {Role.IMAGE, Role.MASK, Role.BOXES, Role.JOINTS} & {each.role for each in schema.specs}
-        self.modes.setCurrentIndex(_GRID if pictorial or schema.kind is RecordKind.OTHER else _TABLE)
+    def show_page(self, record: bool) -> None:
+        if record and self.record is None:
+            with going_first():
+                from .record_page import RecordPage
 
-    def _on_mode(self, mode: int) -> None:
-        self.size_slider.setVisible(mode == _GRID)
-        sizes: list[int] = recall(f"browse sizes/{mode}", [])
-        if len(sizes) != 4 or not all(isinstance(size, int) for size in sizes):
-            sizes = [400, 860, 560, 300] if mode == _GRID else [560, 700, 420, 280]
-        self.setSizes(sizes[:2])
-        self.pane.setSizes(sizes[2:])
-        self.overview.setCurrentIndex(mode)
-        self.setFocusProxy(self.grid if mode == _GRID else self.table)
+                self.record = RecordPage(self._session, self.overlays, self.tag_menu)
+                self.addWidget(self.record)
+        if self.record is not None:
+            self.record.back.setText(self.tr("Table" if self.overview.mode is Mode.TABLE else "Grid"))
+        self.setCurrentWidget(self.record if record and self.record else self.overview)
+        self._on_page()
+        self.setFocus()
 
-    def _remember_sizes(self) -> None:
-        remember(f"browse sizes/{self.modes.currentIndex()}", self.sizes() + self.pane.sizes())
+    def _on_page(self) -> None:
+        self.setFocusProxy(self.currentWidget() or self.overview)
+        self.overview.size_slider.setHidden(self.shows_record or self.overview.mode is Mode.TABLE)
+        self.page_changed.emit()
 
-    def _on_size(self, size: int) -> None:
-        self.grid.set_size(size)
-        remember("thumbnail size", size)
-
-    def _on_view_made(self, view: RecordView) -> None:
-        if hasattr(view, "look_changed"):
-            view.look_changed.connect(self.grid.set_look)
-
-    def _show(self, content: Content | None) -> None:
-        shown = self._session.shown
-        if content is not None:
-            self.pane.show_content(content, self._session.highlighted_key)
-        elif shown is not None:
-            self.pane.show_message(self.tr("Record {0:,} cannot be read.\n\n{1}").format(shown.number, shown.error))
-        else:
-            self._say_if_empty()
-
-    def _say_if_empty(self) -> None:
-        session = self._session
-        if session.current is not None or len(session.rows):
-            return
-        if session.progress is not None:
-            self.pane.show_message(self.tr("Reading…"))
-        elif len(session.dataset):
-            self.pane.show_message(self.tr("No record matches."))
-        else:
-            self.pane.show_message(
-                self.tr("There are no records here. The writer may have stopped before it wrote any.")
-            )
+    def _targets(self) -> Array:
+        """The selection, or else the current record, which is also all that an open record stands for."""
+        selected, current = self._session.shared(Selection).numbers, self._session.current
+        if len(selected) and not self.shows_record:
+            return selected
+        return NO_RECORDS if current is None else np.array([current])

@@ -16,22 +16,29 @@ from ..runtime.task import Task
 from ..session import Session
 
 T = TypeVar("T")
+Item = tuple[int, int | None]
+"""A record's number, and the place of one of its objects or None."""
 log = logging.getLogger(__name__)
 
 
 class RowLoader(QObject, Generic[T]):
-    """`make` turns a record, or the reason why it cannot be read, into an entry. It runs on another thread."""
+    """`make` turns a record, or the reason why it cannot be read, and an object's place into an entry.
+
+    It runs on another thread.
+    """
 
     loaded = Signal()
 
-    def __init__(self, parent: QObject, session: Session, make: Callable[[Content | str], T], capacity: int) -> None:
+    def __init__(
+        self, parent: QObject, session: Session, make: Callable[[Content | str, int | None], T], capacity: int
+    ) -> None:
         super().__init__(parent)
         self._session = session
         self._make = make
         self._capacity = capacity
-        self._entries: OrderedDict[int, tuple[int, T]] = OrderedDict()
+        self._entries: OrderedDict[Item, tuple[int, T]] = OrderedDict()
         self._edition = 0
-        self._asked: set[int] = set()
+        self._asked: set[Item] = set()
         self._task = Task(self)
         self._task.updated.connect(self._on_update)
         session.schema_changed.connect(self.refresh)
@@ -39,11 +46,11 @@ class RowLoader(QObject, Generic[T]):
     def __len__(self) -> int:
         return len(self._entries)
 
-    def get(self, number: int) -> T | None:
+    def get(self, number: int, place: int | None = None) -> T | None:
         """An outdated entry is given until its successor arrives, so that nothing flickers."""
-        return self._entries[number][1] if number in self._entries else None
+        return self._entries.get((number, place), (0, None))[1]
 
-    def reconfigure(self, make: Callable[[Content | str], T], capacity: int) -> None:
+    def reconfigure(self, make: Callable[[Content | str, int | None], T], capacity: int) -> None:
         self._make, self._capacity = make, capacity
         self.refresh()
 
@@ -52,29 +59,29 @@ class RowLoader(QObject, Generic[T]):
         self._asked = set()
         self.loaded.emit()
 
-    def want(self, numbers: Iterable[int]) -> None:
-        wanted = [int(number) for number in numbers]
-        for number in self._entries.keys() & wanted:
-            self._entries.move_to_end(number)
+    def want(self, items: Iterable[Item]) -> None:
+        wanted = list(items)
+        for item in self._entries.keys() & wanted:
+            self._entries.move_to_end(item)
         while len(self._entries) > max(self._capacity, len(wanted)):
             self._entries.popitem(last=False)
-        missing = [number for number in wanted if self._entries.get(number, (None,))[0] != self._edition]
+        missing = [item for item in wanted if self._entries.get(item, (None,))[0] != self._edition]
         if not missing or (self._task.running and self._asked.issuperset(missing)):
             return
         self._asked = set(missing)
         dataset, contents, make, edition = self._session.dataset, self._session.contents, self._make, self._edition
 
         def load(job: Job) -> None:
-            for number in missing:
+            for number, place in missing:
                 try:
-                    entry = make(contents.of(number))
+                    entry = make(contents.of(number), place)
                 except StudioError as error:
-                    entry = make(error.cause)
+                    entry = make(error.cause, place)
                 except Exception as error:
                     # One odd record must not leave all the others blank.
                     log.exception("Record %d of %s", number, dataset.name)
-                    entry = make(f"{type(error).__name__}: {error}")
-                job.emit((number, (edition, entry)))
+                    entry = make(f"{type(error).__name__}: {error}", place)
+                job.emit(((number, place), (edition, entry)))
 
         self._task.cancel()
         self._task.start_next(load)

@@ -1,4 +1,4 @@
-"""Step, jump and mark."""
+"""Step and jump from record to record."""
 
 from __future__ import annotations
 
@@ -6,86 +6,107 @@ import random
 import re
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from ...core.storage.files import format_bytes
-from ..session import Session
-from ..widgets.basics import ShrinkingLabel, action, described, row, tool_button
+from ...core.sample import Array
+from ..insights.state import Insights
+from ..session import Session, as_array
+from ..tags.tagging import Tagging
+from ..widgets.basics import action, described, row, tool_button
 
 
 class Navigator(QWidget):
     jumped = Signal()
+    said = Signal(str)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.field = described(
-            QLineEdit(), self.tr("Record number"), self.tr("Type a record's number, counted from 0 (Ctrl+G)")
-        )
+        tip = self.tr("Type a record's number, counted from 0 (Ctrl+G)")
+        self.field = described(QLineEdit(), self.tr("Record number"), tip)
         self.field.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 10))
+        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 11))
+        self.field.setStyleSheet("padding: 1px")
         self.field.returnPressed.connect(self._jump)
-        self.place = ShrinkingLabel(muted=True)
-        self.back = tool_button(action(self, "◀", self.tr("Previous record"), partial(session.step, -1), "Left"))
-        self.forward = tool_button(action(self, "▶", self.tr("Next record"), partial(session.step, 1), "Right"))
+        self.field.installEventFilter(self)
+        back = action(self, "", self.tr("Previous record"), partial(session.step, -1), "Left")
+        forward = action(self, "", self.tr("Next record"), partial(session.step, 1), "Right")
         for modifier, amount in (("Shift", 10), ("Ctrl", 100)):
-            action(
-                self, "", self.tr("{0} records back").format(amount), partial(session.step, -amount), f"{modifier}+Left"
-            )
-            action(
-                self, "", self.tr("{0} records on").format(amount), partial(session.step, amount), f"{modifier}+Right"
-            )
+            for text, key, sign in ((self.tr("{0} records back"), "Left", -1), (self.tr("{0} records on"), "Right", 1)):
+                action(self, "", text.format(amount), partial(session.step, sign * amount), f"{modifier}+{key}")
         action(self, "", self.tr("First record"), partial(session.go_to_row, 0), "Home")
-        action(self, "", self.tr("Last record"), lambda: session.go_to_row(len(session.rows) - 1), "End")
+        action(self, "", self.tr("Last record"), lambda: session.go_to_row(len(session.items) - 1), "End")
         action(self, "", self.tr("Jump to a record"), self._ask, "Ctrl+G")
-        self.random = tool_button(action(self, self.tr("Random"), self.tr("Show a random record"), self._random, "R"))
-        self.mark = action(
-            self, self.tr("Mark"), self.tr("Mark this record, to export it or leave it out"), self._mark, "M"
-        )
-        self.mark.setCheckable(True)
-        layout = row(self.back, self.field, self.forward, self.random, tool_button(self.mark), self.place, spacing=3)
-        layout.setStretchFactor(self.place, 1)
-        self.setLayout(layout)
+        action(self, "", self.tr("Next record with a finding"), partial(self._go_to_finding, 1), "J")
+        action(self, "", self.tr("Previous record with a finding"), partial(self._go_to_finding, -1), "Shift+J")
+        action(self, "", self.tr("Next record with a tag"), partial(self._go_to_tag, 1), "K")
+        action(self, "", self.tr("Previous record with a tag"), partial(self._go_to_tag, -1), "Shift+K")
+        anywhere = action(self, "", self.tr("Show a random record"), self._random, "R")
+        buttons = tool_button(back, "chevron-left"), self.field, tool_button(forward, "chevron-right")
+        self.setLayout(row(*buttons, tool_button(anywhere, "shuffle"), spacing=2))
         session.current_changed.connect(self._show_current)
-        session.marks_changed.connect(self._show_current)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Esc leaves the field, and nothing more."""
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            event.accept()
+            if event.type() == QEvent.Type.KeyPress:
+                self.jumped.emit()
+            return True
+        if event.type() == QEvent.Type.FocusOut:
+            self.field.setModified(False)
+            self._show_current()
+        return False
 
     def _ask(self) -> None:
         self.field.setFocus()
         self.field.selectAll()
 
     def _jump(self) -> None:
-        digits, count = re.sub(r"[\s,_#]", "", self.field.text()), len(self._session.dataset)
+        session = self._session
+        digits, count = re.sub(r"[\s,_#]", "", self.field.text()), len(session.dataset)
         if digits.isdecimal() and int(digits[:30]) < count:
-            self._session.go_to(int(digits))
+            session.go_to(int(digits))
             self.jumped.emit()
+            if session.position is None:  # It has no tile.
+                session.revealed.emit(True)
         else:
             self.field.selectAll()
-            indexing = self._session.progress is not None
-            text = (
-                self.tr("Records 0 to {0:,} are indexed so far.")
-                if indexing
-                else self.tr("Records are numbered 0 to {0:,}.")
+            text = self.tr(
+                "Records are numbered 0 to {0:,}."
+                if session.progress is None
+                else "Records 0 to {0:,} are indexed so far."
             )
-            self.place.setText(text.format(max(count - 1, 0)))
+            self.said.emit(text.format(max(count - 1, 0)))
 
     def _random(self) -> None:
-        count, position = len(self._session.rows), self._session.position or 0
+        count, position = len(self._session.items), self._session.position or 0
         if count > 1:
             self._session.go_to_row((position + random.randrange(1, count)) % count)
 
-    def _mark(self) -> None:
-        if self._session.current is not None:
-            self._session.toggle_mark(self._session.current)
-        self._show_current()
+    def _go_to_finding(self, direction: int) -> None:
+        insights = self._session.shared(Insights)
+        if not self._go_among(insights.findings.numbers, direction):
+            insights.check_now()
+            self.said.emit(self.tr("No record on show has a finding." if insights.checked else "No findings so far."))
+
+    def _go_to_tag(self, direction: int) -> None:
+        if not self._go_among(self._session.shared(Tagging).tags.tagged(), direction):
+            self.said.emit(self.tr("No record on show has a tag."))
+
+    def _go_among(self, numbers: Array, direction: int) -> bool:
+        """To the nearest tile of one of these records, round the end if need be. Whether there is any."""
+        session = self._session
+        positions = np.flatnonzero(np.isin(as_array(session.items), numbers, kind="table"))
+        if len(positions):
+            here = -1 if session.position is None else session.position
+            place = positions.searchsorted(here, "right") if direction > 0 else positions.searchsorted(here) - 1
+            session.go_to_row(int(positions[place % len(positions)]))
+        return len(positions) > 0
 
     def _show_current(self) -> None:
-        session, number = self._session, self._session.current
-        self.field.setText("" if number is None else str(number))
-        self.mark.setChecked(number in session.marked)
-        if number is None:
-            self.place.setText("")
-            return
-        shard, local = session.dataset.locate(number)
-        text = self.tr("{0}, record {1:,}, {2}").format(shard.file.path.name, local, format_bytes(shard.size_of(local)))
-        self.place.setText(text if session.position is not None else self.tr("{0} (outside the filter)").format(text))
+        if not (self.field.hasFocus() and self.field.isModified()):
+            self.field.setText("" if self._session.current is None else str(self._session.current))

@@ -28,6 +28,7 @@ from ...core.loaders.options import (
 from ...core.loaders.survey import Survey, take_survey
 from ...core.records.record_file import Compression
 from ...core.run.jobs import Update
+from ..look.tokens import GAP, MARGIN
 from ..runtime.task import Failure, Task
 from ..session import Session
 from ..widgets import dialogs
@@ -70,10 +71,10 @@ class CodeTab(QWidget):
         self.progress.setFixedHeight(6)
         self.progress.hide()
         side = QWidget()
-        side.setFixedWidth(310)
+        side.setFixedWidth(290)
         hint = label(tr("These choices become the defaults of the module's arguments."), wrap=True, muted=True)
         buttons = self.run_button, self.progress, row(self.copy_button, self.save_button), self.index_button
-        column(side, self.form, hint, *buttons, None, margin=12, spacing=10)
+        column(side, self.form, hint, *buttons, None, spacing=GAP)
 
         self.module = described(CodeView(), tr("Module"), tr("A Python module that needs nothing of this app"))
         self.description = described(CodeView(), tr("Description"), tr("For the tfrecord package's TFRecordDataset"))
@@ -89,7 +90,7 @@ class CodeTab(QWidget):
         self.banner = Banner()
         main = QWidget()
         column(main, self.banner, self.pages)
-        column(self, row(side, main, spacing=0))
+        column(self, row(side, main, spacing=2 * MARGIN), margin=MARGIN)
 
         self.form.changed.connect(self._write)
         self._spec.succeeded.connect(self._on_survey)

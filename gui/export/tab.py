@@ -1,4 +1,4 @@
-"""The Export tab: choose, run, and see what was left out."""
+"""The Export screen: choose, run, and see what was left out."""
 
 from __future__ import annotations
 
@@ -22,6 +22,8 @@ from ...core.formats.tfrecord import TFRECORD
 from ...core.output.runner import Result
 from ...core.records.manifest import REJECTED_NAME
 from ...core.run.jobs import UPDATE_INTERVAL, Job, Update
+from ..insights.numbering import place_in_file
+from ..look.tokens import GAP, MARGIN
 from ..preferences.language import translated
 from ..runtime.task import Failure, Task
 from ..session import Session
@@ -51,19 +53,21 @@ class ExportTab(QWidget):
         self._stage = ShrinkingLabel()
         self.banner = Banner()
         self.lost = described(QTreeWidget(), self.tr("Left out"), self.tr("What is not in the output, and why"))
-        self.lost.setHeaderLabels([self.tr("Left out of"), self.tr("Record"), self.tr("Reason")])
+        self.lost.setHeaderLabels([self.tr("Record"), self.tr("File"), self.tr("Reason")])
         self.lost.setRootIsDecorated(False)
-        self.lost.setMaximumHeight(130)
         self.lost.hide()
 
-        choices = row(self.records, self.output, spacing=12)
+        choices = row(self.records, self.output, spacing=MARGIN)
         choices.setStretch(0, 1)
         choices.setStretch(1, 1)
         caption = label(self.tr("To the folder"))
         caption.setBuddy(self.folder)
         place = row(caption, self.folder, self._choose_button, self.start_button, self.cancel_button)
-        layout = column(self, choices, place, self.bar, self._stage, self.banner, self.lost, margin=12, spacing=8)
-        layout.setStretch(0, 1)
+        layout = column(
+            self, choices, place, self.bar, self._stage, self.banner, self.lost, None, margin=MARGIN, spacing=GAP
+        )
+        layout.insertSpacing(1, GAP)
+        layout.setStretchFactor(self.lost, 100)
 
         self.folder.returnPressed.connect(self._start)
         self.output.form.fields[TARGET.name].changed.connect(self._suggest_folder)
@@ -106,6 +110,9 @@ class ExportTab(QWidget):
         self.lost.hide()
         if not self.folder.text().strip():
             self.banner.say(self.tr("Choose a folder to write to."), Tone.ERROR)
+            return
+        if obstacle := self.records.obstacle:
+            self.banner.say(obstacle, Tone.WARNING)
             return
         try:
             codes = LEAVE_OUT.parse(self.records.findings.value())
@@ -181,13 +188,17 @@ class ExportTab(QWidget):
         tone = Tone.SUCCESS if result.written and not (result.rejects or result.notes) else Tone.WARNING
         self.banner.say("\n".join(lines), tone, (self.tr("Open the result"), show) if result.written else None)
         self.lost.clear()
+        dataset = self._session.dataset
+        starts = {shard.file.path: span.start for shard, span in dataset.spans()}
         for reject in result.rejects[:_LISTED]:
             reason = self.tr("Written all the same: {0}").format(reject.reason) if reject.kept else reject.reason
-            item = QTreeWidgetItem(
-                self.lost, [Path(reject.source).name, "" if reject.record is None else str(reject.record), reason]
-            )
-            item.setToolTip(0, plain_tip(reject.source))
+            number, file = "", Path(reject.source).name
+            if reject.record is not None and (start := starts.get(Path(reject.source))) is not None:
+                number, file = f"{start + reject.record:,}", place_in_file(dataset, start + reject.record) or file
+            item = QTreeWidgetItem(self.lost, [number, file, reason])
+            item.setToolTip(1, plain_tip(reject.source))
             item.setToolTip(2, plain_tip(reason))
         self.lost.resizeColumnToContents(0)
+        self.lost.resizeColumnToContents(1)
         self.lost.setVisible(bool(result.rejects))
         self._suggest_folder()

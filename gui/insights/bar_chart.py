@@ -8,24 +8,21 @@ from itertools import cycle, islice
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPalette, QWheelEvent
-from PySide6.QtWidgets import QFrame, QLabel, QWidget
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QLabel, QWidget
 
 from ...core.catalog.charts import Bar, Chart, Topic
+from ..look.tokens import MARGIN, SERIES_COLOURS, VISIBILITY_COLOURS
 from ..runtime.plotting import pg
-from ..widgets.basics import ShrinkingLabel, column, described, keeping_arrows, label, row
+from ..widgets.basics import ShrinkingLabel, column, described, keeping_arrows, label, row, surface
 
-# Okabe and Ito's colours, which colour-blind people can tell apart.
-_COLOURS = ("#2f7fe0", "#e69f00", "#999999", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442")
-# On a picture, blue and orange are a joint's side.
-_JOINT_COLOURS = ("#009e73", "#8e44ad", "#b8b8b8")
 _PLOT_HEIGHT = 170
 _LABEL_WIDTH = 150
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
 
 
 def _colours_of(chart: Chart) -> list[str]:
-    colours = _JOINT_COLOURS if chart.topic is Topic.JOINTS else _COLOURS
+    colours = VISIBILITY_COLOURS if chart.topic is Topic.JOINTS else SERIES_COLOURS
     return list(islice(cycle(colours), len(chart.series)))
 
 
@@ -164,15 +161,13 @@ class BarPlot(pg.PlotWidget):  # type: ignore[misc]
             event.ignore()
 
 
-class ChartCard(QFrame):
+class ChartCard(QWidget):
     chosen = Signal(object)
     """The `Bar`."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setFrameShape(QFrame.Shape.StyledPanel)
-        self.setBackgroundRole(QPalette.ColorRole.Base)
-        self.setAutoFillBackground(True)
+        surface(self, "card")
         self._series: tuple[str, ...] = ()
         self._note = ""
         self.title, self.caption, self._legend = label(scale=1.02), ShrinkingLabel(muted=True), QLabel()
@@ -181,7 +176,7 @@ class ChartCard(QFrame):
         self.plot = keeping_arrows(BarPlot())
         self.plot.pointed.connect(self._describe)
         self.plot.chosen.connect(self._choose)
-        column(self, row(self.title, None, self.caption), self.plot, self._legend, margin=8)
+        column(self, row(self.title, None, self.caption), self.plot, self._legend, margin=MARGIN)
 
     def show_chart(self, chart: Chart, title: str, series: tuple[str, ...]) -> None:
         self._series, shown = series, len(chart.bars)

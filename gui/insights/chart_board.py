@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -15,8 +16,19 @@ from PySide6.QtWidgets import (
 
 from ...core.catalog.charts import Bar, Chart, Topic
 from ...core.run.jobs import going_first
+from ..look.tokens import GAP, MARGIN
+from ..runtime.task import pause
+from ..widgets.basics import column, label, surface
 from .bar_chart import ChartCard
-from .filtering import CLASSES, Rule
+from .chart_facts import as_fact
+from .filter import Facet, Rule
+
+_Slot = tuple[Topic, str]
+_FACT = "<tr><td style='white-space:pre'><b>{}</b>   </td><td>{}</td></tr>"
+
+
+def _slot(chart: Chart) -> _Slot:
+    return chart.topic, chart.part
 
 
 class ChartBoard(QScrollArea):
@@ -27,11 +39,16 @@ class ChartBoard(QScrollArea):
 
     def __init__(self, name: str, columns: int) -> None:
         super().__init__()
-        self.cards: dict[Topic, ChartCard] = {}
+        self.cards: dict[_Slot, ChartCard] = {}
         self.key = ""
         self._body = QWidget()
-        across = QHBoxLayout(self._body)
-        across.setContentsMargins(0, 0, 0, 0)
+        self.facts, self._facts_card = label(wrap=True), surface(QWidget(), "card")
+        self.facts.setTextFormat(Qt.TextFormat.RichText)
+        self.facts.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        column(self._facts_card, self.facts, margin=MARGIN)
+        across = QHBoxLayout()
+        column(self._body, self._facts_card, across, spacing=GAP).setStretchFactor(across, 1)
+        self._facts_card.hide()
         self._columns = [QVBoxLayout() for _ in range(columns)]
         for each in self._columns:
             each.addStretch(1)
@@ -42,10 +59,8 @@ class ChartBoard(QScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._wanted: list[Chart] = []
-        self._drawn: dict[Topic, Chart] = {}
-        self._drawing = QTimer(self, interval=10, singleShot=True)
-        self._drawing.setObjectName("drawing")
-        self._drawing.timeout.connect(self._draw_next)
+        self._drawn: dict[_Slot, Chart] = {}
+        self._drawing = pause(self, 10, self._draw_next)
         self._spare: list[ChartCard] = []
         self._making = QTimer(self, interval=80)
         self._making.timeout.connect(self._make_spare)
@@ -64,46 +79,59 @@ class ChartBoard(QScrollArea):
         """One in each turn of the event loop: all at once would hold up the window."""
         if key != self.key:
             self._drawn.clear()
-        self.key, self._wanted = key, [chart for chart in charts if chart.bars]
+        facts = [as_fact(chart) for chart in charts]
+        self.key, self._wanted = key, [chart for chart, fact in zip(charts, facts, strict=True) if fact is None]
+        rows = [
+            _FACT.format(html.escape(self._title(chart)), html.escape(fact))
+            for chart, fact in zip(charts, facts, strict=True)
+            if fact
+        ]
+        self.facts.setText(f"<table cellspacing='0' cellpadding='3'>{''.join(rows)}</table>")
+        self._facts_card.setVisible(bool(rows))
         self._draw_next()
 
     def _draw_next(self) -> None:
-        waiting = [chart for chart in self._wanted if self._drawn.get(chart.topic) != chart]
+        waiting = [chart for chart in self._wanted if self._drawn.get(_slot(chart)) != chart]
         with going_first():
             for chart in waiting[:1]:
-                if chart.topic not in self.cards:
-                    self.cards[chart.topic] = self._spare.pop() if self._spare else ChartCard(self._body)
-                    self.cards[chart.topic].chosen.connect(partial(self._choose, chart.topic))
-                self.cards[chart.topic].show_chart(chart, self._title(chart.topic), self._series(chart))
-                self._drawn[chart.topic] = chart
+                if (slot := _slot(chart)) not in self.cards:
+                    self.cards[slot] = self._spare.pop() if self._spare else ChartCard(self._body)
+                    self.cards[slot].chosen.connect(partial(self._choose, slot))
+                self.cards[slot].show_chart(chart, self._title(chart), self._series(chart))
+                self._drawn[slot] = chart
             self._arrange()
         if waiting[1:]:
             self._drawing.start()
 
     def _arrange(self) -> None:
-        shown, heights = [chart.topic for chart in self._wanted if chart.topic in self._drawn], [0] * len(self._columns)
-        for topic, card in self.cards.items():
-            if topic not in shown:
+        shown, heights = [slot for slot in map(_slot, self._wanted) if slot in self._drawn], [0] * len(self._columns)
+        for slot, card in self.cards.items():
+            if slot not in shown:
                 card.hide()
             for each in self._columns:
                 each.removeWidget(card)
-        for card in (self.cards[topic] for topic in shown):
+        for card in (self.cards[slot] for slot in shown):
             shortest = heights.index(min(heights))
             heights[shortest] += card.plot.minimumHeight() + 50
             self._columns[shortest].insertWidget(self._columns[shortest].count() - 1, card)
             card.show()
 
-    def _choose(self, topic: Topic, bar: Bar) -> None:
-        source = CLASSES if topic is Topic.CLASSES else f"{topic} {self.key}"
-        name = self.key if topic is Topic.VALUES else f"{self.key} {self._title(topic).lower()}".strip()
-        self.chosen.emit(source, Rule(f"{name}: {bar.label[:80]}", bar.condition))
+    def _choose(self, slot: _Slot, bar: Bar) -> None:
+        chart = self._drawn[slot]
+        if chart.topic is Topic.CLASSES:
+            self.chosen.emit(Facet.CLASSES, Rule(bar.label))
+            return
+        name = f"{self.key} {chart.part if chart.topic is Topic.VALUES else self._title(chart).lower()}".strip()
+        self.chosen.emit(f"{chart.topic} {self.key} {chart.part}", Rule(f"{name}: {bar.label[:80]}", bar.condition))
 
     def _series(self, chart: Chart) -> tuple[str, ...]:
         if chart.topic is Topic.JOINTS:
             return self.tr("visible"), self.tr("hidden"), self.tr("unlabelled")
         return tuple(name or self.tr("no split") for name in chart.series)
 
-    def _title(self, topic: Topic) -> str:
+    def _title(self, chart: Chart) -> str:
+        if chart.part:
+            return self.tr("Values of {0}").format(chart.part)
         return {
             Topic.CLASSES: self.tr("Class"),
             Topic.CLASS_BY_POSITION: self.tr("Class by position in the files"),
@@ -119,4 +147,4 @@ class ChartBoard(QScrollArea):
             Topic.MEANS: self.tr("Mean in each record"),
             Topic.LENGTHS: self.tr("Number of values"),
             Topic.BYTES: self.tr("Bytes"),
-        }[topic]
+        }[chart.topic]

@@ -1,139 +1,169 @@
-"""The conditions and the order that panels have chosen, kept applied to the session."""
+"""Keep the user's filter applied to the session. Get it with `session.shared(Filtering)`."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from ...core.audit.findings import Code
-from ...core.audit.matching import Matches, matching
-from ...core.catalog.query import Query, uses
-from ...core.catalog.sql import literal
+from ...core.review.tags import NO_RECORDS
+from ...core.run.jobs import Job
 from ...core.sample import Array
-from ..preferences.language import translated
 from ..runtime.task import Failure, Task
-from ..session import Session
+from ..session import Move, Session
+from ..tags.tagging import Tagging
+from .filter import Facet, Filter, Rule
 from .state import Insights
 
-# Where a rule comes from. Each source holds one at a time, and any other text is a source too.
-CLASSES, FINDING, MARKS, TYPED = "classes", "finding", "marks", "typed"
-
-
-@dataclass(frozen=True)
-class Rule:
-    label: str
-    condition: str
-
-    @classmethod
-    def of_finding(cls, code: Code) -> Rule:
-        return cls(translated(code.heading), f'list_contains("#findings", {literal(str(code))})')
+if TYPE_CHECKING:
+    from ...core.audit.matching import Matches
 
 
 class Filtering(QObject):
-    """Records are on show when they meet every rule."""
-
     changed = Signal()
     noted = Signal()
+    """`error`, `notes` or `pending` has changed."""
+    accepted = Signal()
+    """What was typed has become a rule."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.rules: dict[str, Rule] = {}
-        self.sort, self.descending = "", False
+        self.filter = Filter()
         self.error = ""
         self.notes: Sequence[str] = ()
-        """What the rules cannot see."""
-        self._session, self._insights = session, session.shared(Insights)
-        self._applied: Array | None = None
+        """What the filter cannot see."""
+        self.pending = False
+        """The records on show are still those of an earlier filter."""
+        self._session, self._insights, self._tagging = session, session.shared(Insights), session.shared(Tagging)
+        self._typed: tuple[str, str] | None = None
+        """Text on trial, and the source of the rule that it is to replace. A mistake must not hold up the others."""
+        self._move = Move.NOWHERE
         self._task = Task(self)
         self._task.succeeded.connect(self._show)
         self._task.failed.connect(self._on_failure)
         self._insights.catalog_changed.connect(self._apply)
         self._insights.health_changed.connect(self._on_health)
-        session.marks_changed.connect(self._on_marks)
-        session.rows_changed.connect(self._on_rows)
+        self._tagging.changed.connect(self._on_tags)
 
     @property
-    def condition(self) -> str:
-        conditions = [rule.condition for rule in self.rules.values()]
-        # A typed condition may end in a comment.
-        bracketed = (f"({each}\n)" if "--" in each else f"({each})" for each in conditions)
-        return conditions[0] if len(conditions) == 1 else " AND ".join(bracketed)
+    def narrows(self) -> bool:
+        """Whether some records may be hidden."""
+        return bool(self.filter.chosen or self.filter.rules) or self._session.split is not None
+
+    @property
+    def is_partial(self) -> bool:
+        """More records may come to match, as the scan or the check goes on."""
+        insights = self._insights
+        return bool(self.filter) and not (insights.checked if self.uses("finding", "findings") else insights.scanned)
+
+    def chosen(self, facet: Facet) -> tuple[str, ...]:
+        if facet is Facet.SPLITS:
+            return () if self._session.split is None else (self._session.split,)
+        return self.filter.chosen.get(facet, ())
+
+    def choose(self, facet: Facet, *values: str) -> None:
+        """A split needs no scan, so the session keeps it, and only one at a time."""
+        if facet is Facet.SPLITS:
+            self._session.set_split(values[-1] if values else None)
+            self.changed.emit()
+        else:
+            self.set_filter(self.filter.choosing(facet, values))
+
+    def toggle(self, facet: Facet, value: str) -> None:
+        chosen = self.chosen(facet)
+        self.choose(facet, *([each for each in chosen if each != value] if value in chosen else [*chosen, value]))
 
     def set_rule(self, source: str, rule: Rule | None) -> None:
-        if rule is None:
-            self.rules.pop(source, None)
-        else:
-            self.rules[source] = rule
-        self._on_edit()
+        self.set_filter(self.filter.with_rule(source, rule))
 
-    def set_order(self, column: str, descending: bool) -> None:
-        self.sort, self.descending = column, descending
-        self._on_edit()
+    def set_order(self, sort: str, descending: bool = False) -> None:
+        self.set_filter(replace(self.filter, sort=sort, descending=descending), Move.TO_TOP)
 
-    def _on_edit(self) -> None:
-        self.error, self.notes = "", ()
-        self._refresh()
+    def clear(self) -> None:
+        """The order stays."""
+        if self._session.split is not None:
+            self._session.set_split(None)
+        self.set_filter(replace(self.filter, chosen={}, rules={}))
+
+    def set_filter(self, wanted: Filter, move: Move = Move.ALONG) -> None:
+        self.filter, self._move = wanted, max(self._move, move)
+        self.error, self.notes, self.pending, self._typed = "", (), True, None
         self.changed.emit()
+        self._apply()
+        self.noted.emit()
 
-    def _refresh(self) -> None:
-        if self.rules or self.sort:
-            self._apply()
-        else:
-            self._task.abandon()
-            self._applied = None
-            self._session.set_filter(None)
+    def try_text(self, text: str, instead_of: str = "") -> None:
+        self._typed, self._move = (text, instead_of), max(self._move, Move.ALONG)
+        self.error, self.pending = "", True
+        self._apply()
+        self.noted.emit()
 
-    def _query(self) -> Query:
-        return Query(self.condition, self.sort, self.descending)
+    def drop_text(self) -> None:
+        if self._typed or self.error:
+            self.set_filter(self.filter, Move.NOWHERE)
 
-    def _uses(self, *derived: str) -> bool:
-        return self._insights.catalog is not None and uses(self._insights.catalog, self._query(), *derived)
+    def as_sql(self) -> str:
+        catalog, whole = self._insights.catalog, self.filter.choosing(Facet.SPLITS, self.chosen(Facet.SPLITS))
+        return "" if catalog is None else whole.condition(catalog)
+
+    def uses(self, *derived: str) -> bool:
+        return self._insights.catalog is not None and self.filter.uses(self._insights.catalog, *derived)
 
     def _apply(self) -> None:
-        catalog, query = self._insights.catalog, self._query()
-        if catalog is None or not (self.rules or self.sort):
-            self._task.abandon()
-            return
-        if self._uses("finding", "findings"):
-            self._insights.want_health()
-        findings, marked = self._insights.findings, list(self._session.marked)
-        self._task.start(lambda job: matching(catalog, query, job, findings, marked))
+        catalog, before, typed = self._insights.catalog, self.filter, self._typed
+        self._task.abandon()
+        if not (before or typed):
+            self._set_records(None)
+        elif catalog is not None:
+            findings, tags = self._insights.findings, self._tagging.tags
 
-    def _show(self, matches: Matches) -> None:
-        numbers, self.notes = matches
-        labels = [" ".join(rule.label.split()) for rule in self.rules.values()]
-        if self.sort:
-            labels.append(self.tr("sorted by {0}").format(self.sort))
-        if not self._insights.scanned:
-            labels.append(self.tr("among the records scanned so far"))
-        elif self._uses("finding", "findings") and not self._insights.checked:
-            labels.append(self.tr("by the findings so far"))
-        self._applied = numbers
-        self._session.set_filter(numbers, "  ·  ".join(labels))
+            def work(job: Job) -> tuple[Filter, Matches]:
+                from ...core.catalog.conditions import condition_for
+                from ...core.catalog.query import tidied
+
+                wanted = before
+                if typed is not None:
+                    condition = condition_for(catalog, text := tidied(typed[0]))
+                    wanted = before.with_rule(typed[1], None).with_rule(condition, Rule(text, condition))
+                return wanted, wanted.matches(catalog, findings, tags, job)
+
+            self._task.start(work)
+
+    def _set_records(self, numbers: Array | None) -> None:
+        move, self._move, self.pending = self._move, Move.NOWHERE, False
+        if numbers is not None or self._session.filter is not None:
+            self._session.set_filter(numbers, move)
+
+    def _show(self, outcome: tuple[Filter, Matches]) -> None:
+        self.filter, (numbers, self.notes) = outcome
+        typed, self._typed, self.error = self._typed, None, "" if self._typed else self.error
+        self._set_records(numbers)
+        if self.uses("finding", "findings"):
+            self._insights.want_health()
+        if typed is not None:
+            self.accepted.emit()
+            self.changed.emit()
         self.noted.emit()
 
     def _on_failure(self, failure: Failure) -> None:
-        if not self._insights.recover_from(failure):
-            # A typed mistake must not hold up the other rules.
-            if TYPED in self.rules and self._insights.scanned:
-                del self.rules[TYPED]
-                self._refresh()
-            self.error = failure.message[:1].upper() + failure.message[1:]
-            self.changed.emit()
+        # A column may yet turn up while the scan goes on, and the filter is tried again with each part of it.
+        if self._insights.recover_from(failure) or not self._insights.scanned:
+            return
+        self.error = failure.message[:1].upper() + failure.message[1:]
+        if self._typed is not None:
+            self._typed = None
+            self._move = Move.NOWHERE
+            self._apply()
+        else:
+            self._set_records(NO_RECORDS)
+        self.noted.emit()
 
     def _on_health(self) -> None:
-        if self._uses("finding", "findings"):
+        if self.uses("finding", "findings"):
             self._apply()
 
-    def _on_marks(self) -> None:
-        if self._uses("marked"):
+    def _on_tags(self) -> None:
+        if self.uses("tags", "marked"):
             self._apply()
-
-    def _on_rows(self) -> None:
-        if self._session.filter is not self._applied:  # Someone else has replaced the filter, or taken it away.
-            self._task.abandon()
-            self.rules, self.sort, self.error, self._applied = {}, "", "", self._session.filter
-            self.notes = ()
-            self.changed.emit()

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
-from ...core.audit.findings import Finding, Findings, place_of
+from ...core.audit.findings import Finding, Findings
 from ...core.records.dataset import Dataset, short_name
 from ..widgets.basics import plain_tip
+from .numbering import cause_of, place_in_file
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -34,14 +35,15 @@ class FindingsModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         if orientation is Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole:
-            return (self.tr("File"), self.tr("Record"), self.tr("Cause"))[section]
+            return (self.tr("Record"), self.tr("File"), self.tr("Cause"))[section]
         return None
 
     def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
             return None
         finding = self.finding(index.row())
-        file, record = place_of(finding, self._dataset)
-        if role == Qt.ItemDataRole.ToolTipRole:
-            return plain_tip(finding.text if index.column() == 2 else file)
-        return (short_name(file, self._dataset), "" if record is None else f"{record:,}", finding.text)[index.column()]
+        number, file = finding.number, short_name(finding.file, self._dataset)
+        if number is not None:
+            file = place_in_file(self._dataset, number) or self._dataset.shards[0].file.path.name
+        text = ("" if number is None else f"{number:,}", file, cause_of(finding, self._dataset))[index.column()]
+        return plain_tip(text) if role == Qt.ItemDataRole.ToolTipRole else text

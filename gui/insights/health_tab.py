@@ -1,44 +1,48 @@
-"""The Health tab: findings by kind, each leading to its record."""
+"""The Health screen: findings by kind, each leading to its record."""
 
 from __future__ import annotations
 
 from pathlib import Path
 
-from PySide6.QtCore import QModelIndex, Qt, QUrl
-from PySide6.QtGui import QColor, QDesktopServices, QIcon, QPainter, QPixmap
+from PySide6.QtCore import QT_TRANSLATE_NOOP, QModelIndex, Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QIcon
 from PySide6.QtWidgets import QHeaderView, QSplitter, QTableView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from ...core.audit.findings import WITHOUT_ROWS, Code, Severity
 from ...core.audit.report import save_report
 from ...core.run.jobs import Job
+from ..look.icons import icon
+from ..look.tokens import GAP, MARGIN
+from ..panels import LazyPanel, Panel
 from ..preferences.language import translated
 from ..runtime.task import Task
 from ..session import Session
 from ..widgets.banner import Banner, Tone
-from ..widgets.basics import button, column, described, label, plain_tip, row
+from ..widgets.basics import button, column, described, label, plain_tip, row, tab_pages
 from ..widgets.dialogs import ask_save_path
 from ..widgets.verdict import verdict_of
-from .filtering import FINDING, Filtering, Rule
+from .filter import Facet
+from .filtering import Filtering
 from .findings_table import FindingsModel
-from .progress_strip import ProgressStrip
 from .state import Insights
 
 _CODE = Qt.ItemDataRole.UserRole
+_PARSER = Panel(QT_TRANSLATE_NOOP("Panel", "Parser"), "insights.parser_tab", "ParserTab")
 
 
 def _sign(severity: Severity) -> QIcon:
-    """A disc for an error and a ring for a warning, so that colour is not all that tells them apart."""
-    picture = QPixmap(32, 32)
-    picture.fill(Qt.GlobalColor.transparent)
-    with QPainter(picture) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor((Tone.ERROR if severity is Severity.ERROR else Tone.WARNING).value))
-        painter.drawEllipse(4, 4, 24, 24)
-        if severity is Severity.WARNING:
-            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Clear)
-            painter.drawEllipse(10, 10, 12, 12)
-    return QIcon(picture)
+    """Their shapes differ, so that colour is not all that tells them apart."""
+    return icon("circle-x" if severity is Severity.ERROR else "triangle-alert", severity)
+
+
+class HealthScreen(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.findings, self.parser = HealthTab(session), LazyPanel(_PARSER, session)
+        self.pages = tab_pages(self.tr("Health"), self.tr("What the check has found, or why a parser fails"))
+        self.pages.addTab(self.findings, self.tr("Findings"))
+        self.pages.addTab(self.parser, self.parser.title)
+        column(self, self.pages, margin=MARGIN)
 
 
 class HealthTab(QWidget):
@@ -72,18 +76,19 @@ class HealthTab(QWidget):
         self.table.clicked.connect(self._open)
         self.table.activated.connect(self._open)
         right, self._body = QWidget(), QSplitter()
-        column(right, row(self._heading, self._code, None, self.browse, spacing=10), self.fix, self.table, spacing=6)
+        column(right, row(self._heading, self._code, None, self.browse, spacing=10), self.fix, self.table, spacing=GAP)
         self._body.addWidget(self.groups)
         self._body.addWidget(right)
         self._body.setChildrenCollapsible(False)
-        self._body.setHandleWidth(10)
+        self._body.setHandleWidth(MARGIN)
         self._body.setStretchFactor(1, 1)
         self._body.setSizes([300, 900])
         self._nothing = label(wrap=True, muted=True)
         self._nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.strip, top = ProgressStrip(self._insights, for_health=True), row(self.verdict, self.save)
+        top = row(self.verdict, self.save)
         top.setStretchFactor(self.verdict, 1)
-        layout = column(self, top, self.strip, self.banner, self._notes, self._body, self._nothing, margin=6, spacing=6)
+        layout = column(self, top, self.banner, self._notes, self._body, self._nothing, spacing=GAP)
+        layout.setContentsMargins(0, GAP, 0, 0)
         layout.setStretchFactor(self._body, 1)
         layout.setStretchFactor(self._nothing, 1)
         self._saving = Task(self)
@@ -131,7 +136,7 @@ class HealthTab(QWidget):
             self._heading.setText(translated(code.heading))
             self._code.setText(f"{severity}  ·  {code}")
             self.fix.setText(translated(code.fix))
-            self.browse.setEnabled(code not in WITHOUT_ROWS)
+            self.browse.setVisible(code not in WITHOUT_ROWS)
             for index in (0, 1):
                 self.table.resizeColumnToContents(index)
                 self.table.setColumnWidth(index, min(self.table.columnWidth(index) + 16, 280))
@@ -143,8 +148,10 @@ class HealthTab(QWidget):
 
     def _browse(self) -> None:
         if code := self._chosen():
-            self._session.shared(Filtering).set_rule(FINDING, Rule.of_finding(code))
-            self._session.revealed.emit()
+            filtering = self._session.shared(Filtering)
+            filtering.clear()  # The findings are those of all records.
+            filtering.choose(Facet.FINDINGS, code)
+            self._session.revealed.emit(False)
 
     def _save(self) -> None:
         health, dataset, schema = self._insights.health, self._session.dataset, self._session.schema

@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QSpl
 from ...core.audit.diagnosis import Diagnosis, diagnose
 from ...core.audit.parser_spec import parse_spec
 from ...core.sample import Array
+from ..look.tokens import GAP, MARGIN
 from ..runtime.task import Failure, Task
 from ..session import Session
 from ..widgets.banner import Banner, Tone
 from ..widgets.basics import button, column, described, label, row
-from .progress_strip import ProgressStrip
+from .filter import Rule
+from .filtering import Filtering
 from .state import Insights
 
 _PAUSE_MS = 350
@@ -59,9 +61,9 @@ class ParserTab(QWidget):
         splitter.addWidget(left)
         splitter.addWidget(right)
         splitter.setChildrenCollapsible(False)
-        splitter.setHandleWidth(10)
+        splitter.setHandleWidth(MARGIN)
         splitter.setSizes([600, 660])
-        column(self, ProgressStrip(self._insights), splitter, margin=6).setStretchFactor(splitter, 1)
+        column(self, splitter).setContentsMargins(0, GAP, 0, 0)
         self._task, self._pause = Task(self), QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._task.succeeded.connect(self._show)
         self._task.failed.connect(self._on_failure)
@@ -110,7 +112,9 @@ class ParserTab(QWidget):
     def _browse(self, item: QListWidgetItem) -> None:
         (key, _), records = self._causes[self.faults.row(item)]
         if len(records):
-            self._session.set_filter(records, self.tr("the spec fails on {0}").format(key))
+            filtering = self._session.shared(Filtering)
+            filtering.clear()
+            filtering.set_rule("parser", Rule(self.tr("the spec fails on {0}").format(key), records=records))
             self._session.reveal(int(records[0]), key)
 
     def _copy(self) -> None:

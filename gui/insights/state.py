@@ -8,15 +8,21 @@ from PySide6.QtCore import QObject, Signal
 
 from ...core.audit.findings import Findings, Health
 from ...core.run.jobs import Job, Progress, Update
-from ..runtime.task import Failure, Task
+from ..runtime.libraries import TABLES, load
+from ..runtime.task import Failure, Task, pause
 from ..session import Session
 
 if TYPE_CHECKING:
     from ...core.catalog.catalog import Catalog
 
+_HEAD_START_MS = 200
+"""For the first pictures."""
+CHECKED_UNASKED_BYTES = 2 * 10**9
+"""The check decodes every image, so on more than this it waits to be asked for."""
+
 
 class Insights(QObject):
-    """Nothing runs until a panel asks for it. Both results grow as the work goes on."""
+    """Both results grow as the work goes on."""
 
     catalog_changed = Signal()
     health_changed = Signal()
@@ -32,7 +38,7 @@ class Insights(QObject):
         self.stopped = False
         self.failure: Failure | None = None
         self._session = session
-        self._wants_catalog = self._wants_health = False
+        self._wants_catalog = self.wants_health = False
         self._task = Task(self)
         self._task.updated.connect(self._on_update)
         self._task.succeeded.connect(self._on_done)
@@ -53,12 +59,21 @@ class Insights(QObject):
     def checked(self) -> bool:
         return self.health is not None and self.health.complete
 
+    def start(self) -> None:
+        small = self._session.dataset.size <= CHECKED_UNASKED_BYTES
+        pause(self, _HEAD_START_MS, self.want_health if small else self.want_catalog).start()
+
+    def check_now(self) -> None:
+        """Also after it was stopped."""
+        self._wants_catalog = self.wants_health = True
+        self.resume()
+
     def want_catalog(self) -> None:
         self._wants_catalog = True
         self._go_on()
 
     def want_health(self) -> None:
-        self._wants_health = True
+        self.wants_health = True
         self.want_catalog()
 
     def stop(self) -> None:
@@ -93,6 +108,7 @@ class Insights(QObject):
 
         def work(job: Job) -> object:
             # Imported here, so that the window does not wait for DuckDB and Arrow.
+            load(TABLES)
             from ...core.audit.health import check_catalog
             from ...core.catalog.scan import scan
             from ...core.catalog.sql import keywords
@@ -100,7 +116,7 @@ class Insights(QObject):
             keywords()  # The panels will need them on the window's thread, and the first call is slow.
             return check_catalog(catalog, job) if catalog and catalog.complete else scan(dataset, schema, job)
 
-        if (self._wants_catalog and not self.scanned) or (self._wants_health and not self.checked):
+        if (self._wants_catalog and not self.scanned) or (self.wants_health and not self.checked):
             self.progress = self._session.progress or Progress()
             if self._session.progress is None:
                 self._task.start(work)
@@ -139,4 +155,5 @@ class Insights(QObject):
     def _on_failure(self, failure: Failure) -> None:
         if not self.recover_from(failure):
             self.progress, self.failure = None, failure
+            self._session.note_failure(failure)
             self.progressed.emit()

@@ -1,35 +1,34 @@
-"""The Statistics tab: charts of the whole dataset, and a table of its features. Both follow the filter."""
+"""The Statistics screen: charts of the whole dataset, and a table of its features. Both follow the filter."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QSplitter,
     QStackedWidget,
-    QTabBar,
     QTreeWidget,
     QTreeWidgetItem,
     QWidget,
 )
 
 from ...core.catalog.catalog import Catalog
-from ...core.catalog.charts import Chart, feature_charts, length_chart, overview_charts
+from ...core.catalog.charts import Chart, feature_charts, length_chart, overview_charts, part_charts
 from ...core.catalog.statistics import FeatureStatistics, Statistics, number_text, statistics_of
 from ...core.records.example import Kind
 from ...core.run.jobs import Job
 from ...core.sample import Array
 from ...core.storage.files import format_bytes
+from ..look.tokens import GAP, MARGIN
 from ..runtime.task import Failure, Task
-from ..session import Session
+from ..session import Session, as_array
 from ..widgets.banner import Banner
-from ..widgets.basics import ShrinkingLabel, column, described, keeping_arrows, plain_tip, row
+from ..widgets.basics import ShrinkingLabel, column, described, plain_tip, row, segments
 from .chart_board import ChartBoard
-from .filtering import Filtering, Rule
-from .progress_strip import ProgressStrip
+from .filter import Facet, Rule
+from .filtering import Filtering
 from .state import Insights
 
 _OVERVIEW, _FEATURES = range(2)
@@ -50,10 +49,7 @@ class StatisticsTab(QWidget):
         self._session, self._insights = session, session.shared(Insights)
         self._counted: _Counted | None = None
         self._outdated = True
-        self.modes = keeping_arrows(
-            described(QTabBar(), self.tr("Statistics"), self.tr("Of the dataset, or by feature"))
-        )
-        self.modes.setDrawBase(False)
+        self.modes = segments(self.tr("Statistics"), self.tr("Of the dataset, or by feature"))
         self.modes.addTab(self.tr("Overview"))
         self.modes.addTab(self.tr("Features"))
         self.summary, self.banner = ShrinkingLabel(muted=True), Banner()
@@ -70,12 +66,14 @@ class StatisticsTab(QWidget):
         features.addWidget(self.table)
         features.addWidget(self.detail)
         features.setChildrenCollapsible(False)
+        features.setHandleWidth(MARGIN)
         features.setSizes([800, 440])
         pages.addWidget(self.overview)
         pages.addWidget(features)
         self.modes.currentChanged.connect(pages.setCurrentIndex)
-        self.strip = ProgressStrip(self._insights)
-        layout = column(self, row(self.modes, self.summary, None, spacing=14), self.strip, self.banner, pages, margin=6)
+        layout = column(
+            self, row(self.modes, self.summary, None, spacing=MARGIN), self.banner, pages, margin=MARGIN, spacing=GAP
+        )
         layout.setStretchFactor(pages, 1)
         self._counting, self._charting = Task(self), Task(self)
         self._counting.succeeded.connect(self._show)
@@ -99,7 +97,7 @@ class StatisticsTab(QWidget):
             return
         chosen = None
         if session.filter is not None or session.split is not None:
-            chosen = np.arange(rows.start, rows.stop) if isinstance(rows, range) else rows
+            chosen = as_array(rows)
 
         def count(job: Job) -> _Counted:
             with catalog.connect(job, chosen) as database:
@@ -133,7 +131,8 @@ class StatisticsTab(QWidget):
         facts = [self.tr("Counting…")] * counting
         if (counted := self._counted) is not None:
             found = counted.statistics
-            facts += [self.tr("Records: {0:,}").format(found.records), format_bytes(found.bytes)]
+            records = self.tr("1 record") if found.records == 1 else self.tr("{0:,} records").format(found.records)
+            facts.append(records if counted.catalog.complete else self.tr("{0} so far").format(records))
             if len(found.splits) > 1:
                 facts += [f"{name or self.tr('no split')} {count:,}" for name, count in found.splits.items()]
             facts.append(self.tr("Click a bar to see its records") if found.records else self.tr("Nothing to count"))
@@ -165,7 +164,8 @@ class StatisticsTab(QWidget):
             with catalog.connect(job, counted.chosen) as database:
                 varies = found.min_length != found.max_length
                 lengths = [length_chart(catalog, database, found.key)] if varies else []
-                return [feature_charts(catalog, database, [found])[found.key], *lengths], found.key
+                own = part_charts(catalog, database, found) or [feature_charts(catalog, database, [found])[found.key]]
+                return [*own, *lengths], found.key
 
         if found.key != self.detail.key:
             self.detail.show_charts([], found.key)
@@ -175,8 +175,12 @@ class StatisticsTab(QWidget):
         self.detail.show_charts(*made)
 
     def _filter_by(self, source: str, rule: Rule) -> None:
-        self._session.shared(Filtering).set_rule(source, rule)
-        self._session.revealed.emit()
+        filtering = self._session.shared(Filtering)
+        if source == Facet.CLASSES:
+            filtering.choose(Facet.CLASSES, rule.label)
+        else:
+            filtering.set_rule(source, rule)
+        self._session.revealed.emit(False)
 
     def _on_failure(self, failure: Failure) -> None:
         self._show_summary(self._counting.running)

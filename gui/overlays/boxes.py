@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 
 from PySide6.QtCore import QT_TRANSLATE_NOOP, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QTransform
+from PySide6.QtGui import QPainter, QTransform
 
 from ...core.sample import Box
 from .colours import WRONG, class_colour
-from .overlay import Overlay, Style, outlined, place
+from .overlay import Overlay, Style, outlined, paint_name, place
 from .scene import Scene
 
 _MAX_NAMED = 100
@@ -32,23 +32,12 @@ def _paint(painter: QPainter, transform: QTransform, scene: Scene, style: Style)
         guilty = box.origin.key in style.highlighted_keys and _is_odd(box, scene)
         colour = WRONG if guilty else class_colour(box.class_id, box.label)
         painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setOpacity(style.opacity_of(box))
         for pen in outlined(colour, 4 if guilty else 1.2 if style.small else 2, dashed=box.crowd):
             painter.setPen(pen)
             painter.drawRect(rectangle)
         if box.label and not style.small and len(boxes) <= _MAX_NAMED:
-            _paint_name(painter, rectangle, box.label, colour)
-
-
-def _paint_name(painter: QPainter, rectangle: QRectF, name: str, colour: QColor) -> None:
-    metrics = painter.fontMetrics()
-    text = metrics.elidedText(" ".join(name.split()), Qt.TextElideMode.ElideRight, 240)
-    tag = QRectF(rectangle.left() - 1, rectangle.top() - metrics.height(), metrics.horizontalAdvance(text) + 8, 0)
-    tag.setHeight(metrics.height())
-    if tag.top() < 0:
-        tag.moveTop(rectangle.top())
-    painter.fillRect(tag, colour)
-    painter.setPen(Qt.GlobalColor.black)
-    painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
+            paint_name(painter, rectangle.topLeft(), box.label, colour)
 
 
 def _describe(scene: Scene, point: QPointF, reach: float) -> list[str]:

@@ -9,19 +9,23 @@ from PySide6.QtCore import QT_TRANSLATE_NOOP, QCoreApplication, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from ...core.sample import Pose, Pose3D, Side, Visibility
-from .colours import OUTLINE, SIDE_COLOURS, WRONG, bone_colour
-from .overlay import Overlay, Style, outlined, place
+from .colours import OUTLINE, SIDE_COLOURS, WRONG, bone_colour, person_colour
+from .overlay import Overlay, Style, outlined, paint_name, place
 from .scene import Scene
+
+_RING = 11
 
 
 def _paint_bones(painter: QPainter, transform: QTransform, scene: Scene, style: Style) -> None:
     for pose in scene.poses:
         spots = [place(transform, x, y) for x, y in pose.points.tolist()]
         states, sides = pose.visibility.tolist(), pose.skeleton.sides
+        halo = person_colour(pose.origin.row) if scene.has_several_people else None
+        painter.setOpacity(style.opacity_of(pose))
         for a, b in pose.skeleton.bones:
             if states[a] and states[b]:
                 dashed = Visibility.HIDDEN in (states[a], states[b])
-                for pen in outlined(bone_colour(sides[a], sides[b]), 1.2 if style.small else 2.4, dashed):
+                for pen in outlined(bone_colour(sides[a], sides[b]), 1.2 if style.small else 2.4, dashed, halo):
                     painter.setPen(pen)
                     painter.drawLine(spots[a], spots[b])
 
@@ -29,6 +33,7 @@ def _paint_bones(painter: QPainter, transform: QTransform, scene: Scene, style: 
 def _paint_joints(painter: QPainter, transform: QTransform, scene: Scene, style: Style) -> None:
     radius = 1.7 if style.small else 4.0
     for pose in scene.poses:
+        painter.setOpacity(style.opacity_of(pose))
         for (x, y), state, side in zip(
             pose.points.tolist(), pose.visibility.tolist(), pose.skeleton.sides, strict=True
         ):
@@ -44,6 +49,23 @@ def _paint_joints(painter: QPainter, transform: QTransform, scene: Scene, style:
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.setPen(QPen(WRONG, 3))
                 painter.drawEllipse(spot, radius * 3, radius * 3)
+        if style.choice and style.choice.owner.pose is pose and style.choice.joint is not None:
+            _ring(painter, transform, pose, style.choice.joint)
+
+
+def _ring(painter: QPainter, transform: QTransform, pose: Pose, slot: int) -> None:
+    if pose.visibility[slot] != Visibility.UNLABELLED:
+        spot = place(transform, *pose.points[slot])
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for pen in outlined(SIDE_COLOURS[Side.CENTRE], 2):
+            painter.setPen(pen)
+            painter.drawEllipse(spot, _RING, _RING)
+        paint_name(
+            painter,
+            spot + QPointF(_RING + 4, -_RING),
+            pose.skeleton.joints[slot],
+            SIDE_COLOURS[pose.skeleton.sides[slot]],
+        )
 
 
 def _describe_joint(pose: Pose, slot: int) -> str:

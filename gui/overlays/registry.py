@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from PySide6.QtGui import QPainter, QTransform
 
 from .boxes import BOXES
 from .joints import BONES, JOINTS
 from .masks import MASKS
 from .overlay import Overlay, Style
+from .people import PEOPLE
 from .reprojection import REPROJECTION
 from .scene import Scene
 
@@ -16,9 +19,14 @@ OVERLAYS = (
     BOXES,
     BONES,
     JOINTS,
+    PEOPLE,
     REPROJECTION,
 )
 DEFAULT_STYLE = Style(hidden=frozenset(overlay.title for overlay in OVERLAYS if not overlay.on_by_default))
+
+
+def titles_for(scenes: Sequence[Scene]) -> frozenset[str]:
+    return frozenset(overlay.title for overlay in OVERLAYS if any(map(overlay.applies, scenes)))
 
 
 def overlays_on(scene: Scene, style: Style) -> list[Overlay]:

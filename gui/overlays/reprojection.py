@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from PySide6.QtCore import QT_TRANSLATE_NOOP, QPointF
 from PySide6.QtGui import QColor, QPainter, QTransform
 
+from ..look.tokens import REPROJECTED
 from .overlay import Overlay, Style, outlined, place
 from .scene import Scene
 
-_COLOUR = QColor("#ff8ad8")
+_COLOUR = QColor(REPROJECTED)
 
 
 def _projected(scene: Scene) -> Iterator[tuple[str, float, float]]:

@@ -13,32 +13,23 @@ from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
 from ... import resources
+from ..look.icons import recolour_icons
+from ..look.tokens import COLOURS, GAP, MARGIN, RADIUS, TIGHT, colour
 from .settings import recall_choice, remember
 
 _Role = QPalette.ColorRole
-# Each is (light, dark). Qt has no dark palette of its own on a Linux desktop without a theme plug-in.
-_COLOURS = {
-    (_Role.Window,): ("#f3f4f6", "#23262b"),
-    (_Role.Base, _Role.ToolTipBase): ("#ffffff", "#191b1f"),
-    (_Role.AlternateBase,): ("#eceef1", "#2a2e34"),
-    (_Role.Button,): ("#f8f9fa", "#343941"),
-    (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.ToolTipText): ("#1c1f24", "#e6e8eb"),
-    (_Role.PlaceholderText,): ("#626a75", "#9ba3ae"),
-    (_Role.Highlight, _Role.Accent): ("#1f6fd0", "#2f7fe0"),
-    (_Role.HighlightedText,): ("#ffffff", "#ffffff"),
-    (_Role.Link,): ("#1a62ba", "#74b3ff"),
-    (_Role.Mid,): ("#c5cad1", "#484e57"),
-}
-_DISABLED_TEXT = ("#a0a6ae", "#6b727c")
-_SHEET_COLOURS = {
-    "window": _Role.Window,
-    "base": _Role.Base,
-    "stripe": _Role.AlternateBase,
-    "button": _Role.Button,
-    "text": _Role.Text,
-    "muted": _Role.PlaceholderText,
-    "accent": _Role.Highlight,
-    "line": _Role.Mid,
+# Qt has no dark palette of its own on a Linux desktop without a theme plug-in.
+_ROLES = {
+    "window": (_Role.Window,),
+    "base": (_Role.Base, _Role.ToolTipBase),
+    "stripe": (_Role.AlternateBase,),
+    "button": (_Role.Button,),
+    "text": (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.ToolTipText),
+    "muted": (_Role.PlaceholderText,),
+    "accent": (_Role.Highlight, _Role.Accent),
+    "on_accent": (_Role.HighlightedText,),
+    "link": (_Role.Link,),
+    "line": (_Role.Mid,),
 }
 
 
@@ -57,16 +48,13 @@ def choose_theme(theme: Theme) -> None:
     apply_theme()
 
 
-def _style_sheet(palette: QPalette) -> str:
-    def thin(colour: QColor, alpha: int) -> str:
-        return f"rgba({colour.red()}, {colour.green()}, {colour.blue()}, {alpha})"
-
+def _style_sheet() -> str:
+    thin = {"rule": colour("line", 170), "wash": colour("accent", 56), "bar": colour("accent", 170)}
+    distances = {"tight": TIGHT, "gap": GAP, "margin": MARGIN, "radius": RADIUS}
     return Template((files(resources) / "window.qss").read_text("utf-8")).substitute(
-        {name: palette.color(role).name() for name, role in _SHEET_COLOURS.items()},
-        faint=palette.color(QPalette.ColorGroup.Disabled, _Role.Text).name(),
-        rule=thin(palette.mid().color(), 150),
-        wash=thin(palette.highlight().color(), 50),
-        bar=thin(palette.highlight().color(), 160),
+        {name: colour(name).name() for name in COLOURS}
+        | {name: each.name(QColor.NameFormat.HexArgb) for name, each in thin.items()}
+        | {name: f"{each}px" for name, each in distances.items()},
         icons=Path(str(files(resources)), "icons").as_posix(),
     )
 
@@ -75,15 +63,16 @@ def apply_theme() -> None:
     theme = chosen_theme()
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     dark = int(theme is Theme.DARK or (theme is Theme.SYSTEM and system_is_dark))
-    palette = QPalette(QColor(_COLOURS[(_Role.Button,)][dark]), QColor(_COLOURS[(_Role.Window,)][dark]))
-    for roles, colours in _COLOURS.items():
+    palette = QPalette(QColor(COLOURS["button"][dark]), QColor(COLOURS["window"][dark]))
+    for name, roles in _ROLES.items():
         for role in roles:
-            palette.setColor(role, QColor(colours[dark]))
+            palette.setColor(role, QColor(COLOURS[name][dark]))
     for role in (_Role.WindowText, _Role.Text, _Role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(_DISABLED_TEXT[dark]))
+        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(COLOURS["faint"][dark]))
     QApplication.setPalette(palette)
     if isinstance(app := QApplication.instance(), QApplication):
-        app.setStyleSheet(_style_sheet(palette))
+        app.setStyleSheet(_style_sheet())
+    recolour_icons()
     # Importing pyqtgraph only to tell it about colours would slow every start.
     if "pyqtgraph" in sys.modules:
         from ..runtime.plotting import follow_palette

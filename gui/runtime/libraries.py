@@ -23,7 +23,7 @@ def _make_some_qt_classes() -> bool:
     return bool([getattr(module, name) for module, name in islice(_qt_names, 40)])
 
 
-def _load(names: Sequence[str]) -> None:
+def load(names: Sequence[str]) -> None:
     for name in names:
         if name in _under_way or name not in sys.modules:
             _under_way.add(name)
@@ -52,7 +52,7 @@ class Libraries(Task):
         if _make_some_qt_classes():
             self._soon.start(0)
         else:
-            self.start_next(lambda job: _load(names))
+            self.start_next(lambda job: load(names))
 
     def have(self, names: Sequence[str]) -> bool:
         # A module is listed from the moment at which its import begins.

@@ -6,16 +6,18 @@ from PySide6.QtWidgets import QApplication  # isort: skip  # pyqtgraph binds to 
 
 import pyqtgraph as pg
 
+from ..look.tokens import colour
+
 __all__ = ["follow_palette", "pg"]
 
 
 def follow_palette() -> None:
-    palette = QApplication.palette()
-    background, foreground = palette.base().color(), palette.placeholderText().color()
+    """A view's property `ground` names its background, where that is not a panel's."""
+    background, foreground = colour("panel"), colour("muted")
     pg.setConfigOptions(background=background, foreground=foreground)
     for view in QApplication.allWidgets():
         if isinstance(view, pg.GraphicsView) and not view.closed:
-            view.setBackground(background)
+            view.setBackground(colour(view.property("ground") or "panel"))
             for item in view.scene().items():
                 if isinstance(item, pg.AxisItem):
                     item.setPen(foreground)

@@ -10,13 +10,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from PySide6.QtCore import QObject, QThread, Signal
+from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
 from ...core.errors import OUT_OF_MEMORY, Cancelled, StudioError, os_error
 from ...core.run.jobs import Job, Update, going_first
 
 log = logging.getLogger(__name__)
 _NICENESS = 5
+_PAUSE = "pause"
 _running: set[int] = set()
 
 
@@ -160,3 +161,17 @@ def stop_all(root: QObject) -> None:
         task.abandon()
     for task in tasks:
         task.stop()
+
+
+def pause(parent: QObject, milliseconds: int, then: Callable[[], object]) -> QTimer:
+    """A timer for work that is put off."""
+    timer = QTimer(parent, singleShot=True, interval=milliseconds)
+    timer.setObjectName(_PAUSE)
+    timer.timeout.connect(then)
+    return timer
+
+
+def is_busy(root: QObject) -> bool:
+    """Whether any work below `root` is running or put off."""
+    put_off = root.findChildren(QTimer, _PAUSE)
+    return any(task.running for task in root.findChildren(Task)) or any(timer.isActive() for timer in put_off)

@@ -1,110 +1,125 @@
-"""The screen of an open dataset: it lays out the panels and passes on what needs saying."""
+"""An open dataset: it lays out the rail, the bars and the screens, and connects them."""
 
 from __future__ import annotations
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QSplitter, QWidget
+from functools import partial
 
-from ...core.errors import FileChangedError
-from ...core.schema.merging import merging_notes
-from ..preferences.settings import recall, remember
+from PySide6.QtCore import QT_TRANSLATE_NOOP
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from ...core.audit.findings import Severity
+from ..browser.browse_screen import BrowseScreen
+from ..insights.filtering import Filtering
+from ..insights.state import Insights
+from ..panels import LazyPanel, Panel
+from ..runtime.libraries import PLOTS, TABLES
+from ..selection import Selection
 from ..session import Session
+from ..tags.notices import TagNotices
+from ..tags.tagging import Tagging
 from ..widgets.banner import Banner, Tone
-from ..widgets.basics import action, column, row, tab_pages, tool_button
-from .browse_tab import BrowseTab
+from ..widgets.basics import action, column, row
+from .file_notices import FileNotices
 from .header import Header
-from .panels import FILTER_PANELS, TABS, LazyPanel
+from .place import PlaceKeeper
+from .rail import Rail
+from .status_bar import StatusBar
 
-_MAX_LISTED = 200
+STATISTICS = Panel(QT_TRANSLATE_NOOP("Panel", "Statistics"), "insights.statistics_tab", "StatisticsTab", PLOTS + TABLES)
+HEALTH = Panel(QT_TRANSLATE_NOOP("Panel", "Health"), "insights.health_tab", "HealthScreen", TABLES)
+CODE = Panel(QT_TRANSLATE_NOOP("Panel", "Code"), "code.tab", "CodeTab")
+EXPORT = Panel(QT_TRANSLATE_NOOP("Panel", "Export"), "export.tab", "ExportTab")
+# Below Browse in the rail, with their icons.
+SCREENS = {STATISTICS: "chart-column", HEALTH: "stethoscope", CODE: "code", EXPORT: "share"}
+_FILTERED = (None, STATISTICS, EXPORT)
+_ORDER = (None, *SCREENS)
 
 
 class Browser(QWidget):
-    reload_requested = Signal()
-
-    def __init__(self, session: Session, start_at: int | None = None) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
         session.setParent(self)
-        self._start_at = start_at
-        self._notes_given = 0
-        self.header, self.banner, self.browse = Header(session), Banner(), BrowseTab(session)
-        self.tabs = tab_pages(self.tr("Dataset"), self.tr("What to do with the dataset"))
-        self.tabs.addTab(self.browse, self.tr("Browse"))
-        for panel in TABS:
-            lazy = LazyPanel(panel, session)
-            self.tabs.addTab(lazy, lazy.title)
-        self.sidebar = QWidget()
-        column(self.sidebar, *(LazyPanel(panel, session) for panel in FILTER_PANELS), margin=6)
-        self.filter = action(
-            self, self.tr("Filter"), self.tr("Filter and sort the records"), self._show_sidebar, "Ctrl+F"
-        )
-        self.filter.setCheckable(True)
-        self.filter_button = tool_button(self.filter)
-        self.filter_button.setAutoRaise(False)
-        self.splitter = splitter = QSplitter()
-        splitter.addWidget(self.sidebar)
-        splitter.addWidget(self.tabs)
-        splitter.setChildrenCollapsible(False)
-        splitter.setStretchFactor(1, 1)
-        splitter.splitterMoved.connect(self._remember_sidebar)
-        self.sidebar.hide()  # Whatever it was last time: showing it starts a scan of every record.
-        top = row(self.filter_button, self.header, spacing=10)
-        top.setContentsMargins(6, 4, 6, 2)
-        column(self, top, self.banner, splitter).setStretchFactor(splitter, 1)
-        self.setFocusProxy(self.browse)
+        self._filtering = session.shared(Filtering)
+        self.browse, self.rail, self.screens = BrowseScreen(session), Rail(), QStackedWidget()
+        self.header, self.status = Header(session, self.browse.overview.tools), StatusBar(session, self.browse.controls)
+        self.banner, self.tag_banner = FileNotices(session), TagNotices(session.shared(Tagging))
+        self.filter_banner = Banner(closable=False)
+        self._place = PlaceKeeper(self.browse, session)
+        self.screens.addWidget(self.browse)
+        self.rail.add(self.tr("Browse"), "layout-grid", self._on_browse)
+        for panel, icon in SCREENS.items():
+            self.screens.addWidget(lazy := LazyPanel(panel, session))
+            self.rail.add(lazy.title, icon, partial(self.show_screen, panel))
+        main = QWidget()
+        banners = self.filter_banner, self.banner, self.tag_banner
+        column(main, self.header, *banners, self.screens, spacing=0).setStretchFactor(self.screens, 1)
+        column(self, row(self.rail, main, spacing=0), self.status, spacing=0)
+        action(self, "", self.tr("Filter the records"), self._go_to_filter, "Ctrl+F")
+        self.browse.page_changed.connect(self._show_bars)
+        self.browse.navigator.said.connect(self.status.say)
+        self.browse.overview.selection_bar.export_requested.connect(self._export_selection)
+        self.header.health_requested.connect(partial(self.show_screen, HEALTH))
+        self.header.box.left.connect(self.setFocus)
+        self._filtering.noted.connect(self._tell_of_filter)
         session.revealed.connect(self._show_browse)
-        session.failed.connect(self.banner.show_failure)
-        session.went_stale.connect(self._offer_reload)
-        session.grown.connect(self._go_to_start)
-        session.indexed.connect(self._tell_of_files)
-        session.content_shown.connect(self._on_content)
+        session.shared(Insights).health_changed.connect(self._count_findings)
+        self.show_screen(None)
 
-    def _show_sidebar(self) -> None:
-        self.sidebar.setVisible(self.filter.isChecked())
-        width = min(max(recall("sidebar width", 260), 1), self.splitter.width())
-        self.splitter.setSizes([width, self.splitter.width() - self.splitter.handleWidth() - width])
+    def start(self) -> None:
+        self._place.restore()
+        self.session.start()
+        self.session.shared(Insights).start()
 
-    def _remember_sidebar(self) -> None:
-        remember("sidebar width", self.sidebar.width())
+    def show_screen(self, panel: Panel | None) -> None:
+        """None is Browse."""
+        self.screens.setCurrentIndex(index := _ORDER.index(panel))
+        self.rail.buttons[index].defaultAction().setChecked(True)
+        self._show_bars()
+        self.setFocusProxy(self.screens.currentWidget() or self.browse)
+        self.setFocus()
 
-    def _show_browse(self) -> None:
-        self.tabs.setCurrentWidget(self.browse)
-        self.browse.setFocus()
+    def _on_browse(self) -> None:
+        if self.screens.currentWidget() is self.browse:
+            self.browse.show_page(False)
+        self.show_screen(None)
 
-    def _go_to_start(self) -> None:
-        if self._start_at is not None and self._start_at < len(self.session.dataset):
-            self.session.go_to(self._start_at)
-            self._start_at = None
+    def _show_browse(self, record: bool) -> None:
+        self.browse.show_page(record)
+        self.show_screen(None)
 
-    def _offer_reload(self, error: FileChangedError) -> None:
-        text = self.tr("{0} was changed or removed after it was opened.").format(error.path)
-        self.banner.say(text, Tone.WARNING, (self.tr("Reload"), self.reload_requested.emit))
+    def _show_bars(self) -> None:
+        panel = _ORDER[self.screens.currentIndex()]
+        self.header.setHidden(panel is None and self.browse.shows_record)
+        self.header.show_controls(panel in _FILTERED, panel is None)
+        self.browse.controls.setVisible(panel is None)
+        self._tell_of_filter()
 
-    def _on_content(self, content: object) -> None:
-        if content is None:
-            self._tell_of_files()
+    def _go_to_filter(self) -> None:
+        if not self.header.box.isVisible():
+            self._show_browse(False)
+        self.header.box.setFocus()
 
-    def _damaged(self) -> list[tuple[int, str]]:
-        return [
-            (
-                span.start + each.record,
-                self.tr("{0}, record {1:,}: {2}").format(shard.file.path.name, each.record, each.cause),
+    def _export_selection(self) -> None:
+        self.session.shared(Selection).wanted_for_export = True
+        self.show_screen(EXPORT)
+
+    def _tell_of_filter(self) -> None:
+        error, notes = self._filtering.error, self._filtering.notes
+        if (error or notes) and _ORDER[self.screens.currentIndex()] in _FILTERED and not self.header.isHidden():
+            self.filter_banner.say(
+                error or "\n".join(notes[:3]),
+                Tone.ERROR if error else Tone.WARNING,
+                details="\n".join(notes) if notes[3:] else "",
             )
-            for shard, span in self.session.dataset.spans()
-            for each in shard.damage
-        ]
+        else:
+            self.filter_banner.hide()
 
-    def _tell_of_files(self) -> None:
-        damaged = self._damaged()
-        notes = [text for _, text in damaged] + self.session.dataset.warnings() + merging_notes(self.session.schema)
-        if len(notes) == self._notes_given or self.session.stale:
-            return
-        self._notes_given = len(notes)
-        text = notes[0] if len(notes) == 1 else self.tr("{0} (and {1:,} more)").format(notes[0], len(notes) - 1)
-        offer = (self.tr("Show the damage"), self._show_next_damage) if damaged else None
-        details = "\n".join(notes[:_MAX_LISTED]) if len(notes) > 1 else ""
-        self.banner.say(text, Tone.ERROR if damaged else Tone.WARNING, offer, details)
+    def _count_findings(self) -> None:
+        findings = self.session.shared(Insights).findings
+        ink = Severity.ERROR if findings.count(Severity.ERROR) else Severity.WARNING
+        self.rail.buttons[_ORDER.index(HEALTH)].set_badge(len(findings), ink)
 
-    def _show_next_damage(self) -> None:
-        numbers, current = [number for number, _ in self._damaged()], self.session.current or 0
-        self.session.reveal(next((number for number in numbers if number > current), numbers[0]))
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._place.save()

@@ -1,60 +1,92 @@
-"""The line that says what is open, and how much of it is on show."""
+"""The bar that says what is open and what is amiss with its files, and holds the split and the filter."""
 
 from __future__ import annotations
 
-from collections import Counter
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QToolButton, QWidget
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QProgressBar, QWidget
-
-from ...core.records.example import RecordKind
-from ...core.storage.files import format_bytes
+from ...core.records.index import Fault
+from ..filters.box import FilterBox
+from ..filters.wording import value_title
+from ..insights.filter import Facet
+from ..insights.filtering import Filtering
+from ..insights.state import Insights
+from ..look.icons import with_icon
+from ..look.tokens import BAR_HEIGHT, GAP, MARGIN
 from ..session import Session
-from ..widgets.basics import ShrinkingLabel, button, described, keeping_arrows, row
+from ..widgets.basics import (
+    ShrinkingLabel,
+    bold,
+    described,
+    literal_title,
+    plain_tip,
+    row,
+    segments,
+    surface,
+    with_title,
+)
+
+_NAME_WIDTH = 200
+# With more splits than fit in this, the facets choose one, and it shows as a chip.
+_SPLITS_WIDTH = 190
 
 
 class Header(QWidget):
-    def __init__(self, session: Session) -> None:
+    health_requested = Signal()
+
+    def __init__(self, session: Session, tools: QWidget) -> None:
         super().__init__()
-        self._session = session
-        self.split = keeping_arrows(described(QComboBox(), self.tr("Split"), self.tr("Show one split, or all")))
-        self.split.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.split.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self._splits = session.dataset.splits
-        self.split.addItems([self.tr("All splits"), *self._splits])
-        self.split.activated.connect(self._on_split)
-        self.summary, self.filter = ShrinkingLabel(muted=True), ShrinkingLabel()
-        self.clear = button(self.tr("Show all"), self.tr("Take the filter away"), lambda: session.set_filter(None))
-        self.progress = described(QProgressBar(), self.tr("Indexing"), self.tr("You can browse while indexing goes on"))
-        self.progress.setFixedWidth(130)
-        self.progress.setFormat(self.tr("Indexing %p%"))
-        self.setLayout(row(self.split, self.summary, None, self.filter, self.clear, self.progress, spacing=10))
-        self.split.setVisible(len(self._splits) > 1)
-        dataset = session.dataset
-        compressions = sorted({shard.file.compression.value for shard in dataset.shards} - {"none"})
-        kinds = {RecordKind.EXAMPLE: "Example", RecordKind.SEQUENCE_EXAMPLE: "SequenceExample"}
-        files = self.tr("{0:,} files").format(len(dataset.shards)) if len(dataset.shards) > 1 else self.tr("1 file")
-        kind = kinds.get(session.schema.kind, self.tr("not Examples"))
-        self._facts = [files, format_bytes(dataset.size), *(compressions or [self.tr("uncompressed")]), kind]
-        for changed in (session.grown, session.rows_changed, session.content_shown):
-            changed.connect(self._update)
-        self._update()
+        self._session, self._filtering, self._splits = session, session.shared(Filtering), session.dataset.splits
+        self.name, self.box, self.tools, self._gap = bold(ShrinkingLabel()), FilterBox(session), tools, QWidget()
+        self.name.setText(session.dataset.name)
+        self.name.setMaximumWidth(_NAME_WIDTH)
+        self.warning = described(QToolButton(), self.tr("Faults in the files"), self.tr("See them under Health"))
+        with_icon(self.warning, "triangle-alert", "error").clicked.connect(self.health_requested)
+        with_title(self.warning)
+        self.split = segments(self.tr("Split"), self.tr("Show one split, or all"))
+        titles = [self.tr("All"), *(literal_title(value_title(Facet.SPLITS, each)) for each in self._splits)]
+        self._offers_splits = (
+            len(titles) > 2 and self.fontMetrics().horizontalAdvance("    ".join(titles)) < _SPLITS_WIDTH
+        )
+        for title in titles:
+            self.split.addTab(title)
+        self.split.currentChanged.connect(self._on_split)
+        self.box.shows_split = not self._offers_splits
+        layout = row(self.name, self.warning, self.split, self.box, self._gap, tools, spacing=GAP + 2)
+        layout.setContentsMargins(MARGIN, GAP - 1, MARGIN, GAP - 1)
+        for stretching in (self.box, self._gap):
+            layout.setStretchFactor(stretching, 1)
+        for index in range(layout.count()):
+            if (item := layout.itemAt(index)) is not None and item.widget() is not self._gap:
+                item.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        surface(self, "bar").setLayout(layout)
+        self.setMinimumHeight(BAR_HEIGHT)
+        self.warning.hide()
+        self._filtering.changed.connect(self._show_split)
+        for signal in (session.indexed, session.shared(Insights).health_changed):
+            signal.connect(self._show_faults)
+
+    def show_controls(self, filters: bool, tools: bool) -> None:
+        self.split.setVisible(filters and self._offers_splits)
+        self.box.setVisible(filters)
+        self._gap.setVisible(not filters)
+        self.tools.setVisible(tools)
 
     def _on_split(self, index: int) -> None:
-        self._session.set_split(self._splits[index - 1] if index else None)
+        self._filtering.choose(Facet.SPLITS, *self._splits[index - 1 : index] if index else ())
 
-    def _update(self) -> None:
-        session, counts = self._session, Counter[str]()
-        for shard, _ in session.dataset.spans():
-            counts[shard.file.split] += shard.sound_count
-        total = counts.total()
-        records = self.tr("1 record") if total == 1 else self.tr("{0:,} records").format(total)
-        self.summary.setText("  ·  ".join([records, *self._facts]))
-        for index, split in enumerate(self._splits, 1):
-            self.split.setItemText(index, f"{split or self.tr('no split')} ({counts[split]:,})")
-        self.filter.setText(self.tr("{0:,} on show: {1}").format(len(session.rows), session.filter_description))
-        self.filter.setVisible(session.filter is not None)
-        self.clear.setVisible(session.filter is not None)
-        self.progress.setVisible(session.progress is not None)
-        if session.progress is not None:
-            self.progress.setValue(100 * session.progress.done // (session.progress.total or 1))
+    def _show_split(self) -> None:
+        with QSignalBlocker(self.split):
+            self.split.setCurrentIndex(
+                0 if self._session.split is None else self._splits.index(self._session.split) + 1
+            )
+
+    def _show_faults(self) -> None:
+        dataset = self._session.dataset
+        gaps, damaged = dataset.gaps(), len(dataset) - dataset.sound_count
+        missing = [str(gap) for gap in gaps if gap.fault is Fault.MISSING_SHARD]
+        words = [self.tr("Shards missing")] if missing else []
+        words += [self.tr("{0:,} damaged").format(damaged)] if damaged else []
+        self.warning.setText("  ·  ".join(words))
+        self.warning.setToolTip(plain_tip("\n".join([*missing[:8], self.tr("See them under Health")])))
+        self.warning.setVisible(bool(words))

@@ -8,8 +8,12 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent, QPen, QShowEvent
 from PySide6.QtWidgets import QApplication, QLabel, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
+from ..look.icons import with_icon
+from ..look.tokens import GAP, MARGIN
 from ..preferences.settings import recent
 from ..widgets.basics import button, column, described, label, plain_tip, primary, row, without_mnemonic
+
+_ICONS = ("file", "folder-open", "wand-sparkles", "play")
 
 
 def recent_title(paths: list[str]) -> str:
@@ -34,7 +38,8 @@ class StartScreen(QWidget):
             widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.buttons = [button(without_mnemonic(each.text()), each.whatsThis(), each.trigger) for each in actions]
         primary(self.buttons[0])
-        for each in self.buttons:
+        for each, name in zip(self.buttons, _ICONS, strict=True):
+            with_icon(each, name, "on_accent" if each is self.buttons[0] else "text")
             each.setMinimumHeight(38)
             each.setAutoDefault(True)
         self._recent: list[list[str]] = []
@@ -47,8 +52,8 @@ class StartScreen(QWidget):
         self.recent_list.itemActivated.connect(self._choose)
         card = QWidget()
         card.setFixedWidth(640)
-        parts = icon, heading, hint, QWidget(), row(*self.buttons, spacing=10), QWidget()
-        column(card, *parts, self._recent_heading, self.recent_list, spacing=10)
+        parts = icon, heading, hint, QWidget(), row(*self.buttons, spacing=GAP), QWidget()
+        column(card, *parts, self._recent_heading, self.recent_list, spacing=MARGIN)
         QVBoxLayout(self).addWidget(card, alignment=Qt.AlignmentFlag.AlignCenter)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QTransform
 
+from ..look.tokens import colour
 from ..overlays.overlay import Style
 from ..overlays.registry import DEFAULT_STYLE, overlays_on, paint_overlays
 from ..overlays.scene import Scene
@@ -17,6 +18,7 @@ from ..runtime.plotting import pg
 from .thumbnail import BLANK
 
 _REACH = 9
+_DRAG = 5
 # From this zoom on, pixels are drawn as squares.
 _CRISP_ZOOM = 2
 
@@ -77,6 +79,8 @@ class _SceneItem(pg.GraphicsObject):  # type: ignore[misc]
 class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     pointed = Signal(str, str)
     """The pixel under the cursor, and the annotations there."""
+    clicked = Signal(object, object, float)
+    """The `Scene`, the place in its picture, and how many of its pixels count as near."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -86,6 +90,9 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self._look = DEFAULT_STYLE
         self._columns = 0
         self._zoomed = False
+        self._pressed_at = QPointF()
+        self.setProperty("ground", "ground")
+        self.setBackground(colour("ground"))
         self.ci.setContentsMargins(0, 0, 0, 0)
         self.ci.setSpacing(4)
         self.setMinimumSize(160, 120)
@@ -181,14 +188,29 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         super().leaveEvent(event)
         self.pointed.emit("", "")
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        self._pressed_at = event.position()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        dragged = (event.position() - self._pressed_at).manhattanLength() >= _DRAG
+        if event.button() == Qt.MouseButton.LeftButton and not dragged and (under := self._under(event)):
+            self.clicked.emit(*under)
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
+        if under := self._under(event):
+            scene, point, reach = under
+            notes = [text for each in overlays_on(scene, self._look) for text in each.describe(scene, point, reach)]
+            self.pointed.emit(_pixel_text(scene, point), "\n".join(reversed(notes[-6:])))
+
+    def _under(self, event: QMouseEvent) -> tuple[Scene, QPointF, float] | None:
         place = self.viewportTransform().inverted()[0].map(event.position())
         for box, frame in zip(self._boxes, self.frames, strict=False):
             if box.sceneBoundingRect().contains(place):
-                point, reach, scene = box.mapSceneToView(place), _REACH * box.viewPixelSize()[0], frame.scene
-                notes = [text for each in overlays_on(scene, self._look) for text in each.describe(scene, point, reach)]
-                self.pointed.emit(_pixel_text(scene, point), "\n".join(reversed(notes[-6:])))
+                return frame.scene, box.mapSceneToView(place), _REACH * box.viewPixelSize()[0]
+        return None
 
 
 def _size(frame: Frame) -> tuple[int, int]:

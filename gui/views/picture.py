@@ -4,25 +4,31 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QCursor, QGuiApplication, QImage, QImageWriter
+from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
-from ...core.errors import StudioError
+from ...core.errors import StudioError, naming
+from ...core.pose.objects import Object, objects_of
 from ...core.run.jobs import Job
 from ...core.sample import Sample
 from ...core.schema.schema import Content
 from ...core.storage.files import replacing
-from ..overlays.registry import OVERLAYS
-from ..overlays.scene import make_scene, tracks_of
-from ..runtime.task import Failure, Task
+from ..look.tokens import GAP, TIGHT
+from ..overlays.overlay import Choice, Style
+from ..overlays.picking import choice_at
+from ..overlays.registry import OVERLAYS, titles_for
+from ..overlays.scene import Scene, make_scene, tracks_of
+from ..runtime.task import Task
 from ..widgets.banner import Banner, Tone
-from ..widgets.basics import ShrinkingLabel, action, column, plain_tip, row, tool_button
+from ..widgets.basics import MenuButton, ShrinkingLabel, action, column, plain_tip, row, tool_button
 from ..widgets.dialogs import ask_save_path
 from .canvas import Canvas, Frame
 from .display import Levels, to_display, to_qimage, usual_levels
-from .picture_controls import FrameBar, LayerBar, Legend, ToneBar
-from .view import RecordView
+from .overlay_menu import OverlayMenu
+from .picture_controls import FrameBar, Legend, ToneBar
+from .snapshot import snapshot
+from .view import AnnotatedView
 
 _MAX_SIDE_BY_SIDE = 16
 
@@ -47,53 +53,103 @@ def _prepare(sample: Sample, number: int, levels: Levels | None, channel: int | 
     return _Prepared(frames, (0, 255) if first is None else usual_levels(first), len(tracks) - len(frames))
 
 
-class PictureView(RecordView):
-    look_changed = Signal(object)
-    """The `Style`, for thumbnails to follow."""
-
-    def __init__(self) -> None:
+class PictureView(AnnotatedView):
+    def __init__(self, overlays: OverlayMenu) -> None:
         super().__init__()
         self.canvas = Canvas()
         self.canvas.setAccessibleName(self.tr("Picture"))
         # A tooltip would cover the very pixel that is being read.
-        self.canvas.setAccessibleDescription(self.tr("The wheel zooms, and dragging pans"))
+        self.canvas.setAccessibleDescription(self.tr("The wheel zooms, dragging pans, and a click picks an object"))
         self.canvas.pointed.connect(self._on_pointed)
-        self.layers, self.tones, self.frame_bar, self.legend = LayerBar(), ToneBar(), FrameBar(), Legend()
+        self.canvas.clicked.connect(self._on_click)
+        self.overlays, self.tones, self.frame_bar, self.legend = overlays, ToneBar(), FrameBar(), Legend()
         self.notice = Banner(closable=False)
         self.readout = ShrinkingLabel(muted=True)
         self._sample = Sample()
+        self._objects: list[Object] = []
+        self._choice: Choice | None = None
         self._facts = ""
         self._keys: frozenset[str] = frozenset()
-        self._decoding = Task(self)
+        self._decoding, self._saving = Task(self), Task(self)
         self._decoding.succeeded.connect(self._on_prepared)
-        self._decoding.failed.connect(self.notice.show_failure)
-        self.layers.changed.connect(self._on_layers)
+        self._saving.succeeded.connect(self._on_snapshot)
+        for task in (self._decoding, self._saving):
+            task.failed.connect(self.notice.show_failure)
+        overlays.changed.connect(self._repaint)
         self.tones.changed.connect(self._decode)
-        self.frame_bar.slider.valueChanged.connect(self._decode)
+        self.frame_bar.slider.valueChanged.connect(self._on_frame)
         self.tones.hide()
+        self._make_tools()
+        under = QWidget()
+        facts = row(self.readout, self.legend)
+        facts.setStretch(0, 1)
+        facts.setStretch(1, 1)
+        column(under, self.frame_bar, self.tones, facts).setContentsMargins(GAP, TIGHT, GAP, TIGHT)
+        column(self, self.notice, self.canvas, under, spacing=0).setStretchFactor(self.canvas, 1)
 
+    def _make_tools(self) -> None:
         self.tone_action = action(
             self, self.tr("Levels"), self.tr("Choose a channel and levels"), self._show_tones, "L"
         )
         self.tone_action.setCheckable(True)
         fit = action(self, self.tr("Fit"), self.tr("Fit the picture to the view"), self.canvas.fit, "F")
-        save = action(self, self.tr("Save…"), self.tr("Save the view as a PNG file"), self._save, "Ctrl+S")
-        action(self, "", self.tr("Hide or show all overlays"), self.layers.toggle_all, "H")
         action(self, "", self.tr("Zoom in"), lambda: self.canvas.zoom(1.5), "+", "=")
         action(self, "", self.tr("Zoom out"), lambda: self.canvas.zoom(1 / 1.5), "-")
-        bottom = row(self.readout, *map(tool_button, (self.tone_action, fit, save)), spacing=2)
-        bottom.setStretch(0, 1)
-        parts = self.layers, self.notice, self.canvas, self.legend, self.frame_bar, self.tones, bottom
-        column(self, *parts).setStretchFactor(self.canvas, 1)
+        menu, tip = QMenu(self), self.tr("Save or copy the picture with its overlays")
+        save = action(self, self.tr("Save picture…"), self.tr("Save the picture as a PNG file"), self._save, "Ctrl+S")
+        copy = action(self, self.tr("Copy picture"), self.tr("Copy the picture"), self._copy, "Ctrl+Shift+C")
+        menu.addActions([save, copy])
+        self.tools = QWidget()
+        self.overlay_button = self.overlays.button_in(self.tools)
+        self.save_button = MenuButton(menu, "download", self.tr("Save or copy"), tip)
+        buttons = (tool_button(*each, flat=False) for each in ((self.tone_action, "contrast"), (fit, "scan")))
+        self.tools.setLayout(row(self.overlay_button, *buttons, self.save_button))
 
     def show_content(self, content: Content) -> None:
-        self._sample = content.sample
+        self._sample, self._objects, self._choice = content.sample, objects_of(content.sample), None
         self.frame_bar.set_count(max(map(len, tracks_of(content.sample)), default=0))
         self._decode()
 
+    def start_with(self, place: int | None) -> None:
+        if place is not None and place < len(self._objects):
+            self._choice = Choice(owner := self._objects[place])
+            self.frame_bar.slider.setValue(owner.frame or 0)
+        self._list_objects()
+
+    def choose(self, choice: Choice | None) -> None:
+        self._choice = choice
+        self._repaint()
+
     def point_out(self, keys: frozenset[str]) -> None:
         self._keys = keys
-        self.canvas.set_look(replace(self.layers.look(), highlighted_keys=keys))
+        self._repaint()
+
+    def _look(self) -> Style:
+        return replace(self.overlays.look(), highlighted_keys=self._keys, choice=self._choice)
+
+    def _repaint(self) -> None:
+        self.canvas.set_look(self._look())
+
+    def _in_frame(self) -> list[Object]:
+        return [each for each in self._objects if each.frame in (None, self.frame_bar.slider.value())]
+
+    def _list_objects(self) -> None:
+        """The choice passes to the object in the same row of the frame on show."""
+        objects = self._in_frame()
+        if self._choice and not any(each is self._choice.owner for each in objects):
+            same = (Choice(each) for each in objects if self._choice and each.row == self._choice.owner.row)
+            self._choice = next(same, None)
+        self._repaint()
+        self.objects_shown.emit(objects, self._choice)
+
+    def _on_frame(self) -> None:
+        self._decode()
+        self._list_objects()
+
+    def _on_click(self, scene: Scene, point: QPointF, reach: float) -> None:
+        objects = [each for each in self._in_frame() if each.image in ("", scene.picture.key)]
+        self.choose(choice_at(objects, point.x(), point.y(), reach, self._choice))
+        self.chosen.emit(self._choice)
 
     def _decode(self) -> None:
         adjusted = self.tone_action.isChecked()
@@ -108,7 +164,7 @@ class PictureView(RecordView):
     def _on_prepared(self, prepared: _Prepared) -> None:
         scenes = [frame.scene for frame in prepared.frames]
         self.canvas.show_frames(prepared.frames)
-        self.layers.offer(scenes)
+        self.overlays.offer(titles_for(scenes))
         self.legend.show_entries([entry for scene in scenes for each in OVERLAYS for entry in each.legend(scene)])
         self._facts = ""
         if scenes and scenes[0].pixels is not None:
@@ -125,10 +181,6 @@ class PictureView(RecordView):
         if problems or notes:
             self.notice.say("\n".join((problems + notes)[:3]), Tone.ERROR if problems else Tone.WARNING)
 
-    def _on_layers(self) -> None:
-        self.point_out(self._keys)
-        self.look_changed.emit(self.layers.look())
-
     def _on_pointed(self, pixel: str, notes: str) -> None:
         self.readout.setText("   ".join(filter(None, (pixel, notes.replace("\n", "; ")))) or self._facts)
         if notes:
@@ -136,13 +188,24 @@ class PictureView(RecordView):
         else:
             QToolTip.hideText()
 
+    def _copy(self) -> None:
+        if frames := self.canvas.frames:
+            look = self._look()
+            self._saving.start(lambda job: snapshot(frames, look))
+
+    def _on_snapshot(self, image: QImage | None) -> None:
+        if image is not None:
+            QGuiApplication.clipboard().setImage(image)
+            self.readout.setText(self.tr("The picture is copied."))
+
     def _save(self) -> None:
-        path = ask_save_path(self, self.tr("Save the view"), "view", "view.png", self.tr("PNG image (*.png)"))
-        if path is None:
-            return
-        try:
-            with replacing(path if path.suffix else path.with_suffix(".png")) as part:
-                if not self.canvas.grab().save(str(part), "PNG"):
-                    raise StudioError("the picture could not be written", path)
-        except (StudioError, OSError) as error:
-            self.notice.show_failure(Failure.of(error))
+        frames, look = self.canvas.frames, self._look()
+        path = ask_save_path(self, self.tr("Save the picture"), "view", "view.png", self.tr("PNG image (*.png)"))
+
+        def save(job: Job) -> None:
+            if path is not None and frames:
+                with naming(path), replacing(path if path.suffix else path.with_suffix(".png")) as part:
+                    if not QImageWriter(str(part), b"png").write(snapshot(frames, look)):
+                        raise StudioError("the picture could not be written")
+
+        self._saving.start(save)

@@ -1,68 +1,21 @@
-"""The controls around the picture: layers, tones, frames and the legend."""
+"""The controls around the picture: tones, frames and the legend."""
 
 from __future__ import annotations
 
 import html
 from collections.abc import Sequence
 
-from PySide6.QtCore import QCoreApplication, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QHideEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QSlider, QWidget
+from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QWidget
 
 from ...core.sample import Array
-from ..overlays.masks import MASKS
-from ..overlays.overlay import Style
-from ..overlays.registry import OVERLAYS
-from ..overlays.scene import Scene
-from ..widgets.basics import action, described, keeping_arrows, label, row, tool_button
+from ..look.icons import with_icon
+from ..widgets.basics import action, described, label, row, slider, tool_button
 from .display import Levels
 
 _FRAME_MS = 100
 _LEGEND_ENTRIES = 14
-
-
-def slider(name: str, tip: str, low: int, high: int, value: int) -> QSlider:
-    widget = keeping_arrows(described(QSlider(Qt.Orientation.Horizontal), name, tip))
-    widget.setRange(low, high)
-    widget.setValue(value)
-    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    return widget
-
-
-class LayerBar(QWidget):
-    changed = Signal()
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.switches: dict[str, QCheckBox] = {}
-        for overlay in OVERLAYS:
-            title = QCoreApplication.translate("Overlay", overlay.title)
-            switch = described(QCheckBox(title), title, self.tr("Show or hide this layer. H hides them all."))
-            switch.setChecked(overlay.on_by_default)
-            switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            switch.toggled.connect(self.changed)
-            self.switches[overlay.title] = switch
-        self.opacity = slider(self.tr("Mask opacity"), self.tr("How strongly masks cover the picture"), 0, 100, 50)
-        self.opacity.setFixedWidth(70)
-        self.opacity.valueChanged.connect(self.changed)
-        self._all_hidden = False
-        masks, *others = self.switches.values()
-        self.setLayout(row(masks, self.opacity, *others, None))
-        self.offer(())
-
-    def toggle_all(self) -> None:
-        self._all_hidden = not self._all_hidden
-        self.setEnabled(not self._all_hidden)
-        self.changed.emit()
-
-    def offer(self, scenes: Sequence[Scene]) -> None:
-        for overlay in OVERLAYS:
-            self.switches[overlay.title].setVisible(any(map(overlay.applies, scenes)))
-        self.opacity.setVisible(any(map(MASKS.applies, scenes)))
-
-    def look(self) -> Style:
-        off = (title for title, switch in self.switches.items() if self._all_hidden or not switch.isChecked())
-        return Style(frozenset(off), mask_opacity=self.opacity.value() / 100)
 
 
 class ToneBar(QWidget):
@@ -128,7 +81,7 @@ class FrameBar(QWidget):
         action(self, "", self.tr("Previous frame"), lambda: self._step(-1), ",")
         action(self, "", self.tr("Next frame"), lambda: self._step(1), ".")
         self.slider.valueChanged.connect(self._show_position)
-        self.setLayout(row(tool_button(self.play), self.slider, self._position))
+        self.setLayout(row(tool_button(self.play, "play"), self.slider, self._position))
 
     def set_count(self, count: int) -> None:
         self.slider.setMaximum(max(count - 1, 0))
@@ -142,6 +95,7 @@ class FrameBar(QWidget):
         self.slider.setValue((self.slider.value() + amount) % (self.slider.maximum() + 1))
 
     def _on_play(self) -> None:
+        with_icon(self.play, "pause" if self.play.isChecked() else "play")
         if self.play.isChecked():
             self._timer.start()
         else:
@@ -149,7 +103,7 @@ class FrameBar(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.play.setChecked(False)
-        self._timer.stop()
+        self._on_play()
 
 
 class Legend(QLabel):
@@ -157,6 +111,7 @@ class Legend(QLabel):
         super().__init__()
         self.setTextFormat(Qt.TextFormat.RichText)
         self.setWordWrap(True)
+        self.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.setAccessibleName(self.tr("Legend"))
 
     def show_entries(self, entries: Sequence[tuple[QColor, str]]) -> None:

@@ -6,9 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from ...core.schema.schema import Content
+from ..overlays.overlay import Choice
 
 
 class Fit(IntEnum):
@@ -25,6 +27,24 @@ class RecordView(QWidget):
 
     def point_out(self, keys: frozenset[str]) -> None:
         """Draw attention to what these features hold, where the view can."""
+
+
+class AnnotatedView(RecordView):
+    """It draws the record's objects, and is made with the `OverlayMenu`."""
+
+    objects_shown = Signal(object, object)
+    """Those of the frame on show, and the `Choice` or None."""
+    chosen = Signal(object)
+    """By a click: the `Choice`, or None."""
+    tools: QWidget
+    """For the bar above it."""
+
+    def start_with(self, place: int | None) -> None:
+        """Choose the object at this place in `objects_of` the record."""
+        raise NotImplementedError
+
+    def choose(self, choice: Choice | None) -> None:
+        raise NotImplementedError
 
 
 @dataclass(frozen=True)

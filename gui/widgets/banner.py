@@ -6,20 +6,25 @@ from collections.abc import Callable
 from enum import Enum
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QSizePolicy, QWidget
 
+from ..look.tokens import colour
 from ..runtime.task import Failure
 from .basics import button, described, label
 
 
 class Tone(Enum):
-    """The colours are laid thinly over the window's own, so they suit light and dark."""
+    NOTE = "note"
+    SUCCESS = "success"
+    WARNING = "warning"
+    ERROR = "error"
 
-    NOTE = "#3d8fe0"
-    SUCCESS = "#1fa672"
-    WARNING = "#e69f00"
-    ERROR = "#e0483d"
+
+def paint_tone(widget: QWidget, tone: Tone) -> None:
+    with QPainter(widget) as painter:
+        painter.fillRect(0, 0, 3, widget.height(), colour(tone.value))
+        painter.fillRect(widget.rect(), colour(tone.value, 36))
 
 
 class Banner(QWidget):
@@ -39,12 +44,16 @@ class Banner(QWidget):
             self.tr("Show or hide the details"),
             lambda: self._details.setVisible(self._details.isHidden()),
         )
+        self.other_button = button("", self.tr("Do what the message offers"), self._act_otherwise)
+        self._other: Callable[[], object] | None = None
         close = button(self.tr("Dismiss"), self.tr("Hide this message"), self.hide)
         layout = QGridLayout(self)
         layout.setContentsMargins(14, 6, 8, 6)
-        for column, widget in enumerate((self.message, self.action_button, self._details_button, close)):
+        for column, widget in enumerate(
+            (self.message, self.action_button, self.other_button, self._details_button, close)
+        ):
             layout.addWidget(widget, 0, column)
-        layout.addWidget(self._details, 1, 0, 1, 4)
+        layout.addWidget(self._details, 1, 0, 1, 5)
         layout.setColumnStretch(0, 1)
         close.setVisible(closable)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
@@ -56,13 +65,15 @@ class Banner(QWidget):
         tone: Tone = Tone.NOTE,
         action: tuple[str, Callable[[], object]] | None = None,
         details: str = "",
+        other_action: tuple[str, Callable[[], object]] | None = None,
     ) -> None:
         self.tone = tone
         self.message.setText(text)
-        self._action = action[1] if action else None
-        self.action_button.setText(action[0] if action else "")
-        self.action_button.setAccessibleName(self.action_button.text())
-        self.action_button.setVisible(action is not None)
+        self._action, self._other = (each[1] if each else None for each in (action, other_action))
+        for offer, each in ((action, self.action_button), (other_action, self.other_button)):
+            each.setText(offer[0] if offer else "")
+            each.setAccessibleName(each.text())
+            each.setVisible(offer is not None)
         self._details.setPlainText(details)
         self._details.hide()
         self._details_button.setVisible(bool(details))
@@ -77,9 +88,9 @@ class Banner(QWidget):
         if self._action is not None:
             self._action()
 
+    def _act_otherwise(self) -> None:
+        if self._other is not None:
+            self._other()
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        colour = QColor(self.tone.value)
-        with QPainter(self) as painter:
-            painter.fillRect(0, 0, 4, self.height(), colour)
-            colour.setAlpha(45)
-            painter.fillRect(self.rect(), colour)
+        paint_tone(self, self.tone)

@@ -7,11 +7,27 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QLayout, QPushButton, QTabWidget, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QSlider,
+    QTabBar,
+    QTabWidget,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ..look.icons import with_icon
+from ..look.tokens import GAP, ICON, TIGHT
 
 W = TypeVar("W", bound=QWidget)
+Tool = TypeVar("Tool", bound=QToolButton)
 _MOVING_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
 
 
@@ -32,6 +48,40 @@ def tab_pages(name: str, tip: str) -> QTabWidget:
     pages.setAccessibleName(name)
     keeping_arrows(described(pages.tabBar(), name, tip))
     return pages
+
+
+def segments(name: str, tip: str) -> QTabBar:
+    """A row of choices. A click leaves the keyboard's focus where it was."""
+    bar = QTabBar(expanding=False, usesScrollButtons=False)
+    bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return keeping_arrows(described(bar, name, tip))
+
+
+def slider(name: str, tip: str, low: int, high: int, value: int) -> QSlider:
+    widget = keeping_arrows(described(QSlider(Qt.Orientation.Horizontal), name, tip))
+    widget.setRange(low, high)
+    widget.setValue(value)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return widget
+
+
+def surface(widget: W, name: str) -> W:
+    """Give it one of the grounds that window.qss knows."""
+    widget.setProperty("surface", name)
+    widget.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+    return widget
+
+
+def bold(widget: W) -> W:
+    font = widget.font()
+    font.setBold(True)
+    widget.setFont(font)
+    return widget
+
+
+def literal_title(text: str) -> str:
+    """For a menu or a button, where & marks a key and a tab starts the shortcut."""
+    return " ".join(text.split()).replace("&", "&&")
 
 
 def label(text: str = "", *, wrap: bool = False, muted: bool = False, scale: float = 1.0) -> QLabel:
@@ -81,22 +131,55 @@ def action(
     return made
 
 
-def tool_button(default: QAction) -> QToolButton:
-    widget = QToolButton()
-    widget.setDefaultAction(default)
-    widget.setAutoRaise(True)
+def tool_button(default: QAction, icon: str = "", *, titled: bool = False, flat: bool = True) -> QToolButton:
+    """With an icon, it shows its text only if it is `titled`."""
+    widget = QToolButton(autoRaise=flat)
+    widget.setDefaultAction(with_icon(default, icon) if icon else default)
     widget.setAccessibleName(default.whatsThis())
+    return with_title(widget) if titled else widget
+
+
+def with_title(widget: Tool) -> Tool:
+    """Show its text beside its icon."""
+    widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    widget.setIconSize(QSize(ICON + GAP, ICON))
+    widget.setProperty("titled", True)
     return widget
 
 
-def row(*items: QWidget | QLayout | None, spacing: int = 6) -> QHBoxLayout:
+class MenuButton(QToolButton):
+    """It opens its menu without the nested event loop that Qt's own `setMenu` runs."""
+
+    def __init__(self, menu: QMenu, icon: str, name: str, tip: str, *, titled: bool = False) -> None:
+        super().__init__()
+        self.setText(name)
+        self.choices = menu
+        with_icon(described(self, name, tip), icon)
+        if titled:
+            with_title(self)
+        self.clicked.connect(self.open_menu)
+
+    def open_menu(self) -> None:
+        """Below the button, or above one in the window's lower half, and within the window's right edge."""
+        window, corner = self.window(), self.mapTo(self.window(), QPoint())
+        self.choices.aboutToShow.emit()  # What fills it decides its size.
+        size = self.choices.sizeHint()
+        top = (
+            corner.y() - size.height() - TIGHT
+            if 2 * corner.y() > window.height()
+            else corner.y() + self.height() + TIGHT
+        )
+        self.choices.popup(window.mapToGlobal(QPoint(min(corner.x(), window.width() - size.width() - TIGHT), top)))
+
+
+def row(*items: QWidget | QLayout | None, spacing: int = GAP) -> QHBoxLayout:
     """Widgets side by side. None is a gap that stretches."""
     layout = QHBoxLayout()
     _fill(layout, items, spacing)
     return layout
 
 
-def column(parent: QWidget, *items: QWidget | QLayout | None, margin: int = 0, spacing: int = 4) -> QVBoxLayout:
+def column(parent: QWidget, *items: QWidget | QLayout | None, margin: int = 0, spacing: int = TIGHT) -> QVBoxLayout:
     layout = QVBoxLayout(parent)
     _fill(layout, items, spacing)
     layout.setContentsMargins(margin, margin, margin, margin)
@@ -137,15 +220,23 @@ class ShrinkingLabel(QLabel):
             painter.drawText(self.rect(), int(self.alignment()), text)
 
 
-class _ArrowKeeper(QObject):
+class _KeyKeeper(QObject):
+    def __init__(self, widget: QWidget, keys: tuple[Qt.Key, ...]) -> None:
+        super().__init__(widget)
+        self._keys = keys
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        is_arrow = isinstance(event, QKeyEvent) and event.key() in _MOVING_KEYS
-        if is_arrow and event.type() == QEvent.Type.ShortcutOverride:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and event.key() in self._keys:
             event.accept()
         return False
 
 
+def keeping_keys(widget: W, *keys: Qt.Key) -> W:
+    """While it has the focus, these keys go to it and not to the window's shortcuts."""
+    widget.installEventFilter(_KeyKeeper(widget, keys))
+    return widget
+
+
 def keeping_arrows(widget: W) -> W:
     """Left, Right, Home and End step through records, except in a control that has the focus and needs them itself."""
-    widget.installEventFilter(_ArrowKeeper(widget))
-    return widget
+    return keeping_keys(widget, *_MOVING_KEYS)

@@ -68,7 +68,7 @@ class BadItems(QSplitter):
         self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.table.selectionModel().currentRowChanged.connect(self._read)
         self.pane = RecordPane()
-        self.pane.side.hide()
+        self.pane.aside.hide()
         self.addWidget(self.table)
         self.addWidget(self.pane)
         self.setChildrenCollapsible(False)

@@ -28,6 +28,17 @@ There is no picture to show: {1}.</source>
     </message>
   </context>
   <context>
+    <name>Badges</name>
+    <message>
+      <source>Also in another split: {0}</source>
+      <translation>另一划分中也有：{0}</translation>
+    </message>
+    <message>
+      <source>Same image as {0}</source>
+      <translation>与 {0} 图像相同</translation>
+    </message>
+  </context>
+  <context>
     <name>Banner</name>
     <message>
       <source>An unexpected error, noted in the log: {0}</source>
@@ -106,50 +117,22 @@ There is no picture to show: {1}.</source>
     </message>
   </context>
   <context>
-    <name>BrowseTab</name>
+    <name>BrowseScreen</name>
     <message>
       <source>Grid</source>
       <translation>网格</translation>
-    </message>
-    <message>
-      <source>No record matches.</source>
-      <translation>没有匹配的记录。</translation>
-    </message>
-    <message>
-      <source>Overview</source>
-      <translation>概览</translation>
-    </message>
-    <message>
-      <source>Reading…</source>
-      <translation>正在读取…</translation>
-    </message>
-    <message>
-      <source>Record {0:,} cannot be read.
-
-{1}</source>
-      <translation>无法读取记录 {0:,}。
-
-{1}</translation>
-    </message>
-    <message>
-      <source>Show records as pictures or rows</source>
-      <translation>以图像或表格行显示记录</translation>
     </message>
     <message>
       <source>Table</source>
       <translation>表格</translation>
     </message>
     <message>
-      <source>The size of the thumbnails</source>
-      <translation>缩略图的大小</translation>
+      <source>Tag records, and save or load tags</source>
+      <translation>给记录加标记，保存或载入标记</translation>
     </message>
     <message>
-      <source>There are no records here. The writer may have stopped before it wrote any.</source>
-      <translation>这里没有记录。写入程序可能还未写入就已停止。</translation>
-    </message>
-    <message>
-      <source>Thumbnail size</source>
-      <translation>缩略图大小</translation>
+      <source>Tags</source>
+      <translation>标记</translation>
     </message>
   </context>
   <context>
@@ -159,40 +142,8 @@ There is no picture to show: {1}.</source>
       <translation>浏览</translation>
     </message>
     <message>
-      <source>Dataset</source>
-      <translation>数据集</translation>
-    </message>
-    <message>
-      <source>Filter</source>
-      <translation>筛选</translation>
-    </message>
-    <message>
-      <source>Filter and sort the records</source>
-      <translation>筛选和排序记录</translation>
-    </message>
-    <message>
-      <source>Reload</source>
-      <translation>重新加载</translation>
-    </message>
-    <message>
-      <source>Show the damage</source>
-      <translation>查看损坏处</translation>
-    </message>
-    <message>
-      <source>What to do with the dataset</source>
-      <translation>对数据集进行的操作</translation>
-    </message>
-    <message>
-      <source>{0} (and {1:,} more)</source>
-      <translation>{0}（另有 {1:,} 项）</translation>
-    </message>
-    <message>
-      <source>{0} was changed or removed after it was opened.</source>
-      <translation>{0} 在打开后被修改或删除。</translation>
-    </message>
-    <message>
-      <source>{0}, record {1:,}: {2}</source>
-      <translation>{0}，记录 {1:,}：{2}</translation>
+      <source>Filter the records</source>
+      <translation>筛选记录</translation>
     </message>
   </context>
   <context>
@@ -223,6 +174,29 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Read the feature this way (height × width × channels)</source>
       <translation>按此方式读取特征（高 × 宽 × 通道）</translation>
+    </message>
+  </context>
+  <context>
+    <name>Chart</name>
+    <message>
+      <source>all {0:,} are visible in every pose</source>
+      <translation>全部 {0:,} 个在每个姿态中都可见</translation>
+    </message>
+    <message>
+      <source>between {0} and {1}</source>
+      <translation>介于 {0} 和 {1} 之间</translation>
+    </message>
+    <message>
+      <source>{0:,} values, each once: {1}</source>
+      <translation>{0:,} 个值，各出现一次：{1}</translation>
+    </message>
+    <message>
+      <source>{0:,} visible, {1:,} hidden, {2:,} unlabelled</source>
+      <translation>{0:,} 个可见，{1:,} 个不可见，{2:,} 个未标注</translation>
+    </message>
+    <message>
+      <source>{0}, all {1:,} times</source>
+      <translation>{0}，{1:,} 次全都如此</translation>
     </message>
   </context>
   <context>
@@ -284,6 +258,10 @@ There is no picture to show: {1}.</source>
       <translation>值</translation>
     </message>
     <message>
+      <source>Values of {0}</source>
+      <translation>{0} 的取值</translation>
+    </message>
+    <message>
       <source>hidden</source>
       <translation>不可见</translation>
     </message>
@@ -309,6 +287,17 @@ There is no picture to show: {1}.</source>
     <message>
       <source>the {0:,} commonest of {1:,}</source>
       <translation>最常见的 {0:,} 个，共 {1:,} 个</translation>
+    </message>
+  </context>
+  <context>
+    <name>Chip</name>
+    <message>
+      <source>Remove</source>
+      <translation>移除</translation>
+    </message>
+    <message>
+      <source>Remove this condition</source>
+      <translation>移除此条件</translation>
     </message>
   </context>
   <context>
@@ -1691,16 +1680,16 @@ There is no picture to show: {1}.</source>
       <translation>导出到</translation>
     </message>
     <message>
+      <source>File</source>
+      <translation>文件</translation>
+    </message>
+    <message>
       <source>How much of this stage is done</source>
       <translation>当前阶段的进度</translation>
     </message>
     <message>
       <source>Left out</source>
       <translation>已排除</translation>
-    </message>
-    <message>
-      <source>Left out of</source>
-      <translation>排除自</translation>
     </message>
     <message>
       <source>Left out: {0:,}. The whole list is in {1}.</source>
@@ -1757,6 +1746,108 @@ There is no picture to show: {1}.</source>
     <message>
       <source>{0}  ·  {1} left</source>
       <translation>{0}  ·  剩余 {1}</translation>
+    </message>
+  </context>
+  <context>
+    <name>Facet</name>
+    <message>
+      <source>Classes</source>
+      <translation>类别</translation>
+    </message>
+    <message>
+      <source>Files</source>
+      <translation>文件</translation>
+    </message>
+    <message>
+      <source>Findings</source>
+      <translation>问题</translation>
+    </message>
+    <message>
+      <source>Objects</source>
+      <translation>目标</translation>
+    </message>
+    <message>
+      <source>Splits</source>
+      <translation>划分</translation>
+    </message>
+    <message>
+      <source>Tags</source>
+      <translation>标记</translation>
+    </message>
+    <message>
+      <source>class: {0}</source>
+      <translation>类别：{0}</translation>
+    </message>
+    <message>
+      <source>file: {0}</source>
+      <translation>文件：{0}</translation>
+    </message>
+    <message>
+      <source>no split</source>
+      <translation>未划分</translation>
+    </message>
+    <message>
+      <source>no tag</source>
+      <translation>无标记</translation>
+    </message>
+    <message>
+      <source>object: {0}</source>
+      <translation>目标：{0}</translation>
+    </message>
+    <message>
+      <source>split: {0}</source>
+      <translation>划分：{0}</translation>
+    </message>
+    <message>
+      <source>tag: {0}</source>
+      <translation>标记：{0}</translation>
+    </message>
+  </context>
+  <context>
+    <name>FacetList</name>
+    <message>
+      <source>Checking…</source>
+      <translation>正在检查…</translation>
+    </message>
+    <message>
+      <source>Click a value to filter by it, and again to stop</source>
+      <translation>单击一个值以按它筛选，再次单击则取消</translation>
+    </message>
+    <message>
+      <source>Facets</source>
+      <translation>分类筛选</translation>
+    </message>
+    <message>
+      <source>None</source>
+      <translation>无</translation>
+    </message>
+    <message>
+      <source>None in any one record</source>
+      <translation>单条记录中没有</translation>
+    </message>
+    <message>
+      <source>Press 1 to 9 to tag</source>
+      <translation>按 1 至 9 加标记</translation>
+    </message>
+    <message>
+      <source>Run the check</source>
+      <translation>运行检查</translation>
+    </message>
+    <message>
+      <source>Show all {0:,}</source>
+      <translation>显示全部 {0:,} 项</translation>
+    </message>
+    <message>
+      <source>Show fewer</source>
+      <translation>收起</translation>
+    </message>
+    <message>
+      <source>Show {0:,}</source>
+      <translation>显示 {0:,} 项</translation>
+    </message>
+    <message>
+      <source>and {0:,} smaller ones</source>
+      <translation>另有 {0:,} 个较小的类别</translation>
     </message>
   </context>
   <context>
@@ -1834,181 +1925,92 @@ There is no picture to show: {1}.</source>
     </message>
   </context>
   <context>
-    <name>FilterPanel</name>
+    <name>FileNotices</name>
     <message>
-      <source>A feature, or something worked out from the record</source>
-      <translation>特征，或由记录算出的量</translation>
+      <source>Record {0:,} ({1}): {2}</source>
+      <translation>记录 {0:,}（{1}）：{2}</translation>
     </message>
     <message>
-      <source>A number or text, without quotes</source>
-      <translation>数字或文本，不加引号</translation>
+      <source>Reload</source>
+      <translation>重新加载</translation>
     </message>
     <message>
-      <source>Add</source>
-      <translation>添加</translation>
+      <source>Show the damage</source>
+      <translation>查看损坏处</translation>
     </message>
     <message>
-      <source>Add this rule to the filter</source>
-      <translation>将此规则加入筛选</translation>
+      <source>{0} (and {1:,} more)</source>
+      <translation>{0}（另有 {1:,} 项）</translation>
     </message>
     <message>
-      <source>Checking… {0}%</source>
-      <translation>正在检查… {0}%</translation>
+      <source>{0} was changed or removed after it was opened.</source>
+      <translation>{0} 在打开后被修改或删除。</translation>
+    </message>
+  </context>
+  <context>
+    <name>FilterBox</name>
+    <message>
+      <source>A class, a tag, a feature's name, a value, a comparison such as width &gt; 500, or SQL</source>
+      <translation>类别、标记、特征名、值、比较（如 width &gt; 500）或 SQL</translation>
     </message>
     <message>
-      <source>Classes</source>
-      <translation>类别</translation>
-    </message>
-    <message>
-      <source>Column</source>
-      <translation>列</translation>
-    </message>
-    <message>
-      <source>Comparison</source>
-      <translation>比较方式</translation>
-    </message>
-    <message>
-      <source>Condition in SQL</source>
-      <translation>SQL 条件</translation>
+      <source>Add a filter</source>
+      <translation>添加筛选条件</translation>
     </message>
     <message>
       <source>Copy as SQL</source>
       <translation>复制为 SQL</translation>
     </message>
     <message>
+      <source>Copy or clear the filter</source>
+      <translation>复制或清除筛选条件</translation>
+    </message>
+    <message>
       <source>Copy the whole filter, for --where</source>
       <translation>复制完整的筛选条件，供 --where 使用</translation>
     </message>
     <message>
-      <source>Enter applies it. Ctrl+Space lists the columns.</source>
-      <translation>按回车应用，按 Ctrl+Space 列出各列。</translation>
+      <source>Filter</source>
+      <translation>筛选</translation>
     </message>
     <message>
-      <source>File order</source>
-      <translation>文件顺序</translation>
+      <source>Filter by name, value or SQL</source>
+      <translation>按名称、值或 SQL 筛选</translation>
     </message>
     <message>
-      <source>Finding</source>
-      <translation>问题</translation>
+      <source>Filter menu</source>
+      <translation>筛选菜单</translation>
     </message>
     <message>
-      <source>In a list, one value that fits is enough</source>
-      <translation>对于列表，有一个值满足即可</translation>
+      <source>List the columns	Ctrl+Space</source>
+      <translation>列出各列	Ctrl+Space</translation>
     </message>
     <message>
-      <source>Marked or not</source>
-      <translation>不限标记</translation>
+      <source>Show all</source>
+      <translation>显示全部</translation>
     </message>
     <message>
-      <source>Marks</source>
-      <translation>标记</translation>
+      <source>Take the filter away</source>
+      <translation>清除筛选</translation>
     </message>
     <message>
-      <source>Only marked records</source>
-      <translation>仅已标记的记录</translation>
-    </message>
-    <message>
-      <source>Remove this rule</source>
-      <translation>移除此规则</translation>
-    </message>
-    <message>
-      <source>Reverse</source>
-      <translation>倒序</translation>
-    </message>
-    <message>
-      <source>Rule</source>
-      <translation>规则</translation>
-    </message>
-    <message>
-      <source>SQL</source>
-      <translation>SQL</translation>
-    </message>
-    <message>
-      <source>Scanning… {0}%</source>
-      <translation>正在扫描… {0}%</translation>
-    </message>
-    <message>
-      <source>Show or leave out the records that you marked by hand</source>
-      <translation>显示或排除手动标记的记录</translation>
-    </message>
-    <message>
-      <source>Show records by what the health check finds</source>
-      <translation>按健康检查的结果显示记录</translation>
-    </message>
-    <message>
-      <source>Sort by</source>
-      <translation>排序依据</translation>
-    </message>
-    <message>
-      <source>The largest first</source>
-      <translation>从大到小</translation>
-    </message>
-    <message>
-      <source>The order in which records are shown</source>
-      <translation>记录的显示顺序</translation>
-    </message>
-    <message>
-      <source>The scan was stopped, so filters see only a part. Go on under Statistics or Health.</source>
-      <translation>扫描已停止，筛选只覆盖部分记录。可在“统计”或“健康检查”中继续。</translation>
-    </message>
-    <message>
-      <source>The {0:,} largest classes</source>
-      <translation>最大的 {0:,} 个类别</translation>
-    </message>
-    <message>
-      <source>Tick the classes to show</source>
-      <translation>勾选要显示的类别</translation>
-    </message>
-    <message>
-      <source>Value</source>
-      <translation>值</translation>
-    </message>
-    <message>
-      <source>With any finding</source>
-      <translation>有问题的记录</translation>
-    </message>
-    <message>
-      <source>With no finding</source>
-      <translation>没有问题的记录</translation>
-    </message>
-    <message>
-      <source>With or without findings</source>
-      <translation>不限有无问题</translation>
-    </message>
-    <message>
-      <source>Without marked records</source>
-      <translation>排除已标记的记录</translation>
-    </message>
-    <message>
-      <source>class: {0}</source>
-      <translation>类别：{0}</translation>
-    </message>
-    <message>
-      <source>contains</source>
-      <translation>包含</translation>
-    </message>
-    <message>
-      <source>is missing</source>
-      <translation>缺失</translation>
-    </message>
-    <message>
-      <source>value</source>
-      <translation>值</translation>
+      <source>The names that a condition can use</source>
+      <translation>条件中可用的名称</translation>
     </message>
   </context>
   <context>
-    <name>Filtering</name>
+    <name>FindingCards</name>
     <message>
-      <source>among the records scanned so far</source>
-      <translation>仅限已扫描的记录</translation>
+      <source>Open record {0:,}</source>
+      <translation>打开记录 {0:,}</translation>
     </message>
     <message>
-      <source>by the findings so far</source>
-      <translation>依据目前发现的问题</translation>
+      <source>This image comes again in record {0}.</source>
+      <translation>此图像在记录 {0} 中再次出现。</translation>
     </message>
     <message>
-      <source>sorted by {0}</source>
-      <translation>按 {0} 排序</translation>
+      <source>and {0:,} more</source>
+      <translation>另有 {0:,} 项</translation>
     </message>
   </context>
   <context>
@@ -2060,39 +2062,27 @@ There is no picture to show: {1}.</source>
   <context>
     <name>Grid</name>
     <message>
-      <source>Record {0:,}</source>
-      <translation>记录 {0:,}</translation>
-    </message>
-    <message>
-      <source>Thumbnails</source>
+      <source>Tiles</source>
       <translation>缩略图</translation>
     </message>
   </context>
   <context>
     <name>Header</name>
     <message>
-      <source>1 file</source>
-      <translation>1 个文件</translation>
+      <source>All</source>
+      <translation>全部</translation>
     </message>
     <message>
-      <source>1 record</source>
-      <translation>1 条记录</translation>
+      <source>Faults in the files</source>
+      <translation>文件中的问题</translation>
     </message>
     <message>
-      <source>All splits</source>
-      <translation>全部划分</translation>
+      <source>See them under Health</source>
+      <translation>在“健康检查”中查看</translation>
     </message>
     <message>
-      <source>Indexing</source>
-      <translation>正在建立索引</translation>
-    </message>
-    <message>
-      <source>Indexing %p%</source>
-      <translation>索引中 %p%</translation>
-    </message>
-    <message>
-      <source>Show all</source>
-      <translation>显示全部</translation>
+      <source>Shards missing</source>
+      <translation>缺少分片</translation>
     </message>
     <message>
       <source>Show one split, or all</source>
@@ -2103,36 +2093,8 @@ There is no picture to show: {1}.</source>
       <translation>划分</translation>
     </message>
     <message>
-      <source>Take the filter away</source>
-      <translation>清除筛选</translation>
-    </message>
-    <message>
-      <source>You can browse while indexing goes on</source>
-      <translation>建立索引期间可以照常浏览</translation>
-    </message>
-    <message>
-      <source>no split</source>
-      <translation>未划分</translation>
-    </message>
-    <message>
-      <source>not Examples</source>
-      <translation>非 Example</translation>
-    </message>
-    <message>
-      <source>uncompressed</source>
-      <translation>未压缩</translation>
-    </message>
-    <message>
-      <source>{0:,} files</source>
-      <translation>{0:,} 个文件</translation>
-    </message>
-    <message>
-      <source>{0:,} on show: {1}</source>
-      <translation>显示 {0:,} 条：{1}</translation>
-    </message>
-    <message>
-      <source>{0:,} records</source>
-      <translation>{0:,} 条记录</translation>
+      <source>{0:,} damaged</source>
+      <translation>{0:,} 条已损坏</translation>
     </message>
   </context>
   <context>
@@ -2152,6 +2114,21 @@ There is no picture to show: {1}.</source>
     <message>
       <source>The health check found no fault. Readable records: {2:,}.</source>
       <translation>健康检查未发现问题。可读记录：{2:,}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>HealthScreen</name>
+    <message>
+      <source>Findings</source>
+      <translation>问题</translation>
+    </message>
+    <message>
+      <source>Health</source>
+      <translation>健康检查</translation>
+    </message>
+    <message>
+      <source>What the check has found, or why a parser fails</source>
+      <translation>检查发现的问题，或解析器失败的原因</translation>
     </message>
   </context>
   <context>
@@ -2271,21 +2248,6 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>Zoom and pan</source>
       <translation>缩放和平移</translation>
-    </message>
-  </context>
-  <context>
-    <name>LayerBar</name>
-    <message>
-      <source>How strongly masks cover the picture</source>
-      <translation>掩码覆盖图像的程度</translation>
-    </message>
-    <message>
-      <source>Mask opacity</source>
-      <translation>掩码不透明度</translation>
-    </message>
-    <message>
-      <source>Show or hide this layer. H hides them all.</source>
-      <translation>显示或隐藏此图层。按 H 全部隐藏。</translation>
     </message>
   </context>
   <context>
@@ -2599,24 +2561,40 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>最后一条记录</translation>
     </message>
     <message>
-      <source>Mark</source>
-      <translation>标记</translation>
-    </message>
-    <message>
-      <source>Mark this record, to export it or leave it out</source>
-      <translation>标记此记录，以便导出或排除</translation>
-    </message>
-    <message>
       <source>Next record</source>
       <translation>下一条记录</translation>
+    </message>
+    <message>
+      <source>Next record with a finding</source>
+      <translation>下一条有问题的记录</translation>
+    </message>
+    <message>
+      <source>Next record with a tag</source>
+      <translation>下一条有标记的记录</translation>
+    </message>
+    <message>
+      <source>No findings so far.</source>
+      <translation>目前未发现问题。</translation>
+    </message>
+    <message>
+      <source>No record on show has a finding.</source>
+      <translation>当前显示的记录都没有问题。</translation>
+    </message>
+    <message>
+      <source>No record on show has a tag.</source>
+      <translation>当前显示的记录都没有标记。</translation>
     </message>
     <message>
       <source>Previous record</source>
       <translation>上一条记录</translation>
     </message>
     <message>
-      <source>Random</source>
-      <translation>随机</translation>
+      <source>Previous record with a finding</source>
+      <translation>上一条有问题的记录</translation>
+    </message>
+    <message>
+      <source>Previous record with a tag</source>
+      <translation>上一条有标记的记录</translation>
     </message>
     <message>
       <source>Record number</source>
@@ -2639,10 +2617,6 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>输入记录编号，从 0 开始 (Ctrl+G)</translation>
     </message>
     <message>
-      <source>{0} (outside the filter)</source>
-      <translation>{0}（不在筛选结果中）</translation>
-    </message>
-    <message>
       <source>{0} records back</source>
       <translation>后退 {0} 条记录</translation>
     </message>
@@ -2650,9 +2624,27 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <source>{0} records on</source>
       <translation>前进 {0} 条记录</translation>
     </message>
+  </context>
+  <context>
+    <name>Numbering</name>
     <message>
-      <source>{0}, record {1:,}, {2}</source>
-      <translation>{0}，记录 {1:,}，{2}</translation>
+      <source>no. {1:,} in {0}</source>
+      <translation>{0} 中的 {1:,} 号</translation>
+    </message>
+    <message>
+      <source>record {0:,}</source>
+      <translation>记录 {0:,}</translation>
+    </message>
+  </context>
+  <context>
+    <name>ObjectTable</name>
+    <message>
+      <source>Click one to point it out, and again to let it go</source>
+      <translation>单击以突出显示，再次单击则取消</translation>
+    </message>
+    <message>
+      <source>Objects and joints</source>
+      <translation>目标和关键点</translation>
     </message>
   </context>
   <context>
@@ -2704,6 +2696,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>掩码</translation>
     </message>
     <message>
+      <source>People's numbers</source>
+      <translation>人物编号</translation>
+    </message>
+    <message>
       <source>Reprojection</source>
       <translation>重投影</translation>
     </message>
@@ -2721,6 +2717,120 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     </message>
   </context>
   <context>
+    <name>OverlayMenu</name>
+    <message>
+      <source>Choose what is drawn over the pictures</source>
+      <translation>选择在图片上绘制的内容</translation>
+    </message>
+    <message>
+      <source>Hide all</source>
+      <translation>全部隐藏</translation>
+    </message>
+    <message>
+      <source>Hide or show all overlays</source>
+      <translation>隐藏或显示全部叠加层</translation>
+    </message>
+    <message>
+      <source>How strongly masks cover the picture</source>
+      <translation>掩码覆盖图像的程度</translation>
+    </message>
+    <message>
+      <source>Mask opacity</source>
+      <translation>掩码不透明度</translation>
+    </message>
+    <message>
+      <source>Overlays</source>
+      <translation>叠加层</translation>
+    </message>
+    <message>
+      <source>Show or hide this layer</source>
+      <translation>显示或隐藏此图层</translation>
+    </message>
+  </context>
+  <context>
+    <name>Overview</name>
+    <message>
+      <source>Facets</source>
+      <translation>分类筛选</translation>
+    </message>
+    <message>
+      <source>Larger tiles</source>
+      <translation>放大缩略图</translation>
+    </message>
+    <message>
+      <source>Next view: records, objects or table</source>
+      <translation>下一个视图：记录、目标或表格</translation>
+    </message>
+    <message>
+      <source>No record matches so far.</source>
+      <translation>目前没有符合条件的记录。</translation>
+    </message>
+    <message>
+      <source>No record matches.</source>
+      <translation>没有匹配的记录。</translation>
+    </message>
+    <message>
+      <source>Objects</source>
+      <translation>目标</translation>
+    </message>
+    <message>
+      <source>Overview</source>
+      <translation>概览</translation>
+    </message>
+    <message>
+      <source>Reading…</source>
+      <translation>正在读取…</translation>
+    </message>
+    <message>
+      <source>Records</source>
+      <translation>记录</translation>
+    </message>
+    <message>
+      <source>Select all that are on show</source>
+      <translation>选择当前显示的全部记录</translation>
+    </message>
+    <message>
+      <source>Show all</source>
+      <translation>显示全部</translation>
+    </message>
+    <message>
+      <source>Show or hide the facets</source>
+      <translation>显示或隐藏分类筛选</translation>
+    </message>
+    <message>
+      <source>Show records as pictures, as their objects or as rows (V)</source>
+      <translation>以图片、目标或表格行显示记录 (V)</translation>
+    </message>
+    <message>
+      <source>Smaller tiles</source>
+      <translation>缩小缩略图</translation>
+    </message>
+    <message>
+      <source>Table</source>
+      <translation>表格</translation>
+    </message>
+    <message>
+      <source>Take the filter away</source>
+      <translation>清除筛选</translation>
+    </message>
+    <message>
+      <source>The size of the tiles (+ and -)</source>
+      <translation>缩略图的大小（+ 和 -）</translation>
+    </message>
+    <message>
+      <source>There are no records here. The writer may have stopped before it wrote any.</source>
+      <translation>这里没有记录。写入程序可能还未写入就已停止。</translation>
+    </message>
+    <message>
+      <source>These records have no box and no person.</source>
+      <translation>这些记录中没有框，也没有人物。</translation>
+    </message>
+    <message>
+      <source>Tile size</source>
+      <translation>缩略图大小</translation>
+    </message>
+  </context>
+  <context>
     <name>Panel</name>
     <message>
       <source>Code</source>
@@ -2729,10 +2839,6 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>Export</source>
       <translation>导出</translation>
-    </message>
-    <message>
-      <source>Filter</source>
-      <translation>筛选</translation>
     </message>
     <message>
       <source>Health</source>
@@ -2829,16 +2935,20 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>选择通道和色阶</translation>
     </message>
     <message>
+      <source>Copy picture</source>
+      <translation>复制图片</translation>
+    </message>
+    <message>
+      <source>Copy the picture</source>
+      <translation>复制图片</translation>
+    </message>
+    <message>
       <source>Fit</source>
       <translation>适应</translation>
     </message>
     <message>
       <source>Fit the picture to the view</source>
       <translation>使图像适应视图</translation>
-    </message>
-    <message>
-      <source>Hide or show all overlays</source>
-      <translation>隐藏或显示全部叠加层</translation>
     </message>
     <message>
       <source>Levels</source>
@@ -2853,20 +2963,32 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>图像</translation>
     </message>
     <message>
-      <source>Save the view</source>
-      <translation>保存视图</translation>
+      <source>Save or copy</source>
+      <translation>保存或复制</translation>
     </message>
     <message>
-      <source>Save the view as a PNG file</source>
-      <translation>将视图保存为 PNG 文件</translation>
+      <source>Save or copy the picture with its overlays</source>
+      <translation>保存或复制带叠加层的图片</translation>
     </message>
     <message>
-      <source>Save…</source>
-      <translation>保存…</translation>
+      <source>Save picture…</source>
+      <translation>保存图片…</translation>
     </message>
     <message>
-      <source>The wheel zooms, and dragging pans</source>
-      <translation>滚轮缩放，拖动平移</translation>
+      <source>Save the picture</source>
+      <translation>保存图片</translation>
+    </message>
+    <message>
+      <source>Save the picture as a PNG file</source>
+      <translation>将图片保存为 PNG 文件</translation>
+    </message>
+    <message>
+      <source>The picture is copied.</source>
+      <translation>图片已复制。</translation>
+    </message>
+    <message>
+      <source>The wheel zooms, dragging pans, and a click picks an object</source>
+      <translation>滚轮缩放，拖动平移，单击选取目标</translation>
     </message>
     <message>
       <source>Zoom in</source>
@@ -3091,54 +3213,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     </message>
   </context>
   <context>
-    <name>ProgressStrip</name>
+    <name>Rail</name>
     <message>
-      <source>Decoding every image. More findings may follow.</source>
-      <translation>正在解码每张图像，可能还会发现问题。</translation>
-    </message>
-    <message>
-      <source>Go on</source>
-      <translation>继续</translation>
-    </message>
-    <message>
-      <source>How much has been read</source>
-      <translation>已读取的比例</translation>
-    </message>
-    <message>
-      <source>Indexing the files…</source>
-      <translation>正在为文件建立索引…</translation>
-    </message>
-    <message>
-      <source>Progress</source>
-      <translation>进度</translation>
-    </message>
-    <message>
-      <source>Reading features and image headers. The results are not complete yet.</source>
-      <translation>正在读取特征和图像头，结果尚不完整。</translation>
-    </message>
-    <message>
-      <source>Stop</source>
-      <translation>停止</translation>
-    </message>
-    <message>
-      <source>Stop here, and keep the results so far</source>
-      <translation>在此停止，并保留已有结果</translation>
-    </message>
-    <message>
-      <source>Stopped. The results cover only a part of the records.</source>
-      <translation>已停止。结果只覆盖部分记录。</translation>
-    </message>
-    <message>
-      <source>Try again</source>
-      <translation>重试</translation>
-    </message>
-    <message>
-      <source>Verifying every checksum. More findings may follow.</source>
-      <translation>正在验证每个校验和，可能还会发现问题。</translation>
-    </message>
-    <message>
-      <source>Working…</source>
-      <translation>正在处理…</translation>
+      <source>Go to {0}</source>
+      <translation>转到“{0}”</translation>
     </message>
   </context>
   <context>
@@ -3443,12 +3521,12 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>全部记录</translation>
     </message>
     <message>
-      <source>Every record that can be read</source>
-      <translation>所有可读取的记录</translation>
+      <source>Checking…</source>
+      <translation>正在检查…</translation>
     </message>
     <message>
-      <source>Filtered (no filter is set)</source>
-      <translation>筛选结果（未设置筛选）</translation>
+      <source>Every record that can be read</source>
+      <translation>所有可读取的记录</translation>
     </message>
     <message>
       <source>Filtered ({0:,})</source>
@@ -3463,40 +3541,99 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>排除有以下问题的记录：</translation>
     </message>
     <message>
-      <source>Leave out the marked ({0:,})</source>
-      <translation>排除已标记的（{0:,}）</translation>
-    </message>
-    <message>
-      <source>Leave out the marked records</source>
-      <translation>排除已标记的记录</translation>
-    </message>
-    <message>
-      <source>Marked ({0:,})</source>
-      <translation>已标记（{0:,}）</translation>
-    </message>
-    <message>
-      <source>Marked records</source>
-      <translation>已标记的记录</translation>
-    </message>
-    <message>
-      <source>Only the records that you marked</source>
-      <translation>仅限你标记的记录</translation>
+      <source>Look for faults to leave out</source>
+      <translation>查找可排除的问题记录</translation>
     </message>
     <message>
       <source>Records</source>
       <translation>记录</translation>
     </message>
     <message>
-      <source>Skip the records that you marked</source>
-      <translation>跳过你标记的记录</translation>
+      <source>Run the check</source>
+      <translation>运行检查</translation>
+    </message>
+    <message>
+      <source>Selected ({0:,})</source>
+      <translation>已选择（{0:,}）</translation>
+    </message>
+    <message>
+      <source>Selected records</source>
+      <translation>已选择的记录</translation>
+    </message>
+    <message>
+      <source>Skip the records that you left out</source>
+      <translation>跳过你排除的记录</translation>
+    </message>
+    <message>
+      <source>Skip the records that you left out ({0:,})</source>
+      <translation>跳过你排除的记录（{0:,}）</translation>
+    </message>
+    <message>
+      <source>The filter has not seen every record yet. Let the scan and the check finish.</source>
+      <translation>筛选尚未覆盖所有记录。请等扫描和检查完成。</translation>
+    </message>
+    <message>
+      <source>The health check can find records to leave out.</source>
+      <translation>健康检查可以找出应排除的记录。</translation>
+    </message>
+    <message>
+      <source>The health check found no record to leave out.</source>
+      <translation>健康检查未发现需要排除的记录。</translation>
     </message>
     <message>
       <source>The records that the filter and the split leave</source>
       <translation>经筛选和划分后留下的记录</translation>
     </message>
     <message>
-      <source>found: {0:,}</source>
-      <translation>已发现：{0:,}</translation>
+      <source>The tags have not been read yet, so the records that you left out are not known.</source>
+      <translation>标记尚未读取，因此还不知道你排除了哪些记录。</translation>
+    </message>
+    <message>
+      <source>Those selected under Browse</source>
+      <translation>在“浏览”中选择的记录</translation>
+    </message>
+    <message>
+      <source>Those with the tag left-out</source>
+      <translation>带有 left-out 标记的记录</translation>
+    </message>
+  </context>
+  <context>
+    <name>RecordPage</name>
+    <message>
+      <source>Back to all records</source>
+      <translation>返回全部记录</translation>
+    </message>
+    <message>
+      <source>Give this record the tag, or take it away</source>
+      <translation>给此记录加上或去掉该标记</translation>
+    </message>
+    <message>
+      <source>No record matches.</source>
+      <translation>没有匹配的记录。</translation>
+    </message>
+    <message>
+      <source>Reading…</source>
+      <translation>正在读取…</translation>
+    </message>
+    <message>
+      <source>Record {0:,} cannot be read.
+
+{1}</source>
+      <translation>无法读取记录 {0:,}。
+
+{1}</translation>
+    </message>
+    <message>
+      <source>Tag {0}</source>
+      <translation>标记 {0}</translation>
+    </message>
+    <message>
+      <source>outside the filter</source>
+      <translation>不在筛选结果中</translation>
+    </message>
+    <message>
+      <source>{0:,} of {1:,} shown</source>
+      <translation>显示的 {1:,} 项中的第 {0:,} 项</translation>
     </message>
   </context>
   <context>
@@ -3510,8 +3647,16 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>记录的显示方式</translation>
     </message>
     <message>
+      <source>Joints</source>
+      <translation>关键点</translation>
+    </message>
+    <message>
       <source>More about the record</source>
       <translation>此记录的更多信息</translation>
+    </message>
+    <message>
+      <source>Objects</source>
+      <translation>目标</translation>
     </message>
     <message>
       <source>Side panels</source>
@@ -3525,8 +3670,8 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
   <context>
     <name>RecordTable</name>
     <message>
-      <source>Click a row to see its record</source>
-      <translation>点击一行以查看其记录</translation>
+      <source>Double-click a row to open its record</source>
+      <translation>双击一行以打开其记录</translation>
     </message>
     <message>
       <source>Table of records</source>
@@ -3645,6 +3790,49 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     </message>
   </context>
   <context>
+    <name>SelectionBar</name>
+    <message>
+      <source>Deselect</source>
+      <translation>取消选择</translation>
+    </message>
+    <message>
+      <source>Export</source>
+      <translation>导出</translation>
+    </message>
+    <message>
+      <source>Export the selected records</source>
+      <translation>导出所选记录</translation>
+    </message>
+    <message>
+      <source>Leave out</source>
+      <translation>排除</translation>
+    </message>
+    <message>
+      <source>Records selected: {0:,}</source>
+      <translation>已选择 {0:,} 条记录</translation>
+    </message>
+    <message>
+      <source>Select nothing</source>
+      <translation>取消全部选择</translation>
+    </message>
+    <message>
+      <source>Tag</source>
+      <translation>标记</translation>
+    </message>
+    <message>
+      <source>Tag the selected records</source>
+      <translation>给所选记录加标记</translation>
+    </message>
+    <message>
+      <source>Take back</source>
+      <translation>恢复</translation>
+    </message>
+    <message>
+      <source>{0:,} selected</source>
+      <translation>已选择 {0:,} 条</translation>
+    </message>
+  </context>
+  <context>
     <name>SkeletonCanvas</name>
     <message>
       <source>3D skeleton</source>
@@ -3661,6 +3849,72 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>to the camera</source>
       <translation>朝向相机</translation>
+    </message>
+  </context>
+  <context>
+    <name>Sort</name>
+    <message>
+      <source>Choose the order</source>
+      <translation>选择顺序</translation>
+    </message>
+    <message>
+      <source>Sort</source>
+      <translation>排序</translation>
+    </message>
+  </context>
+  <context>
+    <name>SortButton</name>
+    <message>
+      <source>Class name</source>
+      <translation>类别名称</translation>
+    </message>
+    <message>
+      <source>Class number</source>
+      <translation>类别编号</translation>
+    </message>
+    <message>
+      <source>Class, then file order</source>
+      <translation>先按类别，再按文件顺序</translation>
+    </message>
+    <message>
+      <source>Descending</source>
+      <translation>降序</translation>
+    </message>
+    <message>
+      <source>Feature</source>
+      <translation>特征</translation>
+    </message>
+    <message>
+      <source>File order</source>
+      <translation>文件顺序</translation>
+    </message>
+    <message>
+      <source>Finding</source>
+      <translation>问题</translation>
+    </message>
+    <message>
+      <source>Image height</source>
+      <translation>图像高度</translation>
+    </message>
+    <message>
+      <source>Image width</source>
+      <translation>图像宽度</translation>
+    </message>
+    <message>
+      <source>Number of boxes</source>
+      <translation>框的数量</translation>
+    </message>
+    <message>
+      <source>Number of people</source>
+      <translation>人数</translation>
+    </message>
+    <message>
+      <source>Size in bytes</source>
+      <translation>字节数</translation>
+    </message>
+    <message>
+      <source>Visible joints</source>
+      <translation>可见关键点数</translation>
     </message>
   </context>
   <context>
@@ -3760,6 +4014,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
   <context>
     <name>StatisticsTab</name>
     <message>
+      <source>1 record</source>
+      <translation>1 条记录</translation>
+    </message>
+    <message>
       <source>Bytes</source>
       <translation>字节数</translation>
     </message>
@@ -3812,10 +4070,6 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>范围</translation>
     </message>
     <message>
-      <source>Records: {0:,}</source>
-      <translation>记录：{0:,}</translation>
-    </message>
-    <message>
       <source>Statistics</source>
       <translation>统计</translation>
     </message>
@@ -3840,8 +4094,251 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>未划分</translation>
     </message>
     <message>
+      <source>{0:,} records</source>
+      <translation>{0:,} 条记录</translation>
+    </message>
+    <message>
+      <source>{0} so far</source>
+      <translation>目前 {0}</translation>
+    </message>
+    <message>
       <source>{0}, and {1:,} not finite</source>
       <translation>{0}，另有 {1:,} 个非有限值</translation>
+    </message>
+  </context>
+  <context>
+    <name>StatusBar</name>
+    <message>
+      <source>1 file</source>
+      <translation>1 个文件</translation>
+    </message>
+    <message>
+      <source>1 record</source>
+      <translation>1 条记录</translation>
+    </message>
+    <message>
+      <source>Checking…</source>
+      <translation>正在检查…</translation>
+    </message>
+    <message>
+      <source>Filtering…</source>
+      <translation>正在筛选…</translation>
+    </message>
+    <message>
+      <source>Go on</source>
+      <translation>继续</translation>
+    </message>
+    <message>
+      <source>Go on reading the records</source>
+      <translation>继续读取记录</translation>
+    </message>
+    <message>
+      <source>Indexing…</source>
+      <translation>正在建立索引…</translation>
+    </message>
+    <message>
+      <source>Objects: {0:,}</source>
+      <translation>{0:,} 个目标</translation>
+    </message>
+    <message>
+      <source>Progress</source>
+      <translation>进度</translation>
+    </message>
+    <message>
+      <source>Scanning…</source>
+      <translation>正在扫描…</translation>
+    </message>
+    <message>
+      <source>Stop</source>
+      <translation>停止</translation>
+    </message>
+    <message>
+      <source>Stop here, and keep the results so far</source>
+      <translation>在此停止，并保留已有结果</translation>
+    </message>
+    <message>
+      <source>Stopped. Counts, filters and findings cover only a part.</source>
+      <translation>已停止。计数、筛选和问题只覆盖一部分记录。</translation>
+    </message>
+    <message>
+      <source>You can browse meanwhile</source>
+      <translation>此时仍可浏览</translation>
+    </message>
+    <message>
+      <source>not Examples</source>
+      <translation>非 Example</translation>
+    </message>
+    <message>
+      <source>so far</source>
+      <translation>尚未完成</translation>
+    </message>
+    <message>
+      <source>{0:,} files</source>
+      <translation>{0:,} 个文件</translation>
+    </message>
+    <message>
+      <source>{0:,} records</source>
+      <translation>{0:,} 条记录</translation>
+    </message>
+    <message>
+      <source>{0:,} shown</source>
+      <translation>显示 {0:,} 条</translation>
+    </message>
+    <message>
+      <source>{0} on disk</source>
+      <translation>占用磁盘 {0}</translation>
+    </message>
+  </context>
+  <context>
+    <name>Strip</name>
+    <message>
+      <source>Neighbours</source>
+      <translation>相邻记录</translation>
+    </message>
+    <message>
+      <source>The records before and after this one</source>
+      <translation>此记录前后的记录</translation>
+    </message>
+  </context>
+  <context>
+    <name>TagMenu</name>
+    <message>
+      <source>Add the tags in a saved file</source>
+      <translation>添加已保存文件中的标记</translation>
+    </message>
+    <message>
+      <source>Choose the tag of each key</source>
+      <translation>选择每个键对应的标记</translation>
+    </message>
+    <message>
+      <source>Give or take away the tag with this key</source>
+      <translation>加上或去掉此键对应的标记</translation>
+    </message>
+    <message>
+      <source>Give or take away the tag “marked”</source>
+      <translation>加上或去掉“marked”标记</translation>
+    </message>
+    <message>
+      <source>Leave out</source>
+      <translation>排除</translation>
+    </message>
+    <message>
+      <source>Leave the records out of exports, or take them back</source>
+      <translation>导出时排除这些记录，或将其恢复</translation>
+    </message>
+    <message>
+      <source>Load tags</source>
+      <translation>载入标记</translation>
+    </message>
+    <message>
+      <source>Load tags…</source>
+      <translation>载入标记…</translation>
+    </message>
+    <message>
+      <source>Make the change of tags again</source>
+      <translation>重做对标记的更改</translation>
+    </message>
+    <message>
+      <source>Name a tag and give it</source>
+      <translation>命名一个标记并加上它</translation>
+    </message>
+    <message>
+      <source>New tag…</source>
+      <translation>新建标记…</translation>
+    </message>
+    <message>
+      <source>Number keys…</source>
+      <translation>数字键…</translation>
+    </message>
+    <message>
+      <source>Redo</source>
+      <translation>重做</translation>
+    </message>
+    <message>
+      <source>Save all tags in a file, to pass on</source>
+      <translation>将所有标记保存到文件，以便分享</translation>
+    </message>
+    <message>
+      <source>Save tags…</source>
+      <translation>保存标记…</translation>
+    </message>
+    <message>
+      <source>Save the tags</source>
+      <translation>保存标记</translation>
+    </message>
+    <message>
+      <source>Tags (*.json)</source>
+      <translation>标记 (*.json)</translation>
+    </message>
+    <message>
+      <source>Undo</source>
+      <translation>撤销</translation>
+    </message>
+    <message>
+      <source>Undo the last change of tags</source>
+      <translation>撤销上一次对标记的更改</translation>
+    </message>
+  </context>
+  <context>
+    <name>TagNotices</name>
+    <message>
+      <source>Discard them</source>
+      <translation>丢弃</translation>
+    </message>
+    <message>
+      <source>Past its present end: {0:,}.</source>
+      <translation>其中 {0:,} 个超出了文件现在的末尾。</translation>
+    </message>
+    <message>
+      <source>Tags loaded: {0:,}.</source>
+      <translation>已载入 {0:,} 个标记。</translation>
+    </message>
+    <message>
+      <source>The file also has tags for files that are not open: {0:,}.</source>
+      <translation>该文件还含有 {0:,} 个未打开文件的标记。</translation>
+    </message>
+    <message>
+      <source>The tags are saved as {0}</source>
+      <translation>标记已保存为 {0}</translation>
+    </message>
+    <message>
+      <source>Try again</source>
+      <translation>重试</translation>
+    </message>
+    <message>
+      <source>Use them anyway</source>
+      <translation>仍然使用</translation>
+    </message>
+    <message>
+      <source>Your latest tags are not stored. Until they are, Save tags can keep them. {0}</source>
+      <translation>最新的标记未能存储。在此之前，可用“保存标记”保留它们。{0}</translation>
+    </message>
+    <message>
+      <source>{0} has changed since it was tagged, so its tags are kept aside: {1:,}.</source>
+      <translation>{0} 在加标记之后已更改，因此它的 {1:,} 个标记被暂时搁置。</translation>
+    </message>
+  </context>
+  <context>
+    <name>Tags</name>
+    <message>
+      <source>A short name, such as blurred or wrong class.</source>
+      <translation>一个简短的名称，如“模糊”或“类别错误”。</translation>
+    </message>
+    <message>
+      <source>Name</source>
+      <translation>名称</translation>
+    </message>
+    <message>
+      <source>New tag</source>
+      <translation>新建标记</translation>
+    </message>
+    <message>
+      <source>Number keys</source>
+      <translation>数字键</translation>
+    </message>
+    <message>
+      <source>The tag that each key gives. Records keep the tags that they have.</source>
+      <translation>每个键对应的标记。记录已有的标记保持不变。</translation>
     </message>
   </context>
   <context>
@@ -4289,20 +4786,54 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>（无值）</translation>
     </message>
     <message>
+      <source>Findings and tags</source>
+      <translation>问题和标记</translation>
+    </message>
+    <message>
       <source>Its meaning is a guess: {0}</source>
       <translation>其含义为推测：{0}</translation>
+    </message>
+    <message>
+      <source>Name</source>
+      <translation>名称</translation>
+    </message>
+    <message>
+      <source>box</source>
+      <translation>框</translation>
     </message>
     <message>
       <source>guess · {0}</source>
       <translation>推测 · {0}</translation>
     </message>
     <message>
+      <source>hidden</source>
+      <translation>不可见</translation>
+    </message>
+    <message>
       <source>no kind</source>
       <translation>无类型</translation>
     </message>
     <message>
+      <source>person</source>
+      <translation>人物</translation>
+    </message>
+    <message>
       <source>record</source>
       <translation>记录</translation>
+    </message>
+    <message>
+      <source>unlabelled</source>
+      <translation>未标注</translation>
+    </message>
+    <message>
+      <source>visible</source>
+      <translation>可见</translation>
+    </message>
+    <message>
+      <source>{0}
+Click to sort by it</source>
+      <translation>{0}
+单击以按此列排序</translation>
     </message>
     <message>
       <source>{0}, {1:,} steps</source>

@@ -54,7 +54,7 @@ def switch(window):
     window.banner.action_button.click()
 
 def tell(window):
-    print(window.browser.tabs.tabText(0), window.browser.session.dataset.name, window.height())
+    print(window.browser.rail.buttons[0].text(), window.browser.session.dataset.name, window.height())
     window.close()
 
 steps = [lambda window, step=step: when_open(window, lambda: step(window)) for step in (switch, tell)]

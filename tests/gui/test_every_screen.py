@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 
 from support.data import write_records
 from support.tour import browser_tour, wizard_tour
-from support.window import click, open_dataset, settle
+from support.window import open_dataset, open_record
 
 TEXT_EDITS = QLineEdit | QPlainTextEdit | QTextEdit
 CONTROLS = TEXT_EDITS | QAbstractButton | QAbstractItemView | QAbstractSpinBox | QComboBox | QSlider | QTabBar
@@ -93,12 +93,11 @@ def test_every_screen(qtbot, window, tmp_path, tour):
 
 def test_the_tab_key_follows_the_layout_into_a_panel_that_was_made_late(qtbot, window, tmp_path):
     open_dataset(qtbot, window, write_records(tmp_path / "data", [{"fare": 1.5}]))
-    click(qtbot, window.browser.filter_button)
-    settle(qtbot, window)
-    window.browser.filter_button.setFocus()
+    browser, pane = window.browser, open_record(qtbot, window)
+    browser.rail.buttons[0].setFocus()
     stops = tab_stops(window)
-    assert window.browser.sidebar.isAncestorOf(stops[0])
-    assert stops.index(window.browser.tabs.tabBar()) < stops.index(window.browser.browse.table)
+    assert stops[:4] == browser.rail.buttons[1:]
+    assert stops.index(pane.tabs) < stops.index(pane.features.list) < stops.index(browser.browse.navigator.field)
 
 
 def test_each_kind_of_fault_is_noticed(window):

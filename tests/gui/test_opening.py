@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from support.data import write_records
 from support.poses import detection_record
-from support.window import click, drop, open_dataset, press, settle
+from support.window import click, drop, open_dataset, open_record, press, settle
 
 
 def numbered(path, count=3):
@@ -19,7 +19,7 @@ def test_a_dropped_file_opens_and_names_the_window(qtbot, window, tmp_path):
     open_dataset(qtbot, window, numbered(tmp_path / "猫 [*].tfrecord" if os.name != "nt" else tmp_path / "猫.tfrecord"))
     title = window.windowHandle().title()
     assert "猫" in title and title.endswith(".tfrecord — TFRecord Studio")
-    assert window.browser.header.summary.text().startswith("3 records")
+    assert window.browser.status.summary.text().startswith("3 records")
 
 
 def test_the_open_button_and_the_recent_list(qtbot, window, tmp_path, monkeypatch):
@@ -59,7 +59,7 @@ def test_a_failed_open_leaves_the_dataset_on_show(qtbot, window, tmp_path):
 
 def test_an_empty_file_says_so(qtbot, window, tmp_path):
     open_dataset(qtbot, window, write_records(tmp_path / "empty.tfrecord", []))
-    assert "no records" in window.browser.browse.pane.message.text()
+    assert "no records" in window.browser.browse.overview.message.text()
 
 
 def test_damage_is_marked_and_the_rest_can_be_browsed(qtbot, window, tmp_path):
@@ -68,10 +68,10 @@ def test_damage_is_marked_and_the_rest_can_be_browsed(qtbot, window, tmp_path):
     data[60] ^= 1
     path.write_bytes(data)
     session = open_dataset(qtbot, window, path)
-    assert "record 2" in window.browser.banner.message.text() and "byte 60" in window.browser.banner.message.text()
+    assert "Record 2" in window.browser.banner.message.text() and "byte 60" in window.browser.banner.message.text()
     click(qtbot, window.browser.banner.action_button)
     settle(qtbot, window)
-    assert "Record 2 cannot be read" in window.browser.browse.pane.message.text()
+    assert "Record 2 cannot be read" in window.browser.browse.record.pane.message.text()
     press(qtbot, window, "Right")
     assert session.shown.content.example.features["n"].numbers.tolist() == [3]
 
@@ -97,6 +97,8 @@ def test_no_stray_window_flashes_up(qtbot, qapp, window, tmp_path):
 
     watcher = Watcher()
     qapp.installEventFilter(watcher)
-    open_dataset(qtbot, window, write_records(tmp_path / "a", [detection_record()]))
+    open_record(qtbot, window, write_records(tmp_path / "a", [detection_record()] * 2))
+    for number in range(2, 6):
+        press(qtbot, window, f"Ctrl+{number}")
     qapp.removeEventFilter(watcher)
     assert shown == []

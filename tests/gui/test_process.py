@@ -83,7 +83,7 @@ def has_ended(process):
 def test_quitting_with_a_picture_on_show_exits_cleanly(screen, tmp_path, own_home):
     path = write_records(tmp_path / "poses", [hmr_record()] * 50)
     with app_on(screen, "poses", "-m", "tfrecord_studio.main", path) as process:
-        wait_for(lambda: shows_a_large_picture(screen))
+        press_until(screen, "Return", lambda: shows_a_large_picture(screen))
         press_until(screen, "Right ctrl+q", lambda: process.poll() is not None)
         assert (process.returncode, "Traceback" in process.stderr.read()) == (0, False)
     assert "ERROR" not in (own_home / "log" / "studio.log").read_text()

@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from support.window import open_dataset, settle
+from support.window import open_record, press
 from tfrecord_studio.gui.main_window import MainWindow
 from tfrecord_studio.gui.preferences.language import apply_language
 from tfrecord_studio.gui.preferences.theme import apply_theme
@@ -34,6 +34,7 @@ def window(qapp, settings):
     apply_language(qapp)
     made = MainWindow()
     made.show()
+    made.activateWindow()
     yield made
     dispose(made)
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -59,15 +60,13 @@ def test_window_json(qtbot, window, settings, guard, monkeypatch):
     assert starts == [guard.inputs / "data"]
 
     window.resize(1500, 700)
-    for mode, name in ((1, "table"), (0, "classification")):
-        open_dataset(qtbot, window, guard.inputs / "data" / name)
-        browse = window.browser.browse
-        sizes, wanted = browse.sizes() + browse.pane.sizes(), saved[f"browse sizes/{mode}"]
-        assert sizes == pytest.approx(wanted, abs=30)
-    assert browse.size_slider.value() == 200
-    window.browser.filter.trigger()
-    settle(qtbot, window)
-    assert window.browser.sidebar.width() == pytest.approx(saved["sidebar width"], abs=5)
+    for name in ("table", "classification"):
+        pane = open_record(qtbot, window, guard.inputs / "data" / name)
+        assert pane.aside.width() == pytest.approx(saved["browse sizes/0"][3], abs=5)
+    press(qtbot, window, "Esc")
+    overview = window.browser.browse.overview
+    assert overview.size_slider.value() == 200
+    assert overview.sidebar.width() == pytest.approx(saved["sidebar width"], abs=5)
 
     window.close()
     now = json.loads(settings.read_bytes())

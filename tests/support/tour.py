@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton
+from PySide6.QtWidgets import QAbstractButton, QTabBar
 
 from support.annotations import coco, put, voc_xml
 from support.catalog import BOX
@@ -11,7 +11,7 @@ from support.data import example, write_records
 from support.poses import detection_record, flat_png, hmr_record
 from support.surreal import clip
 from support.videos import write_video
-from support.window import PATIENCE, click, click_tab, open_dataset, settle
+from support.window import PATIENCE, click, click_tab, open_dataset, open_record, press, settle, type_filter
 from tfrecord_studio.core.formats.registry import SOURCES
 from tfrecord_studio.gui.views.registry import VIEWS
 from tfrecord_studio.gui.wizard.wizard import Step
@@ -71,6 +71,10 @@ def _each_tab(qtbot, window, bar):
         yield index
 
 
+def _tools(pane):
+    return pane.view.tools.findChildren(QAbstractButton) if hasattr(pane.view, "tools") else []
+
+
 def browser_tour(qtbot, window, folder):
     yield "start"
     good = detection_record() | {"image/object/mask": [flat_png(200, 100, (1, 1, 1))] * 2}
@@ -78,16 +82,26 @@ def browser_tour(qtbot, window, folder):
     write_records(folder / "test.tfrecord", [good])
     open_dataset(qtbot, window, folder)
     browser = window.browser
-    for index in _each_tab(qtbot, window, browser.browse.modes):
+    press(qtbot, window, "1")
+    type_filter(qtbot, window, "boxes > 0")
+    press(qtbot, window, "Ctrl+A")
+    for index in _each_tab(qtbot, window, browser.browse.overview.modes):
         yield f"overview {index}"
-    for index in _each_tab(qtbot, window, browser.browse.pane.side.tabBar()):
+    browser.session.reveal(0)
+    settle(qtbot, window)
+    for index in _each_tab(qtbot, window, browser.browse.record.pane.side.tabBar()):
         yield f"side panel {index}"
-    for index in _each_tab(qtbot, window, browser.tabs.tabBar()):
-        yield f"tab {index}"
-    click(qtbot, browser.filter_button)
-    for index in _each_tab(qtbot, window, browser.tabs.tabBar()):
-        yield f"filter and tab {index}"
-    click(qtbot, browser.filter_button)
+    for index, each in enumerate(browser.rail.buttons[1:], 1):
+        click(qtbot, each)
+        settle(qtbot, window)
+        yield f"screen {index}"
+        for bar in [each for each in browser.screens.findChildren(QTabBar) if each.isVisible()]:
+            click_tab(qtbot, bar, bar.tabText(1 if bar.isTabVisible(1) else 2))
+            settle(qtbot, window)
+            yield f"second page of screen {index}"
+    press(qtbot, window, "Ctrl+1")
+    type_filter(qtbot, window, "boxes > 9")
+    yield "no match"
 
     records = {
         "pose": hmr_record() | {"mosh/gt3d": np.linspace(-1, 1, 42)},
@@ -97,10 +111,9 @@ def browser_tour(qtbot, window, folder):
     }
     seen = set()
     for name, record in records.items():
-        open_dataset(qtbot, window, write_records(folder / name, [record]))
-        pane = window.browser.browse.pane
+        pane = open_record(qtbot, window, write_records(folder / name, [record]))
         for _ in _each_tab(qtbot, window, pane.tabs):
-            for toggle in pane.view.findChildren(QAbstractButton):
+            for toggle in [*pane.view.findChildren(QAbstractButton), *_tools(pane)]:
                 if toggle.isVisible() and toggle.isCheckable() and not toggle.isChecked():
                     qtbot.mouseClick(toggle, Qt.LeftButton)
             seen.add(type(pane.view).__name__)

@@ -7,23 +7,15 @@ from collections.abc import Iterator
 from ...catalog.catalog import Catalog
 from ...catalog.sql import Connection, each_row, literal
 from ...media.masks import IGNORED, about_sparse, are_sparse
-from ...records.dataset import short_name
 from ...records.split_names import is_test
 from ...schema.spec import Role
-from ..findings import Code, Finding
+from ..findings import Code, Finding, name_in_file
 
 _USUAL_SHARE = 0.9
 
 
 def _image_key(catalog: Catalog) -> str:
     return next((spec.key for spec in catalog.schema.specs if spec.role is Role.IMAGE), "")
-
-
-def _named(catalog: Catalog, number: int) -> str:
-    shard, local = catalog.dataset.locate(number)
-    return f"record {local:,}" + f" of {short_name(shard.file.path, catalog.dataset)}" * (
-        len(catalog.dataset.shards) > 1
-    )
 
 
 def repeats(catalog: Catalog, database: Connection) -> Iterator[Finding]:
@@ -40,7 +32,7 @@ def repeats(catalog: Catalog, database: Connection) -> Iterator[Finding]:
         WINDOW earlier AS (PARTITION BY {same}, split ORDER BY record) QUALIFY record != original"""
     for number, original, identical in each_row(database, query):
         what = "the record is the same as" if identical else "other features differ, but the image is that of"
-        yield Finding(Code.DUPLICATE, f"{what} {_named(catalog, original)}", number, key)
+        yield Finding(Code.DUPLICATE, f"{what} {name_in_file(catalog.dataset, original)}", number, key, twin=original)
     # trainval is made of train and val.
     tests = ", ".join(map(literal, ["test", *filter(is_test, catalog.dataset.splits)]))
     overlap = f"'trainval' IN (a.split, b.split) AND a.split NOT IN ({tests}) AND b.split NOT IN ({tests})"
@@ -50,7 +42,8 @@ def repeats(catalog: Catalog, database: Connection) -> Iterator[Finding]:
         ON a.pixels = b.pixels AND a.split != b.split AND b.record < a.record
         WHERE a.split != '' AND b.split != '' AND NOT ({overlap}) GROUP BY a.record"""
     for number, original, other in each_row(database, query):
-        yield Finding(Code.SPLIT_LEAK, f"the image is also in {other}, as {_named(catalog, original)}", number, key)
+        message = f"the image is also in {other}, as {name_in_file(catalog.dataset, original)}"
+        yield Finding(Code.SPLIT_LEAK, message, number, key, twin=original)
 
 
 def rare_colour_modes(catalog: Catalog, database: Connection) -> Iterator[Finding]:

@@ -9,12 +9,13 @@ from support.cli import studio, studio_json
 from support.data import example, write_records
 from tfrecord_studio.core.audit.matching import matching_in
 from tfrecord_studio.core.catalog import meanings, rows, scan
-from tfrecord_studio.core.catalog.catalog import CacheEmptiedError
+from tfrecord_studio.core.catalog.catalog import JOINED, CacheEmptiedError
 from tfrecord_studio.core.catalog.charts import feature_charts, overview_charts
-from tfrecord_studio.core.catalog.conditions import comparison
-from tfrecord_studio.core.catalog.query import Query, marks_table, select
+from tfrecord_studio.core.catalog.conditions import condition_for
+from tfrecord_studio.core.catalog.query import Query, select, tags_table
 from tfrecord_studio.core.catalog.statistics import statistics_of
 from tfrecord_studio.core.errors import Cancelled, StudioError
+from tfrecord_studio.core.review.tags import Tags
 from tfrecord_studio.core.run.jobs import Job
 from tfrecord_studio.core.storage.home import cache_folder
 
@@ -75,11 +76,14 @@ def test_conditions_and_order(table):
         f"list_contains(list, {2**62 + 5})": [5],
         '"long#mean" = 2 AND "long#length" = 600': [2],
         "marked": [1, 6],
-        comparison(catalog, "it's", "contains", "O'3%"): [3],
-        comparison(catalog, "list", "<", "2"): [0, 1],
+        condition_for(catalog, "it's: 'O''3%'"): [3],
+        condition_for(catalog, "list < 2"): [0, 1],
     }
     for condition, expected in cases.items():
-        assert select(catalog, Query(condition), Job(), [marks_table([6, 1])]).tolist() == expected, condition
+        assert (
+            select(catalog, Query(condition), Job(), [tags_table(Tags({"marked": np.array([1, 6])}))]).tolist()
+            == expected
+        ), condition
     assert select(catalog, Query("record < 6", "label", descending=True), Job()).tolist() == [2, 5, 1, 4, 0, 3]
 
 
@@ -118,9 +122,7 @@ def test_every_bar_leads_to_as_many_records_as_it_counts(tmp_path, monkeypatch, 
     with catalog.connect(Job()) as database:
         features = statistics_of(catalog, database).features.values()
         charts = [*overview_charts(catalog, database), *feature_charts(catalog, database, features).values()]
-        named = ", ".join(
-            f'{sql} AS "{name}"' for name, sql in catalog.columns.items() if sql.find("find") < 0 and sql != "marked"
-        )
+        named = ", ".join(f'{sql} AS "{name}"' for name, sql in catalog.columns.items() if sql not in JOINED)
         for chart in charts:
             counts = ", ".join(f"count(*) FILTER ({bar.condition})" for bar in chart.bars)
             found = database.execute(f"SELECT {counts} FROM (SELECT {named} FROM rows)").fetchone()

@@ -16,7 +16,7 @@ def session(qtbot, window, tmp_path):
 
 
 def shown_label(window):
-    return window.browser.browse.pane.content.sample.labels[0].id
+    return window.browser.session.shown.content.sample.labels[0].id
 
 
 def test_keys_step_and_jump(qtbot, window, session):
@@ -42,17 +42,17 @@ def test_a_jump_too_far_gives_the_range(qtbot, window, session):
     press(qtbot, window, "Ctrl+G")
     qtbot.keyClicks(QApplication.focusWidget(), "250")
     press(qtbot, window, "Return")
-    assert session.current == 0 and "0 to 249" in window.browser.browse.navigator.place.text()
+    assert session.current == 0 and "0 to 249" in window.browser.status.note.text()
 
 
 def test_a_click_on_a_thumbnail_or_a_row_shows_it(qtbot, window, session):
-    browse = window.browser.browse
+    browse = window.browser.browse.overview
     qtbot.mouseClick(browse.grid.viewport(), Qt.LeftButton, pos=browse.grid.cell(4).center())
     settle(qtbot, window)
     assert shown_label(window) == 4 and browse.grid.tiles.get(4).caption == "4"
     click_tab(qtbot, browse.modes, "Table")
     settle(qtbot, window)
-    cell = browse.table.model().index(7, 0)
+    cell = browse.table.model().index(7, 1)
     assert cell.data() == "7"
     qtbot.mouseClick(browse.table.viewport(), Qt.LeftButton, pos=browse.table.visualRect(cell).center())
     settle(qtbot, window)
@@ -60,14 +60,14 @@ def test_a_click_on_a_thumbnail_or_a_row_shows_it(qtbot, window, session):
 
 
 def test_one_split(qtbot, window, session):
-    qtbot.keyClick(window.browser.header.split, Qt.Key_End)
+    click_tab(qtbot, window.browser.header.split, "test")
     settle(qtbot, window)
-    assert window.browser.header.split.currentText() == "test (50)"
+    assert window.browser.status.shown.text() == "50 shown"
     assert list(session.rows) == list(range(200, 250)) and shown_label(window) == 200
 
 
 def test_the_slider_sizes_the_thumbnails(qtbot, window, session):
-    browse = window.browser.browse
+    browse = window.browser.browse.overview
     before = browse.grid.tiles.get(0).image.width()
     qtbot.keyClick(browse.size_slider, Qt.Key_End)
     settle(qtbot, window)
@@ -77,10 +77,10 @@ def test_the_slider_sizes_the_thumbnails(qtbot, window, session):
 def test_a_million_records_load_only_what_is_on_screen(qtbot, window, tmp_path):
     (tmp_path / "many").write_bytes(frame(example({"label": 1})) * 999_999 + frame(example({"label": 2})))
     open_dataset(qtbot, window, tmp_path / "many")
-    browse = window.browser.browse
+    browse = window.browser.browse.overview
     press(qtbot, window, "End")
-    assert browse.table.model().index(999_999, 0).data() == "2"
-    click_tab(qtbot, browse.modes, "Grid")
+    assert browse.table.model().index(999_999, 1).data() == "2"
+    click_tab(qtbot, browse.modes, "Records")
     settle(qtbot, window)
     assert 999_999 in browse.grid.visible_positions()
     assert browse.grid.tiles.get(999_999).caption == "2" and len(browse.grid.tiles) < 100

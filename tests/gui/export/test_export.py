@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 
 from support.conversions import write_insightface, write_pair_tree
 from support.data import write_records
-from support.window import PATIENCE, click, drop, open_dataset, open_tab, settle, tick
+from support.window import PATIENCE, click, drop, open_dataset, open_tab, press, settle, tick, type_filter
 from tfrecord_studio.core.run.jobs import Progress
 from tfrecord_studio.gui.wizard.wizard import Step
 
@@ -26,33 +26,38 @@ def run(qtbot, tab):
     return tab.result
 
 
-def test_the_filtered_or_the_marked_records_go_out(window, qtbot, path):
-    session = open_dataset(qtbot, window, path)
-    session.set_filter(np.array([7, 2, 4]), "three")
-    session.toggle_mark(4)
-    session.toggle_mark(9)
+def test_the_filtered_or_the_selected_records_go_out_less_those_left_out(window, qtbot, path):
+    open_dataset(qtbot, window, path)
+    assert type_filter(qtbot, window, "n in (2, 4, 7, 8)") == [2, 4, 7, 8]
+    for keys in ("Down", "X", "Shift+Down"):
+        press(qtbot, window, keys)
     tab = open_tab(qtbot, window, "Export")
     qtbot.keyClicks(control(tab, "to"), "JSON")
 
     def written():
         return [json.loads(line)["n"] for line in run(qtbot, tab).files[0].read_text().splitlines()]
 
-    assert written() == list(range(10))
+    assert written() == [0, 1, 2, 3, 5, 6, 7, 8, 9]
     click(qtbot, tab.records.filtered)
-    assert written() == [2, 4, 7]
-    click(qtbot, tab.records.unmarked)
-    assert written() == [2, 7]
-    click(qtbot, tab.records.marked)
-    assert written() == [4, 9]
+    assert written() == [2, 7, 8]
+    click(qtbot, tab.records.left_out)
+    assert written() == [2, 4, 7, 8]
+    press(qtbot, window, "Ctrl+1")
+    click(qtbot, window.browser.browse.overview.selection_bar.export)
+    assert tab.isVisible() and written() == [4, 7]
 
 
-def test_the_findings_to_leave_out_are_counted_once_the_check_has_run(window, qtbot, path):
-    write_records(path, [{"x": value} for value in (0.5, np.nan, 1.5)])
+def test_only_the_findings_that_there_are_can_be_left_out_and_a_look_at_one_changes_nothing(window, qtbot, path):
     open_dataset(qtbot, window, path)
-    findings = open_tab(qtbot, window, "Export").records.findings.control
-    assert not findings.findItems("found", Qt.MatchContains)
-    open_tab(qtbot, window, "Health")
-    qtbot.waitUntil(lambda: bool(findings.findItems("(non-finite)  ·  found: 1", Qt.MatchEndsWith)), timeout=PATIENCE)
+    records = open_tab(qtbot, window, "Export").records
+    assert not records.findings.isVisible() and "found no record" in records.findings_note.text()
+    open_dataset(qtbot, window, write_records(path, [{"x": value} for value in (0.5, np.nan, 1.5)]))
+    click(qtbot, open_tab(qtbot, window, "Health").browse)
+    records = open_tab(qtbot, window, "Export").records
+    assert records.everything.isChecked() and records.filtered.text() == "Filtered (1)"
+    assert [each.text() for each in records.findings.control.findItems("", Qt.MatchContains)] == [
+        "NaN or infinity  (1)"
+    ]
 
 
 def test_records_with_a_ticked_finding_are_left_out(window, qtbot, path):
@@ -60,9 +65,9 @@ def test_records_with_a_ticked_finding_are_left_out(window, qtbot, path):
     open_dataset(qtbot, window, path)
     tab = open_tab(qtbot, window, "Export")
     findings = tab.records.findings.control
-    (item,) = findings.findItems("(non-finite)", Qt.MatchContains)
+    (item,) = findings.findItems("NaN", Qt.MatchContains)
     tick(qtbot, findings, item)
-    assert run(qtbot, tab).written == 2 and tab.lost.topLevelItem(0).text(1) == "1"
+    assert run(qtbot, tab).written == 2 and tab.lost.topLevelItem(0).text(0) == "1"
 
 
 def test_only_what_is_shown_counts(window, qtbot, tmp_path):
@@ -87,7 +92,7 @@ def test_a_damaged_file_is_repaired_and_the_result_opens(window, qtbot, path):
     open_dataset(qtbot, window, path)
     tab = open_tab(qtbot, window, "Export")
     assert tab.start_button.text() == "Repair" and run(qtbot, tab).written == 9
-    assert tab.lost.topLevelItem(0).text(1) == "9"
+    assert tab.lost.topLevelItem(0).text(0) == "9"
     click(qtbot, tab.banner.action_button)
     qtbot.waitUntil(lambda: "numbers-repaired" in window.windowTitle(), timeout=PATIENCE)
 

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from support.data import image_file, write_records
 from support.poses import detection_record, flat_png, hmr_record
-from support.window import click, open_dataset, press, settle
+from support.window import choose, open_record, press
+from tfrecord_studio.gui.look.tokens import colour
 
 LEFT, RIGHT, GREY = "#56b4e9", "#e69f00", "#5a5a5a"
 
@@ -15,8 +16,7 @@ LEFT, RIGHT, GREY = "#56b4e9", "#e69f00", "#5a5a5a"
 @pytest.fixture
 def look_at(qtbot, window, tmp_path):
     def look(*records):
-        open_dataset(qtbot, window, write_records(tmp_path / "data", records))
-        return window.browser.browse.pane.view
+        return open_record(qtbot, window, write_records(tmp_path / "data", records)).view
 
     return look
 
@@ -50,11 +50,11 @@ def test_sides_differ_and_hidden_joints_are_hollow(qtbot, look_at):
     view = look_at(hmr_record())
     assert (colour_at(view, 10, 80), colour_at(view, 90, 80)) == (RIGHT, LEFT)
     assert colour_at(view, 15, 75) != GREY
-    click(qtbot, view.layers.switches["Bones"])
+    choose(qtbot, view.overlay_button, "Bones")
     assert colour_at(view, 15, 75) == GREY
-    # The hidden wrist lies outside the picture, where the window's white shows through its ring.
+    # The hidden wrist lies outside the picture, where the ground shows through its ring.
     ring = 4 / zoom_of(view)
-    assert colour_at(view, 110, 45) == "#ffffff" != colour_at(view, 110 + ring, 45)
+    assert colour_at(view, 110, 45) == colour("ground").name() != colour_at(view, 110 + ring, 45)
     assert colour_at(view, 0.3, 0.3) == GREY
 
 
@@ -66,7 +66,7 @@ def test_hover_names_the_joint_and_gives_the_pixel(look_at):
 
 
 def test_one_key_hides_every_overlay_on_thumbnails_too(qtbot, window, look_at):
-    view, tiles = look_at(detection_record()), window.browser.browse.grid.tiles
+    view, tiles = look_at(detection_record()), window.browser.browse.record.strip.tiles
 
     def thumbnail_colours():
         image = tiles.get(0).image
@@ -88,12 +88,12 @@ def test_a_joint_stays_on_its_pixel_at_any_zoom(qtbot, window, look_at, notches)
     before = zoom_of(view)
     wheel(view, 10.5, 80.5, notches)
     assert zoom_of(view) >= before * 1.2**notches
-    click(qtbot, view.layers.switches["Bones"])
+    choose(qtbot, view.overlay_button, "Bones")
 
-    def centre_of(colour):
+    def centre_of(wanted):
         image = view.canvas.grab().toImage().convertToFormat(QImage.Format_RGBX8888)
         screen = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)
-        return np.argwhere((screen[:, :, :3] == colour).all(axis=2)).mean(axis=0)
+        return np.argwhere((screen[:, :, :3] == wanted).all(axis=2)).mean(axis=0)
 
     near = view.canvas.point_of(10.5, 80.5)
     assert colour_at(view, 10.5, 80.5) == RIGHT
@@ -136,7 +136,7 @@ def test_a_mask_of_zeros_and_ones_has_colour_legend_and_value(qtbot, look_at):
     assert colour_at(view, 35, 35) != GREY == colour_at(view, 60, 35)
     assert "image/object/mask = 1 adult" in hover(view, 35, 35)
     assert "&lt;b&gt;child" in view.legend.text()
-    qtbot.keyClick(view.layers.opacity, Qt.Key_Home)
+    qtbot.keyClick(view.overlays.opacity, Qt.Key_Home)
     assert colour_at(view, 35, 35) == GREY
 
 
@@ -150,14 +150,19 @@ def test_a_colour_coded_mask_names_its_colours(look_at):
 
 def test_boxes_show_when_the_image_is_empty(window, look_at):
     view = look_at(detection_record() | {"image/encoded": b""})
-    assert "empty" in window.browser.browse.pane.banner.message.text()
+    assert "empty" in window.browser.browse.record.pane.banner.message.text()
     assert "adult (25.0, 25.0)" in hover(view, 25, 60)
 
 
-def test_the_view_is_saved_as_png(qtbot, window, look_at, tmp_path, monkeypatch):
+def test_the_picture_is_saved_and_copied_whole_with_its_overlays(qtbot, window, look_at, tmp_path, monkeypatch):
     view = look_at(hmr_record())
+    wheel(view, 90, 10, 8)
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "视图.png"), ""))
     press(qtbot, window, "Ctrl+S")
-    settle(qtbot, window)
-    point = view.canvas.point_of(10, 80)
-    assert QImage(str(tmp_path / "视图.png")).pixelColor(int(point.x()), int(point.y())).name() == RIGHT
+    choose(qtbot, view.save_button, "Copy picture")
+    for image in (QImage(str(tmp_path / "视图.png")), QApplication.clipboard().image()):
+        assert (image.width(), image.height()) == (600, 540)
+        assert [image.pixelColor(6 * x, 6 * y).name() for x, y in ((10, 80), (90, 80), (1, 1))] == [RIGHT, LEFT, GREY]
+    press(qtbot, window, "H")
+    press(qtbot, window, "Ctrl+Shift+C")
+    assert QApplication.clipboard().image().pixelColor(60, 480).name() == GREY

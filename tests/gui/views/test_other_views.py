@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from support.data import example, image_file, photo, write_records
 from support.poses import flat_png
-from support.window import PATIENCE, click, click_tab, open_dataset, press, settle
+from support.window import PATIENCE, click, click_tab, open_record, press, settle
 from tfrecord_studio.gui.views.feature_list import TYPE_ROLE, VALUE_ROLE
 from tfrecord_studio.gui.views.plot import envelope
 
@@ -16,8 +16,7 @@ from tfrecord_studio.gui.views.plot import envelope
 @pytest.fixture
 def pane_of(qtbot, window, tmp_path):
     def look(*records):
-        open_dataset(qtbot, window, write_records(tmp_path / "data", records))
-        return window.browser.browse.pane
+        return open_record(qtbot, window, write_records(tmp_path / "data", records))
 
     return look
 
@@ -39,7 +38,7 @@ def test_a_feature_is_listed_and_copied_whole(qtbot, window, pane_of):
 def test_text_opens_as_a_table_and_stays_text(window, pane_of):
     text = "<b>一段 long text</b> with a few words in it"
     pane = pane_of({"context": text, "fare": 1.5})
-    assert window.browser.browse.table.isVisible()
+    assert window.browser.browse.overview.mode == "table"
     assert text in pane.view.page.toPlainText()
 
 

@@ -16,7 +16,7 @@ def test_the_skeleton_turns_with_the_mouse_and_the_keys(qtbot, window, tmp_path)
     session = open_dataset(qtbot, window, write_records(tmp_path / "a.tfrecord", [record]))
     session.reveal(0)
     settle(qtbot, window)
-    pane = window.browser.browse.pane
+    pane = window.browser.browse.record.pane
     qtbot.waitUntil(pane.tabs.isVisible, timeout=PATIENCE)
     click_tab(qtbot, pane.tabs, "3D")
     canvas, (pose,) = pane.view.canvas, pane.content.sample.poses_3d

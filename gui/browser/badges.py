@@ -1,0 +1,44 @@
+"""A record's findings and tags, in a few words each. Get them with `session.shared(Badges)`."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QObject, Signal
+
+from ...core.audit.findings import Code
+from ...core.review.tags import LEFT_OUT, holds
+from ..insights.state import Insights
+from ..look.tokens import colour
+from ..preferences.language import translated
+from ..session import Session
+from ..tags.tagging import Tagging
+from .tiles import Badge
+
+
+class Badges(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._insights, self._tagging = session.shared(Insights), session.shared(Tagging)
+        for signal in (self._insights.health_changed, self._tagging.changed, self._tagging.names_changed):
+            signal.connect(self.changed)
+
+    def __bool__(self) -> bool:
+        """Whether any record has one."""
+        return bool(self._tagging.tags) or bool((self._insights.findings.numbers >= 0).any())
+
+    def of(self, number: int) -> list[Badge]:
+        found = {}
+        for finding in self._insights.findings.of(number):
+            text = translated(finding.code.heading)
+            if finding.twin is not None:
+                text = self.tr("Same image as {0}" if finding.code is Code.DUPLICATE else "Also in another split: {0}")
+                text = text.format(finding.twin)
+            found[finding.code] = Badge(text, colour(finding.code.severity))
+        return [
+            *found.values(),
+            *(Badge(name, self._tagging.colour_of(name)) for name in self._tagging.tags.of(number)),
+        ]
+
+    def is_left_out(self, number: int) -> bool:
+        return holds(self._tagging.tags[LEFT_OUT], number)

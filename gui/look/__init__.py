@@ -1,0 +1,1 @@
+"""The colours, the spacing and the icons that every screen takes its look from."""

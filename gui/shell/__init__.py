@@ -1,0 +1,1 @@
+"""The frame around the screens of an open dataset."""

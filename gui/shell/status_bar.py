@@ -1,0 +1,79 @@
+"""The line that says how much there is, how much of it is on show, and what is being worked out."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from ...core.records.example import RecordKind
+from ...core.storage.files import format_bytes
+from ..insights.filtering import Filtering
+from ..insights.state import Insights
+from ..look.tokens import GAP, MARGIN
+from ..session import Session
+from ..widgets.basics import ShrinkingLabel, action, described, row, surface, tool_button
+
+_HEIGHT = 34
+_NOTE_MS = 5000
+
+
+class StatusBar(QWidget):
+    def __init__(self, session: Session, controls: QWidget) -> None:
+        super().__init__()
+        self._session, self._insights, self._filtering = session, session.shared(Insights), session.shared(Filtering)
+        self.summary, self.shown, self.doing = ShrinkingLabel(muted=True), ShrinkingLabel(), ShrinkingLabel(muted=True)
+        self.note, self._note_ends = ShrinkingLabel(), QTimer(self, singleShot=True, interval=_NOTE_MS)
+        self._note_ends.timeout.connect(self.note.clear)
+        self._bar = described(QProgressBar(textVisible=False), self.tr("Progress"), self.tr("You can browse meanwhile"))
+        self._bar.setFixedSize(80, 6)
+        stop = action(self, self.tr("Stop"), self.tr("Stop here, and keep the results so far"), self._insights.stop)
+        go_on = action(self, self.tr("Go on"), self.tr("Go on reading the records"), self._insights.resume)
+        self.stop, self.go_on = tool_button(stop), tool_button(go_on)
+        parts = self.summary, self.shown, self._bar, self.doing, self.stop, self.go_on, None, self.note, controls
+        surface(self, "status").setLayout(layout := row(*parts, spacing=MARGIN))
+        layout.setContentsMargins(MARGIN, 0, GAP, 0)
+        self.setFixedHeight(_HEIGHT)
+        dataset = session.dataset
+        files = self.tr("{0:,} files").format(len(dataset.shards)) if len(dataset.shards) > 1 else self.tr("1 file")
+        compressions = sorted({shard.file.compression.value for shard in dataset.shards} - {"none"})
+        kinds = {RecordKind.SEQUENCE_EXAMPLE: ["SequenceExample"], RecordKind.OTHER: [self.tr("not Examples")]}
+        size = self.tr("{0} on disk").format(format_bytes(dataset.size))
+        self._facts = [files, size, *compressions, *kinds.get(session.schema.kind, [])]
+        for signal in (session.grown, session.items_changed, session.content_shown, self._filtering.noted):
+            signal.connect(self._show_counts)
+        self._insights.health_changed.connect(self._show_counts)
+        for signal in (session.grown, self._insights.progressed):
+            signal.connect(self._show_progress)
+        self._show_counts()
+        self._show_progress()
+
+    def say(self, text: str) -> None:
+        """For a few seconds."""
+        self.note.setText(text)
+        self._note_ends.start()
+
+    def _show_counts(self) -> None:
+        session, filtering = self._session, self._filtering
+        total = session.dataset.sound_count
+        records = self.tr("1 record") if total == 1 else self.tr("{0:,} records").format(total)
+        self.summary.setText("  ·  ".join([records, *self._facts]))
+        words = [self.tr("{0:,} shown").format(len(session.rows))] if filtering.narrows else []
+        if session.places is not None:
+            words.append(self.tr("Objects: {0:,}").format(len(session.items)))
+        if words and filtering.is_partial:
+            words.append(self.tr("so far"))
+        self.shown.setText(self.tr("Filtering…") if filtering.pending else "  ·  ".join(words))
+        self.shown.setHidden(not self.shown.text())
+
+    def _show_progress(self) -> None:
+        insights, indexing = self._insights, self._session.progress is not None
+        progress, text = self._session.progress or insights.progress, ""
+        if progress is not None:
+            self._bar.setValue(100 * progress.done // (progress.total or 1))
+            text = self.tr("Checking…" if insights.scanned else "Scanning…")
+        elif insights.stopped or insights.failure:
+            text = self.tr("Stopped. Counts, filters and findings cover only a part.")
+        self.doing.setText(self.tr("Indexing…") if indexing else text)
+        self._bar.setHidden(progress is None)
+        self.stop.setHidden(progress is None or indexing)
+        self.go_on.setHidden(progress is not None or not text)

@@ -1,0 +1,1 @@
+"""Tagging records."""

@@ -1,0 +1,192 @@
+"""The tags of an open dataset, stored as soon as they change. Get them with `session.shared(Tagging)`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QColor
+
+from ...core.review.tag_store import Found, TagStore
+from ...core.review.tags import LEFT_OUT, MARKED, Tags
+from ...core.run.jobs import Job
+from ...core.sample import Array
+from ..look.tokens import TAG_COLOURS, colour
+from ..preferences.settings import recall, remember
+from ..runtime.task import Task
+from ..session import Session
+
+KEYS = 9
+_UNDO_STEPS = 100
+
+
+@dataclass(frozen=True)
+class Change:
+    added: Tags
+    removed: Tags
+
+    def reversed(self) -> Change:
+        return Change(self.removed, self.added)
+
+
+class Tagging(QObject):
+    changed = Signal()
+    names_changed = Signal()
+    set_aside = Signal(object)
+    """The `Found` that has tags for another version of a file."""
+    loaded = Signal(object, object)
+    """From the user's file: the `Found`, and the names of the files that are not open."""
+    saved = Signal(object)
+    """The path."""
+    failed = Signal(object)
+    not_stored = Signal(object)
+    """The `Failure`. `store` tries again."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.tags = Tags()
+        keyed: list[object] = recall("tag keys", ["checked", "relabel"])
+        self.keyed = [each if isinstance(each, str) else "" for each in [*keyed, *[""] * KEYS][:KEYS]]
+        """The tag of each number key, or nothing."""
+        self._store = TagStore(session.dataset)
+        self._done: list[Change] = []
+        self._undone: list[Change] = []
+        self._unread: list[Change] | None = []
+        """The changes made before the stored tags have arrived."""
+        self._reading, self._writing, self._loading, self._saving = (Task(self) for _ in range(4))
+        self._reading.succeeded.connect(self._on_read)
+        self._loading.succeeded.connect(self._on_loaded)
+        self._saving.succeeded.connect(self._on_saved)
+        self._writing.failed.connect(self.not_stored)
+        for task in (self._reading, self._loading, self._saving):
+            task.failed.connect(self.failed)
+        self._reading.failed.connect(self._do_without)
+        session.indexed.connect(self._read)
+
+    @property
+    def ready(self) -> bool:
+        """The stored tags are among `tags`."""
+        return self._unread is None
+
+    @property
+    def may_have_stored(self) -> bool:
+        return self._store.exists()
+
+    @property
+    def names(self) -> list[str]:
+        """Those with a key, then the others that are in use."""
+        return [name for name in dict.fromkeys([*self.keyed, *self.tags]) if name]
+
+    def key_of(self, name: str) -> str:
+        return str(self.keyed.index(name) + 1) if name in self.keyed else {MARKED: "M", LEFT_OUT: "X"}.get(name, "")
+
+    def colour_of(self, name: str) -> QColor:
+        if name == LEFT_OUT:
+            return colour("faint").lighter(130)
+        place = self.keyed.index(name) if name in self.keyed else sum(map(ord, name))
+        return QColor(TAG_COLOURS[place % len(TAG_COLOURS)])
+
+    def set_keys(self, names: list[str]) -> None:
+        self.keyed = names
+        remember("tag keys", names)
+        self.names_changed.emit()
+
+    def give_key(self, name: str) -> None:
+        """The first that is free, if the tag has none."""
+        if not self.key_of(name) and "" in self.keyed:
+            free = self.keyed.index("")
+            self.set_keys([*self.keyed[:free], name, *self.keyed[free + 1 :]])
+
+    def all_have(self, name: str, numbers: Array) -> bool:
+        return len(numbers) > 0 and not Tags({name: numbers}) - self.tags
+
+    def toggle(self, name: str, numbers: Array) -> None:
+        """Give it to these records, or take it away if they all have it."""
+        if self.all_have(name, numbers):
+            self._do(Change(Tags(), Tags({name: numbers})))
+        else:
+            self.add(Tags({name: numbers}))
+
+    def add(self, tags: Tags) -> None:
+        if new := tags - self.tags:
+            self._do(Change(new, Tags()))
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._done)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
+    def undo(self) -> None:
+        if self._done:
+            self._undone.append(self._done.pop())
+            self._apply(self._undone[-1].reversed())
+
+    def redo(self) -> None:
+        if self._undone:
+            self._done.append(self._undone.pop())
+            self._apply(self._done[-1])
+
+    def store(self) -> None:
+        # The work cannot be cancelled, so closing the window waits for it.
+        self._writing.start(lambda job: self._store.flush())
+
+    def adopt(self, found: Found) -> None:
+        """Use the tags that were kept aside on the records that now have their numbers."""
+        self.add(found.aside)
+        self.discard_aside()
+
+    def discard_aside(self) -> None:
+        def work(job: Job) -> None:
+            self._store.flush()
+            self._store.discard_aside()
+
+        self._saving.start(work)
+
+    def save_as(self, path: Path) -> None:
+        def work(tags: Tags, job: Job) -> Path:
+            self._store.save_as(path, tags)
+            return path
+
+        self._saving.start(partial(work, self.tags))
+
+    def load_from(self, path: Path) -> None:
+        self._loading.start(lambda job: self._store.load_from(path))
+
+    def _do(self, change: Change) -> None:
+        self._done, self._undone = [*self._done[-_UNDO_STEPS:], change], []
+        self._apply(change)
+
+    def _apply(self, change: Change) -> None:
+        self.tags = self.tags.changed(change.added, change.removed)
+        if self._unread is not None:
+            self._unread.append(change)
+        self._store.note(change.added, change.removed)
+        self.store()
+        self.changed.emit()
+
+    def _read(self) -> None:
+        self._reading.start(lambda job: self._store.read())
+
+    def _do_without(self) -> None:
+        self._on_read(Found(Tags(), Tags()))
+
+    def _on_read(self, found: Found) -> None:
+        self.tags, changes, self._unread = found.tags, self._unread or [], None
+        for change in changes:
+            self.tags = self.tags.changed(change.added, change.removed)
+        self.changed.emit()
+        if found.changed:
+            self.set_aside.emit(found)
+
+    def _on_loaded(self, outcome: tuple[Found, list[str]]) -> None:
+        self.add(outcome[0].tags)
+        self.loaded.emit(*outcome)
+
+    def _on_saved(self, path: Path | None) -> None:
+        if path is not None:
+            self.saved.emit(path)
