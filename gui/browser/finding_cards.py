@@ -101,7 +101,7 @@ class FindingCards(QScrollArea):
         for twin in [*(each.twin for each in own), *(each.number for each in repeats[:_TWINS])]:
             if twin is not None and twin not in self.twins:
                 text = self.tr("Open record {0:,}").format(twin)
-                made = self.twins[twin] = button(text, text, partial(self._session.go_to, twin))
+                made = self.twins[twin] = button(f"  {text}", text, partial(self._session.go_to, twin))
                 made.setToolTip(plain_tip(place_in_file(dataset, twin) or text))
                 made.setIconSize(QSize(_TWIN_SIDE, _TWIN_SIDE))
                 made.setMinimumHeight(_TWIN_SIDE + GAP + TIGHT)

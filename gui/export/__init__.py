@@ -1,1 +1,1 @@
-"""The Export tab."""
+"""The Export screen."""

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from enum import Enum, auto
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
@@ -45,10 +46,23 @@ class Line(NamedTuple):
     """Of a VALUE, the value."""
     records: int = 0
     chosen: bool = False
+    shared: tuple[int, int] = (0, 0)
+    """How many characters at its start and its end are those of every value, and can go when space is short."""
 
     @property
     def title(self) -> str:
         return value_title(self.facet, self.text) if self.kind is Kind.VALUE else self.text
+
+
+def _shared_ends(names: list[str]) -> tuple[int, int]:
+    """In whole words."""
+
+    def shared(lists: list[list[str]]) -> list[str]:
+        return [same[0] for same in takewhile(lambda each: len(set(each)) == 1, zip(*lists, strict=False))]
+
+    words = [re.findall(r"[^\W_]+|.", name, re.DOTALL) for name in names]
+    start = shared(words)
+    return len("".join(start)), len("".join(shared([each[len(start) :][::-1] for each in words])))
 
 
 class _Model(QAbstractListModel):
@@ -102,8 +116,11 @@ class _Painter(QStyledItemDelegate):
             font.setBold(True)
             painter.setFont(font)
         painter.setPen(colour(ink))
+        text, metrics, (start, end) = line.title, painter.fontMetrics(), line.shared
+        if metrics.horizontalAdvance(text) > area.width():
+            text = ("…" if start else "") + text[start : len(text) - end] + ("…" if end else "")
         mode = Qt.TextElideMode.ElideMiddle if line.facet is Facet.FILES else Qt.TextElideMode.ElideRight
-        painter.drawText(area, align.AlignVCenter, painter.fontMetrics().elidedText(line.title, mode, area.width()))
+        painter.drawText(area, align.AlignVCenter, metrics.elidedText(text, mode, area.width()))
         painter.restore()
 
 
@@ -143,8 +160,9 @@ class FacetList(QListView):
         foldable = len(values) > limit + 1
         folded = foldable and facet not in self._unfolded
         names = list(islice((each for each in values if values[each]), limit)) if folded else list(values)
+        shared = _shared_ends(list(values)) if facet is Facet.FILES else (0, 0)
         for name in dict.fromkeys([*names, *chosen]):
-            yield Line(Kind.VALUE, facet, name, values.get(name, 0), name in chosen)
+            yield Line(Kind.VALUE, facet, name, values.get(name, 0), name in chosen, shared)
         if counts.left_out and not folded:
             yield Line(Kind.NOTE, facet, self.tr("and {0:,} smaller ones").format(counts.left_out))
         if foldable:

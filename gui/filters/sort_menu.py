@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu
 from ..insights.filtering import Filtering
 from ..insights.state import Insights
 from ..look.icons import with_icon
+from ..look.tokens import TIGHT
 from ..session import Session
 from ..widgets.basics import MenuButton, literal_title
 
@@ -74,4 +75,4 @@ class SortButton(MenuButton):
         title = (self._titles() | {"": self.accessibleName(), "#record": self.tr("File order")}).get(now.sort, now.sort)
         self.setText(literal_title(self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideLeft, _TITLE_WIDTH)))
         sorted_icon = "arrow-down-wide-narrow" if now.descending else "arrow-up-narrow-wide"
-        with_icon(self, sorted_icon if now.sort else "arrow-down-up")
+        with_icon(self, sorted_icon if now.sort else "arrow-down-up", room=TIGHT)

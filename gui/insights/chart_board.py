@@ -20,7 +20,7 @@ from ..look.tokens import GAP, MARGIN
 from ..runtime.task import pause
 from ..widgets.basics import column, label, surface
 from .bar_chart import ChartCard
-from .chart_facts import as_fact
+from .chart_facts import as_fact, without_tail
 from .filter import Facet, Rule
 
 _Slot = tuple[Topic, str]
@@ -80,7 +80,10 @@ class ChartBoard(QScrollArea):
         if key != self.key:
             self._drawn.clear()
         facts = [as_fact(chart) for chart in charts]
-        self.key, self._wanted = key, [chart for chart, fact in zip(charts, facts, strict=True) if fact is None]
+        self.key, self._wanted = (
+            key,
+            [without_tail(chart) for chart, fact in zip(charts, facts, strict=True) if fact is None],
+        )
         rows = [
             _FACT.format(html.escape(self._title(chart)), html.escape(fact))
             for chart, fact in zip(charts, facts, strict=True)

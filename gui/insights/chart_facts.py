@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from PySide6.QtCore import QCoreApplication
 
 from ...core.catalog.charts import Chart, Topic
@@ -31,13 +33,18 @@ def as_fact(chart: Chart) -> str | None:
         ends = names[0].split(" … ")[0], names[-1].split(" … ")[-1]
         return QCoreApplication.translate("Chart", "between {0} and {1}").format(*ends)
     if len(bars) == 1 and not chart.left_out:
-        return (
-            names[0]
-            if total == 1
-            else QCoreApplication.translate("Chart", "{0}, all {1:,} times").format(names[0], total)
-        )
+        return names[0] if total == 1 else QCoreApplication.translate("Chart", "always {0}").format(names[0])
     if all_single:
         listed = ", ".join(names[:_LISTED]) + (", …" if names[_LISTED:] else "")
         text = QCoreApplication.translate("Chart", "{0:,} values, each once: {1}")
         return text.format(len(bars) + chart.left_out, listed)
     return None
+
+
+def without_tail(chart: Chart) -> Chart:
+    """Less a long run of values that occur once. A rare class keeps its bar, as it may be a misspelling."""
+    kept = tuple(bar for bar in chart.bars if bar.count > 1)
+    single = len(chart.bars) - len(kept)
+    if chart.topic not in (Topic.IMAGE_SIZES, Topic.VALUES) or chart.bars[0].span is not None or single <= _LISTED:
+        return chart
+    return replace(chart, bars=kept, left_out=chart.left_out + single)

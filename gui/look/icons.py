@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from lucide import lucide_icon
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QTabBar
@@ -18,20 +18,20 @@ _PROPERTY = "glyph"
 
 
 @lru_cache(256)
-def _drawn(name: str, stroke: str, size: int) -> QIcon:
+def _drawn(name: str, stroke: str, size: int, room: int) -> QIcon:
     made, renderer = QIcon(), QSvgRenderer(lucide_icon(name, stroke=stroke, stroke_width="1.75").encode())
     for scale in (1, 2, 3):
-        picture = QPixmap(size * scale, size * scale)
+        picture = QPixmap((size + room) * scale, size * scale)
         picture.fill(Qt.GlobalColor.transparent)
         with QPainter(picture) as painter:
-            renderer.render(painter)
+            renderer.render(painter, QRectF(0, 0, size * scale, size * scale))
         made.addPixmap(picture)
     return made
 
 
-def icon(name: str, ink: str = "text", size: int = ICON) -> QIcon:
-    """In the present theme's colours. What stays on screen takes it through `with_icon`."""
-    return _drawn(name, colour(ink).name(), size)
+def icon(name: str, ink: str = "text", size: int = ICON, room: int = 0) -> QIcon:
+    """In the present theme's colours, with `room` to its right. What stays on screen takes it through `with_icon`."""
+    return _drawn(name, colour(ink).name(), size, room)
 
 
 def swatch(fill: QColor, round_: bool = False) -> QIcon:
@@ -53,9 +53,12 @@ def _swatch(fill: str, round_: bool) -> QIcon:
     return made
 
 
-def with_icon(wearer: Wearer, name: str, ink: str = "text", size: int = ICON) -> Wearer:
-    wearer.setProperty(_PROPERTY, [name, ink, size])
-    wearer.setIcon(icon(name, ink, size))
+def with_icon(wearer: Wearer, name: str, ink: str = "text", size: int = ICON, room: int = 0) -> Wearer:
+    """Qt leaves no `room` between a button's icon and its text."""
+    wearer.setProperty(_PROPERTY, [name, ink, size, room])
+    wearer.setIcon(icon(name, ink, size, room))
+    if isinstance(wearer, QAbstractButton):
+        wearer.setIconSize(QSize(size + room, size))
     return wearer
 
 

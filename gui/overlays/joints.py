@@ -9,7 +9,7 @@ from PySide6.QtCore import QT_TRANSLATE_NOOP, QCoreApplication, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from ...core.sample import Pose, Pose3D, Side, Visibility
-from .colours import OUTLINE, SIDE_COLOURS, WRONG, bone_colour, person_colour
+from .colours import OUTLINE, SIDE_COLOURS, WRONG, bone_colour
 from .overlay import Overlay, Style, outlined, paint_name, place
 from .scene import Scene
 
@@ -20,12 +20,11 @@ def _paint_bones(painter: QPainter, transform: QTransform, scene: Scene, style: 
     for pose in scene.poses:
         spots = [place(transform, x, y) for x, y in pose.points.tolist()]
         states, sides = pose.visibility.tolist(), pose.skeleton.sides
-        halo = person_colour(pose.origin.row) if scene.has_several_people else None
         painter.setOpacity(style.opacity_of(pose))
         for a, b in pose.skeleton.bones:
             if states[a] and states[b]:
                 dashed = Visibility.HIDDEN in (states[a], states[b])
-                for pen in outlined(bone_colour(sides[a], sides[b]), 1.2 if style.small else 2.4, dashed, halo):
+                for pen in outlined(bone_colour(sides[a], sides[b]), 1.2 if style.small else 2.4, dashed):
                     painter.setPen(pen)
                     painter.drawLine(spots[a], spots[b])
 

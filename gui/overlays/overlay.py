@@ -63,11 +63,10 @@ def place(transform: QTransform, x: float, y: float) -> QPointF:
     return QPointF(min(max(point.x(), -_FAR), _FAR), min(max(point.y(), -_FAR), _FAR))
 
 
-def outlined(colour: QColor, width: float, dashed: bool = False, halo: QColor | None = None) -> tuple[QPen, QPen]:
+def outlined(colour: QColor, width: float, dashed: bool = False) -> tuple[QPen, QPen]:
     """Drawing with both pens, in this order, shows on any photo."""
     line = QPen(colour, width, Qt.PenStyle.DotLine if dashed else Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap)
-    rim, extra = (OUTLINE, min(width * 0.75, 1.6)) if halo is None else (halo, 1 + width * 1.2)
-    return QPen(rim, width + extra, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap), line
+    return QPen(OUTLINE, width + min(width * 0.75, 1.6), Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap), line
 
 
 def paint_name(painter: QPainter, corner: QPointF, name: str, colour: QColor) -> None:

@@ -17,9 +17,9 @@ from .scene import Scene
 OVERLAYS = (
     MASKS,
     BOXES,
+    PEOPLE,
     BONES,
     JOINTS,
-    PEOPLE,
     REPROJECTION,
 )
 DEFAULT_STYLE = Style(hidden=frozenset(overlay.title for overlay in OVERLAYS if not overlay.on_by_default))

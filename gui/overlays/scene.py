@@ -25,10 +25,6 @@ class Scene:
     masks: MaskImage | None
     problems: Sequence[str]
 
-    @property
-    def has_several_people(self) -> bool:
-        return any(pose.origin.row != self.poses[0].origin.row for pose in self.poses)
-
 
 def tracks_of(sample: Sample) -> list[list[Picture]]:
     """The frames under each key. Annotations that have no picture get a blank one."""

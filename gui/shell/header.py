@@ -12,7 +12,7 @@ from ..insights.filter import Facet
 from ..insights.filtering import Filtering
 from ..insights.state import Insights
 from ..look.icons import with_icon
-from ..look.tokens import BAR_HEIGHT, GAP, MARGIN
+from ..look.tokens import BAR_HEIGHT, GAP, MARGIN, TIGHT
 from ..session import Session
 from ..widgets.basics import (
     ShrinkingLabel,
@@ -41,7 +41,7 @@ class Header(QWidget):
         self.name.setText(session.dataset.name)
         self.name.setMaximumWidth(_NAME_WIDTH)
         self.warning = described(QToolButton(), self.tr("Faults in the files"), self.tr("See them under Health"))
-        with_icon(self.warning, "triangle-alert", "error").clicked.connect(self.health_requested)
+        with_icon(self.warning, "triangle-alert", "error", room=TIGHT).clicked.connect(self.health_requested)
         with_title(self.warning)
         self.split = segments(self.tr("Split"), self.tr("Show one split, or all"))
         titles = [self.tr("All"), *(literal_title(value_title(Facet.SPLITS, each)) for each in self._splits)]

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent, QPen, QShowEven
 from PySide6.QtWidgets import QApplication, QLabel, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
 from ..look.icons import with_icon
-from ..look.tokens import GAP, MARGIN
+from ..look.tokens import GAP, MARGIN, TIGHT
 from ..preferences.settings import recent
 from ..widgets.basics import button, column, described, label, plain_tip, primary, row, without_mnemonic
 
@@ -39,7 +39,7 @@ class StartScreen(QWidget):
         self.buttons = [button(without_mnemonic(each.text()), each.whatsThis(), each.trigger) for each in actions]
         primary(self.buttons[0])
         for each, name in zip(self.buttons, _ICONS, strict=True):
-            with_icon(each, name, "on_accent" if each is self.buttons[0] else "text")
+            with_icon(each, name, "on_accent" if each is self.buttons[0] else "text", room=TIGHT)
             each.setMinimumHeight(38)
             each.setAutoDefault(True)
         self._recent: list[list[str]] = []

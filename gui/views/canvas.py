@@ -63,13 +63,16 @@ class _SceneItem(pg.GraphicsObject):  # type: ignore[misc]
         painter.setWorldTransform(QTransform())
         paint_overlays(painter, transform, scene, self.look)
         if self.title:
-            self._paint_title(painter, transform.mapRect(self._area))
+            self._paint_title(painter, transform.mapRect(self._area), transform.map(QPointF()))
         painter.restore()
 
-    def _paint_title(self, painter: QPainter, area: QRectF) -> None:
+    def _paint_title(self, painter: QPainter, area: QRectF, corner: QPointF) -> None:
+        """Above the picture's corner, and always in sight."""
         metrics = painter.fontMetrics()
         text = metrics.elidedText(self.title, Qt.TextElideMode.ElideLeft, int(area.width()) - 8)
         tag = QRectF(area.left(), area.top(), metrics.horizontalAdvance(text) + 8, metrics.height() + 2)
+        tag.moveTop(min(max(area.top(), corner.y() - tag.height()), area.bottom() - tag.height()))
+        tag.moveLeft(min(max(area.left(), corner.x()), area.right() - tag.width()))
         palette = self.getViewWidget().palette()
         painter.fillRect(tag, palette.window())
         painter.setPen(palette.windowText().color())
@@ -109,8 +112,8 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             self.fit()
 
     def set_look(self, style: Style) -> None:
-        self._look = style
-        for item in self._items:
+        changed, self._look = style != self._look or style.choice is not None, style
+        for item in self._items if changed else ():
             item.look = style
             item.update()
 

@@ -20,6 +20,7 @@ from ..widgets.basics import described, plain_tip
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _NAME, _X, _Y, _STATE = range(4)
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _STATE_ICONS = {Visibility.VISIBLE: "eye", Visibility.HIDDEN: "eye-off", Visibility.UNLABELLED: "minus"}
 
 
@@ -28,6 +29,8 @@ class _Model(QAbstractTableModel):
         super().__init__(parent)
         self.rows: list[Choice] = []
         self._several_people = False
+        self._heading = parent.font()
+        self._heading.setBold(True)
 
     def show(self, objects: Sequence[Object], opened: Object | None) -> None:
         self.beginResetModel()
@@ -49,12 +52,14 @@ class _Model(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         if role == _Role.DisplayRole:
             return (self.tr("Name"), "x", "y", "")[section]
-        return Qt.AlignmentFlag.AlignRight if role == _Role.TextAlignmentRole and section != _NAME else None
+        return _RIGHT if role == _Role.TextAlignmentRole and section != _NAME else None
 
     def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
         (owner, slot), column = self.rows[index.row()], index.column()
         if role == _Role.TextAlignmentRole and column != _NAME:
-            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+            return _RIGHT
+        if role == _Role.FontRole and column == _NAME and slot is None and owner.pose is not None:
+            return self._heading
         if role == _Role.ForegroundRole and column != _NAME:
             return colour("muted")
         if role not in (_Role.DisplayRole, _Role.DecorationRole, _Role.ToolTipRole, _Role.ForegroundRole):
@@ -68,7 +73,7 @@ class _Model(QAbstractTableModel):
         name = " ".join(owner.name.split()) or (self.tr("box") if box else self.tr("person"))
         if role == _Role.DisplayRole:
             spans = [f"{extent[axis]:.0f}–{extent[axis + 2]:.0f}" if extent else "" for axis in (0, 1)]
-            return (f"{owner.row}  {name}", *spans, "")[column]
+            return (f"#{owner.row}  {name}", *spans, "")[column]
         if role == _Role.DecorationRole and column == _NAME:
             by_class = box is not None and not (self._several_people and owner.pose)
             return swatch(class_colour(box.class_id, box.label) if box and by_class else person_colour(owner.row))

@@ -134,7 +134,7 @@ def action(
 def tool_button(default: QAction, icon: str = "", *, titled: bool = False, flat: bool = True) -> QToolButton:
     """With an icon, it shows its text only if it is `titled`."""
     widget = QToolButton(autoRaise=flat)
-    widget.setDefaultAction(with_icon(default, icon) if icon else default)
+    widget.setDefaultAction(with_icon(default, icon, room=TIGHT if titled else 0) if icon else default)
     widget.setAccessibleName(default.whatsThis())
     return with_title(widget) if titled else widget
 
@@ -142,7 +142,7 @@ def tool_button(default: QAction, icon: str = "", *, titled: bool = False, flat:
 def with_title(widget: Tool) -> Tool:
     """Show its text beside its icon."""
     widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-    widget.setIconSize(QSize(ICON + GAP, ICON))
+    widget.setIconSize(QSize(ICON + TIGHT, ICON))
     widget.setProperty("titled", True)
     return widget
 
@@ -154,7 +154,7 @@ class MenuButton(QToolButton):
         super().__init__()
         self.setText(name)
         self.choices = menu
-        with_icon(described(self, name, tip), icon)
+        with_icon(described(self, name, tip), icon, room=TIGHT if titled else 0)
         if titled:
             with_title(self)
         self.clicked.connect(self.open_menu)

@@ -32,7 +32,7 @@ def verdict_of(health: Health | None) -> tuple[str, Tone]:
 
 
 class BuildCheck(Banner):
-    """What it reads is cached, so the Health tab has it at once when the dataset is opened."""
+    """What it reads is cached, so Health has it at once when the dataset is opened."""
 
     def __init__(self) -> None:
         super().__init__(closable=False)

@@ -183,6 +183,10 @@ There is no picture to show: {1}.</source>
       <translation>全部 {0:,} 个在每个姿态中都可见</translation>
     </message>
     <message>
+      <source>always {0}</source>
+      <translation>均为 {0}</translation>
+    </message>
+    <message>
       <source>between {0} and {1}</source>
       <translation>介于 {0} 和 {1} 之间</translation>
     </message>
@@ -193,10 +197,6 @@ There is no picture to show: {1}.</source>
     <message>
       <source>{0:,} visible, {1:,} hidden, {2:,} unlabelled</source>
       <translation>{0:,} 个可见，{1:,} 个不可见，{2:,} 个未标注</translation>
-    </message>
-    <message>
-      <source>{0}, all {1:,} times</source>
-      <translation>{0}，{1:,} 次全都如此</translation>
     </message>
   </context>
   <context>
@@ -2696,12 +2696,12 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>掩码</translation>
     </message>
     <message>
-      <source>People's numbers</source>
-      <translation>人物编号</translation>
-    </message>
-    <message>
       <source>Reprojection</source>
       <translation>重投影</translation>
+    </message>
+    <message>
+      <source>Who is who</source>
+      <translation>区分人物</translation>
     </message>
     <message>
       <source>left side</source>

@@ -112,8 +112,8 @@ def million_items(folder):
 
 
 def scrolling(folder):
-    """The grid of faces and of photos, and the table of small. A record that was being read may be finished."""
-    for data in ("faces", "photos", "small"):
+    """The grid of faces, people and photos, and the table of small. A record that was being read may be finished."""
+    for data in ("faces", "people", "photos", "small"):
         run = _in_window("scroll", data_path(folder, data), folder)
         yield from _late_rows(run, data)
         yield _row(f"records read after they scrolled away, {data}", run.result["stale"], 1, "")

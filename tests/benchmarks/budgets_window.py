@@ -96,23 +96,29 @@ def _pause(seconds):
 
 
 def _settle(window):
-    from tfrecord_studio.gui.runtime.task import Task
+    from tfrecord_studio.gui.runtime.task import is_busy
 
     for _ in range(3):
         yield from _pause(_FRAME)
-        for task in window.findChildren(Task):
-            yield from _until(lambda task=task: not task.running)
+        while is_busy(window):
+            yield from _pause(0.05)
 
 
-def _open(window, path, on_showing=lambda: None):
+def _show(window, path):
     before = window.browser
     window.open_paths([path])
     yield from _until(lambda: window.browser is not before)
-    browser = window.browser
-    on_showing()
-    yield from _until(lambda: browser.session.progress is None and browser.browse.pane.view is not None)
+    return window.browser.session
+
+
+def _open(window, path):
+    """Until it is scanned and checked, and its first record is open."""
+    session = yield from _show(window, path)
+    yield from _until(lambda: session.progress is None)
+    session.revealed.emit(True)
+    yield from _until(lambda: window.browser.browse.record.pane.view is not None)
     yield from _settle(window)
-    return browser.session
+    return session
 
 
 def _warm_up(window, out):
@@ -132,20 +138,22 @@ def _warm_up(window, out):
 
 
 def _use_statistics(window, condition):
-    """Open the Statistics tab and the filter, wait for the scan and the charts, then filter and sort."""
-    browser, session = window.browser, window.browser.session
-    browser.tabs.setCurrentIndex(1)
-    yield
-    browser.filter.trigger()
-    yield from _until(lambda: browser.tabs.currentWidget().widget is not None)
-    from tfrecord_studio.gui.insights.filtering import TYPED, Filtering, Rule
+    """Open Statistics, wait for the scan and the charts, then filter and sort."""
+    from tfrecord_studio.gui.insights.filtering import Filtering
     from tfrecord_studio.gui.insights.state import Insights
+    from tfrecord_studio.gui.shell.browser import STATISTICS
 
+    browser, session = window.browser, window.browser.session
+    browser.show_screen(STATISTICS)
+    yield from _until(lambda: browser.screens.currentWidget().widget is not None)
     yield from _until(lambda: session.shared(Insights).scanned)
+    session.shared(Insights).stop()
     yield from _settle(window)
-    session.shared(Filtering).set_rule(TYPED, Rule(condition, condition))
-    session.shared(Filtering).set_order("label", descending=True)
-    yield from _until(lambda: session.filter is not None)
+    filtering = session.shared(Filtering)
+    filtering.clear()
+    filtering.set_order("label", descending=True)
+    filtering.try_text(condition)
+    yield from _until(lambda: not filtering.pending)
     yield from _settle(window)
     return len(session.filter)
 
@@ -158,33 +166,67 @@ def explore(window, lateness, source, out):
     """
     yield from _warm_up(window, out)
     started, lateness.phase = time.perf_counter(), "opening"
-    session = yield from _open(window, source, lambda: lateness.begin("indexing"))
+    session = yield from _show(window, source)
+    lateness.begin("indexing")
+    yield from _until(lambda: session.progress is None)
     lateness.phase = "scanning"
     kept = yield from _use_statistics(window, "record % 10 > 0")
     assert kept == len(session.dataset) * 9 // 10
     return {"seconds": time.perf_counter() - started, "late": lateness.summary()}
 
 
-@_in_window
-def scroll(window, lateness, source, out):
-    """Sixty times a second: drag the scroll bar a new screen on for 3 s, then step to the next record for 2 s.
-
-    Stale work is the records, no longer on screen, whose reading begins after the bar's last position is painted.
-    """
-    session = yield from _open(window, source)
-    overview, read, numbers = window.browser.browse.overview.currentWidget(), session.dataset.read, []
-    session.dataset.read = lambda number: (numbers.append(number), read(number))[1]
-    bar, lateness.phase = overview.verticalScrollBar(), "scrolling"
+def _drag(view):
+    """Sixty times a second for 3 s, a new screen on."""
+    bar = view.verticalScrollBar()
     for step in range(180):
         yield from _pause(_FRAME)
         bar.setValue(bar.maximum() * step // 200)
-    overview.viewport().repaint()
+    view.viewport().repaint()
+
+
+@_in_window
+def scroll(window, lateness, source, out):
+    """Drag the scroll bar as soon as the files are indexed, and so during the scan, and again when all is quiet.
+
+    Do so among the objects too, if there are any. Then select and tag all, and step through open records for 2 s.
+    Stale work is the records, no longer on screen, whose reading begins after the bar's last position is painted.
+    """
+    from tfrecord_studio.gui.browser.overview import Mode
+    from tfrecord_studio.gui.insights.object_listing import has_objects
+    from tfrecord_studio.gui.selection import Selection
+
+    session = yield from _show(window, source)
+    browse, read, numbers = window.browser.browse, session.dataset.read, []
+    yield from _until(lambda: session.progress is None)
+    view = browse.overview.pages.currentWidget()
+    lateness.begin("scrolling during the scan")
+    yield from _drag(view)
+    lateness.phase = None
+    yield from _settle(window)
+    session.dataset.read = lambda number: (numbers.append(number), read(number))[1]
+    lateness.begin("scrolling")
+    yield from _drag(view)
     numbers.clear()
     yield from _settle(window)
-    first = len(session.rows) * bar.value() // (bar.maximum() + bar.pageStep())
-    stale = sum(number < first - 20 for number in numbers)
+    stale = sum(number < view.visible_positions().start - 20 for number in numbers)
     assert len(numbers) > stale
-    lateness.phase = "stepping"
+    if has_objects(session):
+        lateness.begin("scrolling objects")
+        browse.overview.choose_mode(Mode.OBJECTS)
+        yield from _until(lambda: session.places is not None)
+        yield from _drag(view)
+        yield from _settle(window)
+        assert view.tiles.get(*session.item(view.visible_positions().start)).image
+    lateness.begin("tagging all")
+    session.shared(Selection).select_all()
+    yield
+    browse.tag_menu.toggle("checked")
+    yield from _pause(1)
+    yield from _settle(window)
+    lateness.phase = None
+    session.revealed.emit(True)
+    yield from _settle(window)
+    lateness.begin("stepping")
     for _ in range(120):
         session.step(1)
         yield from _pause(_FRAME)
@@ -219,8 +261,9 @@ def large_record(window, lateness, source, out):
     started, lateness.phase = time.perf_counter(), "opening"
     yield from _open(window, source)
     seconds, browse = time.perf_counter() - started, window.browser.browse
-    for tabs in (browse.pane.tabs, browse.modes):
-        for index in range(tabs.count()):
+    for tabs in (browse.record.pane.tabs, browse.overview.modes):
+        browse.show_page(tabs is browse.record.pane.tabs)
+        for index in filter(tabs.isTabVisible, range(tabs.count())):
             tabs.setCurrentIndex(index)
             yield from _settle(window)
     return {"seconds": seconds, "late": lateness.summary()}
@@ -255,11 +298,15 @@ def _growth(window, use, warm_up, count):
 def browse_records(window, lateness, source, out):
     """Every record passes through the grid as a thumbnail, and every tenth is also shown in full."""
     session = yield from _open(window, source)
+    browse = window.browser.browse
 
     def use(number):
+        browse.show_page(False)
         session.go_to(number * 10)
-        while session.shown.number != number * 10 or window.browser.browse.grid.tiles.get(number * 10) is None:
+        while session.shown.number != number * 10 or browse.overview.grid.tiles.get(number * 10) is None:
             yield
+        browse.show_page(True)
+        yield
 
     return (yield from _growth(window, use, 200, 2000))
 

@@ -75,6 +75,19 @@ def photos(path):
     write(path, (serialize(fixed | each) for each in varying))
 
 
+def people_payloads(count):
+    """Two people a picture, each with a box and 17 joints."""
+    pool, random = jpegs(500, 160, 120, 5000), np.random.default_rng(0)
+    boxes = {"xmin": [0.05, 0.4], "xmax": [0.6, 0.95], "ymin": [0.1, 0.2], "ymax": [0.9, 0.95]}
+    fixed = {f"image/object/bbox/{name}": float_feature(each) for name, each in boxes.items()}
+    fixed["image/object/keypoint/visibility"] = int_feature([2] * 34)
+    for n in range(count):
+        x, y = random.uniform(0.2, 0.55, 34) + np.repeat([0, 0.3], 17), random.uniform(0.25, 0.85, 34)
+        joints = {"image/object/keypoint/x": float_feature(x), "image/object/keypoint/y": float_feature(y)}
+        classes = {"image/object/class/label": int_feature([1 + n % 7, 1 + n % 5])}
+        yield serialize({"image/encoded": bytes_feature(pool[n % 500])} | fixed | joints | classes)
+
+
 def faces_recordio(path):
     path.mkdir()
     pool = jpegs(500, 112, 112, 6000)
@@ -115,6 +128,7 @@ def shards(path, count):
 
 MAKERS = {
     "faces": lambda path: write(path, face_payloads(200_000)),
+    "people": lambda path: write(path, people_payloads(200_000)),
     "photos": photos,
     "small": lambda path: write(path, small_payloads(500_000)),
     "recordio": faces_recordio,

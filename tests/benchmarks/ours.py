@@ -20,9 +20,11 @@ def first_picture(source, out):
         def look():
             for window in QApplication.topLevelWidgets():
                 browser = getattr(window, "browser", None)
-                if browser and not browser.browse.pane.message.pixmap().isNull():
+                tile = browser and browser.browse.overview.grid.tiles.get(0)
+                if tile and browser.session.shown:
                     window.repaint()
-                    report(browser.browse.pane.content.sample.images[0].height)
+                    assert not tile.image.isNull()
+                    report(browser.session.shown.content.sample.images[0].height)
             QTimer.singleShot(2, look)
 
         show = application.MainWindow.show

@@ -51,9 +51,9 @@ def test_a_wrong_class_stands_out_among_its_kind(qtbot, window, tmp_path, more, 
     assert tiles_of(qtbot, window) == cherries
     click_tile(qtbot, window, 2)
     table = open_record(qtbot, window).objects
-    assert (session.current, table.currentIndex().data()) == (1, "1  cherry")
+    assert (session.current, table.currentIndex().data()) == (1, "#1  cherry")
     press(qtbot, window, "Left")
-    assert (session.current, table.currentIndex().data()) == (1, "0  cherry")
+    assert (session.current, table.currentIndex().data()) == (1, "#0  cherry")
 
 
 def test_a_person_without_a_box_is_an_object_and_plain_pictures_have_no_such_view(qtbot, window, tmp_path):
@@ -96,8 +96,8 @@ def test_people_who_overlap_can_be_told_apart(qtbot, window, tmp_path):
     pane = open_record(qtbot, window, write_records(tmp_path / "a", [record]))
     assert PERSON_COLOURS[0] in colours_near(pane, 60, 20, 25) and PERSON_COLOURS[1] in colours_near(pane, 80, 20, 25)
     assert pane.objects.rows.rowCount() == 2 and RIGHT in colours_near(pane, 120, 80, 1)
-    assert click_picture(qtbot, pane, 130, 20) == "0  adult" and pane.objects.rows.rowCount() == 2 + 17
+    assert click_picture(qtbot, pane, 130, 20) == "#0  adult" and pane.objects.rows.rowCount() == 2 + 17
     assert RIGHT in colours_near(pane, 100, 80, 1) - colours_near(pane, 120, 80, 1)
-    assert click_picture(qtbot, pane, 130, 20) == "1  <b>child</b>"
+    assert click_picture(qtbot, pane, 130, 20) == "#1  <b>child</b>"
     assert RIGHT in colours_near(pane, 120, 80, 1) - colours_near(pane, 100, 80, 1)
     assert click_picture(qtbot, pane, 195, 50) is None

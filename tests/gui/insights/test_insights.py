@@ -29,7 +29,7 @@ def test_a_bar_filters_the_browser_and_the_charts_follow(qtbot, window, session)
     qtbot.mouseClick(plot.viewport(), Qt.LeftButton, pos=plot.centre_of(1).toPoint())
     assert on_show(qtbot, window) == [1, 5] and window.browser.browse.isVisible()
     open_tab(qtbot, window, "Statistics")
-    assert not plot.isVisible() and "dog, all 2 times" in tab.overview.facts.text()
+    assert not plot.isVisible() and "always dog" in tab.overview.facts.text()
     choose(qtbot, window.browser.header.box.menu_button, "Show all")
 
     click_tab(qtbot, tab.modes, "Features")
@@ -109,7 +109,7 @@ def test_what_one_line_can_say_is_no_chart_and_x_and_y_are_apart(qtbot, window, 
     open_dataset(qtbot, window, write_records(tmp_path / "a.tfrecord", poses))
     tab = open_tab(qtbot, window, "Statistics")
     assert not any(card.isVisible() for card in tab.overview.cards.values())
-    for fact in ("40 × 30, all 12 times", "jpeg, all 12 times", "all 17 are visible"):
+    for fact in ("always 40 × 30", "always jpeg", "all 17 are visible"):
         assert fact in tab.overview.facts.text()
     assert tab.summary.text().startswith("12 records") and "B" not in tab.summary.text()
     click_tab(qtbot, tab.modes, "Features")
