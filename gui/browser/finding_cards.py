@@ -74,7 +74,6 @@ class FindingCards(QScrollArea):
             body = QWidget()
             column(body, *self.cards, None, spacing=GAP)
             self.setWidget(body)
-            self.setVisible(bool(self.cards))
             self.updateGeometry()
             self._show_twins()
         return own

@@ -46,13 +46,14 @@ class RecordPage(QWidget):
         self.facts, self.tags = ShrinkingLabel(muted=True), Flow()
         self.tag_buttons: dict[str, QToolButton] = {}
         self.findings.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        meaning = LazyPanel(_MEANING, session)
-        self.pane.side.addTab(meaning, meaning.title)
+        self._meaning = LazyPanel(_MEANING, session)
+        self.pane.side.addTab(self._meaning, self._meaning.title)
         self.back_button = tool_button(self.back, "arrow-left", titled=True, flat=False)
         self.pane.heading.insertWidget(0, self.back_button)
-        self.pane.heading.addWidget(self.facts)
+        self.pane.titles.insertWidget(2, self.facts)
         self.pane.centre.addWidget(self.strip)
         self.pane.panel.insertWidget(0, self.findings)
+        self.pane.side.currentChanged.connect(self._show_findings)
         self.pane.panel.addWidget(self.tags)
         self.pane.splitter.splitterMoved.connect(self._remember_width)
         column(self, self.pane)
@@ -99,6 +100,8 @@ class RecordPage(QWidget):
         if self.isVisible():
             shown = self._session.shown
             found = self.findings.show_record(shown.number if shown else None)
+            # Meaning needs the whole panel.
+            self.findings.setVisible(bool(self.findings.cards) and self.pane.side.currentWidget() is not self._meaning)
             self.pane.point_out({self._session.highlighted_key, *(each.key for each in found)})
 
     def _show_place(self) -> None:

@@ -22,6 +22,7 @@ _TEXT_LINES = 12
 _INSET = 2
 # The lines of overlays grow with the tile from this size on.
 _SMALL = 120
+_LEAST_WORDED = 90
 
 
 @dataclass(frozen=True)
@@ -82,8 +83,7 @@ def paint_tile(painter: QPainter, cell: QRect, tile: Tile | None, number: int, f
         painter.fillRect(square, colour("error", 60))
     if tile is not None and tile.text:
         painter.setPen(colour("text"))
-        wrap = Qt.TextFlag.TextWordWrap.value if tile.problem else 0
-        painter.drawText(square.adjusted(TIGHT, TIGHT, -TIGHT, -TIGHT), wrap, tile.text)
+        _paint_text(painter, square.adjusted(TIGHT, TIGHT, -TIGHT, -TIGHT), tile, number)
     painter.setOpacity(1)
     line, metrics = QRect(cell.left() + 7, square.bottom(), cell.width() - 14, 0), painter.fontMetrics()
     line.setBottom(cell.bottom() - 1)
@@ -96,14 +96,26 @@ def paint_tile(painter: QPainter, cell: QRect, tile: Tile | None, number: int, f
         painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, caption)
 
 
+def _paint_text(painter: QPainter, area: QRect, tile: Tile, number: int) -> None:
+    metrics = painter.fontMetrics()
+    if area.width() < _LEAST_WORDED:
+        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, str(number))
+    elif tile.problem:
+        painter.drawText(area, Qt.TextFlag.TextWordWrap.value, tile.text)
+    else:
+        lines = tile.text.split("\n")[: area.height() // metrics.lineSpacing()]
+        elided = (metrics.elidedText(line, Qt.TextElideMode.ElideMiddle, area.width()) for line in lines)
+        painter.drawText(area, 0, "\n".join(elided))
+
+
 def paint_badges(painter: QPainter, cell: QRect, badges: Sequence[Badge]) -> None:
     """In rows from the top left. On a tile too small for words, and past its upper half, they are dots."""
     metrics, left, right = painter.fontMetrics(), cell.left() + TIGHT + 1, cell.right() - TIGHT
     x, y, height = left, cell.top() + TIGHT + 1, metrics.height() + 2
     for text, fill in badges:
         width = min(metrics.horizontalAdvance(text) + 10, right - left)
-        worded = cell.width() > _SMALL * 0.8 and y + 2 * height + 2 < cell.center().y()
-        width = width if worded or (x + width <= right and cell.width() > _SMALL * 0.8) else 10
+        worded = cell.width() > _LEAST_WORDED and y + 2 * height + 2 < cell.center().y()
+        width = width if worded or (x + width <= right and cell.width() > _LEAST_WORDED) else 10
         if x + width > right:
             x, y = left, y + height + 2
         pill = QRect(x, y, width, height if width > 10 else 10)

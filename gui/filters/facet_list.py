@@ -117,9 +117,12 @@ class _Painter(QStyledItemDelegate):
             painter.setFont(font)
         painter.setPen(colour(ink))
         text, metrics, (start, end) = line.title, painter.fontMetrics(), line.shared
-        if metrics.horizontalAdvance(text) > area.width():
-            text = ("…" if start else "") + text[start : len(text) - end] + ("…" if end else "")
-        mode = Qt.TextElideMode.ElideMiddle if line.facet is Facet.FILES else Qt.TextElideMode.ElideRight
+        if start and metrics.horizontalAdvance(text) > area.width():
+            text = f"…{text[start:]}"
+        telling_end = (
+            line.facet is Facet.FILES and metrics.horizontalAdvance(f"{text[: len(text) - end]}…") > area.width()
+        )
+        mode = Qt.TextElideMode.ElideMiddle if telling_end else Qt.TextElideMode.ElideRight
         painter.drawText(area, align.AlignVCenter, metrics.elidedText(text, mode, area.width()))
         painter.restore()
 
@@ -156,6 +159,8 @@ class FacetList(QListView):
 
     def _of(self, facet: Facet) -> Iterator[Line]:
         counts, chosen = self._counts.counts[facet], self._filtering.chosen(facet)
+        if facet is Facet.FILES and len(counts.values) == len(self._counts.counts[Facet.SPLITS].values) and not chosen:
+            return  # Each is a split.
         values, limit = counts.values, _FOLDED.get(facet, _USUALLY_FOLDED)
         foldable = len(values) > limit + 1
         folded = foldable and facet not in self._unfolded

@@ -29,7 +29,7 @@ _MESSAGE_MARGIN = 24
 
 
 class RecordPane(QWidget):
-    """Its owner may add to the layouts `heading`, `centre` and `panel`."""
+    """Its owner may add to the layouts `heading`, `titles`, `centre` and `panel`."""
 
     def __init__(self, overlays: OverlayMenu | None = None) -> None:
         super().__init__()
@@ -66,7 +66,9 @@ class RecordPane(QWidget):
 
     def _lay_out(self) -> None:
         bar, middle, self.aside = surface(QWidget(), "bar"), QWidget(), surface(QWidget(), "panel")
-        self.heading, self._tools = row(self.caption, spacing=MARGIN), row(spacing=0)
+        titles = QWidget()
+        self.titles = column(titles, None, self.caption, None, spacing=0)
+        self.heading, self._tools = row(titles, spacing=MARGIN), row(spacing=0)
         bar.setFixedHeight(BAR_HEIGHT)
         bar.setLayout(top := row(self.heading, None, self.tabs, self._tools, spacing=MARGIN))
         top.setContentsMargins(MARGIN, 0, MARGIN, 0)

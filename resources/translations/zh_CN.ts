@@ -128,7 +128,7 @@ There is no picture to show: {1}.</source>
     </message>
     <message>
       <source>Tag records, and save or load tags</source>
-      <translation>给记录加标记，保存或载入标记</translation>
+      <translation>给记录加标记，保存或加载标记</translation>
     </message>
     <message>
       <source>Tags</source>
@@ -4228,11 +4228,11 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     </message>
     <message>
       <source>Load tags</source>
-      <translation>载入标记</translation>
+      <translation>加载标记</translation>
     </message>
     <message>
       <source>Load tags…</source>
-      <translation>载入标记…</translation>
+      <translation>加载标记…</translation>
     </message>
     <message>
       <source>Make the change of tags again</source>
@@ -4291,7 +4291,7 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     </message>
     <message>
       <source>Tags loaded: {0:,}.</source>
-      <translation>已载入 {0:,} 个标记。</translation>
+      <translation>已加载 {0:,} 个标记。</translation>
     </message>
     <message>
       <source>The file also has tags for files that are not open: {0:,}.</source>
