@@ -86,8 +86,9 @@ class MainWindow(QMainWindow):
         self.banner.say(self.tr("Making the sample clips…"), action=(self.tr("Cancel"), self._opening.cancel))
 
     def close_dataset(self) -> None:
-        self._replace_browser(None)
-        self._show_home()
+        if self._may_close_dataset():
+            self._replace_browser(None)
+            self._show_home()
 
     def show_wizard(self, source: Path | None = None) -> None:
         if self.wizard is None:
@@ -120,6 +121,8 @@ class MainWindow(QMainWindow):
         if isinstance(found, Source):
             self.show_wizard(found.path)
             return
+        if not self._may_close_dataset():
+            return
         from .session import Session
         from .shell.browser import Browser
 
@@ -146,6 +149,9 @@ class MainWindow(QMainWindow):
         else:
             self.show_failure(failure)
 
+    def _may_close_dataset(self) -> bool:
+        return self.browser is None or self.browser.may_close()
+
     def _replace_browser(self, browser: Browser | None) -> None:
         old, self.browser = self.browser, browser
         if old is not None:
@@ -166,6 +172,8 @@ class MainWindow(QMainWindow):
             each.setEnabled(screen is self.browser)
 
     def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.WindowActivate and self.browser is not None:
+            self.browser.catch_up()
         if event.type() != QEvent.Type.UpdateRequest:
             return super().event(event)
         with going_first():  # All that is in the window is painted within this one event.
@@ -186,7 +194,8 @@ class MainWindow(QMainWindow):
         event.acceptProposedAction()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.wizard is not None and self.wizard.building and not self._may_stop_build():
+        building = self.wizard is not None and self.wizard.building
+        if not self._may_close_dataset() or (building and not self._may_stop_build()):
             event.ignore()
             return
         remember("geometry", bytes(self.saveGeometry().toBase64().data()).decode())

@@ -27,6 +27,8 @@ class Selection(QObject):
         """The position at which a range starts."""
         self._follows = False
         """It is the current record alone, and moves with it."""
+        self._relisted = False
+        """If the current record moves now, it is a filter's doing and not the user's."""
         session.items_changed.connect(self._narrow)
         session.current_changed.connect(self._follow)
 
@@ -67,11 +69,14 @@ class Selection(QObject):
         self.changed.emit()
 
     def _follow(self) -> None:
-        if self._follows:
-            session = self._session
+        session, relisted, self._relisted = self._session, self._relisted, False
+        if self._follows and relisted and (session.current is None or session.current not in self):
+            self.clear()
+        elif self._follows:
             self._set(NO_RECORDS if session.position is None else np.array([session.current]), session.position)
 
     def _narrow(self) -> None:
+        self._relisted = True
         if len(self.numbers):
             hidden = revised(self.numbers, removed=as_array(self._session.items))
             self._set(revised(self.numbers, removed=hidden))

@@ -117,6 +117,14 @@ class Session(QObject):
         self.filter = numbers
         self._change_rows(move)
 
+    def drop(self, numbers: Array) -> None:
+        """Take these records out of the filter, and their tiles away, without waiting for a query."""
+        if self.filter is not None and (gone := np.isin(self.filter, numbers, kind="table")).any():
+            if self.places is not None:
+                kept = ~np.isin(self.items, numbers, kind="table")
+                self._change_items(as_array(self.items)[kept], self.places[kept])
+            self.set_filter(self.filter[~gone], Move.NOWHERE)
+
     def set_split(self, split: str | None, move: Move = Move.ALONG) -> None:
         self.split = split
         self._change_rows(move)

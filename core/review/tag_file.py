@@ -34,6 +34,7 @@ class Stamp:
     size: int
     modified_ns: int
     digest: str
+    """Empty when the file was changed before it could be read."""
 
     @classmethod
     def of(cls, source: ByteSource) -> Stamp:
@@ -49,7 +50,8 @@ class Stamp:
         return (self.size, self.digest) == (other.size, other.digest)
 
     def is_surely(self, other: Stamp) -> bool:
-        return self.looks_like(other) and (self.size <= WHOLE_BYTES or self.modified_ns == other.modified_ns)
+        same_time = (self.size, self.modified_ns) == (other.size, other.modified_ns)
+        return (self.looks_like(other) and (same_time or self.size <= WHOLE_BYTES)) or (same_time and not self.digest)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +60,8 @@ class FileTags:
     stamp: Stamp
     tags: Tags
     """By the records' numbers in the file."""
+    answered: str = ""
+    """The digest of a later version of the file, for which the user has said what to do with them."""
 
 
 def read_tag_file(path: Path) -> list[FileTags]:
@@ -79,6 +83,7 @@ def read_tag_file(path: Path) -> list[FileTags]:
 def write_tag_file(path: Path, entries: Iterable[FileTags]) -> None:
     files = [
         {"file": each.file, **asdict(each.stamp), "tags": {name: _runs(each.tags[name]) for name in each.tags}}
+        | ({"answered": each.answered} if each.answered else {})
         for each in entries
         if each.tags
     ]
@@ -90,7 +95,7 @@ def _entry(fields: Mapping[str, Any]) -> FileTags:
     stamp, tags = Stamp(int(fields["size"]), int(fields["modified_ns"]), str(fields["digest"])), Tags()
     for name, runs in fields["tags"].items():
         tags |= Tags({tag_name(name): _numbers(runs.split(",") if runs.strip() else [])})
-    return FileTags(str(fields["file"]), stamp, tags)
+    return FileTags(str(fields["file"]), stamp, tags, str(fields.get("answered", "")))
 
 
 def _runs(numbers: Array) -> str:

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import os
+import re
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial, reduce
+from operator import or_
 from pathlib import Path
 
 import numpy as np
@@ -50,17 +54,25 @@ class TagStore:
         self._dataset = dataset
         self._stamps: dict[Shard, Stamp] = {}
         self._lock = threading.Lock()
-        self._waiting: list[tuple[Tags, Tags]] = []
+        self._waiting: list[Callable[[], None]] = []
 
     def note(self, added: Tags, removed: Tags) -> None:
         """It takes no time. `flush` writes what was noted, in order."""
-        self._waiting.append((added, removed))
+        self._waiting.append(partial(self._write, added, removed))
+
+    def note_answer(self, given: bool) -> None:
+        """Whether the user has said what to do with the tags that are aside. They stay, and are not told of again."""
+        self._waiting.append(partial(self._write_answer, given))
+
+    @property
+    def is_behind(self) -> bool:
+        return bool(self._waiting)
 
     def flush(self) -> None:
         """What could not be written stays noted."""
         with self._lock:
             while self._waiting:
-                self._write(*self._waiting[0])
+                self._waiting[0]()
                 del self._waiting[0]
 
     def exists(self) -> bool:
@@ -72,22 +84,11 @@ class TagStore:
         pairs = [
             (shard, span, entry)
             for path, spans in self._folders(self._dataset.spans()).items()
-            if path.exists()
-            for entry in read_tag_file(path)
+            for entry in _stored(path)
             if entry.file in spans
             for shard, span in [spans[entry.file]]
         ]
         return self._found(pairs, Stamp.is_surely)
-
-    def discard_aside(self) -> None:
-        for path, spans in self._folders(self._dataset.spans()).items():
-            if path.exists():
-                with _editing(path) as entries:
-                    entries[:] = [
-                        each
-                        for each in entries
-                        if each.file not in spans or each.stamp.is_surely(self._stamp(spans[each.file][0]))
-                    ]
 
     def save_as(self, path: Path, tags: Tags) -> None:
         shares = ((shard, tags.within(span)) for shard, span in self._dataset.spans())
@@ -119,7 +120,9 @@ class TagStore:
         aside: dict[str, list[Array]] = {}
         changed, beyond = dict[str, None](), 0
         for shard, span, entry in pairs:
-            if not (fits := entry.stamp.size == shard.file.size and same(entry.stamp, self._stamp(shard))):
+            if not (fits := same(entry.stamp, self._stamp(shard))):
+                if entry.answered and entry.answered == self._stamp(shard).digest:
+                    continue
                 changed[short_name(shard.file.path, self._dataset)] = None
             for name in entry.tags:
                 numbers = entry.tags[name]
@@ -133,7 +136,7 @@ class TagStore:
             source = shard.file.source
             try:
                 self._stamps[shard] = Stamp.of(source)
-            except FileChangedError:  # It matches no file, so the tags are kept aside.
+            except FileChangedError:
                 self._stamps[shard] = Stamp(source.size, source.modified_ns, "")
         return self._stamps[shard]
 
@@ -141,8 +144,17 @@ class TagStore:
     def _folders(spans: Iterable[tuple[Shard, range]]) -> dict[Path, dict[str, tuple[Shard, range]]]:
         folders: dict[Path, dict[str, tuple[Shard, range]]] = {}
         for shard, span in spans:
-            folders.setdefault(shard.file.path.parent, {})[shard.file.path.name] = shard, span
-        return {data_folder() / "tags" / f"{name_for(folder)}.json": files for folder, files in folders.items()}
+            path = Path(os.path.realpath(shard.file.path))
+            folders.setdefault(path.parent, {})[path.name] = shard, span
+        return {_store_for(folder): files for folder, files in folders.items()}
+
+    def _write_answer(self, given: bool) -> None:
+        for path, spans in self._folders(self._dataset.spans()).items():
+            if path.exists():
+                with _editing(path) as entries:
+                    for place, each in enumerate(entries):
+                        if each.file in spans and not each.stamp.is_surely(now := self._stamp(spans[each.file][0])):
+                            entries[place] = replace(each, answered=now.digest if given else "")
 
     def _write(self, added: Tags, removed: Tags) -> None:
         touched = (each for each in self._dataset.spans() if added.within(each[1]) or removed.within(each[1]))
@@ -150,11 +162,25 @@ class TagStore:
             stamps = {name: self._stamp(shard) for name, (shard, _) in spans.items()}
             with _editing(path) as entries:
                 own = [each for each in entries if each.file in stamps and each.stamp.is_surely(stamps[each.file])]
-                before = {each.file: each.tags for each in own}
                 entries[:] = [each for each in entries if each not in own]
                 for name, (_, span) in spans.items():
-                    tags = before.get(name, Tags()).changed(added.within(span), removed.within(span))
+                    before = reduce(or_, (each.tags for each in own if each.file == name), Tags())
+                    tags = before.changed(added.within(span), removed.within(span))
                     entries.append(FileTags(name, stamps[name], tags))
+
+
+def _store_for(folder: Path) -> Path:
+    """It starts with the folder's name, so that it can be found and loaded after the folder has moved."""
+    word = re.sub(r"[\W_]+", "-", os.fsencode(folder.name).decode(errors="replace"))[:40]
+    return data_folder() / "tags" / f"{word}-{name_for(folder)}.json"
+
+
+def _stored(path: Path) -> list[FileTags]:
+    try:
+        return read_tag_file(path) if path.exists() else []
+    except StudioError as error:
+        advice = f"{error.advice} To start without the tags in it, move it away.".strip()
+        raise StudioError(error.cause, path, advice=advice) from error
 
 
 @contextmanager
@@ -163,6 +189,6 @@ def _editing(path: Path) -> Iterator[list[FileTags]]:
     with naming(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(path.with_suffix(".lock"), timeout=_PATIENCE_SECONDS):
-            entries = read_tag_file(path) if path.exists() else []
+            entries = _stored(path)
             yield entries
             write_tag_file(path, entries)

@@ -110,11 +110,11 @@ class Grid(QAbstractScrollArea):
         self._repaint()
 
     def _scroll_to(self, position: int) -> None:
-        """As little as need be. From afar, its row comes to the top."""
+        """As little as need be. From afar, or on reopening, its row comes to the top."""
         self._measure()
         bar, top = self.verticalScrollBar(), position // self._columns * self._cell.height()
         lowest = -(-(top + self._cell.height() + _GAP - self.viewport().height()) // self._step)
-        far = lowest > bar.value() + bar.pageStep()
+        far = lowest > bar.value() + (bar.pageStep() if self._session.awaited is None else 0)
         bar.setValue(top // self._step if far else min(max(bar.value(), lowest), top // self._step))
 
     def _lay_out_again(self) -> None:

@@ -196,7 +196,7 @@ class RecordTable(QTableView):
         self.executeDelayedItemsLayout()
         self.updateGeometries()
         bar, fitting = self.verticalScrollBar(), self.viewport().height() // self.verticalHeader().defaultSectionSize()
-        far = position > bar.value() + 2 * fitting
+        far = position >= bar.value() + fitting * (2 if self._session.awaited is None else 1)
         bar.setValue(position if far else min(max(bar.value(), position - fitting + 1), position))
 
     def _sort_by(self, section: int) -> None:

@@ -50,7 +50,9 @@ class SelectionBar(QWidget):
     def _show(self) -> None:
         numbers = self._selection.numbers
         self._soon.stop()
-        text = self.tr("Records selected: {0:,}" if self._session.shows_objects else "{0:,} selected")
+        text = self.tr("{0:,} selected")
+        if self._session.shows_objects:
+            text = self.tr("1 record selected" if len(numbers) == 1 else "{0:,} records selected")
         self.count.setText(text.format(len(numbers)))
         self._leave_out.setText(self.tr("Take back" if self._tagging.all_have(LEFT_OUT, numbers) else "Leave out"))
         self.setVisible(len(numbers) > 0)

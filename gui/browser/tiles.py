@@ -101,7 +101,7 @@ def _paint_text(painter: QPainter, area: QRect, tile: Tile, number: int) -> None
     if area.width() < _LEAST_WORDED:
         painter.drawText(area, Qt.AlignmentFlag.AlignCenter, str(number))
     elif tile.problem:
-        painter.drawText(area, Qt.TextFlag.TextWordWrap.value, tile.text)
+        painter.drawText(area, Qt.TextFlag.TextWordWrap.value | Qt.AlignmentFlag.AlignBottom.value, tile.text)
     else:
         lines = tile.text.split("\n")[: area.height() // metrics.lineSpacing()]
         elided = (metrics.elidedText(line, Qt.TextElideMode.ElideMiddle, area.width()) for line in lines)

@@ -25,7 +25,7 @@ from ..widgets.form import Field, OptionsForm
 
 
 class RecordChoice(QGroupBox):
-    """It changes its choice only when the user asks to export the selection, or the choice is no longer there."""
+    """It changes its choice only when the user asks to export the selection."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -97,6 +97,8 @@ class RecordChoice(QGroupBox):
             filtering.pending or filtering.is_partial or not self._session.dataset.indexed
         ):
             return self.tr("The filter has not seen every record yet. Let the scan and the check finish.")
+        if self.selected.isChecked() and not len(self._selected.numbers):
+            return self.tr("No record is selected.")
         if not self._tagging.ready and self._tagging.may_have_stored:
             return self.tr("The tags have not been read yet, so the records that you left out are not known.")
         return ""
@@ -119,9 +121,7 @@ class RecordChoice(QGroupBox):
         self.selected.setText(self.tr("Selected ({0:,})").format(selected))
         self.left_out.setText(self.tr("Skip the records that you left out ({0:,})").format(left_out))
         for each, applies in ((self.filtered, narrows), (self.selected, selected), (self.left_out, left_out)):
-            each.setHidden(not applies)
-        if any(each.isChecked() and each.isHidden() for each in (self.filtered, self.selected)):
-            self.everything.setChecked(True)
+            each.setHidden(not (applies or (each.isChecked() and each is not self.left_out)))
 
 
 class OutputChoice(QGroupBox):

@@ -84,16 +84,23 @@ class ExportTab(QWidget):
         self.start_button.setAccessibleName(self.start_button.text())
         if self.folder.text() == self._suggested:
             # Inside the dataset's own folder, a copy would be read as a part of it.
-            beside = self._session.dataset.root.parent
+            beside = self._opened_folder().parent
             usable = beside != beside.parent and os.access(beside, os.W_OK)
             self._suggested = str(self._free_folder(beside if usable else Path.home()))
             self.folder.setText(self._suggested)
+
+    def _opened_folder(self) -> Path:
+        """The files may lie far below it."""
+        root = self._session.dataset.root
+        return min(
+            [root, *filter(root.is_relative_to, map(Path, self._session.paths))], key=lambda each: len(each.parts)
+        )
 
     def _free_folder(self, parent: Path) -> Path:
         dataset = self._session.dataset
         stem = dataset.shards[0].file.path.name.partition(".")[0]
         if len(dataset.shards) > 1 or stem.endswith("-of-00001"):
-            stem = dataset.root.name
+            stem = self._opened_folder().name
         name = f"{stem or 'dataset'}-{'repaired' if self.output.target == REPAIR else self.output.target}"
         paths = (parent / (f"{name}-{copy}" if copy > 1 else name) for copy in count(1))
         return next(path for path in paths if not os.path.lexists(path))

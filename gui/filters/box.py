@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -9,7 +10,7 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QMouseEvent
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from ..insights.filter import Facet, Rule
+from ..insights.filter import TYPED, Facet, Filter, Rule
 from ..insights.filtering import Filtering
 from ..insights.state import Insights
 from ..look.icons import with_icon
@@ -86,6 +87,8 @@ class FilterBox(QWidget):
             self.setProperty("active", event.type() == QEvent.Type.FocusIn)
             self.style().polish(self)
             self.update()
+        if event.type() == QEvent.Type.FocusOut and not self.edit.text():
+            self._replacing = ""
         return False
 
     def show_chips(self) -> None:
@@ -119,26 +122,42 @@ class FilterBox(QWidget):
 
     def _edit_rule(self, source: str, rule: Rule) -> None:
         self._replacing = source
-        self.edit.setText(rule.label if source == rule.condition else rule.condition)
+        self.edit.setText(source.removeprefix(TYPED) if source.startswith(TYPED) else rule.condition)
         self.edit.setFocus()
 
     def _submit(self) -> None:
-        text, filtering = self.edit.text().strip(), self._filtering
-        known = [
-            (value != text, facet, value)
-            for facet, counts in self._counts.counts.items()
-            for value in counts.values
-            if text and text.casefold() in (value.casefold(), value_title(facet, value).casefold())
-        ]
-        if text and not known:
+        text, filtering, catalog = self.edit.text().strip(), self._filtering, self._insights.catalog
+        negated = re.match(r"(?i)not\s+", text)
+        known = self._value_named(text)
+        unwanted = self._value_named(text[negated.end() :]) if negated and catalog and not known else None
+        if text and not (known or unwanted):
             filtering.try_text(text, self._replacing)
             return
         if self._replacing:
             filtering.set_rule(self._replacing, None)
         if known:
-            _, facet, value = min(known, key=lambda each: each[0])
+            facet, value = known
             filtering.choose(facet, *(each for each in filtering.chosen(facet) if each != value), value)
+        elif unwanted and catalog:
+            condition = Filter().choosing(unwanted[0], unwanted[1:]).condition(catalog)
+            filtering.set_rule(TYPED + text, Rule(text, f"NOT coalesce({condition}, false)"))
         self._on_accepted()
+
+    def _value_named(self, text: str) -> tuple[Facet, str] | None:
+        """By itself, or after its facet as in `class = dog` and `tag: relabel`. The same case comes first."""
+        wanted, catalog = [(facet, text) for facet in Facet], self._insights.catalog
+        if catalog is not None and (parts := re.fullmatch(r"""(.+?)\s*[=:]\s*(['"]?)(.+)\2""", text)):
+            from ...core.catalog.typed_filter import column_meant
+
+            column = column_meant(catalog, parts[1])
+            wanted += [(facet, parts[3]) for facet in Facet if column == catalog.derived(facet)]
+        found = [
+            (value != name, facet, value)
+            for facet, name in wanted
+            for value in self._counts.counts[facet].values
+            if name and name.casefold() in (value.casefold(), value_title(facet, value).casefold())
+        ]
+        return min(found, key=lambda each: each[0])[1:] if found else None
 
     def _on_accepted(self) -> None:
         self._replacing = ""

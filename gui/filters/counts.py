@@ -71,7 +71,8 @@ class _Question:
             return Counts(counts if len(counts) > 1 else {})
         if facet is Facet.TAGS:
             tagged = {name: int(shown[self.tags[name]].sum()) for name in self.tags}
-            return Counts(tagged and tagged | {UNTAGGED: int(shown.sum() - shown[self.tags.tagged()].sum())})
+            untagged = {UNTAGGED: int(shown.sum() - shown[self.tags.tagged()].sum())}
+            return Counts(tagged | untagged if tagged or facet in self.filter.chosen else {})
         if facet is Facet.FINDINGS:
             groups = {code: span for code, span in self.findings.groups().items() if code not in WITHOUT_ROWS}
             found = {code: self.findings.numbers[span.start : span.stop] for code, span in groups.items()}

@@ -182,7 +182,7 @@ class FacetList(QListView):
                 else Line(Kind.CHECK, facet, self.tr("Run the check"))
             )
         elif facet is Facet.FINDINGS and not values:
-            yield Line(Kind.NOTE, facet, self.tr("None in any one record" if insights.findings else "None"))
+            yield Line(Kind.NOTE, facet, self.tr("See Health" if insights.findings else "None"))
         elif facet is Facet.TAGS and not values:
             yield Line(Kind.NOTE, facet, self.tr("Press 1 to 9 to tag"))
 

@@ -31,7 +31,7 @@ def as_fact(chart: Chart) -> str | None:
         if not (total < _LEAST_VALUES or len(bars) == 1 or all_single):
             return None
         ends = names[0].split(" … ")[0], names[-1].split(" … ")[-1]
-        return QCoreApplication.translate("Chart", "between {0} and {1}").format(*ends)
+        return QCoreApplication.translate("Chart", "from about {0} to {1}").format(*ends)
     if len(bars) == 1 and not chart.left_out:
         return names[0] if total == 1 else QCoreApplication.translate("Chart", "always {0}").format(names[0])
     if all_single:

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from ...core.catalog.catalog import Catalog
     from ...core.catalog.query import Query
 
+TYPED = "typed "
+"""With the text after it, the source of a rule that was typed."""
 UNTAGGED = ""
 """Among the values of TAGS."""
 

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from ...core.review.tags import NO_RECORDS
+from ...core.review.tags import NO_RECORDS, Tags, revised
 from ...core.run.jobs import Job
 from ...core.sample import Array
 from ..runtime.task import Failure, Task
 from ..session import Move, Session
 from ..tags.tagging import Tagging
-from .filter import Facet, Filter, Rule
+from .filter import TYPED, UNTAGGED, Facet, Filter, Rule
 from .state import Insights
 
 if TYPE_CHECKING:
@@ -117,16 +117,17 @@ class Filtering(QObject):
         if not (before or typed):
             self._set_records(None)
         elif catalog is not None:
-            findings, tags = self._insights.findings, self._tagging.tags
+            findings, tags, search = self._insights.findings, self._tagging.tags, self.tr("contains “{0}”")
 
             def work(job: Job) -> tuple[Filter, Matches]:
-                from ...core.catalog.conditions import condition_for
                 from ...core.catalog.query import tidied
+                from ...core.catalog.typed_filter import read_filter
 
                 wanted = before
                 if typed is not None:
-                    condition = condition_for(catalog, text := tidied(typed[0]))
-                    wanted = before.with_rule(typed[1], None).with_rule(condition, Rule(text, condition))
+                    condition, sought = read_filter(catalog, text := tidied(typed[0]))
+                    rule = Rule(text if sought is None else search.format(sought), condition)
+                    wanted = before.with_rule(typed[1], None).with_rule(TYPED + text, rule)
                 return wanted, wanted.matches(catalog, findings, tags, job)
 
             self._task.start(work)
@@ -165,5 +166,10 @@ class Filtering(QObject):
             self._apply()
 
     def _on_tags(self) -> None:
+        """A record that has left the chosen tags goes at once, so that the next key meets the next record."""
+        tags, shown, chosen = self._tagging.tags, self._session.filter, self.chosen(Facet.TAGS)
+        if chosen and shown is not None:
+            kept = Tags({name: tags[name] for name in chosen}).tagged()
+            self._session.drop(revised(tags.tagged() if UNTAGGED in chosen else shown, removed=kept))
         if self.uses("tags", "marked"):
             self._apply()

@@ -6,18 +6,19 @@ from functools import partial
 
 from PySide6.QtCore import QT_TRANSLATE_NOOP
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QMessageBox, QStackedWidget, QWidget
 
 from ...core.audit.findings import Severity
 from ..browser.browse_screen import BrowseScreen
 from ..insights.filtering import Filtering
+from ..insights.numbering import record_name
 from ..insights.state import Insights
 from ..panels import LazyPanel, Panel
 from ..runtime.libraries import PLOTS, TABLES
 from ..selection import Selection
 from ..session import Session
 from ..tags.notices import TagNotices
-from ..tags.tagging import Tagging
+from ..tags.tagging import Change, Tagging
 from ..widgets.banner import Banner, Tone
 from ..widgets.basics import action, column, row
 from .file_notices import FileNotices
@@ -41,10 +42,10 @@ class Browser(QWidget):
         super().__init__()
         self.session = session
         session.setParent(self)
-        self._filtering = session.shared(Filtering)
+        self._filtering, self._tagging = session.shared(Filtering), session.shared(Tagging)
         self.browse, self.rail, self.screens = BrowseScreen(session), Rail(), QStackedWidget()
         self.header, self.status = Header(session, self.browse.overview.tools), StatusBar(session, self.browse.controls)
-        self.banner, self.tag_banner = FileNotices(session), TagNotices(session.shared(Tagging))
+        self.banner, self.tag_banner = FileNotices(session), TagNotices(self._tagging)
         self.filter_banner = Banner(closable=False)
         self._place = PlaceKeeper(self.browse, session)
         self.screens.addWidget(self.browse)
@@ -63,6 +64,7 @@ class Browser(QWidget):
         self.header.health_requested.connect(partial(self.show_screen, HEALTH))
         self.header.box.left.connect(self.setFocus)
         self._filtering.noted.connect(self._tell_of_filter)
+        self._tagging.made.connect(self._tell_of_tags)
         session.revealed.connect(self._show_browse)
         session.shared(Insights).health_changed.connect(self._count_findings)
         self.show_screen(None)
@@ -120,6 +122,31 @@ class Browser(QWidget):
         findings = self.session.shared(Insights).findings
         ink = Severity.ERROR if findings.count(Severity.ERROR) else Severity.WARNING
         self.rail.buttons[_ORDER.index(HEALTH)].set_badge(len(findings), ink)
+
+    def catch_up(self) -> None:
+        """With what another window has done meanwhile."""
+        self._tagging.read()
+
+    def may_close(self) -> bool:
+        """Asks, if tags would be lost."""
+        text = self.tr("Your latest tags could not be stored, and will be lost. Go on all the same?")
+        buttons = QMessageBox.StandardButton
+        return self._tagging.finish() or buttons.Yes == QMessageBox.question(
+            self, self.window().windowTitle(), text, buttons.Yes | buttons.No, buttons.No
+        )
+
+    def _tell_of_tags(self, change: Change) -> None:
+        """The records may be out of sight."""
+        for tags, text in (
+            (change.added, self.tr("{0} is given to {1}")),
+            (change.removed, self.tr("{0} is taken from {1}")),
+        ):
+            if len(tags) == 1:
+                numbers = tags[name := next(iter(tags))]
+                whom = (
+                    record_name(int(numbers[0])) if len(numbers) == 1 else self.tr("{0:,} records").format(len(numbers))
+                )
+                self.status.say(text.format(name, whom))
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._place.save()

@@ -59,7 +59,7 @@ class StatusBar(QWidget):
         self.summary.setText("  ·  ".join([records, *self._facts]))
         words = [self.tr("{0:,} shown").format(len(session.rows))] if filtering.narrows else []
         if session.places is not None:
-            words.append(self.tr("Objects: {0:,}").format(len(session.items)))
+            words.append(self.tr("1 object" if len(session.items) == 1 else "{0:,} objects").format(len(session.items)))
         if words and filtering.is_partial:
             words.append(self.tr("so far"))
         self.shown.setText(self.tr("Filtering…") if filtering.pending else "  ·  ".join(words))

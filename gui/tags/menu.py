@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from ...core.review.tags import LEFT_OUT, MARKED, Tags
@@ -27,10 +27,8 @@ class TagMenu(QMenu):
         self._screen, self._tagging, self._targets = screen, tagging, targets
         self._listed: list[QAction] = []
         self.setToolTipsVisible(True)
-        for place in range(KEYS):
-            tip = self.tr("Give or take away the tag with this key")
-            action(screen, "", tip, partial(self._use_key, place), str(place + 1))
-        action(screen, "", self.tr("Give or take away the tag “marked”"), partial(self.toggle, MARKED), "M")
+        self._keys = [action(screen, "", "", partial(self._use_key, place), str(place + 1)) for place in range(KEYS)]
+        action(screen, "", self._about(MARKED), partial(self.toggle, MARKED), "M")
         tip = self.tr("Leave the records out of exports, or take them back")
         self.leave_out = action(screen, self.tr("Leave out"), tip, partial(self.toggle, LEFT_OUT), "X", "Del")
         self._new = action(self, self.tr("New tag…"), self.tr("Name a tag and give it"), self.ask_new)
@@ -50,7 +48,27 @@ class TagMenu(QMenu):
         self.load = action(self, self.tr("Load tags…"), self.tr("Add the tags in a saved file"), self._load)
         self.aboutToShow.connect(self._fill)
         tagging.changed.connect(self._enable)
+        tagging.names_changed.connect(self._describe_keys)
         self._enable()
+        self._describe_keys()
+
+    def _about(self, name: str) -> str:
+        return self.tr("Give or take away the tag “{0}”").format(name)
+
+    def _describe_keys(self) -> None:
+        for key, name in zip(self._keys, self._tagging.keyed, strict=True):
+            key.setWhatsThis(self._about(name) if name else "")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The keys that the menu lists work in it too."""
+        key = event.text().upper()
+        if name := next(
+            (each for each in (*self._tagging.names, LEFT_OUT) if key and self._tagging.key_of(each) == key), ""
+        ):
+            self.hide()
+            self.toggle(name)
+        else:
+            super().keyPressEvent(event)
 
     def toggle(self, name: str) -> None:
         self._tagging.toggle(name, self._targets())

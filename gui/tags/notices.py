@@ -28,31 +28,31 @@ class TagNotices(Banner):
         tagging.not_stored.connect(self._tell_of_loss)
 
     def _about_aside(self, found: Found) -> str:
-        text = self.tr("{0} has changed since it was tagged, so its tags are kept aside: {1:,}.")
-        text = text.format(
-            ", ".join(found.changed[:3]) + ", …" * bool(found.changed[3:]), _count(found.aside) + found.beyond
-        )
+        files = ", ".join([*found.changed[:3], "…"] if found.changed[3:] else found.changed)
+        text = self.tr("{0} has changed since it was tagged, so its tags ({1:,}) are kept aside.")
+        text = text.format(files, _count(found.aside) + found.beyond)
         if found.beyond:
-            text += " " + self.tr("Past its present end: {0:,}.").format(found.beyond)
+            text += " " + self.tr("Some ({0:,}) are for records past its present end.").format(found.beyond)
         return text
 
     def _tell_of_change(self, found: Found) -> None:
-        use = self.tr("Use them anyway"), partial(self._settle, partial(self._tagging.adopt, found))
-        discard = self.tr("Discard them"), partial(self._settle, self._tagging.discard_aside)
-        self.say(self._about_aside(found), Tone.WARNING, use if found.aside else None, other_action=discard)
+        use = self.tr("Use them anyway"), partial(self._settle, partial(self._tagging.answer, found.aside))
+        leave = self.tr("Do not ask again"), partial(self._settle, partial(self._tagging.answer, Tags()))
+        self.say(self._about_aside(found), Tone.WARNING, use if found.aside else None, other_action=leave)
 
     def _settle(self, how: Callable[[], None]) -> None:
         self.hide()
         how()
 
     def _tell_of_loading(self, found: Found, strangers: list[str]) -> None:
-        lines, use = [self.tr("Tags loaded: {0:,}.").format(_count(found.tags))], None
+        count = _count(found.tags)
+        lines, use = [self.tr("1 tag was loaded." if count == 1 else "{0:,} tags were loaded.").format(count)], None
         if found.changed:
             lines.append(self._about_aside(found))
         if found.aside:
             use = self.tr("Use them anyway"), partial(self._settle, partial(self._tagging.add, found.aside))
         if strangers:
-            lines.append(self.tr("The file also has tags for files that are not open: {0:,}.").format(len(strangers)))
+            lines.append(self.tr("It also has tags for files that are not open ({0:,}).").format(len(strangers)))
         self.say(" ".join(lines), Tone.WARNING if lines[1:] else Tone.SUCCESS, use, "\n".join(strangers[:200]))
 
     def _tell_of_saving(self, path: Path) -> None:

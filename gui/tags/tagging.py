@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -9,13 +10,14 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor
 
+from ...core.errors import StudioError
 from ...core.review.tag_store import Found, TagStore
 from ...core.review.tags import LEFT_OUT, MARKED, Tags
 from ...core.run.jobs import Job
 from ...core.sample import Array
 from ..look.tokens import TAG_COLOURS, colour
 from ..preferences.settings import recall, remember
-from ..runtime.task import Task
+from ..runtime.task import Failure, Task
 from ..session import Session
 
 KEYS = 9
@@ -26,13 +28,17 @@ _UNDO_STEPS = 100
 class Change:
     added: Tags
     removed: Tags
+    answers: bool | None = None
+    """True when it is the user's answer about the tags that are aside, and False when it takes that back."""
 
     def reversed(self) -> Change:
-        return Change(self.removed, self.added)
+        return Change(self.removed, self.added, None if self.answers is None else not self.answers)
 
 
 class Tagging(QObject):
     changed = Signal()
+    made = Signal(object)
+    """The user's `Change`."""
     names_changed = Signal()
     set_aside = Signal(object)
     """The `Found` that has tags for another version of a file."""
@@ -53,22 +59,20 @@ class Tagging(QObject):
         self._store = TagStore(session.dataset)
         self._done: list[Change] = []
         self._undone: list[Change] = []
-        self._unread: list[Change] | None = []
-        """The changes made before the stored tags have arrived."""
+        self.ready = False
+        """The stored tags are among `tags`."""
+        self._unread: list[Change] = []
+        """The changes that a reading under way may not see."""
         self._reading, self._writing, self._loading, self._saving = (Task(self) for _ in range(4))
         self._reading.succeeded.connect(self._on_read)
         self._loading.succeeded.connect(self._on_loaded)
         self._saving.succeeded.connect(self._on_saved)
         self._writing.failed.connect(self.not_stored)
-        for task in (self._reading, self._loading, self._saving):
+        for task in (self._loading, self._saving):
             task.failed.connect(self.failed)
-        self._reading.failed.connect(self._do_without)
-        session.indexed.connect(self._read)
-
-    @property
-    def ready(self) -> bool:
-        """The stored tags are among `tags`."""
-        return self._unread is None
+        self._reading.failed.connect(self._on_unreadable)
+        self._session = session
+        session.indexed.connect(self.read)
 
     @property
     def may_have_stored(self) -> bool:
@@ -135,17 +139,15 @@ class Tagging(QObject):
         # The work cannot be cancelled, so closing the window waits for it.
         self._writing.start(lambda job: self._store.flush())
 
-    def adopt(self, found: Found) -> None:
-        """Use the tags that were kept aside on the records that now have their numbers."""
-        self.add(found.aside)
-        self.discard_aside()
-
-    def discard_aside(self) -> None:
-        def work(job: Job) -> None:
+    def finish(self) -> bool:
+        """Wait until all is stored. Whether it could be."""
+        with suppress(StudioError):
             self._store.flush()
-            self._store.discard_aside()
+        return not self._store.is_behind
 
-        self._saving.start(work)
+    def answer(self, adopted: Tags) -> None:
+        """Of the tags that are aside, use these on the records that now have their numbers."""
+        self._do(Change(adopted - self.tags, Tags(), answers=True))
 
     def save_as(self, path: Path) -> None:
         def work(tags: Tags, job: Job) -> Path:
@@ -163,24 +165,41 @@ class Tagging(QObject):
 
     def _apply(self, change: Change) -> None:
         self.tags = self.tags.changed(change.added, change.removed)
-        if self._unread is not None:
+        if self._reading.running or not self.ready:
             self._unread.append(change)
         self._store.note(change.added, change.removed)
+        if change.answers is not None:
+            self._store.note_answer(change.answers)
         self.store()
         self.changed.emit()
+        self.made.emit(change)
 
-    def _read(self) -> None:
-        self._reading.start(lambda job: self._store.read())
+    def read(self) -> None:
+        """Again whenever another window may have changed them."""
 
-    def _do_without(self) -> None:
-        self._on_read(Found(Tags(), Tags()))
+        def work(first: bool, job: Job) -> Found:
+            if not first:
+                self._store.flush()
+            return self._store.read()
+
+        if self._session.dataset.indexed and not self._reading.running:
+            self._reading.start(partial(work, not self.ready))
+
+    def _on_unreadable(self, failure: Failure) -> None:
+        if not self.ready:
+            self._on_read(Found(Tags(), Tags()))
+            self.failed.emit(failure)
+        self._unread = []
 
     def _on_read(self, found: Found) -> None:
-        self.tags, changes, self._unread = found.tags, self._unread or [], None
-        for change in changes:
-            self.tags = self.tags.changed(change.added, change.removed)
-        self.changed.emit()
-        if found.changed:
+        tags, first, self.ready = found.tags, not self.ready, True
+        for change in self._unread:
+            tags = tags.changed(change.added, change.removed)
+        self._unread = []
+        if first or tags - self.tags or self.tags - tags:
+            self.tags = tags
+            self.changed.emit()
+        if first and found.changed:
             self.set_aside.emit(found)
 
     def _on_loaded(self, outcome: tuple[Found, list[str]]) -> None:

@@ -25,6 +25,8 @@ def show_key_list(window: QWidget) -> None:
         if each.shortcuts() and each.whatsThis()
     }
     keys[QCoreApplication.translate("KeyList", "Wheel, drag")] = QCoreApplication.translate("KeyList", "Zoom and pan")
+    keys["Enter"] = QCoreApplication.translate("KeyList", "Open the record")
+    keys["Space"] = QCoreApplication.translate("KeyList", "Select the record, besides the others")
     table.addTopLevelItems([QTreeWidgetItem(list(pair)) for pair in keys.items()])
     table.resizeColumnToContents(0)
     column(dialog, table, margin=8)

@@ -145,6 +145,22 @@ There is no picture to show: {1}.</source>
       <source>Filter the records</source>
       <translation>筛选记录</translation>
     </message>
+    <message>
+      <source>Your latest tags could not be stored, and will be lost. Go on all the same?</source>
+      <translation>最新的标记未能存储，将会丢失。仍要继续吗？</translation>
+    </message>
+    <message>
+      <source>{0:,} records</source>
+      <translation>{0:,} 条记录</translation>
+    </message>
+    <message>
+      <source>{0} is given to {1}</source>
+      <translation>已给{1}加上 {0}</translation>
+    </message>
+    <message>
+      <source>{0} is taken from {1}</source>
+      <translation>已从{1}去掉 {0}</translation>
+    </message>
   </context>
   <context>
     <name>BuildCheck</name>
@@ -187,8 +203,8 @@ There is no picture to show: {1}.</source>
       <translation>均为 {0}</translation>
     </message>
     <message>
-      <source>between {0} and {1}</source>
-      <translation>介于 {0} 和 {1} 之间</translation>
+      <source>from about {0} to {1}</source>
+      <translation>约为 {0} 至 {1}</translation>
     </message>
     <message>
       <source>{0:,} values, each once: {1}</source>
@@ -1822,16 +1838,16 @@ There is no picture to show: {1}.</source>
       <translation>无</translation>
     </message>
     <message>
-      <source>None in any one record</source>
-      <translation>单条记录中没有</translation>
-    </message>
-    <message>
       <source>Press 1 to 9 to tag</source>
       <translation>按 1 至 9 加标记</translation>
     </message>
     <message>
       <source>Run the check</source>
       <translation>运行检查</translation>
+    </message>
+    <message>
+      <source>See Health</source>
+      <translation>见“健康检查”</translation>
     </message>
     <message>
       <source>Show all {0:,}</source>
@@ -1996,6 +2012,13 @@ There is no picture to show: {1}.</source>
     <message>
       <source>The names that a condition can use</source>
       <translation>条件中可用的名称</translation>
+    </message>
+  </context>
+  <context>
+    <name>Filtering</name>
+    <message>
+      <source>contains “{0}”</source>
+      <translation>包含“{0}”</translation>
     </message>
   </context>
   <context>
@@ -2236,6 +2259,14 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>Keys</source>
       <translation>快捷键</translation>
+    </message>
+    <message>
+      <source>Open the record</source>
+      <translation>打开记录</translation>
+    </message>
+    <message>
+      <source>Select the record, besides the others</source>
+      <translation>将此记录加入选择</translation>
     </message>
     <message>
       <source>The keys that work at present</source>
@@ -3545,6 +3576,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>查找可排除的问题记录</translation>
     </message>
     <message>
+      <source>No record is selected.</source>
+      <translation>没有选择任何记录。</translation>
+    </message>
+    <message>
       <source>Records</source>
       <translation>记录</translation>
     </message>
@@ -3792,6 +3827,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
   <context>
     <name>SelectionBar</name>
     <message>
+      <source>1 record selected</source>
+      <translation>已选择 1 条记录</translation>
+    </message>
+    <message>
       <source>Deselect</source>
       <translation>取消选择</translation>
     </message>
@@ -3808,10 +3847,6 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>排除</translation>
     </message>
     <message>
-      <source>Records selected: {0:,}</source>
-      <translation>已选择 {0:,} 条记录</translation>
-    </message>
-    <message>
       <source>Select nothing</source>
       <translation>取消全部选择</translation>
     </message>
@@ -3826,6 +3861,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>Take back</source>
       <translation>恢复</translation>
+    </message>
+    <message>
+      <source>{0:,} records selected</source>
+      <translation>已选择 {0:,} 条记录</translation>
     </message>
     <message>
       <source>{0:,} selected</source>
@@ -4113,6 +4152,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>1 个文件</translation>
     </message>
     <message>
+      <source>1 object</source>
+      <translation>1 个目标</translation>
+    </message>
+    <message>
       <source>1 record</source>
       <translation>1 条记录</translation>
     </message>
@@ -4135,10 +4178,6 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>Indexing…</source>
       <translation>正在建立索引…</translation>
-    </message>
-    <message>
-      <source>Objects: {0:,}</source>
-      <translation>{0:,} 个目标</translation>
     </message>
     <message>
       <source>Progress</source>
@@ -4177,6 +4216,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>{0:,} 个文件</translation>
     </message>
     <message>
+      <source>{0:,} objects</source>
+      <translation>{0:,} 个目标</translation>
+    </message>
+    <message>
       <source>{0:,} records</source>
       <translation>{0:,} 条记录</translation>
     </message>
@@ -4211,12 +4254,8 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>选择每个键对应的标记</translation>
     </message>
     <message>
-      <source>Give or take away the tag with this key</source>
-      <translation>加上或去掉此键对应的标记</translation>
-    </message>
-    <message>
-      <source>Give or take away the tag “marked”</source>
-      <translation>加上或去掉“marked”标记</translation>
+      <source>Give or take away the tag “{0}”</source>
+      <translation>加上或去掉“{0}”标记</translation>
     </message>
     <message>
       <source>Leave out</source>
@@ -4282,20 +4321,20 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
   <context>
     <name>TagNotices</name>
     <message>
-      <source>Discard them</source>
-      <translation>丢弃</translation>
+      <source>1 tag was loaded.</source>
+      <translation>已加载 1 个标记。</translation>
     </message>
     <message>
-      <source>Past its present end: {0:,}.</source>
-      <translation>其中 {0:,} 个超出了文件现在的末尾。</translation>
+      <source>Do not ask again</source>
+      <translation>不再询问</translation>
     </message>
     <message>
-      <source>Tags loaded: {0:,}.</source>
-      <translation>已加载 {0:,} 个标记。</translation>
+      <source>It also has tags for files that are not open ({0:,}).</source>
+      <translation>其中还有 {0:,} 个未打开文件的标记。</translation>
     </message>
     <message>
-      <source>The file also has tags for files that are not open: {0:,}.</source>
-      <translation>该文件还含有 {0:,} 个未打开文件的标记。</translation>
+      <source>Some ({0:,}) are for records past its present end.</source>
+      <translation>其中 {0:,} 个对应的记录超出了文件现在的末尾。</translation>
     </message>
     <message>
       <source>The tags are saved as {0}</source>
@@ -4314,7 +4353,11 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>最新的标记未能存储。在此之前，可用“保存标记”保留它们。{0}</translation>
     </message>
     <message>
-      <source>{0} has changed since it was tagged, so its tags are kept aside: {1:,}.</source>
+      <source>{0:,} tags were loaded.</source>
+      <translation>已加载 {0:,} 个标记。</translation>
+    </message>
+    <message>
+      <source>{0} has changed since it was tagged, so its tags ({1:,}) are kept aside.</source>
       <translation>{0} 在加标记之后已更改，因此它的 {1:,} 个标记被暂时搁置。</translation>
     </message>
   </context>

@@ -11,9 +11,9 @@ from tfrecord_studio.core.audit.matching import matching_in
 from tfrecord_studio.core.catalog import meanings, rows, scan
 from tfrecord_studio.core.catalog.catalog import JOINED, CacheEmptiedError
 from tfrecord_studio.core.catalog.charts import feature_charts, overview_charts
-from tfrecord_studio.core.catalog.conditions import condition_for
 from tfrecord_studio.core.catalog.query import Query, select, tags_table
 from tfrecord_studio.core.catalog.statistics import statistics_of
+from tfrecord_studio.core.catalog.typed_filter import read_filter
 from tfrecord_studio.core.errors import Cancelled, StudioError
 from tfrecord_studio.core.review.tags import Tags
 from tfrecord_studio.core.run.jobs import Job
@@ -76,8 +76,8 @@ def test_conditions_and_order(table):
         f"list_contains(list, {2**62 + 5})": [5],
         '"long#mean" = 2 AND "long#length" = 600': [2],
         "marked": [1, 6],
-        condition_for(catalog, "it's: 'O''3%'"): [3],
-        condition_for(catalog, "list < 2"): [0, 1],
+        read_filter(catalog, "it's: 'O''3%'").condition: [3],
+        read_filter(catalog, "list < 2").condition: [0, 1],
     }
     for condition, expected in cases.items():
         assert (

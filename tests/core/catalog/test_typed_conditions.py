@@ -6,9 +6,9 @@ from support.data import write_records
 from support.poses import detection_record, hmr_record
 from tfrecord_studio.core.audit.matching import matching_in
 from tfrecord_studio.core.catalog.charts import part_charts
-from tfrecord_studio.core.catalog.conditions import condition_for
 from tfrecord_studio.core.catalog.facets import class_counts, class_numbers, objects_in
 from tfrecord_studio.core.catalog.statistics import statistics_of
+from tfrecord_studio.core.catalog.typed_filter import read_filter
 from tfrecord_studio.core.errors import StudioError
 from tfrecord_studio.core.run.jobs import Job
 
@@ -40,6 +40,14 @@ def test_what_is_typed_finds_its_records(tmp_path):
         "image/width ≥ 33": [3, 4],
         "tip = 0.1": [1],
         "ids = 20": [2],
+        "ids != 20": [0, 1, 3, 4],
+        "tags != checked": [0, 1, 2, 3, 4],
+        "rare = NULL": [0, 1, 3, 4],
+        "rare != null": [2],
+        "width: 31-33": [1, 2, 3],
+        '"dog"': [1, 4],
+        'class = "dog"': [1, 4],
+        "a*.jpg": [0],
         "ids > 25": [3, 4],
         "n = label": [0, 1, 2],
         "n ≤ label": [0, 1, 2],
@@ -51,11 +59,17 @@ def test_what_is_typed_finds_its_records(tmp_path):
         "n in (1, 2)": [1, 2],
         "list_contains(ids, 40)": [4],
     }
-    found = {text: matching_in(catalog, condition_for(catalog, text), Job()).numbers.tolist() for text in cases}
+    found = {text: matching_in(catalog, read_filter(catalog, text).condition, Job()).numbers.tolist() for text in cases}
     assert found == cases
     for text, advice in {"n = many": "holds numbers", "lable = 1": "Did you mean label"}.items():
         with pytest.raises(StudioError, match=advice):
-            matching_in(catalog, condition_for(catalog, text), Job())
+            matching_in(catalog, read_filter(catalog, text).condition, Job())
+
+
+def test_a_typed_class_is_that_of_any_box(tmp_path):
+    catalog = catalog_of(write_records(tmp_path / "a.tfrecord", [detected(0)]))
+    for text, count in {"class = leaf": 1, "label = 2": 1, "class != leaf": 0, "class != stem": 1}.items():
+        assert len(matching_in(catalog, read_filter(catalog, text).condition, Job()).numbers) == count, text
 
 
 def test_objects_are_listed_by_class_or_in_the_records_order(tmp_path):

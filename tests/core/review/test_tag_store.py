@@ -78,12 +78,28 @@ def test_the_tags_of_a_changed_file_are_kept_aside_until_it_is_back(folder):
     assert (listed(found.tags)["relabel"], listed(found.aside)) == ([1, 2, 3, 7], {"new": [0]})
 
 
-def test_tags_that_are_aside_can_be_discarded(folder):
-    numbered(folder / "train.tfrecord", [1, 2])
+def test_tags_that_are_aside_are_told_of_until_the_user_answers_and_never_deleted(folder):
+    before = (path := folder / "train.tfrecord").read_bytes()
+    numbered(path, [1, 2])
     found = (store := store_of(folder)).read()
     assert (listed(found.aside), found.beyond) == ({"relabel": [1]}, 2)
-    store.discard_aside()
-    assert not store.read().changed and listed(store.read().tags) == {"checked": [5], "relabel": [3]}
+    for answered in (True, False, True):
+        store.note_answer(answered)
+        store.flush()
+        assert bool(store.read().changed) != answered
+    path.write_bytes(before)
+    assert listed(store_of(folder).read().tags)["relabel"] == [1, 2, 3, 7]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege there")
+def test_a_link_has_the_tags_of_its_file(folder, tmp_path):
+    (tmp_path / "link").symlink_to(folder / "test.tfrecord")
+    assert listed(store_of(tmp_path / "link").read().tags) == {"checked": [3], "relabel": [1]}
+
+
+def test_the_store_of_a_folder_that_has_moved_can_be_loaded(folder, own_home):
+    found, _ = store_of(folder.rename(folder.with_name("moved"))).load_from(*own_home.glob("data/tags/set-*.json"))
+    assert listed(found.tags) == {"checked": [9], "relabel": [1, 2, 3, 7]}
 
 
 def test_a_file_too_large_to_read_whole_is_doubted_when_its_time_changes(tmp_path):
@@ -97,9 +113,11 @@ def test_a_file_too_large_to_read_whole_is_doubted_when_its_time_changes(tmp_pat
 
 def test_a_tag_given_after_the_file_has_changed_is_kept_aside(tmp_path):
     store = store_of(path := numbered(tmp_path / "a", range(3)))
+    old = path.rename(tmp_path / "old")
     numbered(path, range(1, 3))
     change(store, tags(seen=[1]))
     assert listed(store_of(path).read().aside) == {"seen": [1]}
+    assert listed(store_of(old.replace(path)).read().tags) == {"seen": [1]}
 
 
 def test_saved_tags_load_onto_a_copy_under_any_name(folder, tmp_path):

@@ -41,6 +41,14 @@ def test_clicks_and_keys_select(qtbot, window, session):
     assert selected(session) == [] and not bar.isVisible()
 
 
+def test_a_filter_selects_nothing_in_place_of_what_it_hides(qtbot, window, session):
+    click_tile(qtbot, window, 3)
+    type_filter(qtbot, window, "n > 1")
+    assert selected(session) == [3]
+    type_filter(qtbot, window, "n > 5")
+    assert selected(session) == []
+
+
 def test_a_record_opens_and_esc_returns_to_the_same_place(qtbot, window, session):
     browse = window.browser.browse
     grid = browse.overview.grid

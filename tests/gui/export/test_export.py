@@ -45,6 +45,14 @@ def test_the_filtered_or_the_selected_records_go_out_less_those_left_out(window,
     press(qtbot, window, "Ctrl+1")
     click(qtbot, window.browser.browse.overview.selection_bar.export)
     assert tab.isVisible() and written() == [4, 7]
+    type_filter(qtbot, window, "n = 2")
+    assert run(qtbot, tab) is None and tab.banner.message.text() == "No record is selected."
+
+
+def test_the_proposed_folder_is_outside_the_one_that_was_opened(window, qtbot, tmp_path):
+    write_records(tmp_path / "set/name/1.0.0/train-00000-of-00001", [{"n": 1}])
+    open_dataset(qtbot, window, tmp_path / "set")
+    assert open_tab(qtbot, window, "Export").folder.text() == str(tmp_path / "set-tfrecord")
 
 
 def test_only_the_findings_that_there_are_can_be_left_out_and_a_look_at_one_changes_nothing(window, qtbot, path):

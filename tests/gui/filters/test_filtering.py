@@ -141,3 +141,26 @@ def test_a_large_dataset_is_checked_only_when_asked(qtbot, window, tmp_path, mon
     assert facets_of(window)["Classes"] == {"leaf": 3, "petal": 3} and facets_of(window)["Findings"] == {}
     click_facet(qtbot, window, "Run the check")
     assert click_facet(qtbot, window, "Repeated image") == [2]
+
+
+@pytest.mark.parametrize(
+    ("text", "chip", "records"),
+    [
+        ("class = Dog", "class: dog", [1, 5]),
+        ("tag: checked", "tag: checked", [0]),
+        ("NOT checked", "NOT checked", [1, 2, 3, 4, 5]),
+        ("not train", "not train", [4, 5]),
+        ("em", "contains “em”", [3]),
+    ],
+)
+def test_a_chip_says_how_the_text_was_read(qtbot, window, box, text, chip, records):
+    press(qtbot, window, "1")
+    assert (type_filter(qtbot, window, text), chips(box)) == (records, [chip])
+
+
+def test_a_chip_whose_editing_was_given_up_stays(qtbot, window, box):
+    type_filter(qtbot, window, "record > 1")
+    click(qtbot, box.chips[0].title)
+    for key in ("Ctrl+A", "Del", "Tab"):
+        press(qtbot, window, key)
+    assert type_filter(qtbot, window, "record < 4") == [2, 3]

@@ -4,7 +4,7 @@ import shutil
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from support.catalog import classified
 from support.cli import studio_json
@@ -93,7 +93,9 @@ def test_tagging_among_the_untagged_moves_on_to_the_next(qtbot, window, folder):
     session = open_dataset(qtbot, window, folder)
     press(qtbot, window, "1")
     click_facet(qtbot, window, "no tag")
-    keys(qtbot, window, "Shift+Right Return 1 2 1")
+    keys(qtbot, window, "Shift+Right Return")
+    for key in "121":  # Faster than any query.
+        QTest.keySequence(window, key)
     assert tags_of(window) == {"checked": [0, 11, 13], "relabel": [12]} and session.current == 14
 
 
@@ -157,6 +159,15 @@ def test_the_view_the_split_and_the_scrolled_place_are_kept(qtbot, window, folde
     assert (window.browser.browse.overview.mode, session.split, session.current) == ("table", "test", 69)
 
 
+def test_the_top_row_is_the_top_row_again(qtbot, window, folder):
+    open_dataset(qtbot, window, folder)
+    grid = window.browser.browse.overview.grid
+    grid.verticalScrollBar().setValue(grid.cell(24).top())
+    first = grid.visible_positions().start
+    press(qtbot, window, "F5")
+    assert window.browser.browse.overview.grid.visible_positions().start == first > 0
+
+
 def test_a_filter_that_no_longer_fits_says_so_and_shows_nothing(qtbot, window, tmp_path):
     open_dataset(qtbot, window, path := write_records(tmp_path / "a", [{"n": 1}]))
     type_filter(qtbot, window, "n = 1")
@@ -181,6 +192,32 @@ def test_the_tags_of_a_changed_file_are_kept_aside(qtbot, window, folder, button
     assert tags_of(window) == {"checked": after} and not window.browser.tag_banner.isVisible()
 
 
+def test_undoing_the_use_of_tags_that_were_aside_puts_them_back(qtbot, window, folder):
+    open_dataset(qtbot, window, folder)
+    press(qtbot, window, "1")
+    pets(folder / "train.tfrecord", range(1, 60))
+    press(qtbot, window, "F5")
+    click(qtbot, window.browser.tag_banner.action_button)
+    keys(qtbot, window, "Ctrl+Z F5")
+    assert tags_of(window) == {} and "(1) are kept aside" in window.browser.tag_banner.message.text()
+
+
+def test_a_window_catches_up_with_another(qtbot, window, folder, next_window):
+    open_dataset(qtbot, window, folder)
+    press(qtbot, window, "1")
+    open_dataset(qtbot, other := next_window(), folder)
+    keys(qtbot, other, "Right X")
+    come_back(qtbot, window)
+    assert tags_of(window) == {"checked": [0], "left-out": [1]}
+
+
+def test_the_menu_takes_the_keys_that_it_lists_and_the_change_is_told(qtbot, window, folder):
+    open_dataset(qtbot, window, folder)
+    press(qtbot, window, "T")
+    qtbot.keyClick(QApplication.activePopupWidget(), Qt.Key_2)
+    assert tags_of(window) == {"relabel": [0]} and window.browser.status.note.text() == "relabel is given to record 0"
+
+
 def test_tags_are_saved_and_loaded_onto_a_copy(qtbot, window, folder, tmp_path, monkeypatch):
     for name in ("getSaveFileName", "getOpenFileName"):
         monkeypatch.setattr(QFileDialog, name, lambda *_: (str(tmp_path / "tags.json"), ""))
@@ -190,16 +227,19 @@ def test_tags_are_saved_and_loaded_onto_a_copy(qtbot, window, folder, tmp_path, 
     open_dataset(qtbot, window, shutil.copytree(folder, tmp_path / "copy"))
     press(qtbot, window, "1")
     choose(qtbot, window.browser.browse.tag_button, "Load tags…")
-    assert window.browser.tag_banner.message.text() == "Tags loaded: 1."
+    assert window.browser.tag_banner.message.text() == "1 tag was loaded."
     press(qtbot, window, "F5")
     assert tags_of(window) == {"checked": [0], "relabel": [99]}
 
 
-def test_tags_that_cannot_be_stored_are_told_of_and_not_dropped(qtbot, window, folder, own_home):
-    open_dataset(qtbot, window, folder)
+def test_tags_that_cannot_be_stored_are_told_of_and_not_dropped(qtbot, window, folder, own_home, monkeypatch):
+    session = open_dataset(qtbot, window, folder)
     (own_home / "data").write_text("in the way")
     keys(qtbot, window, "1 Right 1")
     assert "not stored" in window.browser.tag_banner.message.text()
+    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.No)
+    keys(qtbot, window, "F5 Ctrl+W Ctrl+Q")
+    assert window.isVisible() and window.browser.session is session
     (own_home / "data").unlink()
     click(qtbot, window.browser.tag_banner.action_button)
     settle(qtbot, window)
