@@ -68,16 +68,18 @@ def read_tag_file(path: Path) -> list[FileTags]:
     advice = 'It should look like {"version": 1, "files": [...]}, as "Save tags" writes it.'
     try:
         document = json.loads(read_text(path))
-        if document["version"] != TAGS_VERSION:
+        if str(document["version"]) != str(TAGS_VERSION):
             raise StudioError(
                 f"is of version {document['version']!r}", path, advice="Upgrade TFRecord Studio to read it."
             )
         with naming(path):
             return [_entry(each) for each in document["files"]]
-    except (ValueError, RecursionError) as error:
+    except (ValueError, OverflowError, RecursionError) as error:
         raise StudioError(f"is not a file of tags ({error})", path, advice=advice) from error
-    except (KeyError, TypeError, AttributeError) as error:
-        raise StudioError("is not a file of tags", path, advice=advice) from error
+    except KeyError as error:
+        raise StudioError(f"is not a file of tags ({error} is missing)", path, advice=advice) from error
+    except (TypeError, AttributeError) as error:
+        raise StudioError("is not a file of tags (a value is of the wrong type)", path, advice=advice) from error
 
 
 def write_tag_file(path: Path, entries: Iterable[FileTags]) -> None:

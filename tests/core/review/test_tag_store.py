@@ -136,7 +136,8 @@ def test_saved_tags_load_onto_a_copy_under_any_name(folder, tmp_path):
     [
         ("", "not a file of tags"),
         ("[1]", "not a file of tags"),
-        ('{"version": 1, "features": {}}', "not a file of tags"),
+        ('{"version": "1", "features": {}}', "'files' is missing"),
+        ('{"version": 1, "files": [{"size": Infinity}]}', "infinity"),
         ('{"version": 2, "files": []}', "Upgrade"),
         *(
             (
