@@ -68,6 +68,8 @@ def _in_window(script):
                     next(steps)
                 except StopIteration as end:
                     report(end.value)
+                except Exception as error:
+                    fail(error)
 
             for interval, slot in ((_TICK, lateness.tick), (0.001, advance)):
                 timer = QTimer(window, interval=round(interval * 1000), timerType=Qt.TimerType.PreciseTimer)
@@ -175,12 +177,12 @@ def explore(window, lateness, source, out):
     return {"seconds": time.perf_counter() - started, "late": lateness.summary()}
 
 
-def _drag(view):
-    """Sixty times a second for 3 s, a new screen on."""
+def _drag(view, stops=200):
+    """Sixty times a second for 3 s, a new screen on. Other `stops` give screens that are not loaded yet."""
     bar = view.verticalScrollBar()
     for step in range(180):
         yield from _pause(_FRAME)
-        bar.setValue(bar.maximum() * step // 200)
+        bar.setValue(bar.maximum() * step // stops)
     view.viewport().repaint()
 
 
@@ -205,7 +207,7 @@ def scroll(window, lateness, source, out):
     yield from _settle(window)
     session.dataset.read = lambda number: (numbers.append(number), read(number))[1]
     lateness.begin("scrolling")
-    yield from _drag(view)
+    yield from _drag(view, 191)
     numbers.clear()
     yield from _settle(window)
     stale = sum(number < view.visible_positions().start - 20 for number in numbers)
