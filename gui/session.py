@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,6 +13,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from ..core.errors import FileChangedError, StudioError
 from ..core.records.dataset import Dataset
+from ..core.records.index import Fault
 from ..core.run.jobs import Job, Progress, Update
 from ..core.sample import Array
 from ..core.schema.schema import Content, Schema
@@ -41,6 +43,13 @@ class Move(IntEnum):
 
 def as_array(numbers: range | Array) -> Array:
     return np.arange(numbers.start, numbers.stop) if isinstance(numbers, range) else numbers
+
+
+def _index(dataset: Dataset, job: Job) -> tuple[list[str], list[str]]:
+    """Gives the warnings about missing shards, and the others. With thousands of files they take a while."""
+    dataset.index(job)
+    missing = [str(gap) for gap in dataset.gaps() if gap.fault is Fault.MISSING_SHARD]
+    return missing, [each for each in dataset.warnings() if each not in missing]
 
 
 class Session(QObject):
@@ -87,6 +96,9 @@ class Session(QObject):
         self.shown: Shown | None = None
         self.progress: Progress | None = Progress()
         """Of indexing; None once that has ended."""
+        self.missing_shards: Sequence[str] = ()
+        self.warnings: Sequence[str] = ()
+        """The others about the files. Both are known once they are indexed."""
         self.stale = False
         self._count = 0
         self._move = Move.NOWHERE
@@ -104,7 +116,7 @@ class Session(QObject):
 
     def start(self) -> None:
         self._update_rows()
-        self._indexing.start(self.dataset.index)
+        self._indexing.start(partial(_index, self.dataset))
         self._watch.start(_WATCH_INTERVAL_MS)
 
     def shared(self, kind: Callable[[Session], T]) -> T:
@@ -256,7 +268,8 @@ class Session(QObject):
             self._update_rows()
         self.grown.emit()
 
-    def _on_indexed(self) -> None:
+    def _on_indexed(self, notes: tuple[list[str], list[str]]) -> None:
+        self.missing_shards, self.warnings = notes
         self.progress = None
         self._update_rows()
         self.grown.emit()

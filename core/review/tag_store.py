@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from operator import or_
 from pathlib import Path
 
@@ -142,11 +142,13 @@ class TagStore:
 
     @staticmethod
     def _folders(spans: Iterable[tuple[Shard, range]]) -> dict[Path, dict[str, tuple[Shard, range]]]:
-        folders: dict[Path, dict[str, tuple[Shard, range]]] = {}
+        stores: dict[Path, dict[str, tuple[Shard, range]]] = {}
+        store_for = cache(_store_for)
         for shard, span in spans:
-            path = Path(os.path.realpath(shard.file.path))
-            folders.setdefault(path.parent, {})[path.name] = shard, span
-        return {_store_for(folder): files for folder, files in folders.items()}
+            path = shard.file.path
+            folder, name = os.path.split(os.path.realpath(path) if os.path.islink(path) else path)
+            stores.setdefault(store_for(folder), {})[name] = shard, span
+        return stores
 
     def _write_answer(self, given: bool) -> None:
         for path, spans in self._folders(self._dataset.spans()).items():
@@ -169,10 +171,11 @@ class TagStore:
                     entries.append(FileTags(name, stamps[name], tags))
 
 
-def _store_for(folder: Path) -> Path:
+def _store_for(folder: str) -> Path:
     """It starts with the folder's name, so that it can be found and loaded after the folder has moved."""
-    word = re.sub(r"[\W_]+", "-", os.fsencode(folder.name).decode(errors="replace"))[:40]
-    return data_folder() / "tags" / f"{word}-{name_for(folder)}.json"
+    real = Path(os.path.realpath(folder))
+    word = re.sub(r"[\W_]+", "-", os.fsencode(real.name).decode(errors="replace"))[:40]
+    return data_folder() / "tags" / f"{word}-{name_for(real)}.json"
 
 
 def _stored(path: Path) -> list[FileTags]:

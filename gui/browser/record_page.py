@@ -85,24 +85,28 @@ class RecordPage(QWidget):
         self._outdated = not self.isVisible()
         if self._outdated:
             return
+        keys = self._list_findings()
         if shown is None or (shown.number != session.current and self.pane.content is None):
             self.pane.show_message(self.tr("No record matches." if session.current is None else "Reading…"))
         elif shown.content is None:
             cause = shown.error.cause if isinstance(shown.error, StudioError) else ""
             self.pane.show_message(self.tr("Record {0:,} cannot be read.\n\n{1}").format(shown.number, cause))
         else:
-            self.pane.show_content(shown.content, place=session.place)
+            self.pane.show_content(shown.content, keys, session.place)
             if session.highlighted_key:
                 self.pane.features.choose(session.highlighted_key)
-        self._show_findings()
 
     def _show_findings(self) -> None:
         if self.isVisible():
-            shown = self._session.shown
-            found = self.findings.show_record(shown.number if shown else None)
-            # Meaning needs the whole panel.
-            self.findings.setVisible(bool(self.findings.cards) and self.pane.side.currentWidget() is not self._meaning)
-            self.pane.point_out({self._session.highlighted_key, *(each.key for each in found)})
+            self.pane.point_out(self._list_findings())
+
+    def _list_findings(self) -> set[str]:
+        """Gives the keys of the guilty features."""
+        shown = self._session.shown
+        found = self.findings.show_record(shown.number if shown else None)
+        # Meaning needs the whole panel.
+        self.findings.setVisible(bool(self.findings.cards) and self.pane.side.currentWidget() is not self._meaning)
+        return {self._session.highlighted_key, *(each.key for each in found)}
 
     def _show_place(self) -> None:
         session, number = self._session, self._session.current

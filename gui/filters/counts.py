@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -36,6 +38,19 @@ class Counts:
     left_out: int = 0
     numbers: Mapping[str, int] = field(default_factory=dict)
     """Of classes."""
+    shared: tuple[int, int] = (0, 0)
+    """How many characters at their start and their end the values have in common, and can lose when space is short."""
+
+
+def _shared_ends(names: list[str]) -> tuple[int, int]:
+    """In whole words."""
+
+    def shared(lists: list[list[str]]) -> list[str]:
+        return [same[0] for same in takewhile(lambda each: len(set(each)) == 1, zip(*lists, strict=False))]
+
+    words = [re.findall(r"[^\W_]+|.", name, re.DOTALL) for name in names]
+    start = shared(words)
+    return len("".join(start)), len("".join(shared([each[len(start) :][::-1] for each in words])))
 
 
 @dataclass(frozen=True)
@@ -60,15 +75,18 @@ class _Question:
         if numbers is not None:
             shown[numbers] = True
         for shard, span in spans:
-            shown[[span.start + each.record for each in shard.damage if each.record < len(span)]] = False
+            job.check()
+            if shard.damage:
+                shown[[span[each.record] for each in shard.damage if each.record < len(span)]] = False
             if facet is not Facet.SPLITS and self.split not in (None, shard.file.split):
                 shown[span.start : span.stop] = False
         if facet in (Facet.SPLITS, Facet.FILES):
             counts = Counter[str]()
             for shard, span in spans:
+                job.check()
                 name = shard.file.split if facet is Facet.SPLITS else short_name(shard.file.path, self.dataset)
                 counts[name] += int(shown[span.start : span.stop].sum())
-            return Counts(counts if len(counts) > 1 else {})
+            return Counts(counts, shared=_shared_ends(list(counts))) if len(counts) > 1 else Counts()
         if facet is Facet.TAGS:
             tagged = {name: int(shown[self.tags[name]].sum()) for name in self.tags}
             untagged = {UNTAGGED: int(shown.sum() - shown[self.tags.tagged()].sum())}
@@ -111,12 +129,29 @@ class FacetCounts(QObject):
         self._task = Task(self)
         self._task.succeeded.connect(self._show)
         self._task.failed.connect(self._on_failure)
-        for signal in (session.items_changed, session.indexed, self._insights.catalog_changed):
-            signal.connect(self._count_all)
+        self._watched = self._outdated = False
+        session.indexed.connect(self._count_all)
+        session.items_changed.connect(self._count_if_watched)
+        self._insights.catalog_changed.connect(self._on_catalog)
         self._insights.health_changed.connect(self._count_findings)
         self._tagging.changed.connect(self._count_tags)
 
+    def watch(self, watched: bool) -> None:
+        """While nobody sees the counts, only the values are kept up to date, for those who type one."""
+        self._watched = watched
+        if self._outdated:
+            self._count_if_watched()
+
+    def _count_if_watched(self) -> None:
+        self._outdated = True
+        if self._watched:
+            self._count_all()
+
+    def _on_catalog(self) -> None:
+        (self._count_all if self._insights.scanned else self._count_if_watched)()
+
     def _count_all(self) -> None:
+        self._outdated = False
         self._count(Facet)
 
     def _count_findings(self) -> None:

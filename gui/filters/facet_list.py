@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from enum import Enum, auto
-from itertools import islice, takewhile
+from itertools import islice
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter
+from PySide6.QtGui import QColor, QFont, QHideEvent, QKeyEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from ...core.audit.findings import Code
@@ -47,22 +46,10 @@ class Line(NamedTuple):
     records: int = 0
     chosen: bool = False
     shared: tuple[int, int] = (0, 0)
-    """How many characters at its start and its end are those of every value, and can go when space is short."""
 
     @property
     def title(self) -> str:
         return value_title(self.facet, self.text) if self.kind is Kind.VALUE else self.text
-
-
-def _shared_ends(names: list[str]) -> tuple[int, int]:
-    """In whole words."""
-
-    def shared(lists: list[list[str]]) -> list[str]:
-        return [same[0] for same in takewhile(lambda each: len(set(each)) == 1, zip(*lists, strict=False))]
-
-    words = [re.findall(r"[^\W_]+|.", name, re.DOTALL) for name in names]
-    start = shared(words)
-    return len("".join(start)), len("".join(shared([each[len(start) :][::-1] for each in words])))
 
 
 class _Model(QAbstractListModel):
@@ -165,9 +152,8 @@ class FacetList(QListView):
         foldable = len(values) > limit + 1
         folded = foldable and facet not in self._unfolded
         names = list(islice((each for each in values if values[each]), limit)) if folded else list(values)
-        shared = _shared_ends(list(values)) if facet is Facet.FILES else (0, 0)
         for name in dict.fromkeys([*names, *chosen]):
-            yield Line(Kind.VALUE, facet, name, values.get(name, 0), name in chosen, shared)
+            yield Line(Kind.VALUE, facet, name, values.get(name, 0), name in chosen, counts.shared)
         if counts.left_out and not folded:
             yield Line(Kind.NOTE, facet, self.tr("and {0:,} smaller ones").format(counts.left_out))
         if foldable:
@@ -215,6 +201,12 @@ class FacetList(QListView):
             self._list()
         elif line.kind is Kind.CHECK:
             self._insights.check_now()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._counts.watch(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._counts.watch(False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():

@@ -5,7 +5,6 @@ from __future__ import annotations
 from PySide6.QtCore import Signal
 
 from ...core.errors import FileChangedError
-from ...core.records.index import Fault
 from ...core.schema.merging import merging_notes
 from ..insights.numbering import place_in_file
 from ..insights.state import Insights
@@ -51,8 +50,7 @@ class FileNotices(Banner):
 
     def _tell_of_files(self) -> None:
         session, damaged = self._session, self._damaged()
-        in_header = {str(gap) for gap in session.dataset.gaps() if gap.fault is Fault.MISSING_SHARD}
-        others = [each for each in session.dataset.warnings() if each not in in_header] + merging_notes(session.schema)
+        others = [*session.warnings, *merging_notes(session.schema)]
         if (count := len(damaged) + len(others)) == self._notes_given or not count or session.stale:
             return
         self._notes_given = count

@@ -5,7 +5,6 @@ from __future__ import annotations
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from ...core.records.index import Fault
 from ..filters.box import FilterBox
 from ..filters.wording import value_title
 from ..insights.filter import Facet
@@ -83,8 +82,7 @@ class Header(QWidget):
 
     def _show_faults(self) -> None:
         dataset = self._session.dataset
-        gaps, damaged = dataset.gaps(), len(dataset) - dataset.sound_count
-        missing = [str(gap) for gap in gaps if gap.fault is Fault.MISSING_SHARD]
+        missing, damaged = self._session.missing_shards, len(dataset) - dataset.sound_count
         words = [self.tr("Shards missing")] if missing else []
         words += [self.tr("{0:,} damaged").format(damaged)] if damaged else []
         self.warning.setText("  ·  ".join(words))
