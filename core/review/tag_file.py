@@ -28,7 +28,7 @@ _MAX_RECORDS = 1 << 28
 
 
 @dataclass(frozen=True)
-class Stamp:
+class FileVersion:
     """Tells a file from its other versions."""
 
     size: int
@@ -37,7 +37,7 @@ class Stamp:
     """Empty when the file was changed before it could be read."""
 
     @classmethod
-    def of(cls, source: ByteSource) -> Stamp:
+    def of(cls, source: ByteSource) -> FileVersion:
         ranges = [(0, source.size)]
         if source.size > WHOLE_BYTES:
             last = source.size - _SAMPLE_BYTES
@@ -45,11 +45,11 @@ class Stamp:
         digest = hashlib.sha256(b"".join(source.read(*each) for each in ranges))
         return cls(source.size, source.modified_ns, digest.hexdigest())
 
-    def looks_like(self, other: Stamp) -> bool:
+    def looks_like(self, other: FileVersion) -> bool:
         """As a copy does."""
         return (self.size, self.digest) == (other.size, other.digest)
 
-    def is_surely(self, other: Stamp) -> bool:
+    def is_surely(self, other: FileVersion) -> bool:
         same_time = (self.size, self.modified_ns) == (other.size, other.modified_ns)
         return (self.looks_like(other) and (same_time or self.size <= WHOLE_BYTES)) or (same_time and not self.digest)
 
@@ -57,7 +57,7 @@ class Stamp:
 @dataclass(frozen=True, eq=False)
 class FileTags:
     file: str
-    stamp: Stamp
+    version: FileVersion
     tags: Tags
     """By the records' numbers in the file."""
     answered: str = ""
@@ -84,7 +84,7 @@ def read_tag_file(path: Path) -> list[FileTags]:
 
 def write_tag_file(path: Path, entries: Iterable[FileTags]) -> None:
     files = [
-        {"file": each.file, **asdict(each.stamp), "tags": {name: _runs(each.tags[name]) for name in each.tags}}
+        {"file": each.file, **asdict(each.version), "tags": {name: _runs(each.tags[name]) for name in each.tags}}
         | ({"answered": each.answered} if each.answered else {})
         for each in entries
         if each.tags
@@ -94,10 +94,10 @@ def write_tag_file(path: Path, entries: Iterable[FileTags]) -> None:
 
 
 def _entry(fields: Mapping[str, Any]) -> FileTags:
-    stamp, tags = Stamp(int(fields["size"]), int(fields["modified_ns"]), str(fields["digest"])), Tags()
+    version, tags = FileVersion(int(fields["size"]), int(fields["modified_ns"]), str(fields["digest"])), Tags()
     for name, runs in fields["tags"].items():
         tags |= Tags({tag_name(name): _numbers(runs.split(",") if runs.strip() else [])})
-    return FileTags(str(fields["file"]), stamp, tags, str(fields.get("answered", "")))
+    return FileTags(str(fields["file"]), version, tags, str(fields.get("answered", "")))
 
 
 def _runs(numbers: Array) -> str:

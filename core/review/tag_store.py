@@ -21,7 +21,7 @@ from ..records.shard import Shard
 from ..sample import Array
 from ..storage.files import counted, folded
 from ..storage.home import data_folder, name_for
-from .tag_file import FileTags, Stamp, read_tag_file, write_tag_file
+from .tag_file import FileTags, FileVersion, read_tag_file, write_tag_file
 from .tags import Tags
 
 _PATIENCE_SECONDS = 30
@@ -52,7 +52,7 @@ class TagStore:
 
     def __init__(self, dataset: Dataset) -> None:
         self._dataset = dataset
-        self._stamps: dict[Shard, Stamp] = {}
+        self._versions: dict[Shard, FileVersion] = {}
         self._lock = threading.Lock()
         self._waiting: list[Callable[[], None]] = []
 
@@ -88,11 +88,11 @@ class TagStore:
             if entry.file in spans
             for shard, span in [spans[entry.file]]
         ]
-        return self._found(pairs, Stamp.is_surely)
+        return self._found(pairs, FileVersion.is_surely)
 
     def save_as(self, path: Path, tags: Tags) -> None:
         shares = ((shard, tags.within(span)) for shard, span in self._dataset.spans())
-        entries = [FileTags(short_name(s.file.path, self._dataset), self._stamp(s), own) for s, own in shares if own]
+        entries = [FileTags(short_name(s.file.path, self._dataset), self._version(s), own) for s, own in shares if own]
         write_tag_file(path, entries)
 
     def load_from(self, path: Path) -> tuple[Found, list[str]]:
@@ -105,23 +105,25 @@ class TagStore:
         for entry in read_tag_file(path):
             named = [each for name, each in spans.items() if name == entry.file]
             named += [each for name, each in spans.items() if folded(Path(name).name) == folded(Path(entry.file).name)]
-            sized = (each for each in (*named, *spans.values()) if each[0].file.size == entry.stamp.size)
-            alike = (each for each in sized if entry.stamp.looks_like(self._stamp(each[0])))
+            sized = (each for each in (*named, *spans.values()) if each[0].file.size == entry.version.size)
+            alike = (each for each in sized if entry.version.looks_like(self._version(each[0])))
             if place := next(alike, None) or next(iter(named), None):
                 pairs.append((*place, entry))
             else:
                 strangers.append(entry.file)
         if strangers and not pairs:
             raise StudioError(f"holds the tags of {strangers[0]}, which is not open", path)
-        return self._found(pairs, Stamp.looks_like), strangers
+        return self._found(pairs, FileVersion.looks_like), strangers
 
-    def _found(self, pairs: Iterable[tuple[Shard, range, FileTags]], same: Callable[[Stamp, Stamp], bool]) -> Found:
+    def _found(
+        self, pairs: Iterable[tuple[Shard, range, FileTags]], same: Callable[[FileVersion, FileVersion], bool]
+    ) -> Found:
         good: dict[str, list[Array]] = {}
         aside: dict[str, list[Array]] = {}
         changed, beyond = dict[str, None](), 0
         for shard, span, entry in pairs:
-            if not (fits := same(entry.stamp, self._stamp(shard))):
-                if entry.answered and entry.answered == self._stamp(shard).digest:
+            if not (fits := same(entry.version, self._version(shard))):
+                if entry.answered and entry.answered == self._version(shard).digest:
                     continue
                 changed[short_name(shard.file.path, self._dataset)] = None
             for name in entry.tags:
@@ -131,14 +133,14 @@ class TagStore:
         both = (Tags() | Tags({name: np.concatenate(parts) for name, parts in each.items()}) for each in (good, aside))
         return Found(next(both), next(both), tuple(changed), beyond)
 
-    def _stamp(self, shard: Shard) -> Stamp:
-        if shard not in self._stamps:
+    def _version(self, shard: Shard) -> FileVersion:
+        if shard not in self._versions:
             source = shard.file.source
             try:
-                self._stamps[shard] = Stamp.of(source)
+                self._versions[shard] = FileVersion.of(source)
             except FileChangedError:
-                self._stamps[shard] = Stamp(source.size, source.modified_ns, "")
-        return self._stamps[shard]
+                self._versions[shard] = FileVersion(source.size, source.modified_ns, "")
+        return self._versions[shard]
 
     @staticmethod
     def _folders(spans: Iterable[tuple[Shard, range]]) -> dict[Path, dict[str, tuple[Shard, range]]]:
@@ -155,20 +157,22 @@ class TagStore:
             if path.exists():
                 with _editing(path) as entries:
                     for place, each in enumerate(entries):
-                        if each.file in spans and not each.stamp.is_surely(now := self._stamp(spans[each.file][0])):
+                        if each.file in spans and not each.version.is_surely(now := self._version(spans[each.file][0])):
                             entries[place] = replace(each, answered=now.digest if given else "")
 
     def _write(self, added: Tags, removed: Tags) -> None:
         touched = (each for each in self._dataset.spans() if added.within(each[1]) or removed.within(each[1]))
         for path, spans in self._folders(touched).items():
-            stamps = {name: self._stamp(shard) for name, (shard, _) in spans.items()}
+            versions = {name: self._version(shard) for name, (shard, _) in spans.items()}
             with _editing(path) as entries:
-                own = [each for each in entries if each.file in stamps and each.stamp.is_surely(stamps[each.file])]
+                own = [
+                    each for each in entries if each.file in versions and each.version.is_surely(versions[each.file])
+                ]
                 entries[:] = [each for each in entries if each not in own]
                 for name, (_, span) in spans.items():
                     before = reduce(or_, (each.tags for each in own if each.file == name), Tags())
                     tags = before.changed(added.within(span), removed.within(span))
-                    entries.append(FileTags(name, stamps[name], tags))
+                    entries.append(FileTags(name, versions[name], tags))
 
 
 def _store_for(folder: str) -> Path:

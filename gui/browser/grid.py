@@ -22,11 +22,11 @@ from .follow import Follower
 from .loader import RowLoader
 from .selection_bar import ROOM
 from .tiles import Tile, make_tile, paint_badges, paint_frame, paint_tile, picture_side
+from .wheel import Notches
 
 _GAP = 6
 _CACHE_BYTES = 64 << 20
 _MAX_SCROLL = 2**30
-_NOTCH = 120
 
 
 class Grid(QAbstractScrollArea):
@@ -43,7 +43,7 @@ class Grid(QAbstractScrollArea):
         self._columns, self._cell = 1, QSize(size, size)
         # A scroll bar counts in 32 bits, so for a very long grid one of its steps is several pixels.
         self._step = 1
-        self._turned = 0
+        self._notches = Notches()
         self._rendered: tuple[int, Style] | None = None
         self.tiles: RowLoader[Tile] = RowLoader(self, session, partial(make_tile, size=size, style=self._look), 1)
         self.follow = Follower(self, session, self._scroll_to)
@@ -166,10 +166,7 @@ class Grid(QAbstractScrollArea):
     def wheelEvent(self, event: QWheelEvent) -> None:
         if not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             super().wheelEvent(event)
-            return
-        self._turned += event.angleDelta().y()
-        if steps := int(self._turned / _NOTCH):
-            self._turned -= steps * _NOTCH
+        elif steps := self._notches.of(event):
             self.zoomed.emit(steps)
 
     def viewportEvent(self, event: QEvent) -> bool:

@@ -16,18 +16,18 @@ from ..widgets.basics import described
 from .badges import Badges
 from .loader import RowLoader
 from .tiles import Tile, make_tile, paint_badges, paint_frame, paint_tile, picture_side
+from .wheel import Notches
 
 _SIDE = 72
 _PITCH = _SIDE + TIGHT + 2
 _CACHED = 200
-_NOTCH = 120
 
 
 class Strip(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._badges = session, session.shared(Badges)
-        self._first = self._turned = 0
+        self._first, self._notches = 0, Notches()
         self.tiles: RowLoader[Tile] = RowLoader(self, session, partial(make_tile, size=1, style=DEFAULT_STYLE), _CACHED)
         described(self, self.tr("Neighbours"), self.tr("The records before and after this one"))
         self.setFixedHeight(_SIDE + 2 * GAP)
@@ -76,7 +76,5 @@ class Strip(QWidget):
                 return
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._turned -= event.angleDelta().y() or event.angleDelta().x()
-        if steps := int(self._turned / _NOTCH):
-            self._turned -= steps * _NOTCH
+        if steps := -self._notches.of(event):
             self._session.step(steps)

@@ -13,7 +13,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 from ...core.pose.objects import objects_of
 from ...core.schema.schema import Content
 from ...core.schema.summary import brief, outline
-from ..look.tokens import RADIUS, TIGHT, colour
+from ..look.tokens import RADIUS, TIGHT, colour, ink_on
 from ..overlays.overlay import Style
 from ..overlays.registry import titles_for
 from ..views.thumbnail import object_scene, render_scenes, thumbnail_scenes
@@ -123,7 +123,7 @@ def paint_badges(painter: QPainter, cell: QRect, badges: Sequence[Badge]) -> Non
         painter.setBrush(fill)
         painter.drawRoundedRect(pill, TIGHT, TIGHT)
         if width > 10:
-            painter.setPen(colour("on_accent" if fill == colour("error") else "on_bright"))
+            painter.setPen(ink_on(fill))
             shown = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, width - 8)
             painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, shown)
         x += width + 3

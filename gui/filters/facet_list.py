@@ -30,7 +30,7 @@ _FOLDED = {Facet.FILES: 4, Facet.TAGS: 12}
 _USUALLY_FOLDED = 7
 
 
-class Kind(Enum):
+class LineKind(Enum):
     HEADING = auto()
     VALUE = auto()
     NOTE = auto()
@@ -39,7 +39,7 @@ class Kind(Enum):
 
 
 class Line(NamedTuple):
-    kind: Kind
+    kind: LineKind
     facet: Facet
     text: str
     """Of a VALUE, the value."""
@@ -49,7 +49,7 @@ class Line(NamedTuple):
 
     @property
     def title(self) -> str:
-        return value_title(self.facet, self.text) if self.kind is Kind.VALUE else self.text
+        return value_title(self.facet, self.text) if self.kind is LineKind.VALUE else self.text
 
 
 class _Model(QAbstractListModel):
@@ -61,14 +61,14 @@ class _Model(QAbstractListModel):
         return len(self.lines)
 
     def flags(self, index: _Index) -> Qt.ItemFlag:
-        passive = self.lines[index.row()].kind in (Kind.HEADING, Kind.NOTE)
+        passive = self.lines[index.row()].kind in (LineKind.HEADING, LineKind.NOTE)
         return Qt.ItemFlag.NoItemFlags if passive else Qt.ItemFlag.ItemIsEnabled
 
     def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
         line = self.lines[index.row()]
         if role == _Role.DisplayRole:
             return line.title
-        return plain_tip(line.title) if role == _Role.ToolTipRole and line.kind is not Kind.HEADING else None
+        return plain_tip(line.title) if role == _Role.ToolTipRole and line.kind is not LineKind.HEADING else None
 
 
 class _Painter(QStyledItemDelegate):
@@ -89,8 +89,8 @@ class _Painter(QStyledItemDelegate):
             painter.setPen(colour("accent") if focused else Qt.PenStyle.NoPen)
             painter.setBrush(colour("accent", 64) if line.chosen else colour("button", 255 if hovered else 0))
             painter.drawRoundedRect(option.rect.toRectF().adjusted(0.5, 1.5, -0.5, -1.5), RADIUS, RADIUS)
-        ink = {Kind.NOTE: "muted", Kind.MORE: "link", Kind.CHECK: "link"}.get(line.kind, "text")
-        if line.kind is Kind.VALUE:
+        ink = {LineKind.NOTE: "muted", LineKind.MORE: "link", LineKind.CHECK: "link"}.get(line.kind, "text")
+        if line.kind is LineKind.VALUE:
             painter.setPen(colour("muted"))
             painter.drawText(area, align.AlignRight | align.AlignVCenter, count := f"{line.records:,}")
             area.adjust(0, 0, -option.fontMetrics.horizontalAdvance(count) - GAP, 0)
@@ -98,7 +98,7 @@ class _Painter(QStyledItemDelegate):
                 swatch(dot).paint(painter, QRect(area.left() - 3, area.top(), ICON, area.height()))
                 area.adjust(ICON + 1, 0, 0, 0)
             ink = "text" if line.records else "muted"
-        elif line.kind is Kind.HEADING:
+        elif line.kind is LineKind.HEADING:
             font = QFont(option.font)
             font.setBold(True)
             painter.setFont(font)
@@ -153,31 +153,31 @@ class FacetList(QListView):
         folded = foldable and facet not in self._unfolded
         names = list(islice((each for each in values if values[each]), limit)) if folded else list(values)
         for name in dict.fromkeys([*names, *chosen]):
-            yield Line(Kind.VALUE, facet, name, values.get(name, 0), name in chosen, counts.shared)
+            yield Line(LineKind.VALUE, facet, name, values.get(name, 0), name in chosen, counts.shared)
         if counts.left_out and not folded:
-            yield Line(Kind.NOTE, facet, self.tr("and {0:,} smaller ones").format(counts.left_out))
+            yield Line(LineKind.NOTE, facet, self.tr("and {0:,} smaller ones").format(counts.left_out))
         if foldable:
             more = self.tr("Show {0:,}" if counts.left_out else "Show all {0:,}").format(len(values))
-            yield Line(Kind.MORE, facet, more if folded else self.tr("Show fewer"))
+            yield Line(LineKind.MORE, facet, more if folded else self.tr("Show fewer"))
         insights = self._insights
         if facet is Facet.FINDINGS and not insights.checked:
             busy = insights.progress is not None and insights.wants_health
             yield (
-                Line(Kind.NOTE, facet, self.tr("Checking…"))
+                Line(LineKind.NOTE, facet, self.tr("Checking…"))
                 if busy
-                else Line(Kind.CHECK, facet, self.tr("Run the check"))
+                else Line(LineKind.CHECK, facet, self.tr("Run the check"))
             )
         elif facet is Facet.FINDINGS and not values:
-            yield Line(Kind.NOTE, facet, self.tr("See Health" if insights.findings else "None"))
+            yield Line(LineKind.NOTE, facet, self.tr("See Health" if insights.findings else "None"))
         elif facet is Facet.TAGS and not values:
-            yield Line(Kind.NOTE, facet, self.tr("Press 1 to 9 to tag"))
+            yield Line(LineKind.NOTE, facet, self.tr("Press 1 to 9 to tag"))
 
     def _list(self) -> None:
         lines: list[Line] = []
         for facet in Facet:
             if own := list(self._of(facet)):
-                lines += [Line(Kind.NOTE, facet, "")] if lines else []
-                lines += [Line(Kind.HEADING, facet, facet_title(facet)), *own]
+                lines += [Line(LineKind.NOTE, facet, "")] if lines else []
+                lines += [Line(LineKind.HEADING, facet, facet_title(facet)), *own]
         model = self.lines
         if len(lines) == len(model.lines):
             if lines != model.lines:
@@ -194,12 +194,12 @@ class FacetList(QListView):
 
     def _act(self, index: QModelIndex) -> None:
         line = self.lines.lines[index.row()]
-        if line.kind is Kind.VALUE:
+        if line.kind is LineKind.VALUE:
             self._filtering.toggle(line.facet, line.text)
-        elif line.kind is Kind.MORE:
+        elif line.kind is LineKind.MORE:
             self._unfolded ^= {line.facet}
             self._list()
-        elif line.kind is Kind.CHECK:
+        elif line.kind is LineKind.CHECK:
             self._insights.check_now()
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -51,3 +51,8 @@ def colour(name: str, alpha: int = 255) -> QColor:
     found = QColor(COLOURS[name][QGuiApplication.palette().window().color().lightness() < 128])
     found.setAlpha(alpha)
     return found
+
+
+def ink_on(fill: QColor) -> QColor:
+    """For the text of a badge."""
+    return colour("on_accent" if fill == colour("error") else "on_bright")

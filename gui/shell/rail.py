@@ -9,7 +9,7 @@ from PySide6.QtGui import QActionGroup, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from ..look.icons import with_icon
-from ..look.tokens import TIGHT, colour
+from ..look.tokens import TIGHT, colour, ink_on
 from ..widgets.basics import action, column, surface
 
 _ICON = 20
@@ -36,7 +36,7 @@ class RailButton(QToolButton):
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(colour(ink))
                 painter.drawRoundedRect(pill, pill.height() / 2, pill.height() / 2)
-                painter.setPen(colour("on_accent" if ink == "error" else "on_bright"))
+                painter.setPen(ink_on(colour(ink)))
                 painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, text)
 
 

@@ -168,7 +168,7 @@ def test_tags_behave_as_sets_and_survive_their_file(tmp_path_factory, some, othe
     assert (tags(a=some) - tags(a=others))["a"].tolist() == sorted(some - others)
     assert [number for number in range(42) if tags(a=some).of(number)] == sorted(some)
     path = tmp_path_factory.mktemp("tags") / "a.json"
-    tag_file.write_tag_file(path, [tag_file.FileTags("a", tag_file.Stamp(1, 2, "c"), tags(a=some))])
+    tag_file.write_tag_file(path, [tag_file.FileTags("a", tag_file.FileVersion(1, 2, "c"), tags(a=some))])
     assert listed(tag_file.read_tag_file(path)[0].tags) == {"a": sorted(some)}
 
 

@@ -1,5 +1,7 @@
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication
 
 from support.catalog import picture
 from support.cli import studio_json
@@ -108,3 +110,18 @@ def test_a_million_filtered_records_are_selected_tagged_and_left_out(qtbot, wind
     assert bar.leave_out.text() == "Take back" and len(session.rows) == 1_000_010
     where = "list_contains(tags, 'relabel') AND list_contains(tags, 'left-out') AND label = 1"
     assert studio_json("stats", path, "--where", where)["records"] == 1_000_009
+
+
+def test_the_wheel_sizes_the_tiles_with_ctrl_and_steps_on_the_strip(qtbot, window, session):
+    def turn(widget, eighths, modifiers=Qt.NoModifier):
+        how = QPoint(), QPoint(0, eighths), Qt.NoButton, modifiers, Qt.NoScrollPhase, False
+        QApplication.sendEvent(widget, QWheelEvent(QPointF(9, 9), QPointF(9, 9), *how))
+
+    grid = window.browser.browse.overview.grid
+    before = grid.cell(0).width()
+    for expected in (False, True):
+        turn(grid.viewport(), 60, Qt.ControlModifier)
+        assert (grid.cell(0).width() > before) == expected
+    press(qtbot, window, "Return")
+    turn(window.browser.browse.record.strip, -240)
+    assert session.current == 2
