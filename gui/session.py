@@ -165,7 +165,7 @@ class Session(QObject):
         return int(self.items[position]), None if self.places is None else int(self.places[position])
 
     def go_to_row(self, position: int) -> None:
-        self._stop_waiting()
+        self.stop_waiting()
         self._go_to_row(position)
 
     def step(self, amount: int) -> None:
@@ -173,7 +173,7 @@ class Session(QObject):
 
     def go_to(self, number: int, key: str = "") -> None:
         """Any record can be shown, also one that the filter leaves out."""
-        self._stop_waiting()
+        self.stop_waiting()
         self._set_current(int(number), self._position_of(int(number)), key)
         self.moved.emit()
 
@@ -181,7 +181,8 @@ class Session(QObject):
         self.go_to(number, key)
         self.revealed.emit(True)
 
-    def _stop_waiting(self) -> None:
+    def stop_waiting(self) -> None:
+        """The user is at work, and is no longer to be taken to where they were last time."""
         self.awaited = None
         self.travelled.emit()
 
@@ -240,7 +241,7 @@ class Session(QObject):
     def _change_rows(self, move: Move) -> None:
         self.rows, self._move = self._rows(), max(self._move, move)
         if move is not Move.NOWHERE:
-            self._stop_waiting()
+            self.stop_waiting()
         if not self.shows_objects:
             self._change_items(self.rows, None)
         self.rows_changed.emit()

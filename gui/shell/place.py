@@ -16,6 +16,7 @@ from ..insights.filter import Filter
 from ..insights.filtering import Filtering
 from ..preferences.settings import recall, remember
 from ..session import Move, Session
+from ..tags.tagging import Tagging
 
 _DATASETS = 30
 _PAUSE_MS = 2000
@@ -49,6 +50,7 @@ class PlaceKeeper(QObject):
             log.warning("The place in %s is not restored: %r", session.dataset.name, error)
         self._started = True
         session.grown.connect(self._go_there)
+        session.shared(Tagging).made.connect(session.stop_waiting)
         session.travelled.connect(self._stop_waiting)
         scrolled = (
             each.verticalScrollBar().valueChanged for each in (self._browse.overview.grid, self._browse.overview.table)

@@ -97,6 +97,8 @@ def test_tagging_among_the_untagged_moves_on_to_the_next(qtbot, window, folder):
     for key in "121":  # Faster than any query.
         QTest.keySequence(window, key)
     assert tags_of(window) == {"checked": [0, 11, 13], "relabel": [12]} and session.current == 14
+    keys(qtbot, window, "F5 1 1 F5")
+    assert window.browser.session.current == 16
 
 
 def name_it(qtbot, window, field, text):
