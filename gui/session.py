@@ -68,6 +68,8 @@ class Session(QObject):
     revealed = Signal(bool)
     """Browse should come to the front: the current record if true, and else the overview."""
     schema_changed = Signal()
+    edited = Signal()
+    """`dataset` and `schema` have other edits."""
     went_stale = Signal(object)
     """The `FileChangedError`."""
     failed = Signal(object)
@@ -76,8 +78,10 @@ class Session(QObject):
     def __init__(self, paths: Sequence[str], dataset: Dataset, schema: Schema) -> None:
         super().__init__()
         self.paths = list(paths)
-        self.dataset = dataset
-        self.schema = schema
+        self.stored_dataset, self.stored_schema = dataset, schema
+        """As the files are."""
+        self.dataset, self.schema = dataset, schema
+        """With the pending edits. The dataset then has a `patch`."""
         self.contents = Contents(dataset, schema)
         self.rows: range | Array = range(0)
         """The records that the filter and the split leave, in the order in which they are shown."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from os import PathLike
@@ -10,8 +10,11 @@ from os import PathLike
 import numpy as np
 
 from ..errors import StudioError
+from ..pose.usual import UsualPoses
 from ..records.dataset import Dataset, short_name
+from ..sample import Array
 from ..storage.files import counted
+from .suspicion import Suspicion
 
 
 class Severity(StrEnum):
@@ -46,8 +49,11 @@ class Code(StrEnum):
     EXIF_ROTATION = "exif-rotation"
     ODD_COLOUR_MODE = "odd-colour-mode"
     BAD_KEYPOINT = "bad-keypoint"
+    ODD_POSE = "odd-pose"
+    BAD_PROJECTION = "bad-projection"
     LABEL_CONFLICT = "label-conflict"
     DUPLICATE = "duplicate"
+    NEAR_DUPLICATE = "near-duplicate"
     SPLIT_LEAK = "split-leak"
     UNSHUFFLED = "unshuffled"
 
@@ -167,11 +173,21 @@ _WORDS = {
         "Visible joint outside the image",
         "Move and scale joints with the crop, and mark those that fall outside it as not visible.",
     ),
+    Code.ODD_POSE: (
+        "Odd pose",
+        "Look at each in the window, where one key makes the suggested fix. The command edit --fix odd-pose makes "
+        "those that are sure.",
+    ),
+    Code.BAD_PROJECTION: (
+        "3D joints do not fit",
+        "Store 3D joints in the order of the 2D ones, and in the camera's frame: x right, y down and z forward.",
+    ),
     Code.LABEL_CONFLICT: (
         "Labels disagree",
         "Give each class one spelling and one number. In a detection set, start the numbers at 1.",
     ),
     Code.DUPLICATE: ("Repeated image", "Keep one record for each image, with all of its objects in it."),
+    Code.NEAR_DUPLICATE: ("Nearly the same image", "Keep the best copy of each image, and drop the others."),
     Code.SPLIT_LEAK: (
         "Same image in two splits",
         "Scores on these images are too good. Remove repeats first, then split by image and not by object.",
@@ -201,6 +217,8 @@ class Finding:
     """It rests on a guess at the feature's meaning. If many records have it, the guess is what is wrong."""
     twin: int | None = None
     """The record that this one repeats. The message ends with its `name_in_file`."""
+    suspicion: Suspicion | None = None
+    """Every `odd-pose` has one."""
 
     @property
     def text(self) -> str:
@@ -228,14 +246,14 @@ class Findings:
     """In the order of the codes, and then of the records. It never changes."""
 
     def __init__(self, findings: Iterable[Finding] = ()) -> None:
-        texts: dict[tuple[str, str, str], int] = {}
+        texts: dict[tuple[str, str, str, Suspicion | None], int] = {}
         ranks = {code: rank for rank, code in enumerate(CODES)}
         rows = np.fromiter(
             (
                 (
                     ranks[each.code],
                     -1 if each.number is None else each.number,
-                    texts.setdefault((each.message, each.key, str(each.file)), len(texts)),
+                    texts.setdefault((each.message, each.key, str(each.file), each.suspicion), len(texts)),
                     -1 if each.twin is None else each.twin,
                 )
                 for each in findings
@@ -252,9 +270,9 @@ class Findings:
         return len(self.ranks)
 
     def __getitem__(self, index: int) -> Finding:
-        message, key, file = self._texts[self._text_numbers[index]]
+        message, key, file, suspicion = self._texts[self._text_numbers[index]]
         number, twin = (int(each[index]) if each[index] >= 0 else None for each in (self.numbers, self._twins))
-        return Finding(CODES[self.ranks[index]], message, number, key, file, twin=twin)
+        return Finding(CODES[self.ranks[index]], message, number, key, file, twin=twin, suspicion=suspicion)
 
     def __iter__(self) -> Iterator[Finding]:
         return map(self.__getitem__, range(len(self)))
@@ -281,6 +299,15 @@ class Findings:
         return sum(len(span) for code, span in self.groups().items() if code.severity is severity)
 
 
+@dataclass(frozen=True, eq=False)
+class PoseScores:
+    records: Array
+    unusual: Array
+    """For each of those records, how unusual its most unusual pose is. Those with an `odd-pose` score highest."""
+    models: Mapping[str, UsualPoses]
+    """What was learnt. A later check can be given it, so that one edit does not change the verdict on other poses."""
+
+
 @dataclass(frozen=True)
 class Health:
     records: int
@@ -289,6 +316,7 @@ class Health:
     notes: tuple[str, ...] = ()
     """What the check could not judge."""
     complete: bool = True
+    poses: PoseScores | None = None
 
 
 def summary(health: Health) -> str:

@@ -20,6 +20,7 @@ from ..schema.spec import Role, Storage
 from .checks.registry import PICTURE_CHECKS, TABLE_CHECKS
 from .findings import Code, Finding, Findings, Health
 from .inspection import SCHEMA, inspect_chunk
+from .suspicion import Suspicion
 from .verify import file_findings, verify
 
 _CHUNK_BYTES = 8 << 20
@@ -112,6 +113,7 @@ def _in_records(database: Connection, notes: list[str]) -> Iterator[Finding]:
         "likelier fault, so they are not reported. Set the feature's meaning to have it checked."
         for (code, key), count in doubted.items()
     ]
-    for number, code, key, message, doubtful in each_row(database, "SELECT * FROM in_records"):
+    for number, code, key, message, doubtful, text in each_row(database, "SELECT * FROM in_records"):
         if not (doubtful and (code, key) in doubted):
-            yield Finding(Code(code), message + " (the feature's meaning is a guess)" * doubtful, number, key)
+            message += " (the feature's meaning is a guess)" if doubtful else ""
+            yield Finding(Code(code), message, number, key, suspicion=Suspicion.from_text(text) if text else None)

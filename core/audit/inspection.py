@@ -14,11 +14,14 @@ from ..media.masks import distinct
 from ..records.record_set import NUMBER, RecordSet
 from ..sample import COLOUR_MODES
 from ..schema.schema import Schema
+from .checks import near_duplicates, odd_poses
 from .checks.registry import RECORD_CHECKS
 from .checks.subject import Subject
 from .findings import Finding
 
-_FINDING = pa.struct({"code": pa.string(), "key": pa.string(), "message": pa.string(), "doubtful": pa.bool_()})
+_FINDING = pa.struct(
+    {"code": pa.string(), "key": pa.string(), "message": pa.string(), "doubtful": pa.bool_(), "suspicion": pa.string()}
+)
 SCHEMA = pa.schema(
     {
         "record": pa.int64(),
@@ -28,6 +31,8 @@ SCHEMA = pa.schema(
         "is_blank": pa.bool_(),
         "mask_ids": pa.list_(pa.struct({"key": pa.string(), "ids": pa.list_(pa.int64())})),
         "findings": pa.list_(_FINDING),
+        **odd_poses.COLUMNS,
+        **near_duplicates.COLUMNS,
     }
 )
 
@@ -44,20 +49,22 @@ def inspect_chunk(chunk: RecordSet, schema: Schema, path: Path, check: Callable[
             check()
             subject = Subject(schema.content(payload))
             row = {"record": number, "payload": crc64(payload), "findings": _findings(subject)}
+            row |= odd_poses.columns_of(subject) | near_duplicates.columns_of(subject)
             rows.append({**row, "mask_ids": _mask_ids(subject), **_pictures(subject)})
     return write_part(path, pa.Table.from_pylist(rows, SCHEMA), {"seal": seal, "damaged": damaged})
 
 
 def _findings(subject: Subject) -> list[dict[str, object]]:
-    """One for each code and key: a record with fifty bad boxes has one cause."""
-    groups: dict[tuple[str, str], list[Finding]] = {}
+    """One for each code and key: a record with fifty bad boxes has one cause. Each odd pose has its own."""
+    groups: dict[tuple[str, str, str | None], list[Finding]] = {}
     for check in RECORD_CHECKS:
         for finding in check(subject):
-            groups.setdefault((str(finding.code), finding.key), []).append(finding)
+            suspicion = finding.suspicion.to_text() if finding.suspicion else None
+            groups.setdefault((str(finding.code), finding.key, suspicion), []).append(finding)
     rows = []
-    for (code, key), (first, *rest) in groups.items():
+    for (code, key, suspicion), (first, *rest) in groups.items():
         message = f"{first.message} (and {len(rest)} more)" if rest else first.message
-        rows.append({"code": code, "key": key, "message": message, "doubtful": first.doubtful})
+        rows.append({"code": code, "key": key, "message": message, "doubtful": first.doubtful, "suspicion": suspicion})
     return rows
 
 

@@ -25,7 +25,7 @@ from ..storage import cache
 from ..storage.files import replacing
 
 # Raise it when a column or a rule of the health check changes.
-_VERSION = 10
+_VERSION = 11
 _FACTS = b"facts"
 _GROUP_BYTES = 1 << 20
 
@@ -61,7 +61,8 @@ def plan_parts(name: str, dataset: Dataset, fingerprint: str, size: int, records
 
 def _path(name: str, dataset: Dataset, chunk: range, fingerprint: str) -> Path:
     files = [(dataset.shards[each[0]].file.source.version, *each) for each in dataset.parts_of(chunk)]
-    path = cache.cache_path(f".{name}.parquet", __version__, _VERSION, files, fingerprint)
+    edits = patch.fingerprint if (patch := dataset.patch and dataset.patch.within(chunk)) else ""
+    path = cache.cache_path(f".{name}.parquet", __version__, _VERSION, files, fingerprint + edits)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError:

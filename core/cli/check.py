@@ -87,5 +87,6 @@ def _documents(findings: Findings, dataset: Dataset | None) -> list[dict[str, ob
             "key": finding.key or None,
             "fix": finding.code.fix,
         }
+        | ({"kind": finding.suspicion.kind, "sure": finding.suspicion.sure} if finding.suspicion else {})
         for finding in findings
     ]

@@ -22,6 +22,8 @@ COMMANDS = {
     "stats": "describe each feature, the classes and the images",
     "check": "find damage and mistakes, each with its file and record",
     "repair": "write a clean copy of every record that can be saved",
+    "edit": "write a copy with classes, features or joints changed",
+    "diff": "list the records that were added, removed or changed between two datasets",
     "export": "write all or some of the records as TFRecord, images, JSON Lines, CSV, COCO or RecordIO",
     "loader": "print a Python module that reads the dataset with TensorFlow or PyTorch",
     "build": "make a dataset from images or another source",

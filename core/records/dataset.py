@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import bisect
+import copy
 from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
@@ -16,6 +17,7 @@ from .compressed.streams import Streams
 from .gaps import Gap, gaps_in
 from .index import Fault
 from .listing import Listing, list_files
+from .patch import Patch
 from .record_file import Compression, Record, RecordId
 from .shard import Shard
 
@@ -31,6 +33,8 @@ class Dataset:
         self.manifests = listing.manifests
         self._unreadable = listing.unreadable
         self.skipped = listing.skipped
+        self.patch: Patch | None = None
+        """Records are read with these edits made. One that is dropped keeps its number, and is in no block."""
         streams = Streams()
         self.shards = tuple(Shard(file, streams) for file in listing.files)
         # The first number of each shard that indexing has come to.
@@ -39,6 +43,12 @@ class Dataset:
     @classmethod
     def open(cls, paths: Sequence[str | Path], job: Job | None = None) -> Dataset:
         return cls(list_files(paths, job or Job()))
+
+    def with_patch(self, patch: Patch | None) -> Dataset:
+        """The same files and indexes, read with other edits."""
+        view = copy.copy(self)
+        view.patch = patch
+        return view
 
     def __len__(self) -> int:
         """Record numbers so far. A damaged stretch takes up one."""
@@ -120,7 +130,10 @@ class Dataset:
 
     def read(self, number: int) -> Record:
         shard, local = self.locate(number)
-        return Record(number, self.id_of(number), shard.read(local))
+        payload = self.patch.apply(number, shard.read(local)) if self.patch else shard.read(local)
+        if payload is None:
+            raise StudioError("a pending edit drops it", shard.file.path, local)
+        return Record(number, self.id_of(number), payload)
 
     def note_damage(self, numbers: Iterable[int]) -> None:
         """Take in what a worker has met."""

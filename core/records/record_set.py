@@ -16,7 +16,8 @@ from ..errors import DamagedRecordError
 from ..sample import Array
 from .compressed.streams import Streams
 from .dataset import Dataset
-from .framing import FOOTER, HEADER, OVERHEAD, length_crcs, mask_all
+from .framing import FOOTER, HEADER, OVERHEAD, frame, length_crcs, mask_all
+from .patch import Patch
 from .record_file import Record, RecordFile, RecordId
 
 FILE, START, END, NUMBER, NUMBER_IN_FILE = range(5)
@@ -74,6 +75,7 @@ class RecordSet:
 
     One that is known to be damaged ends where it starts.
     """
+    patch: Patch | None = None
 
     @classmethod
     def of(cls, dataset: Dataset, numbers: Array | range) -> RecordSet:
@@ -91,7 +93,7 @@ class RecordSet:
             own[:, START], own[:, END] = bounds[local - part.start], bounds[local - (part.start - 1)]
             if damaged := list(shard.index.damage):
                 np.copyto(own[:, END], own[:, START], where=np.isin(local, damaged))
-        return cls(files, rows)
+        return cls(files, rows, _patch_for(dataset.patch, rows))
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -103,7 +105,8 @@ class RecordSet:
 
     def take(self, which: Array | slice) -> RecordSet:
         rows = self.rows[which]
-        return RecordSet({position: self.files[position] for position in np.unique(rows[:, FILE]).tolist()}, rows)
+        files = {position: self.files[position] for position in np.unique(rows[:, FILE]).tolist()}
+        return RecordSet(files, rows, _patch_for(self.patch, rows))
 
     def cut(self, size: int, records: int) -> Iterator[RecordSet]:
         """Into sets of about `size` bytes, and at most so many records."""
@@ -124,7 +127,8 @@ class RecordSet:
             needed = int((rows[part, END] - rows[part, START]).sum())
             if needed > len(buffer):
                 buffer = np.empty(needed + needed // 8, np.uint8).data
-            if block := self._verified(rows[part], buffer[:needed], damaged, check):
+            block = self._verified(rows[part], buffer[:needed], damaged, check)
+            if block := _patched(block, self.patch, check) if self.patch else block:
                 yield block
         if len(buffer) <= _KEPT_BYTES:
             _own.spare[:] = [buffer]
@@ -169,6 +173,24 @@ class RecordSet:
             raise DamagedRecordError(
                 "was sound a moment ago, and now fails its checksum", self.files[file].path, number
             )
+
+
+def _patch_for(patch: Patch | None, rows: Array) -> Patch | None:
+    return patch.within(range(rows[:, NUMBER].min(), rows[:, NUMBER].max() + 1)) if patch and len(rows) else None
+
+
+def _patched(block: Block, patch: Patch, check: Callable[[], None]) -> Block:
+    numbers = block.rows[:, NUMBER]
+    if not (touched := np.flatnonzero(patch.touches(numbers)).tolist()):
+        return block
+    payloads: list[bytes | None] = list(block.payloads())
+    for row in touched:
+        check()
+        payloads[row] = patch.apply(int(numbers[row]), block.payload(row))
+    kept = [each for each in payloads if each is not None]
+    lengths = np.array([len(each) for each in kept], np.int64)
+    ends = np.cumsum(lengths + OVERHEAD) - FOOTER.size
+    return Block(memoryview(frame(*kept)), block.rows[[each is not None for each in payloads]], ends - lengths, ends)
 
 
 def _slices(ends: Array, size: int, records: int) -> Iterator[slice]:

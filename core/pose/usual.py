@@ -1,0 +1,5 @@
+"""What poses are usual in a dataset."""
+
+
+class UsualPoses:
+    pass

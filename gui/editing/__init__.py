@@ -1,0 +1,1 @@
+"""Pending edits: making, reviewing, undoing and saving them."""
