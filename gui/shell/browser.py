@@ -29,10 +29,17 @@ from .status_bar import StatusBar
 
 STATISTICS = Panel(QT_TRANSLATE_NOOP("Panel", "Statistics"), "insights.statistics_tab", "StatisticsTab", PLOTS + TABLES)
 HEALTH = Panel(QT_TRANSLATE_NOOP("Panel", "Health"), "insights.health_tab", "HealthScreen", TABLES)
+COMPARE = Panel(QT_TRANSLATE_NOOP("Panel", "Compare"), "compare.screen", "CompareScreen", PLOTS + TABLES)
 CODE = Panel(QT_TRANSLATE_NOOP("Panel", "Code"), "code.tab", "CodeTab")
 EXPORT = Panel(QT_TRANSLATE_NOOP("Panel", "Export"), "export.tab", "ExportTab")
 # Below Browse in the rail, with their icons.
-SCREENS = {STATISTICS: "chart-column", HEALTH: "stethoscope", CODE: "code", EXPORT: "share"}
+SCREENS = {
+    STATISTICS: "chart-column",
+    HEALTH: "stethoscope",
+    COMPARE: "git-compare-arrows",
+    CODE: "code",
+    EXPORT: "share",
+}
 _FILTERED = (None, STATISTICS, EXPORT)
 _ORDER = (None, *SCREENS)
 
