@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
@@ -13,6 +12,7 @@ from ... import resources
 from ..errors import StudioError
 from ..sample import Side, Skeleton
 from ..storage.text import read_text
+from .sides import JointName, read_names
 
 # Where two have the same number of joints, the more common one comes first.
 SKELETON_NAMES = (
@@ -35,19 +35,28 @@ _FACE_TWINS = (
 )
 
 
-def _words(joint: str) -> list[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=^[LR])(?=[A-Z][a-z])", " ", joint)
-    return [{"l": "left", "r": "right"}.get(word, word) for word in re.findall(r"[^\W_]+", spaced.lower())]
+def _name_of(joint: str, among: Sequence[str]) -> JointName:
+    return read_names(tuple(among))[among.index(joint)] if joint in among else read_names((joint,))[0]
 
 
-def side_of(joint: str) -> Side:
-    words = _words(joint)
-    return Side.LEFT if "left" in words else Side.RIGHT if "right" in words else Side.CENTRE
+def side_of(joint: str, among: Sequence[str] = ()) -> Side:
+    """`among` are the skeleton's joints, where a twin settles a name that alone would have no side."""
+    return _name_of(joint, among).side
+
+
+def part_of(joint: str, among: Sequence[str] = ()) -> str:
+    """The name without its side: "knee"."""
+    return _name_of(joint, among).part or joint
+
+
+def plain_names(joints: Sequence[str]) -> list[str]:
+    """As the known skeletons spell them: "left knee" for `kneeL`."""
+    return [name.plain for name in read_names(tuple(joints))]
 
 
 def make_skeleton(name: str, joints: Iterable[str], bones: Iterable[Sequence[int]] = ()) -> Skeleton:
     names = tuple(joints)
-    return Skeleton(name, names, tuple((a, b) for a, b in bones), tuple(side_of(joint) for joint in names))
+    return Skeleton(name, names, tuple((a, b) for a, b in bones), tuple(each.side for each in read_names(names)))
 
 
 @cache
@@ -90,10 +99,10 @@ def usual_skeleton(count: int) -> Skeleton:
 
 def skeleton_with_joints(joints: Sequence[str]) -> Skeleton:
     """Joints in a file's own order, joined as in the known skeleton that shares the most names with them."""
-    slots = {tuple(_words(joint)): slot for slot, joint in enumerate(joints)}
+    slots = {joint: slot for slot, joint in enumerate(plain_names(joints))}
     best: list[tuple[int, int]] = []
     for known in map(known_skeleton, SKELETON_NAMES):
-        places = [slots.get(tuple(_words(joint)), -1) for joint in known.joints]
+        places = [slots.get(joint, -1) for joint in plain_names(known.joints)]
         if places == list(range(len(joints))):
             return known
         bones = [(places[a], places[b]) for a, b in known.bones if min(places[a], places[b]) >= 0]
@@ -105,7 +114,4 @@ def mirrored_order(skeleton: Skeleton) -> list[int]:
     """For each joint, the slot of its twin on the other side."""
     if skeleton.name == "face-68":
         return [slot for first, last in _FACE_TWINS for slot in range(first, last - 1, -1)]
-    swap = {"left": "right", "right": "left"}
-    slots = {tuple(_words(joint)): slot for slot, joint in enumerate(skeleton.joints)}
-    twins = (tuple(swap.get(word, word) for word in _words(joint)) for joint in skeleton.joints)
-    return [slots.get(twin, slot) for slot, twin in enumerate(twins)]
+    return [name.twin for name in read_names(skeleton.joints)]

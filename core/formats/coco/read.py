@@ -12,7 +12,7 @@ from typing import Any
 from ...errors import StudioError
 from ...output.plan import Item, Reject
 from ...output.trainers import HMR
-from ...pose.skeletons import make_skeleton, skeleton_with_joints, usual_skeleton
+from ...pose.skeletons import make_skeleton, plain_names, skeleton_with_joints, usual_skeleton
 from ...records.split_names import split_in, split_named, usual_name
 from ...run.jobs import Job
 from ...sample import Sample, Skeleton
@@ -169,7 +169,7 @@ def _with_one_skeleton(categories: Sequence[Category], entries: list[Entry]) -> 
 def _people(found: Annotations, source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     if found.skeleton is None:
         raise StudioError("has no keypoints, which the hmr layout needs", source)
-    joints = (re.sub(r"[\W_]+", " ", joint).lower() for joint in found.skeleton.joints)
+    joints = plain_names(found.skeleton.joints)
     known = skeleton_with_joints(found.skeleton.joints)
     found.skeleton = make_skeleton(known.name, joints) if known.name == "named" else known
     if not {"left shoulder", "right shoulder"} <= set(found.skeleton.joints):
