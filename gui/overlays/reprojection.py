@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 from PySide6.QtCore import QT_TRANSLATE_NOOP, QPointF
 from PySide6.QtGui import QColor, QPainter, QTransform
 
+from ...core.pose.projection import project
 from ..look.tokens import REPROJECTED
 from .overlay import Overlay, Style, outlined, place
 from .scene import Scene
@@ -16,10 +18,10 @@ _COLOUR = QColor(REPROJECTED)
 
 def _projected(scene: Scene) -> Iterator[tuple[str, float, float]]:
     for pose in scene.poses_3d:
-        focal, centre_x, centre_y = pose.camera or (0, 0, 0)
-        for name, (x, y, z) in zip(pose.skeleton.joints, pose.points.tolist(), strict=True):
-            if z > 0:
-                yield name, focal * x / z + centre_x, focal * y / z + centre_y
+        if pose.camera is not None:
+            for name, (x, y) in zip(pose.skeleton.joints, project(pose.points, pose.camera).tolist(), strict=True):
+                if math.isfinite(x + y):
+                    yield name, x, y
 
 
 def _paint(painter: QPainter, transform: QTransform, scene: Scene, style: Style) -> None:
