@@ -31,6 +31,8 @@ class Form(Enum):
     """One of the names that a dataset has. The empty name is one too."""
     WORDS = auto()
     """Any number of words, with commas between."""
+    TEXTS = auto()
+    """Any number of texts, each as it is given."""
     FILE_NAME = auto()
     PATH = auto()
     SIZE = auto()
@@ -113,6 +115,8 @@ class Option:
                 return value
             case Form.WORDS, _:
                 return tuple(re.findall(r"[^,;\s]+", _joined(value).lower()))
+            case Form.TEXTS, list():
+                return tuple(map(str, value))
             case Form.FILE_NAME, str(text) if len(os.fsencode(text)) > _LONGEST_NAME:
                 raise ValueError(f"a file name can have at most {_LONGEST_NAME} bytes")
             case Form.FILE_NAME, str(text) if not re.search(r'^[. ]|[\\/:*?"<>|\x00-\x1f]', text):

@@ -130,6 +130,11 @@ class Catalog:
     def has(self, stored_column: str) -> bool:
         return stored_column in self._stored
 
+    def values(self, key: str, kind: Kind) -> str:
+        """The stored column with a feature's values, if it has them and they are of this kind."""
+        usual = self.features[key].usual if key in self.features else None
+        return usual.column("values") if usual and usual.has_values and usual.kind is kind else ""
+
     @cached_property
     def shard_names(self) -> list[str]:
         return [short_name(shard.file.path, self.dataset) for shard in self.dataset.shards]

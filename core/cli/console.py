@@ -16,6 +16,7 @@ from ..run.jobs import Job, Update
 
 if TYPE_CHECKING:
     from ..records.dataset import Dataset
+    from ..schema.overrides import Overrides
     from ..schema.schema import Schema
 
 
@@ -33,13 +34,18 @@ def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON document")
 
 
-def schema_for(arguments: argparse.Namespace, dataset: Dataset, job: Job, merges: bool = False) -> Schema:
-    """A command that `merges` datasets refuses those that disagree, and the others are given a warning."""
+def schema_for(
+    arguments: argparse.Namespace, dataset: Dataset, job: Job, merges: bool = False, otherwise: Overrides | None = None
+) -> Schema:
+    """A command that `merges` datasets refuses those that disagree, and the others are given a warning.
+
+    Without --overrides, `otherwise` comes before those that the window remembers.
+    """
     from ..schema.merging import merging_notes
     from ..schema.overrides import read_overrides
     from ..schema.schema import Schema
 
-    schema = Schema.of(dataset, job, read_overrides(arguments.overrides) if arguments.overrides else None)
+    schema = Schema.of(dataset, job, read_overrides(arguments.overrides) if arguments.overrides else otherwise)
     for failure in schema.failures:
         if arguments.overrides:
             raise failure

@@ -24,7 +24,7 @@ def add_flags(parser: argparse._ActionsContainer, options: Iterable[Option]) -> 
         if option.form is not Form.FLAG:
             choices = "/".join(option.choices) if option.form is Form.CHOICE else ""
             how = {
-                "action": "append" if option.form in (Form.PAIRS, Form.WORDS) else "store",
+                "action": "append" if option.form in (Form.PAIRS, Form.WORDS, Form.TEXTS) else "store",
                 "metavar": choices or option.metavar or _METAVARS.get(option.form, option.form.name),
             }
         names = filter(None, (option.short_flag, option.flag))

@@ -32,7 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def report(result: Result, as_json: bool) -> None:
+def report(result: Result, as_json: bool, **counts: int) -> None:
     for reject in result.rejects[:_SHOWN]:
         warn(reject)
     for change, count in result.tallies.items():
@@ -44,6 +44,6 @@ def report(result: Result, as_json: bool) -> None:
     if as_json:
         rejects = (each for each in result.rejects if not each.kept)
         lost = [{"file": r.source, "record": r.record, "code": r.code, "reason": r.reason} for r in rejects]
-        print_json({"written": result.written, "lost": lost, "files": [str(file) for file in result.files]})
+        print_json({"written": result.written, **counts, "lost": lost, "files": [str(file) for file in result.files]})
     else:
         print(result)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from ..errors import StudioError
 from ..formats.tfrecord import TFRecordSink
@@ -17,11 +18,10 @@ from ..records.manifest import Manifest
 from ..records.record_file import Compression
 from ..records.record_set import RecordSet
 from ..schema.class_names import read_class_file
+from ..schema.conventions.tfds import declared_specs
 from ..schema.schema import Schema
 from ..schema.spec_json import manifest_of, to_fields
 from .resharding import payloads_of
-
-_TFDS_FILES = ("features.json", "*.labels.txt")
 
 
 def copy_plan(
@@ -30,14 +30,29 @@ def copy_plan(
     """The copy is given what is known of the records' meaning, so that it reads as the original does."""
     manifest = _manifest_for(schema)
     files = {CLASS_NAMES: class_names_text(manifest.classes)} if manifest.classes else {}
-    for pattern in _TFDS_FILES:
-        files |= {path.name: path.read_bytes() for path in sorted(dataset.root.glob(pattern)) if path.is_file()}
-    files |= _label_map_for(schema, manifest.classes)
+    files |= _tfds_files(dataset.root, schema) | _label_map_for(schema, manifest.classes)
     # These are the signs of a build for a trainer, which must find the copy's files by the same pattern.
     apart = [each for each in records.files.values() if (each.path.parent / index_names(each.path.name)[1]).exists()]
     if apart and all(each.path.name.startswith(safe_name(each.split) + HMR.separator) for each in apart):
         shards = HMR.named_shards(shards)
     return Plan(shards, payloads_of, TFRecordSink(compression, bool(apart)), manifest, files)
+
+
+def _tfds_files(root: Path, schema: Schema) -> dict[str, bytes]:
+    """None once features have been renamed or dropped, since features.json would then be wrong."""
+    if schema.lost_keys:
+        return {}
+    paths = [path for pattern in ("features.json", "*.labels.txt") for path in sorted(root.glob(pattern))]
+    files = {path.name: path.read_bytes() for path in paths if path.is_file()}
+    names = {each.class_key: each.class_names for each in schema.specs if each.class_names}
+    for spec in (each for each in declared_specs([root]).values() if each.class_file and each.class_key in names):
+        with suppress(StudioError):
+            stored = read_class_file(Path(spec.class_file)).names
+            # A line's place is its number, so a class that has gone keeps its line.
+            if (lines := {**stored, **names[spec.class_key]}) != stored:
+                text = "".join(f"{lines.get(number, number)}\n" for number in range(max(lines) + 1))
+                files[Path(spec.class_file).name] = text.encode(errors="replace")
+    return files
 
 
 def _label_map_for(schema: Schema, classes: Mapping[int, str]) -> dict[str, bytes]:

@@ -68,7 +68,7 @@ def export(
         shards = [ShardPlan("", name, items_of(each, job, _ROWS_AN_ITEM)) for name, each in splits.items()]
         return Plan(shards, partial(rows_of, sink.encode, schema), sink)
 
-    result = _run(dataset, schema, folder, selection or Selection(), plan, job, target)
+    result = write_copy(dataset, schema, folder, selection or Selection(), plan, job, target)
     return replace(result, notes=(*notes, *result.notes))
 
 
@@ -106,7 +106,7 @@ def repair(
             raise StudioError(conflict.cause, advice="One folder cannot hold both. Repair each dataset on its own.")
         return copy_plan(file_for_file(records, dataset.root, job), records, dataset, schema, compression)
 
-    return _run(dataset, schema, folder, selection or Selection(), plan, job)
+    return write_copy(dataset, schema, folder, selection or Selection(), plan, job)
 
 
 def _settled(dataset: Dataset, schema: Schema, selection: Selection, target: str, job: Job) -> Schema:
@@ -119,7 +119,7 @@ def _settled(dataset: Dataset, schema: Schema, selection: Selection, target: str
     return schema
 
 
-def _run(
+def write_copy(
     dataset: Dataset,
     schema: Schema,
     folder: Path,

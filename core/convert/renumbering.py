@@ -6,16 +6,12 @@ import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from ..errors import MediaError, StudioError
-from ..media.images import encode_image, mask_values, picture_from_bytes
-from ..media.masks import IGNORED, distinct
+from ..media.masks import IGNORED, mapped, with_new_ids
 from ..output.plan import Item, Output, Producer
 from ..records.example import Feature, bytes_feature, parse, serialize
 from ..records.record_file import Record
 from ..records.record_set import FILE, RecordSet
-from ..sample import Array
 from ..schema.merging import Conflict
 from ..schema.schema import Schema
 from ..schema.spec import FeatureSpec, Part, Role, Storage
@@ -136,16 +132,5 @@ def _renumbered(payload: bytes, changes: Mapping[str, _Change]) -> bytes:
 
 def _feature(feature: Feature, change: _Change) -> Feature:
     if feature.blobs:
-        return bytes_feature(_mask(blob, change) if blob else blob for blob in feature.blobs)
-    return replace(feature, numbers=_mapped(feature.numbers, change))
-
-
-def _mapped(values: Array, change: _Change) -> Array:
-    olds = distinct(values)
-    news: Array = np.array([change.new(old) for old in olds.tolist()], values.dtype)[olds.searchsorted(values)]
-    return news
-
-
-def _mask(data: bytes, change: _Change) -> bytes:
-    old = mask_values(picture_from_bytes("", data))
-    return data if np.array_equal(new := _mapped(old, change), old) else encode_image(new, "png")
+        return bytes_feature(with_new_ids(blob, change.new) if blob else blob for blob in feature.blobs)
+    return replace(feature, numbers=mapped(feature.numbers, change.new))

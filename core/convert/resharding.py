@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -124,12 +124,12 @@ def _spooled(records: RecordSet, spool: Path, job: Job) -> RecordSet:
     """A compressed file cannot afford a seek for each record."""
     job.begin("Decompressing", len(records), "records")
     with open(spool, "wb") as file:
-        for block in records.blocks(check=job.check):
+        for block in replace(records, patch=None).blocks(check=job.check):
             file.write(block.data)
             job.advance(len(block))
     rows, ends = records.rows.copy(), np.cumsum(records.sizes)
     rows[:, START], rows[:, END] = ends - records.sizes, ends
-    return RecordSet(dict.fromkeys(records.files, RecordFile(LocalFile.at(spool))), rows)
+    return replace(records, files=dict.fromkeys(records.files, RecordFile(LocalFile.at(spool))), rows=rows)
 
 
 def items_of(records: RecordSet, job: Job, most: int = _RUN_RECORDS) -> list[Item]:

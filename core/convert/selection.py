@@ -61,7 +61,8 @@ def select(dataset: Dataset, schema: Schema, selection: Selection, job: Job) -> 
                     numbers = span[damage.record], damage.record
                     rescued += [[position, *bounds, *numbers] for bounds in shard.swallowed(damage)]
     notes: Sequence[str] = ()
-    if selection.where.strip():
+    # Only the scan knows which records a pending rule drops.
+    if selection.where.strip() or dataset.patch:
         from ..audit.matching import matching_in
         from ..catalog.scan import scan
 
@@ -75,7 +76,7 @@ def select(dataset: Dataset, schema: Schema, selection: Selection, job: Job) -> 
     if rescued:
         rows = np.concatenate([records.rows, np.array(rescued, np.int64)])
         files = dict(enumerate(shard.file for shard in dataset.shards))
-        records = RecordSet(files, rows[np.lexsort((rows[:, START], rows[:, FILE]))])
+        records = RecordSet(files, rows[np.lexsort((rows[:, START], rows[:, FILE]))], dataset.patch)
     return Chosen(records, lost, notes)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import binascii
 import io
 import math
@@ -73,6 +74,14 @@ def from_base64(data: bytes) -> bytes:
         raise MediaError("the value is not base64") from error
 
 
+def to_base64(data: bytes, like: bytes) -> bytes:
+    """With the prefix, the alphabet and the padding of `like`. TensorFlow reads only the URL-safe alphabet."""
+    prefix = like[: like.find(b",", 0, 90) + 1]
+    is_standard = bool(prefix or re.search(rb"[+/]", like))
+    text = base64.b64encode(data) if is_standard else base64.urlsafe_b64encode(data)
+    return prefix + (text.rstrip(b"=") if len(b"".join(like[len(prefix) :].split())) % 4 else text)
+
+
 def inflate(data: bytes) -> bytes:
     """Undo zlib or gzip."""
     try:
@@ -136,6 +145,21 @@ def _from_tensor(tensor: Any) -> Array:
     return np.broadcast_to(values, shape) if len(values) == 1 < count else values.reshape(shape)
 
 
+def to_tensor(array: Array, like: bytes) -> bytes:
+    """A TensorProto of the type of `like`."""
+    tensor = TensorMessage(dtype=TensorMessage.FromString(like).dtype)
+    tensor.tensor_shape.SetInParent()
+    for size in array.shape:
+        tensor.tensor_shape.dim.add(size=size)
+    if array.dtype == object:
+        tensor.string_val.extend(array.ravel().tolist())
+    else:
+        halves = (array.view(np.uint32) >> 16).astype(np.uint16) if tensor.dtype == _BFLOAT16 else array
+        tensor.tensor_content = halves.tobytes()
+    data: bytes = tensor.SerializeToString()
+    return data
+
+
 def is_npy(data: bytes) -> bool:
     return data.startswith(b"\x93NUMPY")
 
@@ -158,3 +182,9 @@ def from_npy(data: bytes) -> Array:
     except (ValueError, TypeError, OverflowError, SyntaxError, tokenize.TokenError) as error:
         raise MediaError("it is not a readable .npy file, or is cut short") from error
     return array.astype(dtype.newbyteorder("="), copy=False)
+
+
+def to_npy(array: Array) -> bytes:
+    stream = io.BytesIO()
+    np.save(stream, array)
+    return stream.getvalue()

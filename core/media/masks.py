@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Set
+from collections.abc import Callable, Set
 
 import numpy as np
 
+from ..errors import MediaError
 from ..sample import Array, Picture
-from .images import mask_values, pixels_of, read_header
+from .images import encode_image, mask_values, picture_from_bytes, pixels_of, read_header
 
 IGNORED = 255
 """The id of pixels that trainers pass over."""
@@ -76,3 +77,21 @@ def distinct(values: Array) -> Array:
     """Sorted. Masks are mostly long runs, and a run's first pixel stands for it."""
     flat = values.ravel()
     return np.unique(np.append(flat[1:][flat[1:] != flat[:-1]], flat[:1]))
+
+
+def mapped(values: Array, new: Callable[[int], int]) -> Array:
+    olds = distinct(values)
+    try:
+        news: Array = np.array([new(old) for old in olds.tolist()], values.dtype)[olds.searchsorted(values)]
+    except OverflowError:
+        raise MediaError(f"the new class number is too large for {values.dtype}") from None
+    return news
+
+
+def with_new_ids(file: bytes, new: Callable[[int], int]) -> bytes:
+    """A mask's file, as a PNG if any id changes."""
+    picture = picture_from_bytes("", file)
+    if is_colour_coded(picture, mask_classes(picture)):
+        raise MediaError("the mask holds colours, and not class numbers")
+    old = mask_values(picture)
+    return file if np.array_equal(ids := mapped(old, new), old) else encode_image(ids, "png")

@@ -29,11 +29,13 @@ def class_names_text(classes: Mapping[int, str]) -> bytes:
     return "".join(lines).encode(errors="replace")
 
 
+def quoted(text: str) -> str:
+    """As a label map holds it."""
+    return f'"{_SPECIAL.sub(lambda match: _ESCAPE.format(ord(match[0])), text)}"'
+
+
 def label_map(classes: Mapping[int, str], keypoints: Mapping[int, Mapping[int, str]] | None = None) -> bytes:
     """`keypoints` has, by class, the labels that are listed under it, by slot."""
-
-    def quoted(text: str) -> str:
-        return f'"{_SPECIAL.sub(lambda match: _ESCAPE.format(ord(match[0])), text)}"'
 
     def item(number: int) -> str:
         labels = (keypoints or {}).get(number, {}).items()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import lru_cache
@@ -149,10 +149,14 @@ def _read(message: Any) -> Feature:
     return MISSING
 
 
-def serialize(features: Mapping[str, Feature], lists: Mapping[str, Sequence[Feature]] | None = None) -> bytes:
-    """An Example or, with `lists`, a SequenceExample. Keys are sorted, so equal input gives equal bytes."""
+def serialize(
+    features: Mapping[str, Feature],
+    lists: Mapping[str, Sequence[Feature]] | None = None,
+    order: Callable[[Iterable[str]], Iterable[str]] = sorted,
+) -> bytes:
+    """An Example or, with `lists`, a SequenceExample. With sorted keys, equal input gives equal bytes."""
     pieces, size = [wire.FIRST, b""], 0
-    for key in sorted(features):
+    for key in order(features):
         feature = features[key]
         runs = feature.blobs or _runs(feature)
         if len(runs) == 1:
@@ -163,7 +167,7 @@ def serialize(features: Mapping[str, Feature], lists: Mapping[str, Sequence[Feat
         size += len(head) + len(run)
     pieces[1] = wire.varint(size)
     if lists is not None:
-        steps = {key: b"".join(wire.sized(wire.FIRST, _message(step)) for step in lists[key]) for key in sorted(lists)}
+        steps = {key: b"".join(wire.sized(wire.FIRST, _message(step)) for step in lists[key]) for key in order(lists)}
         pieces.append(wire.sized(wire.SECOND, b"".join(wire.entry(key, value) for key, value in steps.items())))
     return b"".join(pieces)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -13,18 +12,16 @@ from operator import or_
 from pathlib import Path
 
 import numpy as np
-from filelock import FileLock
 
-from ..errors import FileChangedError, StudioError, naming
+from ..errors import StudioError
 from ..records.dataset import Dataset, short_name
 from ..records.shard import Shard
 from ..sample import Array
 from ..storage.files import counted, folded
 from ..storage.home import data_folder, name_for
-from .tag_file import FileTags, FileVersion, read_tag_file, write_tag_file
+from .stored import FileVersion, held, word_for
+from .tag_file import FileTags, read_tag_file, write_tag_file
 from .tags import Tags
-
-_PATIENCE_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -135,11 +132,7 @@ class TagStore:
 
     def _version(self, shard: Shard) -> FileVersion:
         if shard not in self._versions:
-            source = shard.file.source
-            try:
-                self._versions[shard] = FileVersion.of(source)
-            except FileChangedError:
-                self._versions[shard] = FileVersion(source.size, source.modified_ns, "")
+            self._versions[shard] = FileVersion.so_far(shard.file.source)
         return self._versions[shard]
 
     @staticmethod
@@ -176,10 +169,8 @@ class TagStore:
 
 
 def _store_for(folder: str) -> Path:
-    """It starts with the folder's name, so that it can be found and loaded after the folder has moved."""
     real = Path(os.path.realpath(folder))
-    word = re.sub(r"[\W_]+", "-", os.fsencode(real.name).decode(errors="replace"))[:40]
-    return data_folder() / "tags" / f"{word}-{name_for(real)}.json"
+    return data_folder() / "tags" / f"{word_for(real)}-{name_for(real)}.json"
 
 
 def _stored(path: Path) -> list[FileTags]:
@@ -193,9 +184,7 @@ def _stored(path: Path) -> list[FileTags]:
 @contextmanager
 def _editing(path: Path) -> Iterator[list[FileTags]]:
     """A store that cannot be read is an error, and is never written over."""
-    with naming(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(path.with_suffix(".lock"), timeout=_PATIENCE_SECONDS):
-            entries = _stored(path)
-            yield entries
-            write_tag_file(path, entries)
+    with held(path):
+        entries = _stored(path)
+        yield entries
+        write_tag_file(path, entries)

@@ -79,7 +79,7 @@ def read_unchosen(path: Path, warnings: list[str], by_line: bool = False) -> Cla
 def _parse(text: str, notes: list[str], by_line: bool) -> tuple[dict[int, str] | list[str], list[int]]:
     """The names, and the colour of each if the file has colours."""
     if item := _ITEM.search(text):
-        return _label_map("\n" * text.count("\n", 0, item.start()) + _REMARK.sub("", text[item.start() :])), []
+        return label_map_names("\n" * text.count("\n", 0, item.start()) + _REMARK.sub("", text[item.start() :])), []
     written = [line.strip() for line in text.split("\n") if by_line or not _REMARK.match(line)]
     lines = list(filter(None, written))
     if re.match(r"""\[\s*["{\]]|\{\s*["}]""", body := "\n".join(lines)):
@@ -177,7 +177,7 @@ def _numbered(pairs: Iterable[tuple[object, object]]) -> dict[int, str]:
     return names
 
 
-def _label_map(text: str) -> dict[int, str]:
+def label_map_names(text: str) -> dict[int, str]:
     """People leave out quotes and colons, and quote numbers, so every value is read as text."""
     text = _SLIP.sub(lambda m: f'{m[3]}: "{m[4]}"' if m[4] else f"{m[3]}:" if m[3] else m[1] or "", text)
     found: Any = text_format.Merge(text, _LabelMap(), allow_unknown_field=True)

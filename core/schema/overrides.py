@@ -38,6 +38,11 @@ def read_overrides(path: Path) -> Overrides:
         raise StudioError("is not an overrides file", path, advice=f"It should look like {example}.")
     if document.get("version", OVERRIDES_VERSION) not in (OVERRIDES_VERSION, str(OVERRIDES_VERSION)):
         raise StudioError(f"is of version {document['version']!r}", path, advice="Upgrade TFRecord Studio to read it.")
+    return checked_overrides(features, path)
+
+
+def checked_overrides(features: dict[str, dict[str, Any]], path: Path) -> Overrides:
+    """As the file at `path` holds them."""
     for key, fields in features.items():
         with naming(path):
             with_fields(FeatureSpec(key, Role.VALUE), fields)

@@ -6,7 +6,7 @@ import contextlib
 import copy
 import hashlib
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -77,6 +77,8 @@ class Schema:
         self.kinds = probe.kinds()
         self.settled_keys = frozenset(key for example in examples for key in _filled_keys(example))
         """Those that had a value in the records from which it was worked out."""
+        self.lost_keys: frozenset[str] = frozenset()
+        """Those that an edit has renamed or dropped."""
         self.specs = self._work_out(probe, probe.kinds(), ())
         self._members: tuple[Schema, ...] = ()
         self._member_of: Mapping[Path, int] = {}
@@ -136,15 +138,20 @@ class Schema:
             return members[0]
         return self._joined(members, {path: members.index(member) for path, member in own.items()})
 
+    def altered(self, alter: Callable[[Schema], None]) -> Schema:
+        """A copy, in which `alter` has set the attributes of each member."""
+        if self._members:
+            return self._joined([each.altered(alter) for each in self._members], self._member_of)
+        alter(made := copy.copy(self))
+        return made
+
     def with_classes(self, names: Mapping[str, Mapping[int, str]]) -> Schema:
         """With these names for the numbers under each key, in every member."""
-        if self._members:
-            return self._joined([each.with_classes(names) for each in self._members], self._member_of)
-        renamed = copy.copy(self)
-        renamed.specs = tuple(
-            replace(each, class_names=names.get(each.class_key, each.class_names)) for each in self.specs
-        )
-        return renamed
+
+        def rename(one: Schema) -> None:
+            one.specs = tuple(replace(s, class_names=names.get(s.class_key, s.class_names)) for s in one.specs)
+
+        return self.altered(rename)
 
     def of_records(self, records: RecordSet) -> Schema:
         """For records of one member, as a chunk's are."""

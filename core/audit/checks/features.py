@@ -12,7 +12,6 @@ from ...schema.guess import names
 from ...schema.spec import Role
 from ...storage.files import counted
 from ..findings import Code, Finding
-from .lists import OF_OBJECTS
 
 _RARE_SHARE = 0.05
 _FEWEST = 10
@@ -44,7 +43,7 @@ def odd_lengths(catalog: Catalog, database: Connection) -> Iterator[Finding]:
     """Lists that describe objects are left to other checks, and so are records with an unusual number of objects."""
     specs = (each for each in catalog.schema.specs if each.role in (Role.BOXES, Role.JOINTS) or each.instances)
     taken = {key for each in specs for key in each.all_keys}
-    taken |= {key for key in catalog.features if catalog.has("boxes") and names.says(key, OF_OBJECTS)}
+    taken |= {key for key in catalog.features if catalog.has("boxes") and names.says(key, names.OF_OBJECTS)}
     columns = [each.usual for each in catalog.features.values() if each.key not in taken and each.usual.longest]
     among = "true"
     for objects in filter(catalog.has, ("boxes", "people")):

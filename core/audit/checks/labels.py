@@ -29,7 +29,7 @@ def label_conflicts(catalog: Catalog, database: Connection) -> Iterator[Finding]
         is_label = spec.role is Role.LABEL
         id_key = spec.key if is_label else spec.parts.get(Part.CLASS_ID, "")
         name_key = spec.parts.get(Part.CLASS_NAME, id_key)
-        ids, names = _values(catalog, id_key, Kind.INT64), _values(catalog, name_key, Kind.BYTES)
+        ids, names = catalog.values(id_key, Kind.INT64), catalog.values(name_key, Kind.BYTES)
         if (ids, names) in seen:
             continue
         seen.add((ids, names))
@@ -37,7 +37,7 @@ def label_conflicts(catalog: Catalog, database: Connection) -> Iterator[Finding]
             yield from _names(database, ids, names, name_key)
         if ids and _reserves_zero(catalog, spec):
             message = "a box has class 0, which the Object Detection API keeps for the background"
-            ends = _values(catalog, spec.parts[Part.XMAX], Kind.FLOAT)
+            ends = catalog.values(spec.parts[Part.XMAX], Kind.FLOAT)
             # Lists that are padded to a fixed length have class 0 where there is no box.
             zeros = (
                 f"list_filter({ids}, lambda id, i: id = 0 AND coalesce({f'{ends}[i] > 0' if ends else 'NULL'}, true))"
@@ -49,7 +49,7 @@ def label_conflicts(catalog: Catalog, database: Connection) -> Iterator[Finding]
 def classes_from_one(catalog: Catalog, database: Connection) -> Iterator[str]:
     """For boxes that is the rule. For whole pictures, people size the last layer by the number of classes."""
     for spec in catalog.schema.specs:
-        if spec.role is Role.LABEL and 0 not in spec.class_names and (ids := _values(catalog, spec.key, Kind.INT64)):
+        if spec.role is Role.LABEL and 0 not in spec.class_names and (ids := catalog.values(spec.key, Kind.INT64)):
             query = f"SELECT min(id), max(id), count(DISTINCT id) FROM (SELECT unnest({ids}) AS id FROM rows)"
             low, high, count = one_row(database, query)
             if low == 1 and 1 < count == high:
@@ -57,11 +57,6 @@ def classes_from_one(catalog: Catalog, database: Connection) -> Iterator[str]:
                     f"No record has class 0 in {spec.key!r}: its classes run from 1 to {high:,}, so a model needs "
                     f"{high + 1:,} outputs. With {high:,}, subtract 1 from each label."
                 )
-
-
-def _values(catalog: Catalog, key: str, kind: Kind) -> str:
-    feature = catalog.features.get(key)
-    return feature.usual.column("values") if feature and feature.usual.has_values and feature.usual.kind is kind else ""
 
 
 def _reserves_zero(catalog: Catalog, spec: FeatureSpec) -> bool:

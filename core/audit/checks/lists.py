@@ -15,7 +15,6 @@ from ...schema.spec import FeatureSpec, Part, Role, Storage
 from ...storage.files import counted
 from ..findings import Code, Finding
 
-OF_OBJECTS = names.LABEL | names.BOXES | {"object", "objects", "difficult", "truncated", "area", "areas"}
 _FEWEST_AGREEING = 3
 _RARE_SHARE = 0.1
 
@@ -40,7 +39,7 @@ def per_object(catalog: Catalog, database: Connection) -> Iterator[Finding]:
     told: set[tuple[Code, int]] = set()
     for key, feature in catalog.features.items():
         known = key in masks or key in classes
-        if known or (key not in taken and names.says(key, OF_OBJECTS)):
+        if known or (key not in taken and names.says(key, names.OF_OBJECTS)):
             length = feature.any_kind("length")
             # With one object, the class of the whole picture would agree too.
             telling = f"{among} AND {count} > {int(not known)} AND {length} IS NOT NULL"

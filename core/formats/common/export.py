@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import pickle
 import re
 from abc import abstractmethod
@@ -12,9 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import ClassVar, Generic, TypeVar
 
-import numpy as np
-
 from ...errors import MediaError
+from ...media.arrays import to_npy
 from ...media.images import encode_image, pixels_of
 from ...output.names import Names
 from ...output.plan import UNSUITED, Item, Output, Reject, ShardPlan, Tally
@@ -144,9 +142,7 @@ class Entry:
         pixels = pixels_of(picture)
         if picture.channels not in (1, 3, 4):
             self.count("arrays that no image file can hold were saved as .npy")
-            stream = io.BytesIO()
-            np.save(stream, pixels)
-            return stream.getvalue(), ".npy"
+            return to_npy(pixels), ".npy"
         return encode_image(levels.narrowed(pixels, picture.key, self._id.path, self.count), "png"), ".png"
 
 

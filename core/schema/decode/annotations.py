@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -49,13 +49,10 @@ class Step:
         return self._stored(part).astype(np.float64)
 
     def _stored(self, part: Part | None) -> Array:
-        feature, spec = self.feature(part), self.spec
+        feature = self.feature(part)
         numbers = feature.numbers
-        if feature.blobs:
-            if part is not None and is_tensor(feature.blobs[0]):
-                spec = replace(spec, storage=Storage.TENSOR, wrapping=Wrapping.NONE)
-            if spec.storage in _BINARY:
-                numbers = np.concatenate([each.real.ravel() for each in values_of(feature, spec)])
+        if feature.blobs and (form := binary_form(feature, self.spec, part is not None)):
+            numbers = np.concatenate([each.real.ravel() for each in values_of(feature, form)])
         if self.shares == 1:
             return numbers
         if len(numbers) % self.shares:
@@ -89,6 +86,13 @@ class Step:
         ids = np.flatnonzero(values)
         rows = (self.origin(row, len(values)) for row in ids.tolist())
         return [label._replace(origin=row) for label, row in zip(self.labels(len(ids), ids), rows, strict=True)]
+
+
+def binary_form(feature: Feature, spec: FeatureSpec, is_part: bool) -> FeatureSpec | None:
+    """How the feature's byte strings hold numbers, if they do."""
+    if is_part and feature.blobs and is_tensor(feature.blobs[0]):
+        return replace(spec, storage=Storage.TENSOR, wrapping=Wrapping.NONE)
+    return spec if feature.blobs and spec.storage in _BINARY else None
 
 
 def steps_of(example: Example, spec: FeatureSpec, frames: int = 0) -> list[Step]:
@@ -157,9 +161,14 @@ def _table(step: Step, parts: Sequence[Part]) -> tuple[Array, tuple[str, ...]]:
     return values.reshape(len(columns), -1).T if spec.planar else values.reshape(-1, len(columns)), columns
 
 
+def box_table(step: Step) -> tuple[Array, tuple[str, ...]]:
+    """A row for each box, padding included, and the names of its columns."""
+    return _table(step, (Part.YMIN, Part.XMAX, Part.YMAX))
+
+
 def boxes_of(step: Step, size: Size | None) -> list[Box]:
     spec = step.spec
-    table, columns = _table(step, (Part.YMIN, Part.XMAX, Part.YMAX))
+    table, columns = box_table(step)
     if not len(table):
         return []
     with np.errstate(invalid="ignore"):
@@ -179,22 +188,31 @@ def boxes_of(step: Step, size: Size | None) -> list[Box]:
     return [box for box, pads in zip(boxes, padding, strict=True) if not pads]
 
 
-def poses_of(step: Step, size: Size | None) -> list[Pose]:
-    spec = step.spec
+def joint_table(step: Step, unflagged: Callable[[Array, Array], Array]) -> Array:
+    """The x, y and flag of every joint. `unflagged` makes flags from x and y where none are stored."""
     table, columns = _table(step, (Part.Y,))
     x, y = table[:, columns.index("x")], table[:, columns.index("y")]
     flags = table[:, 2] if "visible" in columns else step.numbers(Part.VISIBILITY)
     if len(flags) not in (0, len(x)):
         raise MediaError(f"there are {len(x)} joints and {len(flags)} visibility values")
     if not len(x):
-        return []
-    rows = np.stack([x, y, flags if len(flags) else np.full(len(x), 2 if spec.flags is Flags.COCO else 1)], axis=1)
-    if not len(flags):
-        rows[~(np.isfinite(x) & np.isfinite(y)) | ((x == y) & ((x == 0) | (x == -1))), 2] = 0
+        return np.empty((0, 3))
+    rows = np.stack([x, y, flags if len(flags) else unflagged(x, y)], axis=1)
     for more in (step.numbers(Part.FACE), step.numbers(Part.TOES)):
         if len(more) % 3:
             raise MediaError(f"{len(more)} values are not an x, a y and a flag for each further point")
         rows = np.concatenate([rows, more.reshape(3, -1).T])
+    return rows
+
+
+def poses_of(step: Step, size: Size | None) -> list[Pose]:
+    def unflagged(x: Array, y: Array) -> Array:
+        parked = ~(np.isfinite(x) & np.isfinite(y)) | ((x == y) & ((x == 0) | (x == -1)))
+        return np.where(parked, 0, 2 if spec.flags is Flags.COCO else 1)
+
+    spec = step.spec
+    if not len(rows := joint_table(step, unflagged)):
+        return []
     scale, skeleton = _scale(spec, size), _skeleton(step, len(rows))
     people = rows.reshape(-1, len(skeleton.joints), 3)
     wrong = [False] * len(people)

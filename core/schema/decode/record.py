@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -36,13 +37,18 @@ def to_sample(example: Example, specs: Sequence[FeatureSpec], size: Size | None 
     return sample
 
 
-def _with(sample: Sample, example: Example, spec: FeatureSpec) -> Sample:
-    def steps() -> list[Step]:
-        return steps_of(example, spec, sum(each.key == spec.image for each in sample.images) if spec.per_frame else 0)
+def steps_in(sample: Sample, example: Example, spec: FeatureSpec) -> list[Step]:
+    """`sample` has the record's pictures."""
+    return steps_of(example, spec, sum(each.key == spec.image for each in sample.images) if spec.per_frame else 0)
 
-    size = next(
-        ((each.width, each.height) for each in sample.images if spec.image in ("", each.key)), sample.stated_size
-    )
+
+def size_for(sample: Sample, spec: FeatureSpec) -> Size | None:
+    """Of the picture that the spec belongs to."""
+    return next(((p.width, p.height) for p in sample.images if spec.image in ("", p.key)), sample.stated_size)
+
+
+def _with(sample: Sample, example: Example, spec: FeatureSpec) -> Sample:
+    steps, size = partial(steps_in, sample, example, spec), size_for(sample, spec)
     match spec.role:
         case Role.IMAGE:
             return replace(sample, images=(*sample.images, *pictures_of(example, spec, size if spec.image else None)))

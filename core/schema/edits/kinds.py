@@ -57,8 +57,10 @@ class ObjectLists:
     """These have a row for each object."""
     counts: tuple[str, ...] = ()
     """These say how many objects there are."""
-    padded: bool = False
-    """The lists have one length in every record, and must keep it."""
+    padding: Mapping[str, float] | None = None
+    """Where the lists must keep one length in every record, what each is filled up with."""
+    ragged: tuple[str, ...] = ()
+    """These are named as the objects' lists are, but have no rows that could be told."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,7 @@ class RenameClass:
     old: str
     new: str
     numbers: Mapping[str, int | None] = field(default_factory=dict)
-    """As in SetClass."""
+    """As in SetClass, but None also where the class keeps its number."""
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,8 @@ WIDTH = _set("width w cols col columns ncols xsize nx")
 CHANNELS = _set("channels channel depth c ch chans nchannels bands nbands d")
 FRAMES = _set("frames nframes length len")
 SHAPE = _set("shape dims dim dimensions size sizes resolution")
+OF_OBJECTS = LABEL | BOXES | _set("object objects difficult truncated area areas")
+OF_PICTURE = SHAPE | _set("center centre scale factors crop cam camera intrinsics mean std")
 
 
 @lru_cache(maxsize=16384)

@@ -1,0 +1,1 @@
+"""Making rules, and saving a copy with edits made."""

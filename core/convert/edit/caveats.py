@@ -1,0 +1,104 @@
+"""What depends on an edit and cannot follow it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ...media.masks import IGNORED
+from ...records.dataset import Dataset
+from ...records.example import Example
+from ...schema.conventions.detection import KEYPOINT_COUNT
+from ...schema.decode.record import to_sample
+from ...schema.edits import kinds
+from ...schema.edits.classes import classed, is_painted
+from ...schema.edits.editor import Change
+from ...schema.edits.meanings import schema_after
+from ...schema.guess import names
+from ...schema.schema import Schema
+from ...schema.spec import Role
+from .maker import examples_of
+
+_BODY_MODEL = frozenset(("pose", "poses", "smpl", "theta", "thetas", "rotmat", "rotmats"))
+_FROM_JOINTS = frozenset(("heatmap", "heatmaps", "paf", "pafs"))
+_SHOWN = 4
+
+
+def caveats_of(dataset: Dataset, schema: Schema, changes: Sequence[Change]) -> list[str]:
+    """`dataset` and `schema` are as stored."""
+    examples, found, seen = examples_of(dataset), list[str](), set[object]()
+    for change in changes:
+        edit = change.edit
+        alike = type(edit) if isinstance(edit, kinds.PoseEdit | kinds.MoveBox) else repr(edit)
+        if (alike, getattr(edit, "keep_fit", None)) not in seen:
+            seen.add((alike, getattr(edit, "keep_fit", None)))
+            found += _of(edit, schema, examples, change.records is None)
+        schema = schema_after(schema, edit, change.records is None)
+    if schema.lost_keys and (dataset.root / "features.json").is_file():
+        found.append("features.json names the old features, so the copy has none. manifest.json says what they mean.")
+    return [each for each in dict.fromkeys(found) if each]
+
+
+def _stays(keys: Iterable[str], why: str) -> str:
+    listed = [repr(each) for each in sorted(set(keys))]
+    text = ", ".join(listed[:_SHOWN]) + (f" and {len(listed) - _SHOWN} more" if listed[_SHOWN:] else "")
+    return (
+        f"{text} cannot follow {why}, and {'stay as they are' if listed[1:] else 'stays as it is'}." if listed else ""
+    )
+
+
+def _of(edit: kinds.Edit, schema: Schema, examples: Sequence[Example], everywhere: bool) -> Iterator[str]:
+    placed = {key for each in schema.specs if each.role not in (Role.VALUE, Role.ARRAY) for key in each.all_keys}
+    free = [key for key in schema.kinds if key not in placed]
+    drawn = [key for key in schema.kinds if names.says(key, _FROM_JOINTS)]
+    match edit:
+        case kinds.SwapSides() | kinds.ReorderJoints():
+            model = [key for key in free if names.says(key, _BODY_MODEL) and _longest(examples, key) > 9]
+            # A suggested fix mends 2D joints that were wrong, and so agrees with the body model again.
+            if not (isinstance(edit, kinds.ReorderJoints) and edit.keep_fit):
+                yield _stays(model, "exchanged joints (a body model's pose, such as SMPL's, is made of rotations)")
+            yield _stays({*drawn, *_per_joint(schema, examples, free)} - {*model}, "exchanged joints")
+        case kinds.MoveJoint() | kinds.ExchangeAxes():
+            yield _stays([*drawn, *(s.key for s in schema.specs if s.role is Role.JOINTS_3D)], "a joint that is moved")
+        case kinds.MoveBox():
+            masks = [each.key for each in schema.specs if each.instances]
+            yield _stays([*masks, *(key for key in free if names.says(key, ("area", "areas")))], "a box that is moved")
+        case kinds.DeleteObject():
+            yield _stays([*edit.lists.ragged, *(s.key for s in schema.specs if is_painted(s))], "a deleted object")
+        case kinds.DropClass():
+            yield _stays((key for each in edit.lists.values() for key in each.ragged), "a deleted object")
+            for key in (key for key, spec in classed(schema.specs).items() if key in edit.lists and is_painted(spec)):
+                yield f"In {key!r}, the pixels of {edit.name!r} become {IGNORED}, which trainers pass over."
+        case kinds.RenameClass():
+            yield from _of_renaming(edit, schema, free, everywhere)
+        case kinds.DropFeature():
+            needing = [s.key for s in schema.specs if s.key != edit.key and edit.key in (*s.parts.values(), s.image)]
+            if needing:
+                yield f"{edit.key!r} is needed to read {needing[0]!r} in full."
+
+
+def _of_renaming(edit: kinds.RenameClass, schema: Schema, free: Sequence[str], everywhere: bool) -> Iterator[str]:
+    for key, spec in classed(schema.specs).items():
+        if (number := edit.numbers.get(key)) is None:
+            continue
+        if not everywhere:
+            yield f"Other records keep the class {edit.old!r}, so {edit.new!r} has a number of its own, {number}."
+        if is_painted(spec):
+            yield f"Masks under {key!r} that hold {edit.old!r} are written again, as PNGs without a palette."
+    if any(number is not None for number in edit.numbers.values()):
+        yield _stays((key for key in free if names.says(key, ("synset", "mid"))), "a merged class")
+
+
+def _longest(examples: Sequence[Example], key: str) -> int:
+    steps = (step for each in examples for step in each.steps(key))
+    return max((len(step.numbers) or sum(map(len, step.blobs)) // 8 for step in steps), default=0)
+
+
+def _per_joint(schema: Schema, examples: Sequence[Example], keys: Sequence[str]) -> list[str]:
+    """Those with a value for each joint, such as a confidence."""
+    joints = [sum(len(p.points) for p in to_sample(each, schema.specs, (1, 1)).poses) for each in examples[:16]]
+    told = [(each, count) for each, count in zip(examples, joints, strict=False) if count > 3]
+    return [
+        key
+        for key in keys
+        if told and key != KEYPOINT_COUNT and all(sum(map(len, each.steps(key))) == count for each, count in told)
+    ]

@@ -1,0 +1,123 @@
+"""Moving a box, and taking objects out of every list."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ...errors import MediaError
+from ...sample import Array, Box, Origin, Pose
+from ..decode.annotations import Step, box_table, boxes_of, poses_of
+from ..decode.pictures import Size
+from ..spec import FeatureSpec, Part, Role, Units
+from .draft import Cells, Draft
+from .kinds import DeleteObject, MoveBox, ObjectLists
+
+_IN_ROWS = (Part.YMIN, Part.XMAX, Part.YMAX, Part.Y, Part.VISIBILITY, Part.CLASS_ID, Part.CLASS_NAME, Part.CROWD)
+
+
+class Rows(NamedTuple):
+    """The boxes or the people of one step."""
+
+    step: Step
+    size: Size
+    total: int
+    """Padding included."""
+    shown: dict[int, Box | Pose]
+    """By row."""
+
+
+def rows_of(draft: Draft, spec: FeatureSpec) -> Iterator[Rows]:
+    steps, size = draft.steps(spec)
+    for step in steps:
+        things = boxes_of(step, size) if spec.role is Role.BOXES else poses_of(step, size)
+        total = len(box_table(step)[0] if spec.role is Role.BOXES else things)
+        yield Rows(step, size, total, {each.origin.row - step.origin(0, total).row: each for each in things})
+
+
+def _find(draft: Draft, origin: Origin, *roles: Role) -> tuple[Rows, int]:
+    for rows in rows_of(draft, draft.spec_of(origin, *roles)):
+        for row in (row for row, each in rows.shown.items() if each.origin == origin):
+            return rows, row
+    raise MediaError(f"{origin.key!r} has no object {origin.row}")
+
+
+def move_box(draft: Draft, edit: MoveBox) -> None:
+    """A number that has not changed is not written, as a round trip through pixels could alter its last digit."""
+    rows, row = _find(draft, edit.box, Role.BOXES)
+    box, (table, columns) = rows.shown[row], box_table(Cells.of(rows.step))
+    if not isinstance(box, Box) or len(edit.xyxy) != len(box.xyxy):
+        raise MediaError("a box needs its left, top, right and bottom")
+    width, height = (1, 1) if rows.step.spec.units is Units.PIXELS or box.wrong_units else rows.size
+    old, new = (_as_columns(*(np.array(each) / (width, height, width, height))) for each in (box.xyxy, edit.xyxy))
+    changed = [place for place, name in enumerate(columns) if old.get(name) != new.get(name)]
+    draft.write(rows.step, table[row, changed], np.array([new[columns[place]] for place in changed]))
+
+
+def _as_columns(x0: float, y0: float, x1: float, y1: float) -> dict[str, float]:
+    corners = {"xmin": x0, "ymin": y0, "xmax": x1, "ymax": y1}
+    return corners | {"width": x1 - x0, "height": y1 - y0, "cx": (x0 + x1) / 2, "cy": (y0 + y1) / 2}
+
+
+def delete_object(draft: Draft, edit: DeleteObject) -> None:
+    rows, row = _find(draft, edit.target, Role.BOXES, Role.JOINTS)
+    if rows.step.spec.role is Role.JOINTS and rows.total == 1:
+        raise MediaError("this is the record's only person, so drop the record instead")
+    delete_rows(draft, rows.step, rows.total, [row], edit.lists, len(rows.shown))
+
+
+def own_lists(spec: FeatureSpec) -> list[str]:
+    return [spec.key, *(spec.parts[part] for part in _IN_ROWS if part in spec.parts)]
+
+
+def length_of(draft: Draft, key: str, step: int, rows: int) -> int:
+    """The feature's byte strings, or its numbers where those are what the rows are made of."""
+    return len(draft.get(key, step)) if _by_strings(draft, key, step, rows) else len(draft.flat(key, step))
+
+
+def _by_strings(draft: Draft, key: str, step: int, rows: int) -> bool:
+    blobs, form = draft.get(key, step).blobs, draft.form_of(key, step)
+    return bool(blobs) and (form is None or len(blobs) > 1 or (form.role is Role.MASK and rows == 1))
+
+
+def delete_rows(draft: Draft, step: Step, total: int, rows: Collection[int], lists: ObjectLists, shown: int) -> None:
+    """Of `total` rows, of which `shown` are no padding."""
+    if step.shares > 1:
+        raise MediaError(f"every frame has the same share of {step.spec.key!r}, so none can lose an object")
+    kept, is_list = [row for row in range(total) if row not in rows], step.spec.key in draft.lists
+    for key in dict.fromkeys([*own_lists(step.spec), *lists.keys]):
+        if (key in draft.lists) == is_list and (length := length_of(draft, key, step.step, total)):
+            if length % total:
+                raise MediaError(f"there are {total} objects, and the {length} values of {key!r} do not go by them")
+            _keep(draft, key, step.step, total, kept, None if lists.padding is None else lists.padding.get(key, 0))
+    for key in lists.counts:
+        if len(counts := draft.flat(key, step.step)) and counts[0] == shown:
+            counts[0] -= len(rows)
+            draft.put_flat(key, step.step, counts)
+
+
+def _keep(draft: Draft, key: str, step: int, total: int, kept: list[int], padding: float | None) -> None:
+    feature = draft.get(key, step)
+    if _by_strings(draft, key, step, total):
+        each = len(feature) // total
+        blobs = [blob for row in kept for blob in feature.blobs[row * each : (row + 1) * each]]
+        filling = [] if padding is None else [b""] * (len(feature) - len(blobs))
+        draft.put(key, step, replace(feature, blobs=blobs + filling))
+        return
+    old = draft.arrays(key, step)[0]
+    planes = next((len(each.columns) for each in draft.specs if each.key == key and each.planar), 1)
+    new = old.reshape(planes, total, -1)[:, kept]
+    if padding is not None:
+        filler = np.full((planes, total - len(kept), new.shape[2]), b"" if old.dtype == object else padding, old.dtype)
+        new = np.concatenate([new, filler], axis=1)
+    draft.put_arrays(key, step, [new.reshape(_shape_for(old, new, total, planes, key))])
+
+
+def _shape_for(old: Array, new: Array, total: int, planes: int, key: str) -> list[int]:
+    for axis, size in enumerate(old.shape):
+        if size % total == 0 and not (planes > 1 and axis == 0 < old.ndim - 1):
+            return [*old.shape[:axis], size // total * new.shape[1], *old.shape[axis + 1 :]]
+    raise MediaError(f"no axis of {key!r} goes by its {total} objects")
