@@ -14,7 +14,7 @@ from ..media.masks import distinct
 from ..records.record_set import NUMBER, RecordSet
 from ..sample import COLOUR_MODES
 from ..schema.schema import Schema
-from .checks import near_duplicates, odd_poses
+from .checks import bodies, near_duplicates, odd_poses
 from .checks.registry import RECORD_CHECKS
 from .checks.subject import Subject
 from .findings import Finding
@@ -33,6 +33,7 @@ SCHEMA = pa.schema(
         "findings": pa.list_(_FINDING),
         **odd_poses.COLUMNS,
         **near_duplicates.COLUMNS,
+        **bodies.COLUMNS,
     }
 )
 
@@ -49,7 +50,7 @@ def inspect_chunk(chunk: RecordSet, schema: Schema, path: Path, check: Callable[
             check()
             subject = Subject(schema.content(payload))
             row = {"record": number, "payload": crc64(payload), "findings": _findings(subject)}
-            row |= odd_poses.columns_of(subject) | near_duplicates.columns_of(subject)
+            row |= odd_poses.columns_of(subject) | near_duplicates.columns_of(subject) | bodies.columns_of(subject)
             rows.append({**row, "mask_ids": _mask_ids(subject), **_pictures(subject)})
     return write_part(path, pa.Table.from_pylist(rows, SCHEMA), {"seal": seal, "damaged": damaged})
 

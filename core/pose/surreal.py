@@ -12,6 +12,7 @@ import numpy as np
 
 from ..errors import StudioError, naming
 from ..sample import Array
+from . import projection
 from .kinematics import OTHER_SIDE, to_axis_angles, to_matrices
 from .smpl import BETAS, FaceModel
 
@@ -146,8 +147,7 @@ def to_camera(points: Array, camera_place: Array) -> Array:
 
 def project(points: Array, camera: Camera) -> Array:
     """A point behind the camera gets (-1, -1), which lies outside every picture."""
-    depth = points[..., 2:]
-    return np.where(depth > 1e-6, camera[0] * points[..., :2] / np.maximum(depth, 1e-6) + camera[1:], -1.0)
+    return np.where(points[..., 2:] > 1e-6, projection.project(points, camera), -1.0)
 
 
 def fits_size(info: ClipInfo, size: tuple[int, int]) -> bool:

@@ -1,13 +1,192 @@
-"""Pictures that are the same but for their size or their compression."""
+"""Pictures that are the same but for their size or their compression.
+
+The records are sorted by each key of their fingerprints, and each is compared with a few neighbours in those orders.
+"""
 
 from __future__ import annotations
 
-import pyarrow as pa
+import re
+from collections.abc import Iterator
+from functools import lru_cache
 
+import numpy as np
+import pyarrow as pa
+from fastcrc.crc64 import xz as crc64
+
+from ...catalog.catalog import Catalog
+from ...catalog.sql import Connection, each_row, one_row
+from ...media.fingerprint import KEYS, are_copies, fingerprint_of
+from ...sample import Array, Picture
+from ...schema.guess import names
+from ..findings import Code, Finding, name_in_file
+from .pictures import image_key, is_one_person_a_record, leaks_between
 from .subject import Subject
 
-COLUMNS: dict[str, pa.DataType] = {}
+_KEYS = [f"key_{number}" for number in range(KEYS)]
+COLUMNS: dict[str, pa.DataType] = {
+    "cells": pa.binary(),
+    **dict.fromkeys(_KEYS, pa.uint64()),
+    "picture_width": pa.int32(),
+    "picture_height": pa.int32(),
+    "storage": pa.uint64(),
+    "clip": pa.uint64(),
+    "series": pa.uint64(),
+    "in_series": pa.int64(),
+    "person_x": pa.float32(),
+    "person_y": pa.float32(),
+}
+_NEIGHBOURS = 3
+_MOST_DIFFERING_BITS = 24
+_NUMBERED = re.compile(r"(.*?)(\d{1,15})(\.[A-Za-z][A-Za-z0-9]{1,3})?", re.DOTALL)
+_NEAR_IN_SERIES = 30
+_CLIP_WORDS = {"video", "clip", "sequence", "seq", "episode"}
+_NAMING_WORDS = {"id", "name", "path", "file", "filename", "image", "meta"}
+_COUNTING_WORDS = {"id", "idx", "index", "number", "num", "no", "image", "meta"} | _CLIP_WORDS
+# Crops that follow something through a clip differ a little in size.
+_LIKE_SIZE = 0.05
+_BATCH = 4096
 
 
 def columns_of(subject: Subject) -> dict[str, object]:
-    return {}
+    if len(subject.sample.images) != 1:
+        return {}
+    (picture,) = subject.sample.images
+    pixels = subject.pixels[picture]
+    if not isinstance(pixels, np.ndarray) or (fingerprint := fingerprint_of(pixels)) is None:
+        return {}
+    row: dict[str, object] = {"cells": fingerprint.cells, **dict(zip(_KEYS, fingerprint.keys, strict=True))}
+    row |= {"picture_width": picture.width, "picture_height": picture.height, "storage": _storage(picture)}
+    for pose in subject.sample.poses[:1]:
+        if len(points := pose.points[pose.visibility > 0]):
+            x, y = points.sum(axis=0).tolist()
+            row |= {"person_x": x / len(points) / picture.width, "person_y": y / len(points) / picture.height}
+    return row | _place_in_clip(subject)
+
+
+def _storage(picture: Picture) -> int:
+    """Stands for the format and a JPEG's quality, which all the frames of a clip share."""
+    data = picture.encoded or b""
+    start = bytes(data[:4096]).find(b"\xff\xdb") if picture.format == "jpeg" else -1
+    table = bytes(data[start : start + 69]) if start >= 0 else b""
+    return crc64(picture.format.encode() + table)
+
+
+@lru_cache(64)
+def _clip_keys(keys: tuple[str, ...]) -> tuple[list[str], list[str]]:
+    """Those that name a clip, and those that number a frame."""
+    words = {key: set(names.words(key)) for key in keys}
+    clips = [key for key, own in words.items() if own & _CLIP_WORDS and own <= _CLIP_WORDS | _NAMING_WORDS]
+    return clips, [key for key, own in words.items() if own - _COUNTING_WORDS == {"frame"}]
+
+
+def _place_in_clip(subject: Subject) -> dict[str, object]:
+    """`clip` is what the record states. A `series` of numbered names may be a clip, or a camera's photos."""
+    features, sample = subject.example.features, subject.sample
+    clips, frames = _clip_keys(tuple(features))
+    row: dict[str, object] = {}
+    stem = b""
+    if numbered := _NUMBERED.fullmatch(sample.name[-300:]):
+        stem = numbered[1].encode(errors="replace")
+        row = {"series": crc64(stem), "in_series": int(numbered[2])}
+    # A picture, or a long list, is what a record holds and not what it belongs to.
+    stated = [(*map(bytes, each.blobs), *each.numbers.tolist()) for key in clips if len(each := features[key]) == 1]
+    if stated := [each for each in stated if len(repr(each)) < 1000]:
+        row["clip"] = crc64(repr(stated).encode())
+    # The crops round a person in a clip differ in size, and are named after the clip and not after a file.
+    elif any(len(features[key].numbers) == 1 for key in frames) or (numbered and sample.poses and not numbered[3]):
+        row["clip"] = crc64(stem)
+    return row
+
+
+def copies(catalog: Catalog, database: Connection) -> Iterator[Finding]:
+    """It runs after `pictures.repeats`, whose tables say which records are told of already."""
+    if not _find_candidates(catalog, database):
+        return
+    _confirm(catalog, database)
+    key, dataset = image_key(catalog), catalog.dataset
+    query = """
+        SELECT record, min(other), arg_min(other_split, other) FROM confirmed
+        WHERE is_leak AND record NOT IN (SELECT record FROM leaked) GROUP BY record"""
+    for number, original, other in each_row(database, query):
+        message = f"nearly the same image is in {other}, as {name_in_file(dataset, original)}"
+        yield Finding(Code.SPLIT_LEAK, message, number, key, twin=original)
+    # A camera that stands still gives many pictures that are stored alike, or gives them one after another.
+    database.execute("""
+        CREATE TEMP TABLE stills AS SELECT record FROM (
+            SELECT unnest([record, other]) AS record, in_a_row FROM confirmed WHERE stored_alike AND NOT is_leak
+        ) GROUP BY record HAVING count(*) > 1 OR bool_or(in_a_row)""")
+    query = """
+        SELECT record, min(other), arg_min(sizes, other) FROM confirmed
+        WHERE NOT is_leak AND NOT (stored_alike AND (record IN (FROM stills) OR other IN (FROM stills)))
+        GROUP BY record"""
+    for number, original, sizes in each_row(database, query):
+        how = "compressed differently" if sizes[:2] == sizes[2:] else "{} × {} and not {} × {}".format(*sizes)
+        message = f"the image is {how}, but otherwise that of {name_in_file(dataset, original)}"
+        yield Finding(Code.NEAR_DUPLICATE, message, number, key, twin=original)
+
+
+def _find_candidates(catalog: Catalog, database: Connection) -> bool:
+    """Fills `candidates` with the pairs whose keys are nearly the same, the later record first."""
+    if one_row(database, "SELECT count(key_0) FROM pictures")[0] < 2:
+        return False
+    split = catalog.columns["#split"]
+    # One of each set of identical pictures is enough, and more would crowd out their neighbours.
+    database.execute(f"""
+        CREATE TEMP TABLE keyed AS
+        SELECT record, {", ".join(_KEYS)}, pixels, if(clip NOTNULL, hash(clip, {split}), hash(record)) AS clip
+        FROM pictures JOIN rows USING (record) WHERE key_0 NOTNULL AND record NOT IN (
+            SELECT record FROM repeated EXCEPT SELECT min(record) FROM repeated GROUP BY pixels, split)""")
+    database.execute("CREATE TEMP TABLE candidates (record BIGINT, other BIGINT)")
+    others = ", ".join(map(_neighbour, range(1, _NEIGHBOURS + 1)))
+    for key in _KEYS:
+        # A window with an order of its own would hold all the rows in memory.
+        database.execute(f"""
+            INSERT INTO candidates SELECT greatest(record, other), least(record, other) FROM (
+                SELECT record, unnest([{others}]) AS other FROM (FROM keyed ORDER BY {key}, hash(record))
+            ) WHERE other NOTNULL""")
+    return bool(one_row(database, "SELECT count(*) FROM candidates")[0])
+
+
+def _neighbour(step: int) -> str:
+    """The record that many rows before, if it is a candidate."""
+
+    def before(column: str) -> str:
+        return f"lag({column}, {step}) OVER ()"
+
+    bits = " + ".join(f"bit_count(xor({each}, {before(each)}))::INT" for each in _KEYS)
+    apart = f"clip != {before('clip')} AND pixels != {before('pixels')}"
+    return f"CASE WHEN {bits} <= {_MOST_DIFFERING_BITS} AND {apart} THEN {before('record')} END"
+
+
+def _confirm(catalog: Catalog, database: Connection) -> None:
+    """Fills `confirmed` with the candidates whose cells agree, and that would be a finding."""
+    own = ", ".join(name for name in COLUMNS if name not in (*_KEYS, "clip"))
+    database.execute(f"""
+        CREATE TEMP TABLE involved AS SELECT record, {catalog.columns["#split"]} AS split, {own}
+        FROM pictures JOIN rows USING (record) WHERE record IN (SELECT unnest([record, other]) FROM candidates)""")
+    # With one person a record, a picture of two people is rightly there twice.
+    same_person = "coalesce(abs(a.person_x - b.person_x) + abs(a.person_y - b.person_y) < 0.02, true)"
+    sides = (f"abs(a.{each} - b.{each}) <= {_LIKE_SIZE} * b.{each}" for each in ("picture_width", "picture_height"))
+    query = f"""
+        SELECT a.record, b.record AS other, b.split AS other_split, {leaks_between(catalog)} AS is_leak,
+            a.storage = b.storage AND {" AND ".join(sides)} AS stored_alike,
+            coalesce(a.series = b.series AND abs(a.in_series - b.in_series) <= {_NEAR_IN_SERIES},
+                a.record - b.record <= {_NEIGHBOURS}) AS in_a_row,
+            [a.picture_width, a.picture_height, b.picture_width, b.picture_height] AS sizes,
+            a.cells, b.cells AS other_cells
+        FROM (SELECT DISTINCT * FROM candidates) AS pair
+        JOIN involved AS a ON a.record = pair.record JOIN involved AS b ON b.record = pair.other
+        WHERE is_leak OR (a.split = b.split AND {same_person if is_one_person_a_record(catalog) else "true"})"""
+    pairs = database.sql(query).to_arrow_reader(_BATCH)
+    schema = pa.schema(list(pairs.schema)[:-2])
+    kept = [batch.select(schema.names).filter(_agree(batch)) for batch in pairs if len(batch)]
+    database.register("confirmed", pa.Table.from_batches(kept, schema))
+
+
+def _agree(pairs: pa.RecordBatch) -> Array:
+    first, second = (
+        np.frombuffer(b"".join(pairs[name].to_pylist()), np.uint8).reshape(len(pairs), -1)
+        for name in ("cells", "other_cells")
+    )
+    pixels = pairs["sizes"].flatten().to_numpy().reshape(-1, 2, 2).prod(axis=2).min(axis=1)
+    return are_copies(first, second, pixels, pairs["stored_alike"].to_numpy(zero_copy_only=False))

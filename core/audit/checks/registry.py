@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from . import bodies, geometry, images, labels, lists, near_duplicates, numbers, pictures, sides
 from . import features as schema
-from . import geometry, images, labels, lists, numbers, pictures
 
 # These look at one decoded record.
 RECORD_CHECKS = (
@@ -14,6 +14,7 @@ RECORD_CHECKS = (
     geometry.joints,
     geometry.lengths,
     geometry.masks,
+    sides.by_face,
     numbers.in_arrays,
 )
 # These query the view `rows`, and may give notes among their findings.
@@ -34,6 +35,8 @@ TABLE_CHECKS = (
 # These also have `inspected`, and `pictures` with the digests of each record's pixels and payload.
 PICTURE_CHECKS = (
     pictures.repeats,
+    near_duplicates.copies,
     pictures.rare_colour_modes,
     pictures.sparse_ids,
+    bodies.misfits,
 )
