@@ -9,6 +9,8 @@ from PySide6.QtCore import QObject, Signal
 
 from .session import Session
 
+_MOST_STEPS = 1000
+
 
 class Step(NamedTuple):
     undo: Callable[[], object]
@@ -32,6 +34,7 @@ class History(QObject):
     def note(self, step: Step) -> None:
         """One that has been done already."""
         self.done.append(step)
+        del self.done[:-_MOST_STEPS]
         self.undone = []
         self.changed.emit()
 

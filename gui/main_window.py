@@ -108,8 +108,8 @@ class MainWindow(QMainWindow):
     def show_failure(self, failure: Failure) -> None:
         self.banner.show_failure(failure)
 
-    def _open_path(self, path: Path) -> None:
-        self.open_paths([path])
+    def _open_path(self, path: Path | Sequence[str]) -> None:
+        self.open_paths([path] if isinstance(path, Path) else path)
 
     def _say_opening(self) -> None:
         if self._opening.running:

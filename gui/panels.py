@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import importlib
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QShowEvent
@@ -31,10 +33,16 @@ class LazyPanel(QWidget):
         self.title = QCoreApplication.translate("Panel", str(panel.title))
         self.widget: QWidget | None = None
         self._panel, self._session = panel, session
+        self._waiting: Callable[[Any], object] | None = None
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._libraries = Libraries(self)
         self._libraries.succeeded.connect(self._build)
         self._libraries.failed.connect(session.failed)
+
+    def when_built(self, act: Callable[[Any], object]) -> None:
+        """With its widget."""
+        self._waiting = act
+        self._build()
 
     def showEvent(self, event: QShowEvent) -> None:
         with going_first():
@@ -46,3 +54,6 @@ class LazyPanel(QWidget):
             self.widget = widget = getattr(module, self._panel.widget)(self._session)
             column(self, widget)
             widget.show()
+        if self.widget is not None and self._waiting is not None:
+            act, self._waiting = self._waiting, None
+            act(self.widget)

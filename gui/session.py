@@ -14,8 +14,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from ..core.errors import FileChangedError, StudioError
 from ..core.records.dataset import Dataset
 from ..core.records.index import Fault
+from ..core.review.tags import NO_RECORDS, revised
 from ..core.run.jobs import Job, Progress, Update
 from ..core.sample import Array
+from ..core.schema.edits.editor import Change, Editor
 from ..core.schema.schema import Content, Schema
 from .contents import Contents
 from .runtime.task import Failure, Task
@@ -82,6 +84,9 @@ class Session(QObject):
         """As the files are."""
         self.dataset, self.schema = dataset, schema
         """With the pending edits. The dataset then has a `patch`."""
+        self.changes: Sequence[Change] = ()
+        self.dropped = NO_RECORDS
+        """By the changes. They have no tile."""
         self.contents = Contents(dataset, schema)
         self.rows: range | Array = range(0)
         """The records that the filter and the split leave, in the order in which they are shown."""
@@ -123,6 +128,11 @@ class Session(QObject):
         self._indexing.start(partial(_index, self.dataset))
         self._watch.start(_WATCH_INTERVAL_MS)
 
+    @property
+    def is_loading(self) -> bool:
+        """`shown` is about to be replaced."""
+        return self._loading.running
+
     def shared(self, kind: Callable[[Session], T]) -> T:
         if kind not in self._shared:
             self._shared[kind] = kind(self)
@@ -136,10 +146,13 @@ class Session(QObject):
     def drop(self, numbers: Array) -> None:
         """Take these records out of the filter, and their tiles away, without waiting for a query."""
         if self.filter is not None and (gone := np.isin(self.filter, numbers, kind="table")).any():
-            if self.places is not None:
-                kept = ~np.isin(self.items, numbers, kind="table")
-                self._change_items(as_array(self.items)[kept], self.places[kept])
+            self._take_tiles_of(numbers)
             self.set_filter(self.filter[~gone], Move.NOWHERE)
+
+    def _take_tiles_of(self, numbers: Array) -> None:
+        if self.places is not None:
+            kept = ~np.isin(self.items, numbers, kind="table")
+            self._change_items(as_array(self.items)[kept], self.places[kept])
 
     def set_split(self, split: str | None, move: Move = Move.ALONG) -> None:
         self.split = split
@@ -161,8 +174,39 @@ class Session(QObject):
         self._go_to_awaited()
 
     def set_schema(self, schema: Schema) -> None:
+        """Of the records as they are stored."""
+        self.stored_schema = schema
+        self._edit(self.changes)
+        self.schema_changed.emit()
+
+    def settle(self, schema: Schema) -> None:
+        """The scan has settled keys that the first records lack."""
+        self.stored_schema = self.stored_schema if self.changes else schema
         self.schema, self.contents = schema, Contents(self.dataset, schema)
         self.schema_changed.emit()
+        self._load()
+
+    def set_changes(self, changes: Sequence[Change]) -> None:
+        # What a rule drops is known from the scan, and holds while no edit is taken back.
+        before, only_more = self.schema, list(changes[: len(self.changes)]) == list(self.changes)
+        self._edit(changes)
+        dropped = self.dataset.patch.dropped if self.dataset.patch else NO_RECORDS
+        self.edited.emit()
+        if self.schema.fingerprint != before.fingerprint:
+            self.schema_changed.emit()
+        self.note_dropped(revised(dropped, self.dropped) if only_more else dropped)
+
+    def note_dropped(self, numbers: Array) -> None:
+        if not np.array_equal(numbers, self.dropped):
+            self.dropped = numbers
+            self._take_tiles_of(numbers)
+            self._change_rows(Move.NOWHERE)
+
+    def _edit(self, changes: Sequence[Change]) -> None:
+        editor = Editor(self.stored_dataset, self.stored_schema, changes) if changes else None
+        self.changes, self.dataset = changes, self.stored_dataset.with_patch(editor)
+        self.schema = editor.schema if editor else self.stored_schema
+        self.contents = Contents(self.dataset, self.schema)
         self._load()
 
     def item(self, position: int) -> tuple[int, int | None]:
@@ -180,6 +224,15 @@ class Session(QObject):
         self.stop_waiting()
         self._set_current(int(number), self._position_of(int(number)), key)
         self.moved.emit()
+
+    def go_among(self, numbers: Array, direction: int) -> bool:
+        """To the nearest tile of one of these records, round the end if need be. Whether there is any."""
+        positions = np.flatnonzero(np.isin(as_array(self.items), numbers, kind="table"))
+        if len(positions):
+            here = -1 if self.position is None else self.position
+            place = positions.searchsorted(here, "right") if direction > 0 else positions.searchsorted(here) - 1
+            self.go_to_row(int(positions[place % len(positions)]))
+        return len(positions) > 0
 
     def reveal(self, number: int, key: str = "") -> None:
         self.go_to(number, key)
@@ -223,6 +276,10 @@ class Session(QObject):
             self._load()
 
     def _rows(self) -> range | Array:
+        rows = self._filtered()
+        return as_array(rows)[~np.isin(as_array(rows), self.dropped, kind="table")] if len(self.dropped) else rows
+
+    def _filtered(self) -> range | Array:
         if self.split is None:
             return range(len(self.dataset)) if self.filter is None else self.filter
         spans = [span for shard, span in self.dataset.spans() if shard.file.split == self.split]

@@ -6,22 +6,19 @@ import os
 import tempfile
 from pathlib import Path
 
-import numpy as np
 from PIL import Image
-from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
 from tfrecord_studio.core.cli.commands import run
 from tfrecord_studio.core.convert.sample_clips import make_sample
-from tfrecord_studio.core.review.tags import Tags
 from tfrecord_studio.core.run.jobs import Job
+from tfrecord_studio.gui.editing.review import Review
 from tfrecord_studio.gui.main_window import MainWindow
 from tfrecord_studio.gui.preferences.theme import Theme, choose_theme
 from tfrecord_studio.gui.runtime.lifetime import Collector, dispose
 from tfrecord_studio.gui.runtime.task import is_busy
-from tfrecord_studio.gui.selection import Selection
-from tfrecord_studio.gui.tags.tagging import Tagging
 
 TARGET = Path(__file__).resolve().parents[1] / "docs" / "screenshot.png"
 SIZE = 1280, 760
@@ -48,10 +45,9 @@ def photograph(dataset: Path) -> Image.Image:
     settle(window)
     if window.browser is None:
         raise SystemExit(window.banner.message.text())
-    session = window.browser.session
-    session.shared(Tagging).add(Tags({"checked": np.array([0, 1, 2, 4]), "relabel": np.array([3])}))
-    session.shared(Selection).pick(7)
-    session.shared(Selection).pick(9, Qt.KeyboardModifier.ShiftModifier)
+    window.browser.edit_banner.action_button.click()
+    settle(window)
+    window.browser.session.shared(Review).answer(False)
     settle(window)
     image = window.grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
     dispose(window)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from os import PathLike
 
 import numpy as np
@@ -263,6 +264,9 @@ class Findings:
         self._texts = list(texts)
         self.ranks, self.numbers, self._text_numbers, self._twins = rows[np.lexsort((rows[:, 1], rows[:, 0]))].T.copy()
         """Each one's place in CODES, and its record or else -1."""
+        self._sort_by_record()
+
+    def _sort_by_record(self) -> None:
         self._by_record = np.argsort(self.numbers, kind="stable")
         self._ascending = self.numbers[self._by_record]
 
@@ -281,6 +285,21 @@ class Findings:
         """The gravest first."""
         start, stop = self._ascending.searchsorted((number, number + 1))
         return [self[index] for index in self._by_record[start:stop].tolist()]
+
+    @cached_property
+    def suspicions(self) -> dict[int, Suspicion]:
+        """By position."""
+        places = self.groups().get(Code.ODD_POSE, range(0))
+        found = zip(places, self._text_numbers[places.start : places.stop].tolist(), strict=True)
+        return {place: suspicion for place, text in found if (suspicion := self._texts[text][3])}
+
+    def without(self, positions: Sequence[int] | Array) -> Findings:
+        made = Findings()
+        columns = self.ranks, self.numbers, self._text_numbers, self._twins
+        made.ranks, made.numbers, made._text_numbers, made._twins = (np.delete(each, positions) for each in columns)
+        made._texts = self._texts
+        made._sort_by_record()
+        return made
 
     def repeating(self, number: int) -> Sequence[int]:
         """The positions of the findings that have this record for their twin."""

@@ -15,8 +15,9 @@ from ..review.tag_store import TagStore
 from ..review.tags import Tags
 from ..run.jobs import Job
 from ..sample import Array
-from .findings import CODES, Findings, unknown_code
+from .findings import CODES, Findings, Health, unknown_code
 from .health import check_catalog
+from .right_poses import without_right
 
 _COMPARED_CODE = re.compile(r"""("?#?\bfindings?"?)\s*(?:==?|!=|<>|,)\s*'([^']*)'""", re.IGNORECASE)
 _COMPARED_TAG = re.compile(r"""("?#?\btags"?)\s*,\s*'((?:[^']|'')*)'""", re.IGNORECASE)
@@ -36,11 +37,11 @@ class Matches(NamedTuple):
 def matching_in(catalog: Catalog, condition: str, job: Job) -> Matches:
     """The sound records that match, in ascending order. Runs the health check if the condition needs it."""
     query = Query(tidied(condition))
-    findings = check_catalog(catalog, job).findings if uses(catalog, query, *_COLUMNS) else None
+    health = without_right(check_catalog(catalog, job)) if uses(catalog, query, *_COLUMNS, "unusual") else None
     if not uses(catalog, query, "tags", "marked"):
-        return matching(catalog, query, job, findings)
+        return matching(catalog, query, job, health)
     found = TagStore(catalog.dataset).read()
-    numbers, notes = matching(catalog, query, job, findings, found.tags)
+    numbers, notes = matching(catalog, query, job, health, found.tags)
     unused = [
         f"No record has the tag {name!r}." + (f" The tags are {', '.join(found.tags)}." if found.tags else "")
         for column, text in _COMPARED_TAG.findall(query.condition)
@@ -50,13 +51,16 @@ def matching_in(catalog: Catalog, condition: str, job: Job) -> Matches:
 
 
 def matching(
-    catalog: Catalog, query: Query, job: Job, findings: Findings | None = None, tags: Tags | None = None
+    catalog: Catalog, query: Query, job: Job, health: Health | None = None, tags: Tags | None = None
 ) -> Matches:
     """In the query's order."""
     for name, code in _COMPARED_CODE.findall(query.condition):
         if code not in CODES and uses(catalog, Query(name), *_COLUMNS):
             raise unknown_code(code)
-    findings = findings or Findings()
+    findings, poses = (health.findings, health.poses) if health else (Findings(), None)
+    scores = {"record": poses.records, "value": poses.unusual} if poses else {"record": [-1], "value": [0.0]}
     found = SideTable(pa.table({"record": findings.numbers, "value": findings.ranks}), _COLUMNS)
-    numbers = select(catalog, query, job, [found, tags_table(tags or Tags())])
+    numbers = select(
+        catalog, query, job, [found, SideTable(pa.table(scores), {"unusual": "listed[1]"}), tags_table(tags or Tags())]
+    )
     return Matches(numbers, blind_spots(catalog, query.condition, job))

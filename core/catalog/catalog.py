@@ -55,7 +55,7 @@ _SMALL_BYTES = 8 << 20
 # The columns of a wider table are each allowed as much as these are.
 _NARROW = 2000
 # These come from outside the scan, and are joined on by `selection`.
-JOINED = ("finding", "findings", "tags", "marked")
+JOINED = ("finding", "findings", "tags", "marked", "unusual")
 
 
 class CacheEmptiedError(StudioError):
@@ -144,7 +144,7 @@ class Catalog:
         derived = {name: sql for name, (needed, sql) in _DERIVED.items() if self.has(needed)}
         for name, values in (("shard", self.shard_names), ("split", splits)):
             derived[name] = f"[{', '.join(map(literal, values))}][file + 1]"
-        derived |= {name: name for name in JOINED}
+        derived |= {name: name for name in JOINED if name != "unusual" or self.has("people")}
         columns = {name: sql for feature in self.features.values() for name, sql in feature.expressions().items()}
         columns |= {name: sql for name, sql in derived.items() if name not in self._taken}
         return columns | {f"#{name}": sql for name, sql in derived.items()}

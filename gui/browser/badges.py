@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from ...core.audit.findings import Code
 from ...core.review.tags import LEFT_OUT, holds
+from ..editing.wording import suspected
 from ..insights.state import Insights
 from ..look.tokens import colour
 from ..preferences.language import translated
@@ -28,13 +29,18 @@ class Badges(QObject):
         return bool(self._tagging.tags) or bool((self._insights.findings.numbers >= 0).any())
 
     def of(self, number: int) -> list[Badge]:
-        found = {}
+        found: dict[Code, Badge] = {}
         for finding in self._insights.findings.of(number):
             text = translated(finding.code.heading)
             if finding.twin is not None:
-                text = self.tr("Same image as {0}" if finding.code is Code.DUPLICATE else "Also in another split: {0}")
-                text = text.format(finding.twin)
-            found[finding.code] = Badge(text, colour(finding.code.severity))
+                texts = {
+                    Code.DUPLICATE: self.tr("Same image as {0}"),
+                    Code.NEAR_DUPLICATE: self.tr("Nearly the same as {0}"),
+                }
+                text = texts.get(finding.code, self.tr("Also in another split: {0}")).format(finding.twin)
+            elif finding.suspicion is not None:
+                text = suspected(finding.suspicion)
+            found.setdefault(finding.code, Badge(text, colour(finding.code.severity)))
         return [
             *found.values(),
             *(Badge(name, self._tagging.colour_of(name)) for name in self._tagging.tags.of(number)),

@@ -34,7 +34,7 @@ class BrowseScreen(QStackedWidget):
         self._session = session
         self.record: RecordPage | None = None
         self.overlays, self.tag_menu = OverlayMenu(self), TagMenu(self, session.shared(Tagging), self._targets)
-        self.overview = Overview(session, self.overlays, self.tag_menu)
+        self.overview = Overview(session, self.overlays, self.tag_menu, self._targets)
         self.addWidget(self.overview)
         self.navigator = Navigator(session)
         self.navigator.jumped.connect(self.setFocus)
@@ -42,8 +42,11 @@ class BrowseScreen(QStackedWidget):
         self.tag_button = MenuButton(self.tag_menu, "tag", self.tr("Tags"), f"{tip} (T)", titled=True)
         self.tag_button.setAutoRaise(True)
         action(self, "", tip, self.tag_button.open_menu, "T")
+        tip = self.tr("Fix poses, and change classes and features")
+        self.edit_button = MenuButton(self.overview.edit_menu, "wand-sparkles", self.tr("Fix"), tip, titled=True)
+        self.edit_button.setAutoRaise(True)
         self.controls = QWidget()
-        self.controls.setLayout(row(self.overview.size_slider, self.tag_button, self.navigator))
+        self.controls.setLayout(row(self.overview.size_slider, self.tag_button, self.edit_button, self.navigator))
         self.overview.mode_changed.connect(self._on_page)
         self._on_page()
 

@@ -9,6 +9,9 @@ from PySide6.QtGui import QIcon, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from ...core.audit.findings import Code, Finding
+from ...core.audit.suspicion import Suspicion
+from ..editing.review import Review
+from ..editing.wording import remedy, suspected
 from ..insights.numbering import cause_of, place_in_file
 from ..insights.state import Insights
 from ..look.tokens import GAP, TIGHT
@@ -16,7 +19,7 @@ from ..overlays.registry import DEFAULT_STYLE
 from ..preferences.language import translated
 from ..session import Session
 from ..widgets.banner import Tone, paint_tone
-from ..widgets.basics import bold, button, column, label, plain_tip
+from ..widgets.basics import bold, button, column, label, plain_tip, primary, row
 from .loader import RowLoader
 from .tiles import Tile, make_tile
 
@@ -25,13 +28,20 @@ _TWINS = 3
 _TWIN_SIDE = 56
 
 
+def _sentence(text: str) -> str:
+    return text[:1].upper() + text[1:].rstrip(".")
+
+
 class Card(QWidget):
-    def __init__(self, code: Code, causes: list[str]) -> None:
+    def __init__(self, code: Code, causes: list[str], heading: str = "", advice: str = "") -> None:
         super().__init__()
         self._tone = Tone(code.severity)
-        self.heading, self.cause = bold(label(translated(code.heading), wrap=True)), label("\n".join(causes), wrap=True)
+        self.heading, self.cause = (
+            bold(label(heading or translated(code.heading), wrap=True)),
+            label("\n".join(causes), wrap=True),
+        )
         self.cause.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        parts = self.heading, self.cause, label(translated(code.fix), wrap=True, muted=True)
+        parts = self.heading, self.cause, label(advice or translated(code.fix), wrap=True, muted=True)
         for each in parts:
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
             each.setWordWrap(True)
@@ -50,6 +60,9 @@ class FindingCards(QScrollArea):
         self._session, self._insights = session, session.shared(Insights)
         self.cards: list[Card] = []
         self.twins: dict[int, QPushButton] = {}
+        self.suspicion: Suspicion | None = None
+        """Of the record's first odd pose, which the two `answers` are about."""
+        self.answers: list[QPushButton] = []
         self._shown: tuple[list[Finding], list[Finding]] = [], []
         make = partial(make_tile, size=2 * _TWIN_SIDE, style=DEFAULT_STYLE, ratio=2)
         self._tiles: RowLoader[Tile] = RowLoader(self, session, make, 2 * _TWINS)
@@ -67,7 +80,11 @@ class FindingCards(QScrollArea):
         repeats = [] if number is None else [findings[index] for index in findings.repeating(number)[: _TWINS + 1]]
         if (own, repeats) != self._shown:
             self._shown, self.cards, self.twins = (own, repeats), [], {}
-            for code in dict.fromkeys(each.code for each in (*own, *repeats)):
+            odd, self.answers = [each for each in own if each.suspicion], []
+            self.suspicion = odd[0].suspicion if odd else None
+            if self.suspicion is not None:
+                self._add_question(self.suspicion, odd[0].message, len(odd) - 1)
+            for code in dict.fromkeys(each.code for each in (*own, *repeats) if not each.suspicion):
                 self._add(
                     code, [each for each in own if each.code is code], [each for each in repeats if each.code is code]
                 )
@@ -87,6 +104,30 @@ class FindingCards(QScrollArea):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.updateGeometry()
+
+    def _add_question(self, suspicion: Suspicion, message: str, others: int) -> None:
+        heading, review = suspected(suspicion), self._session.shared(Review)
+        advice = self.tr("The dots show the fix. You can also drag the joints.")
+        advice += " " + self.tr("More odd poses in this record: {0:,}").format(others) if others else ""
+        self.cards.append(card := Card(Code.ODD_POSE, [_sentence(message) + "."], _sentence(heading), advice))
+        self.answers = [
+            primary(
+                button(
+                    f"{remedy(suspicion)}  (A)",
+                    self.tr("Make the suggested fix, and go on"),
+                    partial(review.answer, False),
+                )
+            ),
+            button(
+                self.tr("It is right") + "  (N)",
+                self.tr("Mark the pose as right, and go on"),
+                partial(review.answer, True),
+            ),
+        ]
+        for each in self.answers:
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        card.lines.addSpacing(TIGHT)
+        card.lines.addLayout(row(*self.answers, None))
 
     def _add(self, code: Code, own: list[Finding], repeats: list[Finding]) -> None:
         dataset = self._session.dataset

@@ -41,7 +41,8 @@ class RowLoader(QObject, Generic[T]):
         self._asked: set[Item] = set()
         self._task = Task(self)
         self._task.updated.connect(self._on_update)
-        session.schema_changed.connect(self.refresh)
+        for signal in (session.schema_changed, session.edited):
+            signal.connect(self.refresh)
 
     def __len__(self) -> int:
         return len(self._entries)

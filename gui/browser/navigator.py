@@ -6,14 +6,12 @@ import random
 import re
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from ...core.sample import Array
 from ..insights.state import Insights
-from ..session import Session, as_array
+from ..session import Session
 from ..tags.tagging import Tagging
 from ..widgets.basics import action, described, row, tool_button
 
@@ -89,23 +87,13 @@ class Navigator(QWidget):
 
     def _go_to_finding(self, direction: int) -> None:
         insights = self._session.shared(Insights)
-        if not self._go_among(insights.findings.numbers, direction):
+        if not self._session.go_among(insights.findings.numbers, direction):
             insights.check_now()
             self.said.emit(self.tr("No record on show has a finding." if insights.checked else "No findings so far."))
 
     def _go_to_tag(self, direction: int) -> None:
-        if not self._go_among(self._session.shared(Tagging).tags.tagged(), direction):
+        if not self._session.go_among(self._session.shared(Tagging).tags.tagged(), direction):
             self.said.emit(self.tr("No record on show has a tag."))
-
-    def _go_among(self, numbers: Array, direction: int) -> bool:
-        """To the nearest tile of one of these records, round the end if need be. Whether there is any."""
-        session = self._session
-        positions = np.flatnonzero(np.isin(as_array(session.items), numbers, kind="table"))
-        if len(positions):
-            here = -1 if session.position is None else session.position
-            place = positions.searchsorted(here, "right") if direction > 0 else positions.searchsorted(here) - 1
-            session.go_to_row(int(positions[place % len(positions)]))
-        return len(positions) > 0
 
     def _show_current(self) -> None:
         if not (self.field.hasFocus() and self.field.isModified()):

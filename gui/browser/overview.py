@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from enum import StrEnum
 
 from PySide6.QtCore import Qt, Signal
@@ -9,7 +10,9 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from ...core.records.example import RecordKind
+from ...core.sample import Array
 from ...core.schema.spec import Role
+from ..editing.menu import EditMenu
 from ..filters.facet_list import FacetList
 from ..filters.sort_menu import SortButton
 from ..insights.filtering import Filtering
@@ -44,7 +47,9 @@ class Overview(QWidget):
 
     mode_changed = Signal()
 
-    def __init__(self, session: Session, overlays: OverlayMenu, tag_menu: TagMenu) -> None:
+    def __init__(
+        self, session: Session, overlays: OverlayMenu, tag_menu: TagMenu, targets: Callable[[], Array]
+    ) -> None:
         super().__init__()
         self._session, self._filtering = session, session.shared(Filtering)
         self._sized = self._mode_is_chosen = False
@@ -59,7 +64,8 @@ class Overview(QWidget):
         self.facets = FacetList(session)
         self._make_tools(overlays)
         self._lay_out()
-        self.selection_bar = SelectionBar(self, session, tag_menu)
+        self.edit_menu = EditMenu(self, session, targets)
+        self.selection_bar = SelectionBar(self, session, tag_menu, self.edit_menu)
         self.selection_bar.changed.connect(self._place_bar)
         action(self, "", self.tr("Select all that are on show"), session.shared(Selection).select_all, "Ctrl+A")
         action(self, "", self.tr("Next view: records, objects or table"), self._next_mode, "V")

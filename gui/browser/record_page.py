@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import QT_TRANSLATE_NOOP, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
+from ...core.audit.suspicion import Suspicion
 from ...core.errors import StudioError
+from ...core.pose.objects import objects_of
 from ...core.review.tags import LEFT_OUT
+from ...core.schema.schema import Content
 from ...core.storage.files import format_bytes
+from ..editing.editing import Editing
+from ..editing.record_tools import RecordTools
+from ..editing.review import Review
 from ..insights.numbering import place_in_file, record_name
 from ..insights.state import Insights
 from ..look.icons import swatch
+from ..overlays.overlay import Choice, Suspect
 from ..panels import LazyPanel, Panel
 from ..preferences.settings import recall, remember
 from ..session import Session
@@ -41,6 +49,8 @@ class RecordPage(QWidget):
         super().__init__()
         self._session, self._tagging, self._tag_menu = session, session.shared(Tagging), tag_menu
         self._outdated, self._sized = True, False
+        self._on_show: tuple[int, int | None] | None = None
+        self._suspicion: Suspicion | None = None
         self.pane, self.strip, self.findings = RecordPane(overlays), Strip(session), FindingCards(session)
         self.back = action(self, "", self.tr("Back to all records"), partial(session.revealed.emit, False), "Esc")
         self.facts, self.tags = ShrinkingLabel(muted=True), Flow()
@@ -51,7 +61,14 @@ class RecordPage(QWidget):
         self.back_button = tool_button(self.back, "arrow-left", titled=True, flat=False)
         self.pane.heading.insertWidget(0, self.back_button)
         self.pane.titles.insertWidget(2, self.facts)
+        self.tools = RecordTools(self, session, self.pane)
+        self.edit_button = tool_button(self.tools.toggle, "pencil", titled=True, flat=False)
+        self.pane.top.addWidget(self.edit_button)
+        self.pane.centre.insertWidget(0, self.tools)
         self.pane.centre.addWidget(self.strip)
+        review = session.shared(Review)
+        action(self, "", self.tr("Make the suggested fix, and go on"), partial(review.answer, False), "A")
+        action(self, "", self.tr("Mark the pose as right, and go on"), partial(review.answer, True), "N")
         self.pane.panel.insertWidget(0, self.findings)
         self.pane.side.currentChanged.connect(self._show_findings)
         self.pane.panel.addWidget(self.tags)
@@ -92,13 +109,43 @@ class RecordPage(QWidget):
             cause = shown.error.cause if isinstance(shown.error, StudioError) else ""
             self.pane.show_message(self.tr("Record {0:,} cannot be read.\n\n{1}").format(shown.number, cause))
         else:
-            self.pane.show_content(shown.content, keys, session.place)
+            tile, self._on_show = self._on_show, (shown.number, session.place)
+            kept = self._kept_choice(shown.content) if tile == self._on_show else None
+            self.pane.show_content(shown.content, keys, *kept or (session.place, None))
+            self._show_suspect(anew=True, may_choose=kept is None)
             if session.highlighted_key:
                 self.pane.features.choose(session.highlighted_key)
+
+    def _kept_choice(self, content: Content) -> tuple[int, int | None] | None:
+        """After an edit, the object and the joint that were chosen stay so, unless an object has gone."""
+        choice, before = self.pane.choice, objects_of(self.pane.content.sample) if self.pane.content else []
+        if choice is None or len(before) != len(objects_of(content.sample)):
+            return None
+        places = (place for place, each in enumerate(before) if Choice(each, choice.joint).is_same(choice))
+        return next(((place, choice.joint) for place in places), None)
+
+    def _show_suspect(self, anew: bool = False, may_choose: bool = True) -> None:
+        content, suspicion = self.pane.content, self.findings.suspicion
+        if suspicion == self._suspicion and not anew:
+            return
+        self._suspicion = suspicion
+        if content is None or suspicion is None:
+            self.pane.suspect(None)
+            return
+        origin, fixed = suspicion.fix.pose, None
+        with suppress(StudioError):
+            after = self._session.shared(Editing).outcome_of(suspicion.fix)
+            fixed = next((each for each in after.sample.poses if each.origin == origin), None) if after else None
+        self.pane.suspect(Suspect(origin, suspicion.joints, fixed))
+        objects = objects_of(content.sample)
+        for place, each in enumerate(objects if may_choose and len(objects) > 1 else ()):
+            if each.pose is not None and each.pose.origin == origin:
+                self.pane.start_with(place)
 
     def _show_findings(self) -> None:
         if self.isVisible():
             self.pane.point_out(self._list_findings())
+            self._show_suspect()
 
     def _list_findings(self) -> set[str]:
         """Gives the keys of the guilty features."""

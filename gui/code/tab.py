@@ -114,8 +114,10 @@ class CodeTab(QWidget):
 
     def _read(self) -> None:
         session = self._session
-        if self._survey is None and self.isVisible() and session.dataset.indexed and not self._spec.running:
-            self._spec.start(partial(take_survey, session.dataset, session.schema, read_all=self._read_all))
+        if self._survey is None and self.isVisible() and session.stored_dataset.indexed and not self._spec.running:
+            self._spec.start(
+                partial(take_survey, session.stored_dataset, session.stored_schema, read_all=self._read_all)
+            )
 
     def _read_every_record(self) -> None:
         self._read_all = True
@@ -124,7 +126,7 @@ class CodeTab(QWidget):
 
     def _on_survey(self, survey: Survey) -> None:
         self._survey = survey
-        self._offer(Blueprint(self._session.dataset, survey, Framework.TENSORFLOW, Options()))
+        self._offer(Blueprint(self._session.stored_dataset, survey, Framework.TENSORFLOW, Options()))
         self._write()
 
     def _offer(self, plan: Blueprint | None) -> None:
@@ -145,7 +147,9 @@ class CodeTab(QWidget):
             return
         self.banner.hide()
         try:
-            self._plan = plan = Blueprint(self._session.dataset, self._survey, *loader_arguments(self.form.chosen()))
+            self._plan = plan = Blueprint(
+                self._session.stored_dataset, self._survey, *loader_arguments(self.form.chosen())
+            )
             self.description.show_code(description(plan))
             self.pages.setTabVisible(_DESCRIPTION, plan.framework is Framework.TORCH and plan.examples)
             self._set_source(write_module(plan))
@@ -172,7 +176,7 @@ class CodeTab(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        running, dataset = self._running.running, self._session.dataset
+        running, dataset = self._running.running, self._session.stored_dataset
         self.run_button.setText(self.tr("Stop") if running else self.tr("Run it"))
         self.progress.setVisible(running or self._spec.running or self._indexing.running)
         for each in (self.run_button, self.copy_button, self.save_button):
@@ -216,7 +220,7 @@ class CodeTab(QWidget):
         if path is None:
             return
         try:
-            save_module(self._source, path, self._session.dataset)
+            save_module(self._source, path, self._session.stored_dataset)
         except StudioError as error:
             self.banner.say(str(error), Tone.ERROR)
         else:
@@ -224,7 +228,7 @@ class CodeTab(QWidget):
 
     def _write_indexes(self) -> None:
         if folder := dialogs.ask_folder(self, self.tr("Folder for the index files"), "indexes"):
-            self._indexing.start(partial(write_indexes, self._session.dataset, folder))
+            self._indexing.start(partial(write_indexes, self._session.stored_dataset, folder))
             self._refresh()
 
     def _on_indexes(self, written: list[Path]) -> None:

@@ -44,7 +44,8 @@ class RecordChoice(QGroupBox):
         )
         self.findings, self.findings_note = Field(LEAVE_OUT), label(wrap=True)
         self.check = button(self.tr("Run the check"), self.tr("Look for faults to leave out"), self._insights.check_now)
-        choices = self.everything, self.filtered, self.selected, self.left_out
+        self._edits_note = label(self.tr("They are written with your pending edits made."), wrap=True, muted=True)
+        choices = self.everything, self.filtered, self.selected, self.left_out, self._edits_note
         layout = column(
             self, *choices, self.findings_note, self.findings, row(self.check, None), None, margin=MARGIN, spacing=GAP
         )
@@ -53,6 +54,7 @@ class RecordChoice(QGroupBox):
         self.left_out.setChecked(True)
         for signal in (
             session.grown,
+            session.edited,
             session.rows_changed,
             self._selected.changed,
             self._tagging.changed,
@@ -116,7 +118,8 @@ class RecordChoice(QGroupBox):
     def _refresh(self) -> None:
         session, narrows = self._session, self._filtering.narrows
         selected, left_out = len(self._selected.numbers), len(self._tagging.tags[LEFT_OUT])
-        self.everything.setText(self.tr("All ({0:,})").format(session.dataset.sound_count))
+        self.everything.setText(self.tr("All ({0:,})").format(session.dataset.sound_count - len(session.dropped)))
+        self._edits_note.setVisible(bool(session.changes))
         self.filtered.setText(self.tr("Filtered ({0:,})").format(len(session.rows)))
         self.selected.setText(self.tr("Selected ({0:,})").format(selected))
         self.left_out.setText(self.tr("Skip the records that you left out ({0:,})").format(left_out))

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from ...core.audit.findings import WITHOUT_ROWS, Findings
+from ...core.audit.findings import WITHOUT_ROWS, Findings, Health
 from ...core.records.dataset import Dataset, short_name
 from ...core.review.tags import Tags
 from ...core.run.jobs import Job
@@ -57,7 +57,8 @@ def _shared_ends(names: list[str]) -> tuple[int, int]:
 class _Question:
     dataset: Dataset
     catalog: Catalog | None
-    findings: Findings
+    health: Health | None
+    dropped: Array
     tags: Tags
     filter: Filter
     filtered: Array | None
@@ -69,11 +70,12 @@ class _Question:
         """A facet's own choice is left aside, so that its other values say what they would add."""
         catalog, numbers = self.catalog, self.filtered
         if facet in self.filter.chosen and catalog is not None:
-            numbers = self.filter.choosing(facet, ()).matches(catalog, self.findings, self.tags, job).numbers
+            numbers = self.filter.choosing(facet, ()).matches(catalog, self.health, self.tags, job).numbers
         spans = list(self.dataset.spans())
         shown = np.full(spans[-1][1].stop, numbers is None)
         if numbers is not None:
             shown[numbers] = True
+        shown[self.dropped] = False
         for shard, span in spans:
             job.check()
             if shard.damage:
@@ -92,8 +94,9 @@ class _Question:
             untagged = {UNTAGGED: int(shown.sum() - shown[self.tags.tagged()].sum())}
             return Counts(tagged | untagged if tagged or facet in self.filter.chosen else {})
         if facet is Facet.FINDINGS:
-            groups = {code: span for code, span in self.findings.groups().items() if code not in WITHOUT_ROWS}
-            found = {code: self.findings.numbers[span.start : span.stop] for code, span in groups.items()}
+            findings = self.health.findings if self.health else Findings()
+            groups = {code: span for code, span in findings.groups().items() if code not in WITHOUT_ROWS}
+            found = {code: findings.numbers[span.start : span.stop] for code, span in groups.items()}
             return Counts({code: int(shown[np.unique(own[own >= 0])].sum()) for code, own in found.items()})
         return self._classes(facet, shown, job)
 
@@ -169,7 +172,8 @@ class FacetCounts(QObject):
         question = _Question(
             session.dataset,
             insights.catalog,
-            insights.findings,
+            insights.health,
+            session.dropped,
             self._tagging.tags,
             self._filtering.filter,
             session.filter,

@@ -6,6 +6,7 @@ from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu
 
+from ..insights.filter import UNUSUAL
 from ..insights.filtering import Filtering
 from ..insights.state import Insights
 from ..look.icons import with_icon
@@ -16,7 +17,7 @@ from ..widgets.basics import MenuButton, literal_title
 _MAX_FEATURES = 100
 _TITLE_WIDTH = 130
 # Of these, the largest are what one looks for.
-_LARGEST_FIRST = ("#boxes", "#people", "#bytes")
+_LARGEST_FIRST = ("#boxes", "#people", "#bytes", UNUSUAL)
 
 
 class SortButton(MenuButton):
@@ -31,6 +32,7 @@ class SortButton(MenuButton):
 
     def _titles(self) -> dict[str, str]:
         return {
+            UNUSUAL: self.tr("Most unusual pose"),
             "#class": self.tr("Class name"),
             "#label": self.tr("Class number"),
             "#boxes": self.tr("Number of boxes"),

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ...core.audit.findings import CODES, Findings
+from ...core.audit.findings import CODES, Health
 from ...core.review.tags import Tags
 from ...core.run.jobs import Job
 from ...core.sample import Array
@@ -23,6 +23,9 @@ TYPED = "typed "
 """With the text after it, the source of a rule that was typed."""
 UNTAGGED = ""
 """Among the values of TAGS."""
+UNUSUAL = "#unusual"
+FROM_CHECK = ("finding", "findings", "unusual")
+"""The columns that the health check fills."""
 
 
 class Facet(StrEnum):
@@ -94,10 +97,10 @@ class Filter:
 
         return uses(catalog, self.query(catalog), *derived)
 
-    def matches(self, catalog: Catalog, findings: Findings, tags: Tags, job: Job) -> Matches:
+    def matches(self, catalog: Catalog, health: Health | None, tags: Tags, job: Job) -> Matches:
         from ...core.audit.matching import matching
 
-        matches = matching(catalog, self.query(catalog), job, findings, tags)
+        matches = matching(catalog, self.query(catalog), job, health, tags)
         for rule in self.rules.values():
             if rule.records is not None:
                 matches = matches._replace(numbers=matches.numbers[np.isin(matches.numbers, rule.records)])

@@ -14,7 +14,7 @@ from ...core.sample import Array
 from ..runtime.task import Failure, Task
 from ..session import Move, Session
 from ..tags.tagging import Tagging
-from .filter import TYPED, UNTAGGED, Facet, Filter, Rule
+from .filter import FROM_CHECK, TYPED, UNTAGGED, Facet, Filter, Rule
 from .state import Insights
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ class Filtering(QObject):
     def is_partial(self) -> bool:
         """More records may come to match, as the scan or the check goes on."""
         insights = self._insights
-        return bool(self.filter) and not (insights.checked if self.uses("finding", "findings") else insights.scanned)
+        return bool(self.filter) and not (insights.checked if self.uses(*FROM_CHECK) else insights.scanned)
 
     def chosen(self, facet: Facet) -> tuple[str, ...]:
         if facet is Facet.SPLITS:
@@ -117,7 +117,7 @@ class Filtering(QObject):
         if not (before or typed):
             self._set_records(None)
         elif catalog is not None:
-            findings, tags, search = self._insights.findings, self._tagging.tags, self.tr("contains “{0}”")
+            health, tags, search = self._insights.health, self._tagging.tags, self.tr("contains “{0}”")
 
             def work(job: Job) -> tuple[Filter, Matches]:
                 from ...core.catalog.query import tidied
@@ -128,7 +128,7 @@ class Filtering(QObject):
                     condition, sought = read_filter(catalog, text := tidied(typed[0]))
                     rule = Rule(text if sought is None else search.format(sought), condition)
                     wanted = before.with_rule(typed[1], None).with_rule(TYPED + text, rule)
-                return wanted, wanted.matches(catalog, findings, tags, job)
+                return wanted, wanted.matches(catalog, health, tags, job)
 
             self._task.start(work)
 
@@ -141,7 +141,7 @@ class Filtering(QObject):
         self.filter, (numbers, self.notes) = outcome
         typed, self._typed, self.error = self._typed, None, "" if self._typed else self.error
         self._set_records(numbers)
-        if self.uses("finding", "findings"):
+        if self.uses(*FROM_CHECK):
             self._insights.want_health()
         if typed is not None:
             self.accepted.emit()
@@ -162,7 +162,7 @@ class Filtering(QObject):
         self.noted.emit()
 
     def _on_health(self) -> None:
-        if self.uses("finding", "findings"):
+        if self.uses(*FROM_CHECK):
             self._apply()
 
     def _on_tags(self) -> None:

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence, Set
+from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QObject, Signal
 
 from ...core.audit.findings import Findings, Health
+from ...core.audit.outdated import outdated
+from ...core.audit.right_poses import without_right
 from ...core.run.jobs import Job, Progress, Update
+from ...core.schema.edits.editor import Change
+from ...core.schema.edits.kinds import SwapSides
 from ..runtime.libraries import TABLES, load
 from ..runtime.task import Failure, Task, pause
 from ..session import Session
@@ -15,6 +21,7 @@ from ..session import Session
 if TYPE_CHECKING:
     from ...core.catalog.catalog import Catalog
 
+_AFTER_EDIT_MS = 300
 _HEAD_START_MS = 200
 """For the first pictures."""
 CHECKED_UNASKED_BYTES = 2 * 10**9
@@ -33,6 +40,16 @@ class Insights(QObject):
         super().__init__(session)
         self.catalog: Catalog | None = None
         self.health: Health | None = None
+        """Without what the user has dealt with since the check."""
+        self.right: Set[int] = frozenset()
+        """The digests of the poses that the user has marked as right."""
+        self._found: Health | None = None
+        self._checked: Sequence[Change] = ()
+        """The changes that `_found` has seen."""
+        self._stored_schema = session.stored_schema
+        self._rescan = self._recheck = False
+        """There have been edits. The earlier results stay on show until the new ones are whole."""
+        self._soon = pause(self, _AFTER_EDIT_MS, self._go_on)
         self.progress: Progress | None = None
         """None while nothing runs."""
         self.stopped = False
@@ -46,6 +63,7 @@ class Insights(QObject):
         self._task.failed.connect(self._on_failure)
         session.grown.connect(self._go_on)
         session.schema_changed.connect(self._on_schema)
+        session.edited.connect(self._on_edited)
 
     @property
     def findings(self) -> Findings:
@@ -88,7 +106,8 @@ class Insights(QObject):
 
     def start_again(self) -> None:
         self._task.abandon()
-        self.catalog = self.health = None
+        self.catalog = self.health = self._found = None
+        self._rescan = self._recheck = False
         self.catalog_changed.emit()
         self.health_changed.emit()
         self.resume()
@@ -102,9 +121,14 @@ class Insights(QObject):
         return emptied
 
     def _go_on(self) -> None:
-        if self._task.running or self.stopped or self.failure:
+        if self._task.running or self._soon.isActive() or self.stopped or self.failure:
             return
-        dataset, schema, catalog = self._session.dataset, self._session.schema, self.catalog
+        dataset, schema, catalog = self._session.dataset, self._session.schema, None if self._rescan else self.catalog
+        poses = (
+            self._found.poses
+            if self._found and not any(isinstance(c.edit, SwapSides) for c in self._unseen())
+            else None
+        )
 
         def work(job: Job) -> object:
             # Imported here, so that the window does not wait for DuckDB and Arrow.
@@ -114,9 +138,12 @@ class Insights(QObject):
             from ...core.catalog.sql import keywords
 
             keywords()  # The panels will need them on the window's thread, and the first call is slow.
-            return check_catalog(catalog, job) if catalog and catalog.complete else scan(dataset, schema, job)
+            if catalog is None or not catalog.complete:
+                return scan(dataset, schema, job)
+            return check_catalog(catalog, job, models=poses.models) if poses else check_catalog(catalog, job)
 
-        if (self._wants_catalog and not self.scanned) or (self.wants_health and not self.checked):
+        to_scan, to_check = self._rescan or not self.scanned, self._recheck or not self.checked
+        if (self._wants_catalog and to_scan) or (self.wants_health and to_check):
             self.progress = self._session.progress or Progress()
             if self._session.progress is None:
                 self._task.start(work)
@@ -126,11 +153,38 @@ class Insights(QObject):
 
     def _take(self, result: object) -> None:
         if isinstance(result, Health):
-            self.health = result
-            self.health_changed.emit()
-        else:
-            self.catalog = cast("Catalog", result)
+            if result.complete or not self._recheck:
+                self._found, self._checked, self._recheck = result, self._session.changes, False
+                self._show_health()
+        elif (catalog := cast("Catalog", result)).complete or not self._rescan:
+            self.catalog, self._rescan = catalog, False
             self.catalog_changed.emit()
+
+    def set_right(self, digests: Set[int]) -> None:
+        self.right = digests
+        self._show_health()
+
+    @property
+    def right_here(self) -> set[int]:
+        """Those of `right` that would be findings in this dataset."""
+        return {each.digest for each in self._found.findings.suspicions.values()} & self.right if self._found else set()
+
+    def _unseen(self) -> set[Change]:
+        """What has been done or undone since the check."""
+        return {*self._checked} ^ {*self._session.changes}
+
+    def _show_health(self) -> None:
+        if self._found is not None:
+            self.health = without_right(self._found, self.right)
+            findings = self.health.findings
+            self.health = replace(self.health, findings=findings.without(outdated(findings, self._unseen())))
+            self.health_changed.emit()
+
+    def _on_edited(self) -> None:
+        self._task.abandon()
+        self._rescan, self._recheck = self.scanned, self.checked
+        self._soon.start()
+        self._show_health()
 
     def _on_update(self, update: Update) -> None:
         self.progress = update.progress
@@ -140,12 +194,14 @@ class Insights(QObject):
 
     def _on_done(self, result: object) -> None:
         self._take(result)
-        if self.catalog is not None and self.catalog.schema is not self._session.schema:
-            self._session.set_schema(self.catalog.schema)  # The scan has settled keys that the first records lack.
+        if self.catalog is not None and self.catalog.schema is not self._session.schema and not self._rescan:
+            self._stored_schema = self._stored_schema if self._session.changes else self.catalog.schema
+            self._session.settle(self.catalog.schema)
         self._go_on()
 
     def _on_schema(self) -> None:
-        if self.catalog is None or self.catalog.schema is not self._session.schema:
+        if self._stored_schema is not self._session.stored_schema:
+            self._stored_schema = self._session.stored_schema
             self.start_again()
 
     def _on_stopped(self) -> None:

@@ -36,7 +36,7 @@ class MeaningPanel(QWidget):
         self._words = Wording(self)
         self._specs: dict[str, FeatureSpec] = {}
         self._kinds: Mapping[str, Kind] = {}
-        self._wanted: Overrides = session.schema.overrides
+        self._wanted: Overrides = session.stored_schema.overrides
         """Ahead of the schema's while a change is being applied, so that quick edits add up."""
         dataset = session.dataset
         self._probe = cache(lambda: Probe([parse(payload) for payload in first_payloads(dataset.shards, Job())]))
@@ -95,8 +95,9 @@ class MeaningPanel(QWidget):
     def _present_specs(self) -> dict[str, FeatureSpec]:
         shown = self._session.shown
         content = shown.content if shown else None
-        specs = {each.key: each for each in self._session.schema.specs}
-        specs |= {each.key: each for each in (content.specs if content else ()) if each.key not in specs}
+        specs = {each.key: each for each in self._session.stored_schema.specs}
+        known = {*specs, *(each.key for each in self._session.schema.specs)}
+        specs |= {each.key: each for each in (content.specs if content else ()) if each.key not in known}
         roles = list(Role)
         return dict(sorted(specs.items(), key=lambda each: roles.index(each[1].role)))
 
@@ -126,7 +127,7 @@ class MeaningPanel(QWidget):
         self._show_spec()
 
     def _show_spec(self) -> None:
-        overrides, key = self._session.schema.overrides, self.key
+        overrides, key = self._session.stored_schema.overrides, self.key
         self.reset_button.setEnabled(key in overrides)
         self.reset_all_button.setEnabled(bool(overrides))
         self.save_button.setEnabled(bool(overrides))
@@ -135,7 +136,7 @@ class MeaningPanel(QWidget):
             self.reason.setText(self.tr("These records have no named features, so there is nothing to set."))
             return
         spec = self._specs[key]
-        self._kinds = {**self._kinds, **self._session.schema.kinds}
+        self._kinds = {**self._kinds, **self._session.stored_schema.kinds}
         pictures = [each.key for each in self._specs.values() if each.role is Role.IMAGE]
         self.editor.show_spec(spec, self._kinds, pictures)
         self._show_reason(spec)
@@ -185,7 +186,7 @@ class MeaningPanel(QWidget):
 
     def _apply(self, overrides: Callable[[], Overrides]) -> None:
         dataset = self._session.dataset
-        known = set(map(str, self._session.schema.failures))
+        known = set(map(str, self._session.stored_schema.failures))
 
         def work(job: Job) -> Schema:
             schema = Schema.of(dataset, job, overrides())
@@ -206,7 +207,7 @@ class MeaningPanel(QWidget):
             self.banner.say(self.tr("The change cannot be remembered: {error}").format(error=error), Tone.WARNING)
 
     def _show_failures(self) -> None:
-        schema = self._session.schema
+        schema = self._session.stored_schema
         notes = [str(each) for each in schema.failures]
         if unknown := sorted(set(schema.overrides) - set(self._specs)):
             notes.append(
@@ -217,7 +218,7 @@ class MeaningPanel(QWidget):
             self.banner.say("\n".join(notes), Tone.WARNING)
 
     def _on_failed(self, failure: Failure) -> None:
-        self._wanted = self._session.schema.overrides
+        self._wanted = self._session.stored_schema.overrides
         self._show_spec()
         self.banner.show_failure(failure)
 
@@ -229,7 +230,7 @@ class MeaningPanel(QWidget):
         if path is None:
             return
         try:
-            write_overrides(path, self._session.schema.overrides)
+            write_overrides(path, self._session.stored_schema.overrides)
         except StudioError as error:
             self.banner.say(str(error), Tone.ERROR)
         else:

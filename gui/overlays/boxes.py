@@ -8,11 +8,12 @@ from PySide6.QtCore import QT_TRANSLATE_NOOP, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QTransform
 
 from ...core.sample import Box
-from .colours import WRONG, class_colour
+from .colours import OUTLINE, WRONG, class_colour
 from .overlay import Overlay, Style, outlined, paint_name, place
 from .scene import Scene
 
 _MAX_NAMED = 100
+_HANDLE = 4
 
 
 def _drawable(scene: Scene) -> list[Box]:
@@ -38,6 +39,11 @@ def _paint(painter: QPainter, transform: QTransform, scene: Scene, style: Style)
             painter.drawRect(rectangle)
         if box.label and not style.small and len(boxes) <= _MAX_NAMED:
             paint_name(painter, rectangle.topLeft(), box.label, colour)
+        if style.editing:
+            painter.setPen(OUTLINE)
+            painter.setBrush(colour)
+            for corner in (rectangle.topLeft(), rectangle.topRight(), rectangle.bottomLeft(), rectangle.bottomRight()):
+                painter.drawRect(QRectF(corner.x() - _HANDLE, corner.y() - _HANDLE, 2 * _HANDLE, 2 * _HANDLE))
 
 
 def _describe(scene: Scene, point: QPointF, reach: float) -> list[str]:

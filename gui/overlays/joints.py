@@ -12,6 +12,7 @@ from ...core.sample import Pose, Pose3D, Side, Visibility
 from .colours import OUTLINE, SIDE_COLOURS, WRONG, bone_colour
 from .overlay import Overlay, Style, outlined, paint_name, place
 from .scene import Scene
+from .suspect import paint_suspect
 
 _RING = 11
 
@@ -30,7 +31,7 @@ def _paint_bones(painter: QPainter, transform: QTransform, scene: Scene, style: 
 
 
 def _paint_joints(painter: QPainter, transform: QTransform, scene: Scene, style: Style) -> None:
-    radius = 1.7 if style.small else 4.0
+    radius = 1.7 if style.small else 5.5 if style.editing else 4.0
     for pose in scene.poses:
         painter.setOpacity(style.opacity_of(pose))
         for (x, y), state, side in zip(
@@ -48,6 +49,8 @@ def _paint_joints(painter: QPainter, transform: QTransform, scene: Scene, style:
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.setPen(QPen(WRONG, 3))
                 painter.drawEllipse(spot, radius * 3, radius * 3)
+        if style.suspect and style.suspect.origin == pose.origin:
+            paint_suspect(painter, transform, pose, style.suspect)
         if style.choice and style.choice.owner.pose is pose and style.choice.joint is not None:
             _ring(painter, transform, pose, style.choice.joint)
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from ...core.pose.objects import Object
-from ...core.sample import Box, Pose
+from ...core.sample import Box, Origin, Pose
 from .colours import OUTLINE
 from .scene import Scene
 
@@ -30,6 +30,15 @@ class Choice(NamedTuple):
         return self.joint == other.joint and self.owner.box is other.owner.box and self.owner.pose is other.owner.pose
 
 
+class Suspect(NamedTuple):
+    """A pose that looks wrong."""
+
+    origin: Origin
+    joints: tuple[int, ...]
+    fixed: Pose | None
+    """As the suggested fix would leave it."""
+
+
 @dataclass(frozen=True)
 class Style:
     hidden: frozenset[str] = frozenset()
@@ -39,6 +48,8 @@ class Style:
     mask_opacity: float = 0.5
     highlighted_keys: frozenset[str] = frozenset()
     choice: Choice | None = None
+    suspect: Suspect | None = None
+    editing: bool = False
 
     def opacity_of(self, annotation: Box | Pose) -> float:
         """What is not chosen fades."""

@@ -10,6 +10,10 @@ from PySide6.QtWidgets import QMessageBox, QStackedWidget, QWidget
 
 from ...core.audit.findings import Severity
 from ..browser.browse_screen import BrowseScreen
+from ..editing.changes_bar import ChangesBar
+from ..editing.editing import Editing
+from ..editing.notices import EditNotices
+from ..editing.review import Review
 from ..insights.filtering import Filtering
 from ..insights.numbering import record_name
 from ..insights.state import Insights
@@ -51,7 +55,13 @@ class Browser(QWidget):
         session.setParent(self)
         self._filtering, self._tagging = session.shared(Filtering), session.shared(Tagging)
         self.browse, self.rail, self.screens = BrowseScreen(session), Rail(), QStackedWidget()
-        self.header, self.status = Header(session, self.browse.overview.tools), StatusBar(session, self.browse.controls)
+        self._editing, self.changes, self.edit_banner = (
+            session.shared(Editing),
+            ChangesBar(self, session),
+            EditNotices(session),
+        )
+        self.header = Header(session, self.browse.overview.tools)
+        self.status = StatusBar(session, self.browse.controls, self.changes)
         self.banner, self.tag_banner = FileNotices(session), TagNotices(self._tagging)
         self.filter_banner = Banner(closable=False)
         self._place = PlaceKeeper(self.browse, session)
@@ -61,12 +71,15 @@ class Browser(QWidget):
             self.screens.addWidget(lazy := LazyPanel(panel, session))
             self.rail.add(lazy.title, icon, partial(self.show_screen, panel))
         main = QWidget()
-        banners = self.filter_banner, self.banner, self.tag_banner
+        banners = self.filter_banner, self.banner, self.tag_banner, self.edit_banner
         column(main, self.header, *banners, self.screens, spacing=0).setStretchFactor(self.screens, 1)
         column(self, row(self.rail, main, spacing=0), self.status, spacing=0)
         action(self, "", self.tr("Filter the records"), self._go_to_filter, "Ctrl+F")
         self.browse.page_changed.connect(self._show_bars)
-        self.browse.navigator.said.connect(self.status.say)
+        for speaker in (self.browse.navigator, self._editing, session.shared(Review)):
+            speaker.said.connect(self.status.say)
+        self.changes.saved.connect(self.edit_banner.tell_of_saving)
+        self.edit_banner.compare_requested.connect(self._compare_with)
         self.browse.overview.selection_bar.export_requested.connect(self._export_selection)
         self.header.health_requested.connect(partial(self.show_screen, HEALTH))
         self.header.box.left.connect(self.setFocus)
@@ -114,6 +127,11 @@ class Browser(QWidget):
         self.session.shared(Selection).wanted_for_export = True
         self.show_screen(EXPORT)
 
+    def _compare_with(self, paths: list[str]) -> None:
+        self.show_screen(COMPARE)
+        if isinstance(lazy := self.screens.currentWidget(), LazyPanel):
+            lazy.when_built(lambda screen: screen.compare_with(paths))
+
     def _tell_of_filter(self) -> None:
         error, notes = self._filtering.error, self._filtering.notes
         if (error or notes) and _ORDER[self.screens.currentIndex()] in _FILTERED and not self.header.isHidden():
@@ -133,12 +151,13 @@ class Browser(QWidget):
     def catch_up(self) -> None:
         """With what another window has done meanwhile."""
         self._tagging.read()
+        self._editing.read()
 
     def may_close(self) -> bool:
-        """Asks, if tags would be lost."""
-        text = self.tr("Your latest tags could not be stored, and will be lost. Go on all the same?")
+        """Asks, if tags or edits would be lost."""
+        text = self.tr("Your latest tags or edits could not be stored, and will be lost. Go on all the same?")
         buttons = QMessageBox.StandardButton
-        return self._tagging.finish() or buttons.Yes == QMessageBox.question(
+        return all([self._tagging.finish(), self._editing.finish()]) or buttons.Yes == QMessageBox.question(
             self, self.window().windowTitle(), text, buttons.Yes | buttons.No, buttons.No
         )
 

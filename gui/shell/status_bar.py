@@ -18,7 +18,7 @@ _NOTE_MS = 5000
 
 
 class StatusBar(QWidget):
-    def __init__(self, session: Session, controls: QWidget) -> None:
+    def __init__(self, session: Session, *controls: QWidget) -> None:
         super().__init__()
         self._session, self._insights, self._filtering = session, session.shared(Insights), session.shared(Filtering)
         self.summary, self.shown, self.doing = ShrinkingLabel(muted=True), ShrinkingLabel(), ShrinkingLabel(muted=True)
@@ -29,7 +29,7 @@ class StatusBar(QWidget):
         stop = action(self, self.tr("Stop"), self.tr("Stop here, and keep the results so far"), self._insights.stop)
         go_on = action(self, self.tr("Go on"), self.tr("Go on reading the records"), self._insights.resume)
         self.stop, self.go_on = tool_button(stop), tool_button(go_on)
-        parts = self.summary, self.shown, self._bar, self.doing, self.stop, self.go_on, None, self.note, controls
+        parts = self.summary, self.shown, self._bar, self.doing, self.stop, self.go_on, None, self.note, *controls
         surface(self, "status").setLayout(layout := row(*parts, spacing=MARGIN))
         layout.setContentsMargins(MARGIN, 0, GAP, 0)
         self.setFixedHeight(_HEIGHT)
@@ -54,7 +54,7 @@ class StatusBar(QWidget):
 
     def _show_counts(self) -> None:
         session, filtering = self._session, self._filtering
-        total = session.dataset.sound_count
+        total = max(session.dataset.sound_count - len(session.dropped), 0)
         records = self.tr("1 record") if total == 1 else self.tr("{0:,} records").format(total)
         self.summary.setText("  ·  ".join([records, *self._facts]))
         words = [self.tr("{0:,} shown").format(len(session.rows))] if filtering.narrows else []

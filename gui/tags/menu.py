@@ -30,7 +30,7 @@ class TagMenu(QMenu):
         self._keys = [action(screen, "", "", partial(self._use_key, place), str(place + 1)) for place in range(KEYS)]
         action(screen, "", self._about(MARKED), partial(self.toggle, MARKED), "M")
         tip = self.tr("Leave the records out of exports, or take them back")
-        self.leave_out = action(screen, self.tr("Leave out"), tip, partial(self.toggle, LEFT_OUT), "X", "Del")
+        action(screen, self.tr("Leave out"), tip, partial(self.toggle, LEFT_OUT), "X")
         self._new = action(self, self.tr("New tag…"), self.tr("Name a tag and give it"), self.ask_new)
         action(
             self,
@@ -38,11 +38,6 @@ class TagMenu(QMenu):
             self.tr("Choose the tag of each key"),
             lambda: KeysDialog(screen, tagging).open(),
         )
-        self.addSeparator()
-        self._undo = action(screen, self.tr("Undo"), self.tr("Undo the last change of tags"), tagging.undo, "Ctrl+Z")
-        tip = self.tr("Make the change of tags again")
-        self._redo = action(screen, self.tr("Redo"), tip, tagging.redo, "Ctrl+Shift+Z", "Ctrl+Y")
-        self.addActions([self._undo, self._redo])
         self.addSeparator()
         self.save = action(self, self.tr("Save tags…"), self.tr("Save all tags in a file, to pass on"), self._save)
         self.load = action(self, self.tr("Load tags…"), self.tr("Add the tags in a saved file"), self._load)
@@ -92,8 +87,6 @@ class TagMenu(QMenu):
             self.ask_new(place)
 
     def _enable(self) -> None:
-        self._undo.setEnabled(self._tagging.can_undo)
-        self._redo.setEnabled(self._tagging.can_redo)
         self.save.setEnabled(self._tagging.ready and bool(self._tagging.tags))
         self.load.setEnabled(self._tagging.ready)
 

@@ -15,13 +15,13 @@ from ...core.review.tag_store import Found, TagStore
 from ...core.review.tags import LEFT_OUT, MARKED, Tags
 from ...core.run.jobs import Job
 from ...core.sample import Array
+from ..history import History, Step
 from ..look.tokens import TAG_COLOURS, colour
 from ..preferences.settings import recall, remember
 from ..runtime.task import Failure, Task
 from ..session import Session
 
 KEYS = 9
-_UNDO_STEPS = 100
 
 
 @dataclass(frozen=True)
@@ -57,8 +57,6 @@ class Tagging(QObject):
         self.keyed = [each if isinstance(each, str) else "" for each in [*keyed, *[""] * KEYS][:KEYS]]
         """The tag of each number key, or nothing."""
         self._store = TagStore(session.dataset)
-        self._done: list[Change] = []
-        self._undone: list[Change] = []
         self.ready = False
         """The stored tags are among `tags`."""
         self._unread: list[Change] = []
@@ -117,24 +115,6 @@ class Tagging(QObject):
         if new := tags - self.tags:
             self._do(Change(new, Tags()))
 
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._done)
-
-    @property
-    def can_redo(self) -> bool:
-        return bool(self._undone)
-
-    def undo(self) -> None:
-        if self._done:
-            self._undone.append(self._done.pop())
-            self._apply(self._undone[-1].reversed())
-
-    def redo(self) -> None:
-        if self._undone:
-            self._done.append(self._undone.pop())
-            self._apply(self._done[-1])
-
     def store(self) -> None:
         # The work cannot be cancelled, so closing the window waits for it.
         self._writing.start(lambda job: self._store.flush())
@@ -160,8 +140,7 @@ class Tagging(QObject):
         self._loading.start(lambda job: self._store.load_from(path))
 
     def _do(self, change: Change) -> None:
-        self._done, self._undone = [*self._done[-_UNDO_STEPS:], change], []
-        self._apply(change)
+        self._session.shared(History).do(Step(partial(self._apply, change.reversed()), partial(self._apply, change)))
 
     def _apply(self, change: Change) -> None:
         self.tags = self.tags.changed(change.added, change.removed)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -84,6 +84,8 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     """The pixel under the cursor, and the annotations there."""
     clicked = Signal(object, object, float)
     """The `Scene`, the place in its picture, and how many of its pixels count as near."""
+    dragged = Signal(object, bool)
+    """How far what `grabs` has taken is moved, in the picture's pixels, and whether it is let go. None calls it off."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -94,6 +96,11 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self._columns = 0
         self._zoomed = False
         self._pressed_at = QPointF()
+        self.grabs: Callable[[Scene, QPointF, float], bool] = lambda *_: False
+        """Whether there is something to drag at a place, as `clicked` gives it."""
+        self._pixel: float | None = None
+        """During a drag, the size of the screen's pixels in the picture's."""
+        self._has_moved = False
         self.setProperty("ground", "ground")
         self.setBackground(colour("ground"))
         self.ci.setContentsMargins(0, 0, 0, 0)
@@ -110,6 +117,13 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             item.update()
         if not (same_sizes and self._zoomed):
             self.fit()
+
+    def show_scene(self, old: Scene, new: Scene) -> None:
+        """For a while in the place of one of the frames' own."""
+        for item, frame in zip(self._items, self.frames, strict=False):
+            if frame.scene is old:
+                item.frame = Frame(new, frame.image)
+                item.update()
 
     def set_look(self, style: Style) -> None:
         changed, self._look = style != self._look or style.choice is not None, style
@@ -185,26 +199,49 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         event.ignore()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.fit()
+        if (under := self._under(event)) and self.grabs(*under):
+            self.mousePressEvent(event)
+        else:
+            self.fit()
 
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
         self.pointed.emit("", "")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        super().mousePressEvent(event)
-        self._pressed_at = event.position()
+        if self._pixel is not None:  # Another button calls the drag off.
+            self._pixel = None
+            self.dragged.emit(None, True)
+            return
+        self._pressed_at, self._has_moved = event.position(), False
+        if event.button() == Qt.MouseButton.LeftButton and (under := self._under(event)) and self.grabs(*under):
+            self._pixel = under[2] / _REACH
+        else:
+            super().mousePressEvent(event)
+
+    def _has_dragged(self, event: QMouseEvent) -> bool:
+        self._has_moved |= (event.position() - self._pressed_at).manhattanLength() >= _DRAG
+        return self._has_moved
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        super().mouseReleaseEvent(event)
-        dragged = (event.position() - self._pressed_at).manhattanLength() >= _DRAG
+        pixel, self._pixel, dragged = self._pixel, None, self._has_dragged(event)
+        if pixel is None:
+            super().mouseReleaseEvent(event)
+        elif dragged:
+            self.dragged.emit((event.position() - self._pressed_at) * pixel, True)
         if event.button() == Qt.MouseButton.LeftButton and not dragged and (under := self._under(event)):
             self.clicked.emit(*under)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._pixel is not None:
+            if self._has_dragged(event):
+                self.dragged.emit((event.position() - self._pressed_at) * self._pixel, False)
+            return
         super().mouseMoveEvent(event)
         if under := self._under(event):
             scene, point, reach = under
+            can_drag = not event.buttons() and self.grabs(*under)
+            self.viewport().setCursor(Qt.CursorShape.SizeAllCursor if can_drag else Qt.CursorShape.ArrowCursor)
             notes = [text for each in overlays_on(scene, self._look) for text in each.describe(scene, point, reach)]
             self.pointed.emit(_pixel_text(scene, point), "\n".join(reversed(notes[-6:])))
 

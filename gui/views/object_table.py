@@ -14,7 +14,7 @@ from ...core.sample import Pose, Visibility
 from ..look.icons import icon, swatch
 from ..look.tokens import MARGIN, colour
 from ..overlays.colours import SIDE_COLOURS, class_colour, person_colour
-from ..overlays.overlay import Choice
+from ..overlays.overlay import Choice, Suspect
 from ..widgets.basics import described, plain_tip
 
 _Index = QModelIndex | QPersistentModelIndex
@@ -28,6 +28,7 @@ class _Model(QAbstractTableModel):
     def __init__(self, parent: QTreeView) -> None:
         super().__init__(parent)
         self.rows: list[Choice] = []
+        self.suspect: Suspect | None = None
         self._several_people = False
         self._heading = parent.font()
         self._heading.setBold(True)
@@ -60,6 +61,8 @@ class _Model(QAbstractTableModel):
             return _RIGHT
         if role == _Role.FontRole and column == _NAME and slot is None and owner.pose is not None:
             return self._heading
+        if role == _Role.BackgroundRole and self.suspect and owner.pose and owner.pose.origin == self.suspect.origin:
+            return colour("warning", 60) if slot in self.suspect.joints else None
         if role == _Role.ForegroundRole and column != _NAME:
             return colour("muted")
         if role not in (_Role.DisplayRole, _Role.DecorationRole, _Role.ToolTipRole, _Role.ForegroundRole):
@@ -127,6 +130,10 @@ class ObjectTable(QTreeView):
         self.doItemsLayout()
         self.verticalScrollBar().setValue(scrolled)
         self.point_at(choice)
+
+    def show_suspect(self, suspect: Suspect | None) -> None:
+        self.rows.suspect = suspect
+        self.viewport().update()
 
     def point_at(self, choice: Choice | None) -> None:
         if (choice and choice.owner) is not (self._choice and self._choice.owner) and len(self._objects) > 1:

@@ -12,10 +12,11 @@ from ...core.errors import StudioError, naming
 from ...core.pose.objects import Object, objects_of
 from ...core.run.jobs import Job
 from ...core.sample import Sample
+from ...core.schema.edits.kinds import MoveJoint
 from ...core.schema.schema import Content
 from ...core.storage.files import replacing
 from ..look.tokens import GAP, TIGHT
-from ..overlays.overlay import Choice, Style
+from ..overlays.overlay import Choice, Style, Suspect
 from ..overlays.picking import choice_at
 from ..overlays.registry import OVERLAYS, titles_for
 from ..overlays.scene import Scene, make_scene, tracks_of
@@ -25,6 +26,7 @@ from ..widgets.basics import MenuButton, ShrinkingLabel, action, column, plain_t
 from ..widgets.dialogs import ask_save_path
 from .canvas import Canvas, Frame
 from .display import Levels, to_display, to_qimage, usual_levels
+from .dragging import Handle, handle_at
 from .overlay_menu import OverlayMenu
 from .picture_controls import FrameBar, Legend, ToneBar
 from .snapshot import snapshot
@@ -62,12 +64,17 @@ class PictureView(AnnotatedView):
         self.canvas.setAccessibleDescription(self.tr("The wheel zooms, dragging pans, and a click picks an object"))
         self.canvas.pointed.connect(self._on_pointed)
         self.canvas.clicked.connect(self._on_click)
+        self.canvas.grabs = self._grab
+        self.canvas.dragged.connect(self._on_drag)
         self.overlays, self.tones, self.frame_bar, self.legend = overlays, ToneBar(), FrameBar(), Legend()
         self.notice = Banner(closable=False)
         self.readout = ShrinkingLabel(muted=True)
         self._sample = Sample()
         self._objects: list[Object] = []
         self._choice: Choice | None = None
+        self._editing = False
+        self._suspect: Suspect | None = None
+        self._held: tuple[Scene, Handle] | None = None
         self._facts = ""
         self._keys: frozenset[str] = frozenset()
         self._decoding, self._saving = Task(self), Task(self)
@@ -110,9 +117,9 @@ class PictureView(AnnotatedView):
         self.frame_bar.set_count(max(map(len, tracks_of(content.sample)), default=0))
         self._decode()
 
-    def start_with(self, place: int | None) -> None:
+    def start_with(self, place: int | None, joint: int | None = None) -> None:
         if place is not None and place < len(self._objects):
-            self._choice = Choice(owner := self._objects[place])
+            self._choice = Choice(owner := self._objects[place], joint)
             self.frame_bar.slider.setValue(owner.frame or 0)
         self._list_objects()
 
@@ -124,8 +131,13 @@ class PictureView(AnnotatedView):
         self._keys = keys
         self._repaint()
 
+    def set_editing(self, editing: bool, suspect: Suspect | None) -> None:
+        self._editing, self._suspect = editing, suspect
+        self._repaint()
+
     def _look(self) -> Style:
-        return replace(self.overlays.look(), highlighted_keys=self._keys, choice=self._choice)
+        look = replace(self.overlays.look(), highlighted_keys=self._keys, choice=self._choice)
+        return replace(look, editing=self._editing, suspect=self._suspect)
 
     def _repaint(self) -> None:
         self.canvas.set_look(self._look())
@@ -146,10 +158,41 @@ class PictureView(AnnotatedView):
         self._decode()
         self._list_objects()
 
+    def _objects_in(self, scene: Scene) -> list[Object]:
+        """None while the picture of another record is still on show."""
+        drawn = {*map(id, scene.boxes), *map(id, scene.poses)}
+        return [each for each in self._in_frame() if id(each.box) in drawn or id(each.pose) in drawn]
+
     def _on_click(self, scene: Scene, point: QPointF, reach: float) -> None:
-        objects = [each for each in self._in_frame() if each.image in ("", scene.picture.key)]
-        self.choose(choice_at(objects, point.x(), point.y(), reach, self._choice))
+        owner, joint = self._choice or (None, None)
+        if self._editing and owner and owner.pose and joint is not None and not owner.pose.visibility[joint]:
+            self.edited.emit(MoveJoint(owner.pose.origin, joint, point.x(), point.y()))
+            return
+        self.choose(choice_at(self._objects_in(scene), point.x(), point.y(), reach, self._choice))
         self.chosen.emit(self._choice)
+
+    def _grab(self, scene: Scene, point: QPointF, reach: float) -> bool:
+        objects, origin = self._objects_in(scene), self._suspect and self._suspect.origin
+        if not self._editing:
+            objects = [each for each in objects if each.pose and each.pose.origin == origin]
+        handle = handle_at(objects, point.x(), point.y(), reach, self._choice)
+        self._held = (scene, handle) if handle and (self._editing or handle.corner is None) else None
+        return self._held is not None
+
+    def _on_drag(self, offset: QPointF | None, ends: bool) -> None:
+        if self._held is None:
+            return
+        scene, handle = self._held
+        moved = handle if offset is None else handle._replace(x=handle.x + offset.x(), y=handle.y + offset.y())
+        shown, choice = moved.shown_in(scene)
+        self.canvas.show_scene(scene, shown)
+        self.canvas.set_look(replace(self._look(), choice=choice))
+        if ends:
+            self.canvas.show_scene(scene, scene)
+            self.choose(handle.choice)
+            self.chosen.emit(self._choice)
+            if offset is not None and any(each is handle.choice.owner for each in self._objects):
+                self.edited.emit(moved.edit())
 
     def _decode(self) -> None:
         adjusted = self.tone_action.isChecked()

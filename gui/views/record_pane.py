@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import importlib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
-from PySide6.QtCore import QCoreApplication, Qt
+from PySide6.QtCore import QCoreApplication, Qt, Signal
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QWidget
 
-from ...core.pose.objects import objects_of
+from ...core.pose.objects import Object, objects_of
 from ...core.records.example import Example, RecordKind
 from ...core.sample import Sample
 from ...core.schema.schema import Content
 from ..look.tokens import BAR_HEIGHT, GAP, MARGIN
-from ..overlays.overlay import Choice
+from ..overlays.overlay import Choice, Suspect
 from ..runtime.libraries import PLOTS, Libraries
 from ..widgets.banner import Banner, Tone
 from ..widgets.basics import ShrinkingLabel, bold, column, label, row, segments, surface, tab_pages
@@ -29,7 +29,11 @@ _MESSAGE_MARGIN = 24
 
 
 class RecordPane(QWidget):
-    """Its owner may add to the layouts `heading`, `titles`, `centre` and `panel`."""
+    """Its owner may add to the layouts `heading`, `titles`, `centre`, `panel` and `top`."""
+
+    choice_changed = Signal()
+    edited = Signal(object)
+    """The `Edit` that the user has made with the mouse."""
 
     def __init__(self, overlays: OverlayMenu | None = None) -> None:
         super().__init__()
@@ -39,7 +43,10 @@ class RecordPane(QWidget):
         self._offered: list[View] = []
         self._preferred: View | None = None
         self._keys: frozenset[str] = frozenset()
-        self._place: int | None = None
+        self._start: tuple[int | None, int | None] = None, None
+        self.choice: Choice | None = None
+        self._editing = False
+        self._suspect: Suspect | None = None
         self._wants_objects = True
         self._libraries = Libraries(self)
         self._libraries.succeeded.connect(self._show_view)
@@ -70,9 +77,10 @@ class RecordPane(QWidget):
         self.titles = column(titles, None, self.caption, None, spacing=0)
         self.heading, self._tools = row(titles, spacing=MARGIN), row(spacing=0)
         bar.setFixedHeight(BAR_HEIGHT)
-        bar.setLayout(top := row(self.heading, None, self.tabs, self._tools, spacing=MARGIN))
-        top.setContentsMargins(MARGIN, 0, MARGIN, 0)
-        top.setAlignment(self.tabs, Qt.AlignmentFlag.AlignVCenter)
+        self.top = row(self.heading, None, self.tabs, self._tools, spacing=MARGIN)
+        bar.setLayout(self.top)
+        self.top.setContentsMargins(MARGIN, 0, MARGIN, 0)
+        self.top.setAlignment(self.tabs, Qt.AlignmentFlag.AlignVCenter)
         self.centre = column(middle, self.banner, self.stack, spacing=0)
         self.centre.setStretchFactor(self.stack, 1)
         self.panel = column(self.aside, self.side, margin=GAP, spacing=GAP)
@@ -89,9 +97,12 @@ class RecordPane(QWidget):
         shown = self.stack.currentWidget()
         return shown if isinstance(shown, RecordView) else None
 
-    def show_content(self, content: Content, keys: Collection[str] = (), place: int | None = None) -> None:
-        """`keys` are features to draw attention to, and `place` is that of an object to start with."""
-        self.content, self._place, sample = content, place, content.sample
+    def show_content(
+        self, content: Content, keys: Collection[str] = (), place: int | None = None, joint: int | None = None
+    ) -> None:
+        """`keys` are features to draw attention to. `place` and `joint` are those of an object to start with."""
+        self.content, self._start, sample = content, (place, joint), content.sample
+        self._note_choice(None)
         labels = ", ".join(str(each) for each in sample.labels[:8])
         self.caption.setText("  ·  ".join(filter(None, (sample.name, labels))))
         self.caption.setVisible(bool(self.caption.text()))
@@ -115,12 +126,36 @@ class RecordPane(QWidget):
         if self.view is not None:
             self.view.point_out(self._keys)
 
+    def set_editing(self, editing: bool) -> None:
+        self._editing = editing
+        self.suspect(self._suspect)
+
+    def suspect(self, suspect: Suspect | None) -> None:
+        self._suspect = suspect
+        self.objects.show_suspect(suspect)
+        if isinstance(self.view, AnnotatedView):
+            self.view.set_editing(self._editing, suspect)
+
+    def start_with(self, place: int) -> None:
+        self._start = place, None
+        if isinstance(self.view, AnnotatedView):
+            self.view.start_with(place)
+
+    def _note_choice(self, choice: Choice | None) -> None:
+        self.choice = choice
+        self.choice_changed.emit()
+
+    def _list_objects(self, objects: Sequence[Object], choice: Choice | None) -> None:
+        self.objects.show_objects(objects, choice)
+        self._note_choice(choice)
+
     def show_sample(self, sample: Sample) -> None:
         """For what is not a record, and so has no features."""
         self.show_content(Content(b"", Example(), sample))
 
     def show_message(self, text: str) -> None:
         self.content = None
+        self._note_choice(None)
         self.caption.hide()
         self.banner.hide()
         self.features.show_content(None)
@@ -179,7 +214,8 @@ class RecordPane(QWidget):
         shown.show_content(self.content)
         shown.point_out(self._keys)
         if isinstance(shown, AnnotatedView):
-            shown.start_with(self._place)
+            shown.set_editing(self._editing, self._suspect)
+            shown.start_with(*self._start)
         else:
             self.objects.show_objects(objects_of(self.content.sample), None)
 
@@ -189,16 +225,19 @@ class RecordPane(QWidget):
         self.stack.addWidget(self._views.setdefault(view, made))
         if isinstance(made, AnnotatedView):
             self._tools.addWidget(made.tools)
-            made.objects_shown.connect(self.objects.show_objects)
+            made.objects_shown.connect(self._list_objects)
+            made.edited.connect(self.edited)
             made.chosen.connect(self._on_picture_choice)
         return made
 
     def _choose(self, choice: Choice | None) -> None:
         self.objects.point_at(choice)
+        self._note_choice(choice)
         if isinstance(self.view, AnnotatedView):
             self.view.choose(choice)
 
     def _on_picture_choice(self, choice: Choice | None) -> None:
         self.objects.point_at(choice)
+        self._note_choice(choice)
         if choice is not None:
             self.side.setCurrentWidget(self.objects)

@@ -10,7 +10,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from ...core.schema.schema import Content
-from ..overlays.overlay import Choice
+from ..overlays.overlay import Choice, Suspect
 
 
 class Fit(IntEnum):
@@ -36,11 +36,17 @@ class AnnotatedView(RecordView):
     """Those of the frame on show, and the `Choice` or None."""
     chosen = Signal(object)
     """By a click: the `Choice`, or None."""
+    edited = Signal(object)
+    """The `Edit` that the user has made with the mouse."""
     tools: QWidget
     """For the bar above it."""
 
-    def start_with(self, place: int | None) -> None:
+    def start_with(self, place: int | None, joint: int | None = None) -> None:
         """Choose the object at this place in `objects_of` the record."""
+        raise NotImplementedError
+
+    def set_editing(self, editing: bool, suspect: Suspect | None) -> None:
+        """The joints of a `suspect` can be dragged in any case."""
         raise NotImplementedError
 
     def choose(self, choice: Choice | None) -> None:

@@ -28,13 +28,13 @@ class Flow(QWidget):
         for item in items:
             item.setParent(self)
             item.show()
-        self._arrange()
+        self.arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._arrange()
+        self.arrange()
 
-    def _arrange(self) -> None:
-        widgets = [*self.items, *filter(None, [self._last])]
+    def arrange(self) -> None:
+        widgets = [*(each for each in self.items if not each.isHidden()), *filter(None, [self._last])]
         height, x, y = max((max(each.sizeHint().height(), each.minimumHeight()) for each in widgets), default=0), 0, 0
         for each in widgets:
             width = min(self._least_width if each is self._last else each.sizeHint().width(), self.width())

@@ -96,7 +96,7 @@ def test_the_tab_key_follows_the_layout_into_a_panel_that_was_made_late(qtbot, w
     browser, pane = window.browser, open_record(qtbot, window)
     browser.rail.buttons[0].setFocus()
     stops = tab_stops(window)
-    assert stops[:4] == browser.rail.buttons[1:]
+    assert stops[:5] == browser.rail.buttons[1:]
     assert stops.index(pane.tabs) < stops.index(pane.features.list) < stops.index(browser.browse.navigator.field)
 
 

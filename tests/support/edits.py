@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+import numpy as np
+
+from support.data import image_file, photo, write_records
 from tfrecord_studio.core.convert.edit.maker import Maker
 from tfrecord_studio.core.convert.edit.save import save_edited
 from tfrecord_studio.core.records.dataset import Dataset
@@ -46,3 +49,22 @@ class Opened:
 
     def save(self, folder, *changes):
         return save_edited(self.dataset, self.schema, [(each,) for each in changes], folder, Job())
+
+
+def write_poses(path, skeleton, points):
+    """One person a record, each fitted into a picture of 200 x 200. NaN is unlabelled."""
+    low, high = np.nanmin(points, axis=1, keepdims=True), np.nanmax(points, axis=1, keepdims=True)
+    places = np.round((points - (low + high) / 2) * 160 / (high - low).max(axis=2, keepdims=True) + 100, 1)
+    picture = image_file(photo(200, 200))
+    records = [
+        {
+            "image/encoded": picture,
+            "image/filename": f"{number}.jpg",
+            "image/x": np.nan_to_num(pose[:, 0]),
+            "image/y": np.nan_to_num(pose[:, 1]),
+            "image/visibility": np.isfinite(pose[:, 0]).astype(int),
+            "image/joint_names": list(skeleton.joints),
+        }
+        for number, pose in enumerate(places)
+    ]
+    return write_records(path, records)

@@ -29,8 +29,8 @@ def caveats_of(dataset: Dataset, schema: Schema, changes: Sequence[Change]) -> l
     for change in changes:
         edit = change.edit
         alike = type(edit) if isinstance(edit, kinds.PoseEdit | kinds.MoveBox) else repr(edit)
-        if (alike, getattr(edit, "keep_fit", None)) not in seen:
-            seen.add((alike, getattr(edit, "keep_fit", None)))
+        if alike not in seen:
+            seen.add(alike)
             found += _of(edit, schema, examples, change.records is None)
         schema = schema_after(schema, edit, change.records is None)
     if schema.lost_keys and (dataset.root / "features.json").is_file():
@@ -53,9 +53,8 @@ def _of(edit: kinds.Edit, schema: Schema, examples: Sequence[Example], everywher
     match edit:
         case kinds.SwapSides() | kinds.ReorderJoints():
             model = [key for key in free if names.says(key, _BODY_MODEL) and _longest(examples, key) > 9]
-            # A suggested fix mends 2D joints that were wrong, and so agrees with the body model again.
-            if not (isinstance(edit, kinds.ReorderJoints) and edit.keep_fit):
-                yield _stays(model, "exchanged joints (a body model's pose, such as SMPL's, is made of rotations)")
+            text = _stays(model, "exchanged joints (a body model's pose, such as SMPL's, is made of rotations)")
+            yield text and f"{text} That is right where only the joints were wrong."
             yield _stays({*drawn, *_per_joint(schema, examples, free)} - {*model}, "exchanged joints")
         case kinds.MoveJoint() | kinds.ExchangeAxes():
             yield _stays([*drawn, *(s.key for s in schema.specs if s.role is Role.JOINTS_3D)], "a joint that is moved")

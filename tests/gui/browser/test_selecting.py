@@ -105,9 +105,9 @@ def test_a_million_filtered_records_are_selected_tagged_and_left_out(qtbot, wind
     assert bar.count.text() == "1,000,010 selected"
     choose(qtbot, bar.tag, "relabel")
     press(qtbot, window, "Space")
-    click(qtbot, bar.leave_out)
+    press(qtbot, window, "X")
     settle(qtbot, window)
-    assert bar.leave_out.text() == "Take back" and len(session.rows) == 1_000_010
+    assert len(session.rows) == 1_000_010
     where = "list_contains(tags, 'relabel') AND list_contains(tags, 'left-out') AND label = 1"
     assert studio_json("stats", path, "--where", where)["records"] == 1_000_009
 

@@ -74,7 +74,7 @@ def test_keys_change_the_screen_and_nothing_moves_the_rail(qtbot, window, folder
     open_dataset(qtbot, window, folder)
     browser = window.browser
     places = [each.mapTo(window, QPoint()) for each in (*browser.rail.buttons, browser.browse.overview.modes)]
-    for index, key in ((1, "Ctrl+2"), (2, "Ctrl+3"), (3, "Ctrl+4"), (4, "Ctrl+5"), (0, "Ctrl+1"), (0, "B")):
+    for index, key in ((1, "Ctrl+2"), (2, "Ctrl+3"), (3, "Ctrl+4"), (5, "Ctrl+6"), (0, "Ctrl+1"), (0, "B")):
         press(qtbot, window, key)
         assert browser.screens.currentIndex() == index and browser.rail.buttons[index].isChecked()
     assert places == [each.mapTo(window, QPoint()) for each in (*browser.rail.buttons, browser.browse.overview.modes)]
