@@ -34,6 +34,10 @@ There is no picture to show: {1}.</source>
       <translation>另一划分中也有：{0}</translation>
     </message>
     <message>
+      <source>Nearly the same as {0}</source>
+      <translation>与 {0} 几乎相同</translation>
+    </message>
+    <message>
       <source>Same image as {0}</source>
       <translation>与 {0} 图像相同</translation>
     </message>
@@ -119,6 +123,14 @@ There is no picture to show: {1}.</source>
   <context>
     <name>BrowseScreen</name>
     <message>
+      <source>Fix</source>
+      <translation>修正</translation>
+    </message>
+    <message>
+      <source>Fix poses, and change classes and features</source>
+      <translation>修正姿态，修改类别和特征</translation>
+    </message>
+    <message>
       <source>Grid</source>
       <translation>网格</translation>
     </message>
@@ -146,8 +158,8 @@ There is no picture to show: {1}.</source>
       <translation>筛选记录</translation>
     </message>
     <message>
-      <source>Your latest tags could not be stored, and will be lost. Go on all the same?</source>
-      <translation>最新的标记未能存储，将会丢失。仍要继续吗？</translation>
+      <source>Your latest tags or edits could not be stored, and will be lost. Go on all the same?</source>
+      <translation>最新的标记或编辑未能存储，将会丢失。仍要继续吗？</translation>
     </message>
     <message>
       <source>{0:,} records</source>
@@ -190,6 +202,41 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Read the feature this way (height × width × channels)</source>
       <translation>按此方式读取特征（高 × 宽 × 通道）</translation>
+    </message>
+  </context>
+  <context>
+    <name>ChangesBar</name>
+    <message>
+      <source>1 change, not saved</source>
+      <translation>1 处修改，未保存</translation>
+    </message>
+    <message>
+      <source>1 change, saved</source>
+      <translation>1 处修改，已保存</translation>
+    </message>
+    <message>
+      <source>Redo</source>
+      <translation>重做</translation>
+    </message>
+    <message>
+      <source>Save as new dataset…</source>
+      <translation>另存为新数据集…</translation>
+    </message>
+    <message>
+      <source>Undo</source>
+      <translation>撤销</translation>
+    </message>
+    <message>
+      <source>Write a copy with the changes made. Your files stay as they are</source>
+      <translation>写出应用了修改的副本。原文件保持不变</translation>
+    </message>
+    <message>
+      <source>{0:,} changes, not saved</source>
+      <translation>{0:,} 处修改，未保存</translation>
+    </message>
+    <message>
+      <source>{0:,} changes, saved</source>
+      <translation>{0:,} 处修改，已保存</translation>
     </message>
   </context>
   <context>
@@ -314,6 +361,49 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Remove this condition</source>
       <translation>移除此条件</translation>
+    </message>
+  </context>
+  <context>
+    <name>Chooser</name>
+    <message>
+      <source>Choose a folder…</source>
+      <translation>选择文件夹…</translation>
+    </message>
+    <message>
+      <source>Choose files…</source>
+      <translation>选择文件…</translation>
+    </message>
+    <message>
+      <source>Compare with</source>
+      <translation>比较对象</translation>
+    </message>
+    <message>
+      <source>Compare with a folder of shards</source>
+      <translation>与一个文件夹中的分片比较</translation>
+    </message>
+    <message>
+      <source>Compare with another dataset</source>
+      <translation>与另一个数据集比较</translation>
+    </message>
+    <message>
+      <source>Compare with one or more files</source>
+      <translation>与一个或多个文件比较</translation>
+    </message>
+    <message>
+      <source>Datasets that you opened lately</source>
+      <translation>最近打开过的数据集</translation>
+    </message>
+    <message>
+      <source>Pending changes</source>
+      <translation>未保存的更改</translation>
+    </message>
+    <message>
+      <source>Recent</source>
+      <translation>最近打开</translation>
+    </message>
+    <message>
+      <source>See which records were added, removed or changed, before and after side by side. Their order, shards and compression do not matter.</source>
+      <translation>查看哪些记录被新增、删除或更改，并排对照之前和之后。顺序、分片和压缩方式不影响结果。</translation>
     </message>
   </context>
   <context>
@@ -475,6 +565,73 @@ There is no picture to show: {1}.</source>
     </message>
   </context>
   <context>
+    <name>CompareScreen</name>
+    <message>
+      <source>After</source>
+      <translation>之后</translation>
+    </message>
+    <message>
+      <source>Before</source>
+      <translation>之前</translation>
+    </message>
+    <message>
+      <source>Choose what to compare with</source>
+      <translation>选择比较对象</translation>
+    </message>
+    <message>
+      <source>Compare again</source>
+      <translation>重新比较</translation>
+    </message>
+    <message>
+      <source>Compare with</source>
+      <translation>比较对象</translation>
+    </message>
+    <message>
+      <source>Comparing…</source>
+      <translation>正在比较…</translation>
+    </message>
+    <message>
+      <source>Exchange</source>
+      <translation>对调</translation>
+    </message>
+    <message>
+      <source>Exchange before and after</source>
+      <translation>对调之前和之后</translation>
+    </message>
+    <message>
+      <source>Pending changes</source>
+      <translation>未保存的更改</translation>
+    </message>
+    <message>
+      <source>Progress</source>
+      <translation>进度</translation>
+    </message>
+    <message>
+      <source>Stop</source>
+      <translation>停止</translation>
+    </message>
+    <message>
+      <source>Stop comparing</source>
+      <translation>停止比较</translation>
+    </message>
+    <message>
+      <source>Stopped before the comparison was finished.</source>
+      <translation>比较尚未完成，已停止。</translation>
+    </message>
+    <message>
+      <source>The two could not be compared.</source>
+      <translation>无法比较这两个数据集。</translation>
+    </message>
+    <message>
+      <source>What was read so far is kept</source>
+      <translation>已读取的内容会保留</translation>
+    </message>
+    <message>
+      <source>{0}, as stored</source>
+      <translation>{0}（已存储的内容）</translation>
+    </message>
+  </context>
+  <context>
     <name>Core</name>
     <message>
       <source>(x − 127.5) / 128</source>
@@ -487,6 +644,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>10, or half of a small skeleton</source>
       <translation>10，小骨架取一半</translation>
+    </message>
+    <message>
+      <source>3D joints do not fit</source>
+      <translation>3D 关节不吻合</translation>
     </message>
     <message>
       <source>95</source>
@@ -965,6 +1126,10 @@ There is no picture to show: {1}.</source>
       <translation>每张图像只保留一条记录，并包含其全部目标。</translation>
     </message>
     <message>
+      <source>Keep the best copy of each image, and drop the others.</source>
+      <translation>每张图像只保留最好的一份，丢弃其余的。</translation>
+    </message>
+    <message>
       <source>Labels disagree</source>
       <translation>标签冲突</translation>
     </message>
@@ -995,6 +1160,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Lists differ in length</source>
       <translation>列表长度不一致</translation>
+    </message>
+    <message>
+      <source>Look at each in the window, where one key makes the suggested fix. The command edit --fix odd-pose makes those that are sure.</source>
+      <translation>在窗口中逐个查看，按一个键即可采用建议的修正。命令 edit --fix odd-pose 只应用有把握的修正。</translation>
     </message>
     <message>
       <source>Look for a division by zero or a missing value in the source. Fill it in, or leave these records out.</source>
@@ -1057,6 +1226,10 @@ There is no picture to show: {1}.</source>
       <translation>图像匹配依据</translation>
     </message>
     <message>
+      <source>Matching the records</source>
+      <translation>正在匹配记录</translation>
+    </message>
+    <message>
       <source>Measuring clips</source>
       <translation>正在测量视频</translation>
     </message>
@@ -1087,6 +1260,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Near the source</source>
       <translation>数据源附近</translation>
+    </message>
+    <message>
+      <source>Nearly the same image</source>
+      <translation>图像几乎相同</translation>
     </message>
     <message>
       <source>New shards. Each record stays byte for byte as it is.</source>
@@ -1131,6 +1308,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Object Detection API</source>
       <translation>Object Detection API</translation>
+    </message>
+    <message>
+      <source>Odd pose</source>
+      <translation>异常姿态</translation>
     </message>
     <message>
       <source>One 8-bit channel each</source>
@@ -1205,6 +1386,10 @@ There is no picture to show: {1}.</source>
       <translation>用 tf.train.Example.FromString 读取该记录后重新序列化，或在修复时将其排除。</translation>
     </message>
     <message>
+      <source>Reading</source>
+      <translation>正在读取</translation>
+    </message>
+    <message>
       <source>Reading RecordIO</source>
       <translation>正在读取 RecordIO</translation>
     </message>
@@ -1223,6 +1408,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Reading the arrays</source>
       <translation>正在读取数组</translation>
+    </message>
+    <message>
+      <source>Reading the features</source>
+      <translation>正在读取特征</translation>
     </message>
     <message>
       <source>Reading the table</source>
@@ -1379,6 +1568,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Stated size is wrong</source>
       <translation>声明的尺寸有误</translation>
+    </message>
+    <message>
+      <source>Store 3D joints in the order of the 2D ones, and in the camera's frame: x right, y down and z forward.</source>
+      <translation>3D 关节应与 2D 关节顺序一致，并使用相机坐标系：x 向右，y 向下，z 向前。</translation>
     </message>
     <message>
       <source>Such as utf-8, gbk or cp1252, if the guess is wrong</source>
@@ -1666,6 +1859,326 @@ There is no picture to show: {1}.</source>
     </message>
   </context>
   <context>
+    <name>EditMenu</name>
+    <message>
+      <source>Apply suggested fixes</source>
+      <translation>应用建议的修正</translation>
+    </message>
+    <message>
+      <source>Ask again about right poses</source>
+      <translation>重新询问已确认的姿态</translation>
+    </message>
+    <message>
+      <source>Discard all changes</source>
+      <translation>放弃全部修改</translation>
+    </message>
+    <message>
+      <source>Drop</source>
+      <translation>丢弃</translation>
+    </message>
+    <message>
+      <source>Exchange left and right</source>
+      <translation>左右互换</translation>
+    </message>
+    <message>
+      <source>Exchange the left and right joints of every pose</source>
+      <translation>互换每个姿态的左右关节</translation>
+    </message>
+    <message>
+      <source>Go through the poses that look wrong, the most unusual first</source>
+      <translation>逐个查看可疑的姿态，最异常的排在最前</translation>
+    </message>
+    <message>
+      <source>In all records:</source>
+      <translation>对全部记录：</translation>
+    </message>
+    <message>
+      <source>Leave these records out of the new dataset</source>
+      <translation>新数据集中不包含这些记录</translation>
+    </message>
+    <message>
+      <source>List the poses that you have marked as right among the findings again</source>
+      <translation>把已确认无误的姿态重新列入发现的问题</translation>
+    </message>
+    <message>
+      <source>Make the suggested fix for each odd pose of these records</source>
+      <translation>对这些记录中的每个异常姿态应用建议的修正</translation>
+    </message>
+    <message>
+      <source>Mark poses as right</source>
+      <translation>确认姿态无误</translation>
+    </message>
+    <message>
+      <source>Mark the odd poses of these records as right</source>
+      <translation>把这些记录中的异常姿态确认为无误</translation>
+    </message>
+    <message>
+      <source>Review odd poses</source>
+      <translation>复查异常姿态</translation>
+    </message>
+    <message>
+      <source>Set class…</source>
+      <translation>设置类别…</translation>
+    </message>
+    <message>
+      <source>Set their class</source>
+      <translation>设置它们的类别</translation>
+    </message>
+    <message>
+      <source>Take all edits back. Undo restores them</source>
+      <translation>撤回全部编辑。可用撤销恢复</translation>
+    </message>
+    <message>
+      <source>These records have no class.</source>
+      <translation>这些记录没有类别。</translation>
+    </message>
+    <message>
+      <source>These records have no odd pose.</source>
+      <translation>这些记录没有异常姿态。</translation>
+    </message>
+  </context>
+  <context>
+    <name>EditNotices</name>
+    <message>
+      <source>1 pose looks wrong.</source>
+      <translation>有 1 个姿态看起来有误。</translation>
+    </message>
+    <message>
+      <source>Compare</source>
+      <translation>比较</translation>
+    </message>
+    <message>
+      <source>No odd pose is left among the records on show.</source>
+      <translation>当前显示的记录中已没有异常姿态。</translation>
+    </message>
+    <message>
+      <source>Open it</source>
+      <translation>打开</translation>
+    </message>
+    <message>
+      <source>Open that set</source>
+      <translation>打开那组文件</translation>
+    </message>
+    <message>
+      <source>Put them aside</source>
+      <translation>搁置它们</translation>
+    </message>
+    <message>
+      <source>Review them</source>
+      <translation>开始复查</translation>
+    </message>
+    <message>
+      <source>Saved to {0}. Records written: {1:,}, changed: {2:,}, dropped: {3:,}.</source>
+      <translation>已保存到 {0}。写入 {1:,} 条记录，修改 {2:,} 条，丢弃 {3:,} 条。</translation>
+    </message>
+    <message>
+      <source>Show all</source>
+      <translation>显示全部</translation>
+    </message>
+    <message>
+      <source>Some were damaged or could not be edited: see {0}.</source>
+      <translation>部分记录已损坏或无法编辑，详见 {0}。</translation>
+    </message>
+    <message>
+      <source>The earlier edits are kept in {0}</source>
+      <translation>之前的编辑保留在 {0}</translation>
+    </message>
+    <message>
+      <source>These records have pending edits from when they were open as another set of files.</source>
+      <translation>这些记录曾作为另一组文件打开，那里还有未保存的编辑。</translation>
+    </message>
+    <message>
+      <source>Try again</source>
+      <translation>重试</translation>
+    </message>
+    <message>
+      <source>Use the rules and other files' edits</source>
+      <translation>使用规则和其他文件的编辑</translation>
+    </message>
+    <message>
+      <source>Your latest edits are not stored. Until they are, Save as new dataset can keep them. {0}</source>
+      <translation>最新的编辑尚未存储。在此之前，可用“另存为新数据集”保留它们。{0}</translation>
+    </message>
+    <message>
+      <source>{0:,} poses look wrong.</source>
+      <translation>有 {0:,} 个姿态看起来有误。</translation>
+    </message>
+    <message>
+      <source>{0} has changed since you edited this dataset, so your pending edits are not in use.</source>
+      <translation>编辑此数据集之后 {0} 已发生变化，因此未保存的编辑没有启用。</translation>
+    </message>
+  </context>
+  <context>
+    <name>Editing</name>
+    <message>
+      <source>A file has changed since it was opened. Reload before you edit.</source>
+      <translation>有文件在打开后发生了变化。请先重新加载再编辑。</translation>
+    </message>
+    <message>
+      <source>Edits can be made once the files are indexed.</source>
+      <translation>文件建立索引后才能编辑。</translation>
+    </message>
+    <message>
+      <source>Open each dataset on its own to edit it: {0}.</source>
+      <translation>请单独打开各个数据集再编辑：{0}。</translation>
+    </message>
+    <message>
+      <source>This edit cannot be made: {0}</source>
+      <translation>无法进行此编辑：{0}</translation>
+    </message>
+    <message>
+      <source>Undone: {0}</source>
+      <translation>已撤销：{0}</translation>
+    </message>
+  </context>
+  <context>
+    <name>Edits</name>
+    <message>
+      <source>Box changed</source>
+      <translation>已修改边界框</translation>
+    </message>
+    <message>
+      <source>Class</source>
+      <translation>类别</translation>
+    </message>
+    <message>
+      <source>Class set to “{0}”</source>
+      <translation>类别已设为“{0}”</translation>
+    </message>
+    <message>
+      <source>Class “{0}” becomes “{1}”</source>
+      <translation>类别“{0}”改为“{1}”</translation>
+    </message>
+    <message>
+      <source>Class “{0}” dropped</source>
+      <translation>已丢弃类别“{0}”</translation>
+    </message>
+    <message>
+      <source>Drop a class</source>
+      <translation>丢弃类别</translation>
+    </message>
+    <message>
+      <source>Drop a feature</source>
+      <translation>丢弃特征</translation>
+    </message>
+    <message>
+      <source>Every object of the chosen records gets this class.</source>
+      <translation>所选记录中的每个对象都将设为此类别。</translation>
+    </message>
+    <message>
+      <source>Exchange them</source>
+      <translation>互换</translation>
+    </message>
+    <message>
+      <source>Feature</source>
+      <translation>特征</translation>
+    </message>
+    <message>
+      <source>Feature “{0}” becomes “{1}”</source>
+      <translation>特征“{0}”改为“{1}”</translation>
+    </message>
+    <message>
+      <source>Feature “{0}” dropped</source>
+      <translation>已丢弃特征“{0}”</translation>
+    </message>
+    <message>
+      <source>It is taken out of every record.</source>
+      <translation>它将从每条记录中移除。</translation>
+    </message>
+    <message>
+      <source>It keeps its values and its meaning.</source>
+      <translation>它的值和含义保持不变。</translation>
+    </message>
+    <message>
+      <source>Its objects are deleted, and a record that is of this class alone is dropped.</source>
+      <translation>该类别的对象将被删除，只属于该类别的记录将被丢弃。</translation>
+    </message>
+    <message>
+      <source>Joint moved</source>
+      <translation>已移动关节</translation>
+    </message>
+    <message>
+      <source>Joint's visibility set</source>
+      <translation>已设置关节可见性</translation>
+    </message>
+    <message>
+      <source>Joints exchanged</source>
+      <translation>已互换关节</translation>
+    </message>
+    <message>
+      <source>Left and right exchanged in all records</source>
+      <translation>已互换全部记录的左右</translation>
+    </message>
+    <message>
+      <source>Move it there</source>
+      <translation>移到那里</translation>
+    </message>
+    <message>
+      <source>New name</source>
+      <translation>新名称</translation>
+    </message>
+    <message>
+      <source>Object deleted</source>
+      <translation>已删除对象</translation>
+    </message>
+    <message>
+      <source>Pick a class, or type a new one.</source>
+      <translation>选择一个类别，或输入新类别。</translation>
+    </message>
+    <message>
+      <source>Put in order</source>
+      <translation>调整顺序</translation>
+    </message>
+    <message>
+      <source>Record dropped</source>
+      <translation>已丢弃记录</translation>
+    </message>
+    <message>
+      <source>Rename a feature</source>
+      <translation>重命名特征</translation>
+    </message>
+    <message>
+      <source>Rename or merge a class</source>
+      <translation>重命名或合并类别</translation>
+    </message>
+    <message>
+      <source>Set the class</source>
+      <translation>设置类别</translation>
+    </message>
+    <message>
+      <source>The selected objects ({0:,}) get this class.</source>
+      <translation>所选对象（{0:,} 个）将设为此类别。</translation>
+    </message>
+    <message>
+      <source>Type a new name, or pick a class to merge it into. No other class gets a new number.</source>
+      <translation>输入新名称，或选择要并入的类别。其他类别的编号不变。</translation>
+    </message>
+    <message>
+      <source>all sides exchanged?</source>
+      <translation>左右全部颠倒？</translation>
+    </message>
+    <message>
+      <source>joints out of order?</source>
+      <translation>关节顺序错位？</translation>
+    </message>
+    <message>
+      <source>stray {0}?</source>
+      <translation>{0} 位置偏离？</translation>
+    </message>
+    <message>
+      <source>x and y exchanged</source>
+      <translation>已互换 x 和 y</translation>
+    </message>
+    <message>
+      <source>x and y exchanged?</source>
+      <translation>x 和 y 颠倒？</translation>
+    </message>
+    <message>
+      <source>{0} pair exchanged?</source>
+      <translation>左右 {0} 颠倒？</translation>
+    </message>
+  </context>
+  <context>
     <name>ExportTab</name>
     <message>
       <source>Cancel</source>
@@ -1676,32 +2189,12 @@ There is no picture to show: {1}.</source>
       <translation>已取消，未写入任何内容。</translation>
     </message>
     <message>
-      <source>Choose a folder to write to.</source>
-      <translation>请选择要写入的文件夹。</translation>
-    </message>
-    <message>
-      <source>Choose where to write</source>
-      <translation>选择写入位置</translation>
-    </message>
-    <message>
-      <source>Choose…</source>
-      <translation>选择…</translation>
-    </message>
-    <message>
       <source>Export</source>
       <translation>导出</translation>
     </message>
     <message>
-      <source>Export to</source>
-      <translation>导出到</translation>
-    </message>
-    <message>
       <source>File</source>
       <translation>文件</translation>
-    </message>
-    <message>
-      <source>How much of this stage is done</source>
-      <translation>当前阶段的进度</translation>
     </message>
     <message>
       <source>Left out</source>
@@ -1714,10 +2207,6 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Open the result</source>
       <translation>打开结果</translation>
-    </message>
-    <message>
-      <source>Progress</source>
-      <translation>进度</translation>
     </message>
     <message>
       <source>Reason</source>
@@ -1736,16 +2225,8 @@ There is no picture to show: {1}.</source>
       <translation>修复</translation>
     </message>
     <message>
-      <source>Starting…</source>
-      <translation>正在启动…</translation>
-    </message>
-    <message>
       <source>Stop, and leave nothing behind</source>
       <translation>停止，且不留下任何文件</translation>
-    </message>
-    <message>
-      <source>To the folder</source>
-      <translation>目标文件夹</translation>
     </message>
     <message>
       <source>What is not in the output, and why</source>
@@ -1758,10 +2239,6 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Written all the same: {0}</source>
       <translation>仍已写入：{0}</translation>
-    </message>
-    <message>
-      <source>{0}  ·  {1} left</source>
-      <translation>{0}  ·  剩余 {1}</translation>
     </message>
   </context>
   <context>
@@ -2024,8 +2501,28 @@ There is no picture to show: {1}.</source>
   <context>
     <name>FindingCards</name>
     <message>
+      <source>It is right</source>
+      <translation>没有错</translation>
+    </message>
+    <message>
+      <source>Make the suggested fix, and go on</source>
+      <translation>应用建议的修正，然后继续</translation>
+    </message>
+    <message>
+      <source>Mark the pose as right, and go on</source>
+      <translation>确认姿态无误，然后继续</translation>
+    </message>
+    <message>
+      <source>More odd poses in this record: {0:,}</source>
+      <translation>此记录中还有 {0:,} 个异常姿态</translation>
+    </message>
+    <message>
       <source>Open record {0:,}</source>
       <translation>打开记录 {0:,}</translation>
+    </message>
+    <message>
+      <source>The dots show the fix. You can also drag the joints.</source>
+      <translation>虚线表示修正后的位置。也可以直接拖动关节。</translation>
     </message>
     <message>
       <source>This image comes again in record {0}.</source>
@@ -2657,6 +3154,33 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     </message>
   </context>
   <context>
+    <name>Notes</name>
+    <message>
+      <source>After</source>
+      <translation>之后</translation>
+    </message>
+    <message>
+      <source>Before</source>
+      <translation>之前</translation>
+    </message>
+    <message>
+      <source>Both have the same records.</source>
+      <translation>两者的记录相同。</translation>
+    </message>
+    <message>
+      <source>Records moved from {0} to {1}: {2:,}</source>
+      <translation>从 {0} 移到 {1} 的记录：{2:,} 条</translation>
+    </message>
+    <message>
+      <source>The class files rename class {0} from “{1}” to “{2}”.</source>
+      <translation>类别文件将类别 {0} 从“{1}”改名为“{2}”。</translation>
+    </message>
+    <message>
+      <source>{0}: damaged records are not compared ({1:,} in all): {2}</source>
+      <translation>{0}：损坏的记录未参与比较（共 {1:,} 条）：{2}</translation>
+    </message>
+  </context>
+  <context>
     <name>Numbering</name>
     <message>
       <source>no. {1:,} in {0}</source>
@@ -2706,6 +3230,25 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>Output</source>
       <translation>输出</translation>
+    </message>
+  </context>
+  <context>
+    <name>OutputFolder</name>
+    <message>
+      <source>Choose a folder to write to.</source>
+      <translation>请选择要写入的文件夹。</translation>
+    </message>
+    <message>
+      <source>Choose where to write</source>
+      <translation>选择写入位置</translation>
+    </message>
+    <message>
+      <source>Choose…</source>
+      <translation>选择…</translation>
+    </message>
+    <message>
+      <source>To the folder</source>
+      <translation>目标文件夹</translation>
     </message>
   </context>
   <context>
@@ -2866,6 +3409,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>Code</source>
       <translation>代码</translation>
+    </message>
+    <message>
+      <source>Compare</source>
+      <translation>比较</translation>
     </message>
     <message>
       <source>Export</source>
@@ -3624,6 +4171,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>标记尚未读取，因此还不知道你排除了哪些记录。</translation>
     </message>
     <message>
+      <source>They are written with your pending edits made.</source>
+      <translation>写出时会应用尚未保存的编辑。</translation>
+    </message>
+    <message>
       <source>Those selected under Browse</source>
       <translation>在“浏览”中选择的记录</translation>
     </message>
@@ -3641,6 +4192,14 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>Give this record the tag, or take it away</source>
       <translation>给此记录加上或去掉该标记</translation>
+    </message>
+    <message>
+      <source>Make the suggested fix, and go on</source>
+      <translation>应用建议的修正，然后继续</translation>
+    </message>
+    <message>
+      <source>Mark the pose as right, and go on</source>
+      <translation>确认姿态无误，然后继续</translation>
     </message>
     <message>
       <source>No record matches.</source>
@@ -3669,6 +4228,53 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>{0:,} of {1:,} shown</source>
       <translation>显示的 {1:,} 项中的第 {0:,} 项</translation>
+    </message>
+  </context>
+  <context>
+    <name>RecordPair</name>
+    <message>
+      <source>After</source>
+      <translation>之后</translation>
+    </message>
+    <message>
+      <source>Before</source>
+      <translation>之前</translation>
+    </message>
+    <message>
+      <source>Before and after</source>
+      <translation>之前和之后</translation>
+    </message>
+    <message>
+      <source>Feature</source>
+      <translation>特征</translation>
+    </message>
+    <message>
+      <source>Features</source>
+      <translation>特征</translation>
+    </message>
+    <message>
+      <source>Fit the picture to the view</source>
+      <translation>使图像适应视图</translation>
+    </message>
+    <message>
+      <source>The record's values. Of a changed one, those that differ</source>
+      <translation>记录的值。对于更改过的记录，列出不同的值</translation>
+    </message>
+    <message>
+      <source>What differs is ringed. The wheel zooms, and dragging pans</source>
+      <translation>不同之处已圈出。滚轮缩放，拖动平移</translation>
+    </message>
+    <message>
+      <source>and {0:,} more that differ</source>
+      <translation>另有 {0:,} 处不同</translation>
+    </message>
+    <message>
+      <source>{0}, added</source>
+      <translation>{0}，新增</translation>
+    </message>
+    <message>
+      <source>{0}, removed</source>
+      <translation>{0}，已删除</translation>
     </message>
   </context>
   <context>
@@ -3711,6 +4317,187 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>Table of records</source>
       <translation>记录表</translation>
+    </message>
+  </context>
+  <context>
+    <name>RecordTools</name>
+    <message>
+      <source>All sides</source>
+      <translation>全部左右</translation>
+    </message>
+    <message>
+      <source>Class…</source>
+      <translation>类别…</translation>
+    </message>
+    <message>
+      <source>Click where {0} belongs.</source>
+      <translation>请点击 {0} 应在的位置。</translation>
+    </message>
+    <message>
+      <source>Delete object</source>
+      <translation>删除对象</translation>
+    </message>
+    <message>
+      <source>Delete the chosen object, or else drop the record</source>
+      <translation>删除所选对象；未选对象时丢弃此记录</translation>
+    </message>
+    <message>
+      <source>Drag a joint or a corner, or click one to choose it.</source>
+      <translation>拖动关节或框角，或点击以选中。</translation>
+    </message>
+    <message>
+      <source>Drag joints and corners, and more</source>
+      <translation>拖动关节和框角，以及其他编辑</translation>
+    </message>
+    <message>
+      <source>Drop record</source>
+      <translation>丢弃记录</translation>
+    </message>
+    <message>
+      <source>Edit</source>
+      <translation>编辑</translation>
+    </message>
+    <message>
+      <source>Exchange all left and right joints of this pose</source>
+      <translation>互换此姿态的全部左右关节</translation>
+    </message>
+    <message>
+      <source>Exchange pair</source>
+      <translation>互换这一对</translation>
+    </message>
+    <message>
+      <source>Exchange the chosen joint with its twin</source>
+      <translation>将所选关节与对侧关节互换</translation>
+    </message>
+    <message>
+      <source>Hidden</source>
+      <translation>被遮挡</translation>
+    </message>
+    <message>
+      <source>Make the chosen joint visible, hidden or unlabelled</source>
+      <translation>将所选关节设为可见、被遮挡或未标注</translation>
+    </message>
+    <message>
+      <source>Set the chosen joint so (V)</source>
+      <translation>将所选关节设为此状态 (V)</translation>
+    </message>
+    <message>
+      <source>Set the class of the chosen object, or of the record</source>
+      <translation>设置所选对象或此记录的类别</translation>
+    </message>
+    <message>
+      <source>Unlabelled</source>
+      <translation>未标注</translation>
+    </message>
+    <message>
+      <source>Visible</source>
+      <translation>可见</translation>
+    </message>
+  </context>
+  <context>
+    <name>Results</name>
+    <message>
+      <source>After</source>
+      <translation>之后</translation>
+    </message>
+    <message>
+      <source>Before</source>
+      <translation>之前</translation>
+    </message>
+    <message>
+      <source>Choose a record. The arrow keys step through the list</source>
+      <translation>选择一条记录。可用方向键逐条浏览</translation>
+    </message>
+    <message>
+      <source>Choose which records are listed</source>
+      <translation>选择要列出的记录</translation>
+    </message>
+    <message>
+      <source>Class</source>
+      <translation>类别</translation>
+    </message>
+    <message>
+      <source>Classes</source>
+      <translation>类别</translation>
+    </message>
+    <message>
+      <source>Counts</source>
+      <translation>数量</translation>
+    </message>
+    <message>
+      <source>Features</source>
+      <translation>特征</translation>
+    </message>
+    <message>
+      <source>File</source>
+      <translation>文件</translation>
+    </message>
+    <message>
+      <source>Next record</source>
+      <translation>下一条记录</translation>
+    </message>
+    <message>
+      <source>No record has changed.</source>
+      <translation>没有记录被更改。</translation>
+    </message>
+    <message>
+      <source>No record is the same in both.</source>
+      <translation>两者没有相同的记录。</translation>
+    </message>
+    <message>
+      <source>No record was added.</source>
+      <translation>没有新增记录。</translation>
+    </message>
+    <message>
+      <source>No record was removed.</source>
+      <translation>没有记录被删除。</translation>
+    </message>
+    <message>
+      <source>Previous record</source>
+      <translation>上一条记录</translation>
+    </message>
+    <message>
+      <source>Records</source>
+      <translation>记录</translation>
+    </message>
+    <message>
+      <source>The labels or boxes of each class, before and after</source>
+      <translation>每个类别之前和之后的标签数或框数</translation>
+    </message>
+    <message>
+      <source>{0:,} added</source>
+      <translation>{0:,} 条新增</translation>
+    </message>
+    <message>
+      <source>{0:,} changed</source>
+      <translation>{0:,} 条更改</translation>
+    </message>
+    <message>
+      <source>{0:,} removed</source>
+      <translation>{0:,} 条删除</translation>
+    </message>
+    <message>
+      <source>{0:,} same</source>
+      <translation>{0:,} 条相同</translation>
+    </message>
+  </context>
+  <context>
+    <name>Review</name>
+    <message>
+      <source>Marked as right</source>
+      <translation>已确认无误</translation>
+    </message>
+    <message>
+      <source>No findings so far.</source>
+      <translation>目前未发现问题。</translation>
+    </message>
+    <message>
+      <source>No pose looks wrong.</source>
+      <translation>没有看起来有误的姿态。</translation>
+    </message>
+    <message>
+      <source>This record has no odd pose. J goes to the next finding.</source>
+      <translation>此记录没有异常姿态。按 J 转到下一个问题。</translation>
     </message>
   </context>
   <context>
@@ -3825,6 +4612,49 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     </message>
   </context>
   <context>
+    <name>SaveDialog</name>
+    <message>
+      <source>Cancel</source>
+      <translation>取消</translation>
+    </message>
+    <message>
+      <source>Compress it with {0}, as the original is</source>
+      <translation>与原数据一样使用 {0} 压缩</translation>
+    </message>
+    <message>
+      <source>Save</source>
+      <translation>保存</translation>
+    </message>
+    <message>
+      <source>Save as new dataset</source>
+      <translation>另存为新数据集</translation>
+    </message>
+    <message>
+      <source>Skip the records that you left out ({0:,})</source>
+      <translation>跳过你排除的记录（{0:,}）</translation>
+    </message>
+    <message>
+      <source>Stop, and leave nothing behind</source>
+      <translation>停止，且不留下任何文件</translation>
+    </message>
+    <message>
+      <source>Those with the tag left-out</source>
+      <translation>带有 left-out 标记的记录</translation>
+    </message>
+    <message>
+      <source>Write the new dataset</source>
+      <translation>写出新数据集</translation>
+    </message>
+    <message>
+      <source>Your files stay as they are. The copy gets an edits.json, which repeats these changes.</source>
+      <translation>原文件保持不变。副本中会附带 edits.json，可用它重复这些修改。</translation>
+    </message>
+    <message>
+      <source>and {0:,} more</source>
+      <translation>另有 {0:,} 项</translation>
+    </message>
+  </context>
+  <context>
     <name>SelectionBar</name>
     <message>
       <source>1 record selected</source>
@@ -3843,10 +4673,6 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>导出所选记录</translation>
     </message>
     <message>
-      <source>Leave out</source>
-      <translation>排除</translation>
-    </message>
-    <message>
       <source>Select nothing</source>
       <translation>取消全部选择</translation>
     </message>
@@ -3857,10 +4683,6 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>Tag the selected records</source>
       <translation>给所选记录加标记</translation>
-    </message>
-    <message>
-      <source>Take back</source>
-      <translation>恢复</translation>
     </message>
     <message>
       <source>{0:,} records selected</source>
@@ -3938,6 +4760,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>Image width</source>
       <translation>图像宽度</translation>
+    </message>
+    <message>
+      <source>Most unusual pose</source>
+      <translation>最异常的姿态</translation>
     </message>
     <message>
       <source>Number of boxes</source>
@@ -4029,6 +4855,25 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>Where is your data?</source>
       <translation>你的数据在哪里？</translation>
+    </message>
+  </context>
+  <context>
+    <name>StageBar</name>
+    <message>
+      <source>How much of this stage is done</source>
+      <translation>当前阶段的进度</translation>
+    </message>
+    <message>
+      <source>Progress</source>
+      <translation>进度</translation>
+    </message>
+    <message>
+      <source>Starting…</source>
+      <translation>正在启动…</translation>
+    </message>
+    <message>
+      <source>{0}  ·  {1} left</source>
+      <translation>{0}  ·  剩余 {1}</translation>
     </message>
   </context>
   <context>
@@ -4274,10 +5119,6 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>加载标记…</translation>
     </message>
     <message>
-      <source>Make the change of tags again</source>
-      <translation>重做对标记的更改</translation>
-    </message>
-    <message>
       <source>Name a tag and give it</source>
       <translation>命名一个标记并加上它</translation>
     </message>
@@ -4288,10 +5129,6 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>Number keys…</source>
       <translation>数字键…</translation>
-    </message>
-    <message>
-      <source>Redo</source>
-      <translation>重做</translation>
     </message>
     <message>
       <source>Save all tags in a file, to pass on</source>
@@ -4308,14 +5145,6 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>Tags (*.json)</source>
       <translation>标记 (*.json)</translation>
-    </message>
-    <message>
-      <source>Undo</source>
-      <translation>撤销</translation>
-    </message>
-    <message>
-      <source>Undo the last change of tags</source>
-      <translation>撤销上一次对标记的更改</translation>
     </message>
   </context>
   <context>
