@@ -50,8 +50,8 @@ def _numbers(numbers: Array) -> str:
 
 
 def _warnings(found: Comparison) -> Iterator[str]:
-    for letter, version, damaged in zip("AB", (found.before, found.after), found.damaged, strict=True):
-        yield from (f"{letter}: {each}" for each in version.dataset.warnings())
+    yield from found.warnings
+    for letter, damaged in zip("AB", found.damaged, strict=True):
         if len(damaged):
             yield f"{letter} has {counted(len(damaged), 'damaged record')}, not compared: {_numbers(damaged)}"
 

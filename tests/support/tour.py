@@ -99,6 +99,13 @@ def browser_tour(qtbot, window, folder):
             click_tab(qtbot, bar, bar.tabText(1 if bar.isTabVisible(1) else 2))
             settle(qtbot, window)
             yield f"second page of screen {index}"
+    other = write_records(
+        folder.with_name(f"{folder.name}-other") / "train.tfrecord", [good | {BOX + "xmax": [0.3, 1]}]
+    )
+    press(qtbot, window, "Ctrl+4")
+    browser.screens.currentWidget().widget.compare_with([other])
+    settle(qtbot, window)
+    yield "comparison"
     press(qtbot, window, "Ctrl+1")
     type_filter(qtbot, window, "boxes > 9")
     yield "no match"

@@ -60,6 +60,8 @@ class Comparison:
     """Between splits."""
     classes: Sequence[ClassCount]
     renamed_classes: Sequence[RenamedClass]
+    warnings: Sequence[str]
+    """About the files of either, such as a missing shard."""
 
     @property
     def differs(self) -> bool:
@@ -103,6 +105,7 @@ def compare(before: Version, after: Version, job: Job) -> Comparison:
         _moved(pairs, paired),
         classes,
         renamed_classes(before.schema, after.schema),
+        list(dict.fromkeys([*before.dataset.warnings(), *after.dataset.warnings()])),
     )
 
 

@@ -78,13 +78,22 @@ class Identity:
 
     def _blanks(self, groups: Groups, clue: Clue, values: Array) -> Array:
         """Decoding all would take longer than the rest. Blank pictures repeat, and their files are small."""
-        side, firsts, names = self._pairs.sides[BEFORE], groups.firsts(BEFORE), self._keys.names_of(clue)
+        side, firsts = self._pairs.sides[BEFORE], groups.firsts(BEFORE)
         records = RecordSet.of(side.dataset, numbers := np.sort(firsts))
         commonest = np.argsort(-groups.longest, kind="stable")[:_MOST_DECODED]
         smallest = numbers[np.argsort(records.sizes, kind="stable")[:_MOST_DECODED]]
         suspects = np.union1d(firsts[commonest[groups.longest[commonest] > 1]], smallest)
-        blanks = []
-        for record in RecordSet.of(side.dataset, suspects).records([]):
+        if len(blanks := self._blank_among(suspects, clue, values)):
+            # Where most pictures are of one colour, as in made data, the colour tells them apart.
+            some = np.flatnonzero(values)[:_MOST_DECODED]
+            some = np.sort(some[np.unique(values[some], return_index=True)[1]])
+            if len(self._blank_among(some, clue, values)) > max(len(some) // 2, 1):
+                return blanks[:0]
+        return blanks
+
+    def _blank_among(self, numbers: Array, clue: Clue, values: Array) -> Array:
+        side, names, blanks = self._pairs.sides[BEFORE], self._keys.names_of(clue), []
+        for record in RecordSet.of(side.dataset, numbers).records([]):
             self._pairs.job.check()
             if _are_blank(side.schema.content_of(record).sample.images, names):
                 blanks.append(record.number)

@@ -62,7 +62,7 @@ class Keys:
         for old, new in self._renamed():
             self._old[new], self._shared[[old, new]] = old, True
         self.both_have_others = all((each.records[~self._shared] > 0).any() for each in self._surveys)
-        self.varies = np.zeros(len(names), bool)
+        self.varies = np.full(len(names), all(side.present.sum() == 1 for side in sides))
         for each in self._surveys:
             self.varies[self._old[each.least < each.most]] = True
         # In the order of their names, so that nothing depends on the order of the records.

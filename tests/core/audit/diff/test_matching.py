@@ -95,6 +95,15 @@ def test_a_blank_picture_or_an_empty_id_pairs_nothing(diff, nothing):
     assert diff([*rest, nothing | {"label": 5}], [*rest, nothing | {"label": 6}]) == ([3], [3], {})
 
 
+def test_pictures_that_are_each_of_their_own_colour_do_pair(diff):
+    before = [{"image": flat_png(16, 12, (n, 0, 0)), "label": 0} for n in range(3)]
+    assert diff(before, [each | {"label": 1} for each in before[:0:-1]]) == (
+        [0],
+        [],
+        {1: (1, ["label"]), 2: (0, ["label"])},
+    )
+
+
 def test_an_id_that_all_pictures_have_pairs_nothing(diff):
     records = [each | {"id": "0"} for each in photos()]
     assert diff(records[:5], records[1:]) == ([0], [4], {})
