@@ -65,26 +65,28 @@ def _shrunk(pixels: Array) -> Array:
     return cv2.resize(pixels, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
 
 
-def are_copies(first: Array, second: Array, pixels: Array, stored_alike: Array) -> Array:
+def are_copies(first: Array, second: Array, sizes: Array, stored_alike: Array) -> Array:
     """For each row of two tables of `cells`, whether they differ by no more than resizing and compression explain.
 
-    `pixels` counts those of the smaller picture. `stored_alike` is true where nothing else hints at a copy, since
-    both have one size and one quality.
+    `sizes` is rows x 2 pictures x 2 sides. `stored_alike` is true where nothing else hints at a copy, since both
+    have about one size and one quality.
     """
     ours, theirs = first.astype(np.float32), second.astype(np.float32)
     greys, offsets = ours[:, :_CELLS], np.abs(ours - theirs)
     # Errors average out over a cell's pixels. What has moved shows in a few cells, so the worst one counts too.
-    grain = np.sqrt(_CELLS / pixels)
+    grain = SIDE / np.sqrt(sizes.min(axis=1).prod(axis=1, dtype=np.float64))
     edges = np.abs(np.diff(greys.reshape(-1, SIDE, SIDE), axis=1)).mean(axis=(1, 2))
     edges += np.abs(np.diff(greys.reshape(-1, SIDE, SIDE), axis=2)).mean(axis=(1, 2))
-    usual = 1.0 + grain * (5 + 0.15 * edges)
+    # Resizers disagree by up to a pixel on where the edges go.
+    is_resized = (sizes[:, 0] != sizes[:, 1]).any(axis=1) & ~stored_alike
+    usual = 1.0 + grain * (5 + np.where(is_resized, 0.7, 0.15) * edges)
     # Digits, and other marks on a plain ground, come very close to one another by chance.
     is_plain = (np.abs(greys - np.median(greys, axis=1, keepdims=True)) <= 2).mean(axis=1) > 0.5
-    usual = np.where(is_plain, np.minimum(usual, np.where(stored_alike, 0.3, 2.0)), usual)
+    usual = np.where(is_plain, np.minimum(usual, np.where(stored_alike, 0.3, 3.0)), usual)
     spread = np.sqrt((offsets[:, :_CELLS] ** 2).mean(axis=1))
     copies: Array = (
-        (spread <= np.minimum(usual, 0.12 * greys.std(axis=1)))
-        & (offsets[:, :_CELLS].max(axis=1) <= np.minimum(3.5 * usual, 2 + 6 * spread))
+        (spread <= np.minimum(usual, np.where(is_resized, 0.2, 0.12) * greys.std(axis=1)))
+        & (offsets[:, :_CELLS].max(axis=1) <= np.minimum(4 * usual, 2 + 6 * spread))
         & (offsets[:, _CELLS:].max(axis=1) <= 4)
     )
     return copies

@@ -39,6 +39,7 @@ _NEIGHBOURS = 3
 _MOST_DIFFERING_BITS = 24
 _NUMBERED = re.compile(r"(.*?)(\d{1,15})(\.[A-Za-z][A-Za-z0-9]{1,3})?", re.DOTALL)
 _NEAR_IN_SERIES = 30
+_NEXT_FRAMES = 5
 _CLIP_WORDS = {"video", "clip", "sequence", "seq", "episode"}
 _NAMING_WORDS = {"id", "name", "path", "file", "filename", "image", "meta"}
 _COUNTING_WORDS = {"id", "idx", "index", "number", "num", "no", "image", "meta"} | _CLIP_WORDS
@@ -88,12 +89,15 @@ def _place_in_clip(subject: Subject) -> dict[str, object]:
     if numbered := _NUMBERED.fullmatch(sample.name[-300:]):
         stem = numbered[1].encode(errors="replace")
         row = {"series": crc64(stem), "in_series": int(numbered[2])}
+    counted = [int(each[0]) for key in frames if len(each := features[key].numbers) == 1 and each.dtype.kind == "i"]
     # A picture, or a long list, is what a record holds and not what it belongs to.
     stated = [(*map(bytes, each.blobs), *each.numbers.tolist()) for key in clips if len(each := features[key]) == 1]
     if stated := [each for each in stated if len(repr(each)) < 1000]:
         row["clip"] = crc64(repr(stated).encode())
+        if counted:
+            row |= {"series": row["clip"], "in_series": counted[0] % 2**62}
     # The crops round a person in a clip differ in size, and are named after the clip and not after a file.
-    elif any(len(features[key].numbers) == 1 for key in frames) or (numbered and sample.poses and not numbered[3]):
+    elif counted or (numbered and sample.poses and not numbered[3]):
         row["clip"] = crc64(stem)
     return row
 
@@ -133,34 +137,46 @@ def _find_candidates(catalog: Catalog, database: Connection) -> bool:
     # One of each set of identical pictures is enough, and more would crowd out their neighbours.
     database.execute(f"""
         CREATE TEMP TABLE keyed AS
-        SELECT record, {", ".join(_KEYS)}, pixels, if(clip NOTNULL, hash(clip, {split}), hash(record)) AS clip
+        SELECT record, {", ".join(_KEYS)}, pixels, if(clip NOTNULL, hash(clip, {split}), hash(record)) AS clip,
+            hash(storage, picture_width, picture_height, {split}) AS stored
         FROM pictures JOIN rows USING (record) WHERE key_0 NOTNULL AND record NOT IN (
             SELECT record FROM repeated EXCEPT SELECT min(record) FROM repeated GROUP BY pixels, split)""")
-    database.execute("CREATE TEMP TABLE candidates (record BIGINT, other BIGINT)")
-    others = ", ".join(map(_neighbour, range(1, _NEIGHBOURS + 1)))
+    database.execute("CREATE TEMP TABLE candidates (record BIGINT, other BIGINT, same_storage BOOLEAN)")
     for key in _KEYS:
+        # Under a camera that stands still, every neighbour would be a candidate.
+        others = ", ".join(_neighbour(step, step == 1 and key in _KEYS[:2]) for step in range(1, _NEIGHBOURS + 1))
         # A window with an order of its own would hold all the rows in memory.
         database.execute(f"""
-            INSERT INTO candidates SELECT greatest(record, other), least(record, other) FROM (
-                SELECT record, unnest([{others}]) AS other FROM (FROM keyed ORDER BY {key}, hash(record))
-            ) WHERE other NOTNULL""")
+            INSERT INTO candidates SELECT greatest(record, near.other), least(record, near.other), near.same FROM (
+                SELECT record, unnest([{others}]) AS near FROM (FROM keyed ORDER BY {key}, hash(record))
+            ) WHERE near NOTNULL""")
+    # Of a copy there are one or two. Where more are stored alike, they are frames.
+    database.execute("""
+        CREATE TEMP TABLE crowded AS SELECT one FROM (
+            SELECT unnest([record, other]) AS one, record + other AS pair FROM candidates WHERE same_storage
+        ) GROUP BY one HAVING min(pair) < max(pair)""")
+    database.execute(
+        "DELETE FROM candidates WHERE same_storage AND (record IN (FROM crowded) OR other IN (FROM crowded))"
+    )
     return bool(one_row(database, "SELECT count(*) FROM candidates")[0])
 
 
-def _neighbour(step: int) -> str:
-    """The record that many rows before, if it is a candidate."""
+def _neighbour(step: int, stored_alike_too: bool) -> str:
+    """The record that many rows before, and whether it is stored in the same way, if it is a candidate."""
 
     def before(column: str) -> str:
         return f"lag({column}, {step}) OVER ()"
 
     bits = " + ".join(f"bit_count(xor({each}, {before(each)}))::INT" for each in _KEYS)
-    apart = f"clip != {before('clip')} AND pixels != {before('pixels')}"
-    return f"CASE WHEN {bits} <= {_MOST_DIFFERING_BITS} AND {apart} THEN {before('record')} END"
+    differing = ("clip", "pixels") if stored_alike_too else ("clip", "pixels", "stored")
+    apart = " AND ".join(f"{each} != {before(each)}" for each in differing)
+    near = f"struct_pack(other := {before('record')}, same := stored = {before('stored')})"
+    return f"CASE WHEN {bits} <= {_MOST_DIFFERING_BITS} AND {apart} THEN {near} END"
 
 
 def _confirm(catalog: Catalog, database: Connection) -> None:
     """Fills `confirmed` with the candidates whose cells agree, and that would be a finding."""
-    own = ", ".join(name for name in COLUMNS if name not in (*_KEYS, "clip"))
+    own = ", ".join(name for name in COLUMNS if name not in _KEYS)
     database.execute(f"""
         CREATE TEMP TABLE involved AS SELECT record, {catalog.columns["#split"]} AS split, {own}
         FROM pictures JOIN rows USING (record) WHERE record IN (SELECT unnest([record, other]) FROM candidates)""")
@@ -172,6 +188,8 @@ def _confirm(catalog: Catalog, database: Connection) -> None:
             a.storage = b.storage AND {" AND ".join(sides)} AS stored_alike,
             coalesce(a.series = b.series AND abs(a.in_series - b.in_series) <= {_NEAR_IN_SERIES},
                 a.record - b.record <= {_NEIGHBOURS}) AS in_a_row,
+            coalesce(is_leak AND a.series = b.series AND abs(a.in_series - b.in_series) BETWEEN 1 AND {_NEXT_FRAMES}
+                AND a.clip = b.clip, false) AS is_next_frame,
             [a.picture_width, a.picture_height, b.picture_width, b.picture_height] AS sizes,
             a.cells, b.cells AS other_cells
         FROM (SELECT DISTINCT * FROM candidates) AS pair
@@ -188,5 +206,8 @@ def _agree(pairs: pa.RecordBatch) -> Array:
         np.frombuffer(b"".join(pairs[name].to_pylist()), np.uint8).reshape(len(pairs), -1)
         for name in ("cells", "other_cells")
     )
-    pixels = pairs["sizes"].flatten().to_numpy().reshape(-1, 2, 2).prod(axis=2).min(axis=1)
-    return are_copies(first, second, pixels, pairs["stored_alike"].to_numpy(zero_copy_only=False))
+    sizes = pairs["sizes"].flatten().to_numpy().reshape(-1, 2, 2)
+    alike, is_next_frame = (pairs[name].to_numpy(zero_copy_only=False) for name in ("stored_alike", "is_next_frame"))
+    # The keys have shown that such frames are much alike, and that is a leak even if something has moved.
+    agree: Array = are_copies(first, second, sizes, alike) | is_next_frame
+    return agree
