@@ -22,7 +22,7 @@ from ...core.sample import Array, Pose3D
 from ...core.schema.schema import Content
 from ..overlays.colours import OUTLINE, bone_colour
 from ..overlays.joints import side_legend
-from ..widgets.basics import action, column, described, row, tool_button
+from ..widgets.basics import action, column, described, keeping_keys, row, tool_button
 from .view import RecordView
 
 _START = (-0.45, 0.22)
@@ -49,7 +49,7 @@ class SkeletonCanvas(QWidget):
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         self.setMinimumSize(160, 160)
         tip = self.tr("Drag, or press W, A, S and D, to turn the skeleton. The wheel zooms.")
-        described(self, self.tr("3D skeleton"), tip)
+        keeping_keys(described(self, self.tr("3D skeleton"), tip), *_KEY_TURNS)
 
     def show_poses(self, poses: tuple[Pose3D, ...]) -> None:
         self._poses = poses

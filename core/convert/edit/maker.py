@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -22,6 +23,7 @@ from ...schema.edits.classes import classed, is_painted, labels_of
 from ...schema.edits.draft import Draft
 from ...schema.edits.meanings import NUMBER
 from ...schema.edits.object_lists import object_lists
+from ...schema.edits.objects import own_lists
 from ...schema.merging import conflicts_in
 from ...schema.schema import Schema
 from ...schema.spec import FeatureSpec, Part, Role
@@ -169,7 +171,13 @@ class Maker:
         return kinds.SetClass(name, {key: self._number_for(key, name)}, target)
 
     def _lists(self, spec: FeatureSpec) -> kinds.ObjectLists:
-        return object_lists(self._drafts, spec) if spec.role in (Role.BOXES, Role.JOINTS) else kinds.ObjectLists()
+        if spec.role in (Role.BOXES, Role.JOINTS):
+            return object_lists(self._drafts, spec)
+        # A second list of classes, or that of people without boxes, takes the objects along.
+        for owner in (each for each in self._schema.specs if each.role in (Role.BOXES, Role.JOINTS)):
+            if spec.class_key in (lists := self._lists(owner)).keys:
+                return replace(lists, keys=(*lists.keys, *own_lists(owner)))
+        return kinds.ObjectLists()
 
     def delete_object(self, target: Origin, own: Example) -> kinds.DeleteObject:
         """`own` is the record, which may have keys that the sample lacks."""

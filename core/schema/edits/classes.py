@@ -108,7 +108,7 @@ def drop_class(draft: Draft, edit: DropClass) -> None:
             _repaint(draft, spec, edit.name, IGNORED)
         steps = list(labels_of(draft, spec))
         names = {str(label) for each in steps for label in each.by_row.values()}
-        if spec.role is Role.LABEL and names == {edit.name}:
+        if spec.role is Role.LABEL and names == {edit.name} and not edit.lists[spec.class_key].keys:
             draft.dropped = True
             return
         for labels in steps:
@@ -120,7 +120,7 @@ def _drop_rows(draft: Draft, labels: Labels, rows: list[int], lists: ObjectLists
     step = labels.step
     if step.spec.one_hot:
         draft.write(step, Cells.of(step).numbers()[[labels.by_row[row].id or 0 for row in rows]], 0)
-    elif step.spec.role is Role.LABEL and len(rows) == labels.total:
+    elif step.spec.role is Role.LABEL and len(rows) == labels.total and not lists.keys:
         raise MediaError(f"a step of {step.spec.key!r} would be left without a class")
     else:
         delete_rows(draft, step, labels.total, rows, lists, len(labels.by_row))

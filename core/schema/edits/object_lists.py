@@ -42,6 +42,8 @@ def object_lists(drafts: Iterable[Draft], spec: FeatureSpec) -> ObjectLists:
                     with suppress(MediaError):
                         seen.setdefault(key, []).append(_look(draft, key, rows, padding))
     apart = {key for each in specs.values() if _is_of_record(each) for key in each.all_keys}
+    if totals <= {1}:  # With one object in each record, a class is more likely the record's.
+        apart |= {key for each in specs.values() if each.role is Role.LABEL for key in each.all_keys}
     others = {key: each for key, each in seen.items() if key not in apart and key not in own_lists(spec)}
     group = match[0] if (match := _GROUP.match(spec.key)) else None
     grouped = [key for key in others if group and key.startswith(group)]
@@ -77,7 +79,9 @@ def _known_lists(spec: FeatureSpec, seen: dict[str, list[_Seen]]) -> list[str]:
     """Joints have a run for each person, and so may their names."""
     if spec.role not in (Role.JOINTS, Role.JOINTS_3D, Role.MASK):
         return []
-    lengths = {key: [each.length for each in seen.get(key, ())] for key in (spec.key, spec.parts.get(Part.JOINT_NAMES, ""))}
+    lengths = {
+        key: [each.length for each in seen.get(key, ())] for key in (spec.key, spec.parts.get(Part.JOINT_NAMES, ""))
+    }
     return [*own_lists(spec), *(key for key, each in lengths.items() if key and each == lengths[spec.key])]
 
 

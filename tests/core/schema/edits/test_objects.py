@@ -130,3 +130,9 @@ def test_an_object_takes_the_number_of_its_new_class(edited, name, number):
         "image/object/class/label": [number, 2],
         "image/object/class/text": [name.encode(), b"<b>child</b>"],
     }
+
+
+def test_a_class_in_a_second_list_takes_its_objects_along(edited):
+    records = [home_made(count) | {"super_labels": [8, 8, 9][:count]} for count in (3, 2, 1, 3)]
+    found = edited(records, lambda maker, *_: maker.drop_class("8"))
+    assert (found["bboxes"], found["labels"], found["super_labels"]) == (BOXES[2].tolist(), [6], [9])
