@@ -8,11 +8,12 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
-from support.data import example, image_file, photo, write_records
-from support.patches import Replacing
+from support.data import image_file, photo, write_records
 from support.poses import detection_record, hmr_record
 from support.waiting import PATIENCE_SECONDS
 from support.window import PATIENCE, choose, click, click_tab, go_to, open_dataset, press, settle
+from tfrecord_studio.core.schema.edits.editor import Change
+from tfrecord_studio.core.schema.edits.kinds import DropFeature, DropRecord
 from tfrecord_studio.gui.compare import screen as screen_module
 from tfrecord_studio.gui.overlays.colours import WRONG
 
@@ -109,17 +110,16 @@ def test_a_recent_dataset_that_is_equal(qtbot, window, tmp_path):
 def test_pending_changes_are_shown_first_and_followed_while_in_sight(qtbot, window, tmp_path):
     session = open_dataset(qtbot, window, write_records(tmp_path / "data", rows(4)))
 
-    def edit(payloads):
-        session.dataset = session.stored_dataset.with_patch(Replacing(payloads) if payloads else None)
-        session.edited.emit()
+    def edit(*changes):
+        session.set_changes(changes)
         settle(qtbot, window)
 
-    edit({1: example({"label": 0})})
+    edit(Change.of_one(DropFeature("id"), 1))
     screen = go_to(qtbot, window, "Compare")
     assert counts(screen) == ["1 changed", "0 added", "0 removed", "3 same"]
     go_to(qtbot, window, "Browse")
     found = screen.results.found
-    edit({2: None})
+    edit(Change.of_one(DropRecord(), 2))
     assert screen.results.found is found
     assert counts(go_to(qtbot, window, "Compare")) == ["0 changed", "0 added", "1 removed", "3 same"]
 
@@ -128,7 +128,7 @@ def test_pending_changes_are_shown_first_and_followed_while_in_sight(qtbot, wind
     assert counts(screen) == ["0 changed", "2 added", "0 removed", "4 same"]
     choose(qtbot, screen.other, "Pending changes")
     assert [each.text() for each in screen.names] == ["data, as stored", "Pending changes"]
-    edit({})
+    edit()
     assert screen.chooser.isVisible()
 
 
