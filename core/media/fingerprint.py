@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import hashlib
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from ..sample import Array
+from .resize import resize
 
 SIDE = 16
 KEYS = 4
 _CELLS = SIDE * SIDE
 # In grey levels. With less, nothing is left to tell one picture from another.
 _LEAST_CONTRAST = 4
+# In pixels. The sums of a larger picture would overflow.
+_FEWEST_SUMMED, _MOST_SUMMED = 64 * 64, 2**31 // 256
 
 
 class Fingerprint(NamedTuple):
@@ -39,30 +42,37 @@ def fingerprint_of(pixels: Array) -> Fingerprint | None:
     height, width, channels = pixels.shape
     if min(height, width) < SIDE or channels > 4 or pixels.dtype.kind not in "uif":
         return None
-    is_bytes = pixels.dtype == np.uint8
-    with np.errstate(all="ignore"):
-        small = _shrunk(pixels if is_bytes else pixels.astype(np.float32))
-    if not is_bytes:
+    if pixels.dtype != np.uint8:
+        with np.errstate(all="ignore"):
+            small = resize(pixels.astype(np.float32), (SIDE, SIDE))
         if not np.isfinite(small).all():
             return None
-        small = cv2.normalize(small, small, 0, 255, cv2.NORM_MINMAX).round().astype(np.uint8)
-    if channels >= 3:
-        grey, colour = cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), cv2.mean(small)[:3]
-    else:
-        grey = np.ascontiguousarray(small[..., 0]) if channels == 2 else small
-        colour = cv2.mean(grey)[:1] * 3
+        pixels = np.atleast_3d(cv2.normalize(small, small, 0, 255, cv2.NORM_MINMAX).round().astype(np.uint8))
+    means = cv2.mean(pixels)
+    colour = means[:3] if channels >= 3 else means[:1] * 3
+    grey = _shrunk(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if channels >= 3 else np.ascontiguousarray(pixels[..., 0]))
     if cv2.meanStdDev(grey)[1].item() < _LEAST_CONTRAST:
         return None
     keys = np.packbits(_planes() @ grey.ravel().astype(np.float32) > 0).view(">u8").tolist()
     return Fingerprint(grey.tobytes() + bytes(map(round, colour)), keys)
 
 
-def _shrunk(pixels: Array) -> Array:
-    height, width = pixels.shape[:2]
-    if min(height, width) >= 8 * SIDE:
-        # Averaging is several times as fast by a whole factor, and interpolating to half the size skips no pixel.
-        pixels = cv2.resize(pixels, (-(-width // (2 * SIDE)) * SIDE, -(-height // (2 * SIDE)) * SIDE))
-    return cv2.resize(pixels, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+def _shrunk(grey: Array) -> Array:
+    """The mean of each cell. Running sums give it several times as fast as OpenCV's resize does."""
+    if not _FEWEST_SUMMED <= grey.size <= _MOST_SUMMED:
+        return cv2.resize(grey, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+    (rows, down), (columns, across) = map(_cell_edges, grey.shape)
+    means: Array = down @ cv2.integral(grey)[rows].take(columns, axis=1) @ across.T + 0.5
+    return means.astype(np.uint8)
+
+
+@lru_cache(2048)
+def _cell_edges(length: int) -> tuple[Array, Array]:
+    """The whole places on either side of each edge, and the weights that make means of the running sums there."""
+    edges = np.linspace(0, length, SIDE + 1)
+    before = np.minimum(edges.astype(np.intp), length - 1)
+    weights = np.hstack([np.diag(1 - (edges - before)), np.diag(edges - before)])
+    return np.concatenate([before, before + 1]), np.diff(weights, axis=0) * SIDE / length
 
 
 def are_copies(first: Array, second: Array, sizes: Array, stored_alike: Array) -> Array:

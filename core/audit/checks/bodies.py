@@ -14,6 +14,7 @@ from ...pose.refit import CAUSES, FITS, SIDES, TURNED, UNKNOWN, fit_of
 from ...pose.skeletons import mirrored_order
 from ...sample import Origin
 from ...schema.spec import Role
+from ...storage.files import counted
 from ..findings import Code, Finding
 from ..suspicion import digest_of
 from .sides import EXCHANGED, exchanged, face_of, which_pose
@@ -86,7 +87,9 @@ def misfits(catalog: Catalog, database: Connection) -> Iterator[Finding]:
 
 def _of_feature(catalog: Catalog, database: Connection, key: str, pose_key: str) -> Iterator[Finding]:
     misfit, (cause, agreeing) = f"the 3D joints do not fit those of {pose_key!r}", _common_cause(database)
-    (guessed,) = one_row(database, "SELECT bool_or(guessed) FROM bodies")
+    guessed, has_camera, first = one_row(
+        database, "SELECT bool_or(guessed), bool_or(has_camera), min(record) FROM bodies"
+    )
     caveat = " (the feature's meaning is a guess)" if guessed else ""
     wrong, is_exchanged = f"cause != {FITS}", "false"
     if cause == FITS:
@@ -98,9 +101,10 @@ def _of_feature(catalog: Catalog, database: Connection, key: str, pose_key: str)
         # They are then likelier to be joints of another skeleton, or not meant to be in the camera's frame.
         return
     else:
-        (first,) = one_row(database, "SELECT min(record) FROM bodies")
-        message = f"{misfit}, throughout {agreeing:,} poses: {CAUSES[cause]}{caveat}"
-        yield Finding(Code.BAD_PROJECTION, message, key=key, file=catalog.dataset.id_of(first).path)
+        # Human3.6M and others keep their joints in the world's frame, which is no fault without a camera.
+        if has_camera or cause != TURNED:
+            message = f"{misfit}, throughout {counted(agreeing, 'pose')}: {CAUSES[cause]}{caveat}"
+            yield Finding(Code.BAD_PROJECTION, message, key=key, file=catalog.dataset.id_of(first).path)
         wrong += f" AND possible & {1 << cause} = 0"
     query = f"""
         SELECT record, unnest(min((pose_row, step, which, gap, cause))), count(*) FROM bodies
@@ -120,7 +124,9 @@ def _common_cause(database: Connection) -> tuple[int, int]:
     for cause in sorted(votes, key=lambda each: (each >= TURNED, -votes[each], each)):
         agreeing = sum(count for _, possible, count in groups if possible >> cause & 1)
         # A pose in profile fits with x negated or not, so it agrees without being a sign of anything.
-        if several and agreeing >= _AGREEING * total and votes[cause] * 3 >= total:
+        # In the world's frame, many poses fit under some change of axes by chance.
+        is_shown = votes[cause] * 10 >= total if cause == TURNED else several and votes[cause] * 3 >= total
+        if is_shown and agreeing >= _AGREEING * total:
             return cause, agreeing
     return FITS, 0
 

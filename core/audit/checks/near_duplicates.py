@@ -16,6 +16,7 @@ from fastcrc.crc64 import xz as crc64
 from ...catalog.catalog import Catalog
 from ...catalog.sql import Connection, each_row, one_row
 from ...media.fingerprint import KEYS, are_copies, fingerprint_of
+from ...records.example import Kind
 from ...sample import Array, Picture
 from ...schema.guess import names
 from ..findings import Code, Finding, name_in_file
@@ -45,6 +46,7 @@ _NAMING_WORDS = {"id", "name", "path", "file", "filename", "image", "meta"}
 _COUNTING_WORDS = {"id", "idx", "index", "number", "num", "no", "image", "meta"} | _CLIP_WORDS
 # Crops that follow something through a clip differ a little in size.
 _LIKE_SIZE = 0.05
+_LONGEST_NAME = 500
 _BATCH = 4096
 
 
@@ -86,13 +88,19 @@ def _place_in_clip(subject: Subject) -> dict[str, object]:
     clips, frames = _clip_keys(tuple(features))
     row: dict[str, object] = {}
     stem = b""
-    if numbered := _NUMBERED.fullmatch(sample.name[-300:]):
+    if numbered := _NUMBERED.fullmatch(sample.name[-_LONGEST_NAME:]):
         stem = numbered[1].encode(errors="replace")
         row = {"series": crc64(stem), "in_series": int(numbered[2])}
-    counted = [int(each[0]) for key in frames if len(each := features[key].numbers) == 1 and each.dtype.kind == "i"]
-    # A picture, or a long list, is what a record holds and not what it belongs to.
-    stated = [(*map(bytes, each.blobs), *each.numbers.tolist()) for key in clips if len(each := features[key]) == 1]
-    if stated := [each for each in stated if len(repr(each)) < 1000]:
+    counted = [
+        int(each.numbers[0]) for each in map(features.__getitem__, frames) if each.kind is Kind.INT64 and len(each) == 1
+    ]
+    single = (each for each in map(features.__getitem__, clips) if len(each) == 1)
+    # A whole video under such a key is what the record holds, and not what it belongs to.
+    if stated := [
+        (*map(bytes, each.blobs), *each.numbers.tolist())
+        for each in single
+        if sum(map(len, each.blobs)) < _LONGEST_NAME
+    ]:
         row["clip"] = crc64(repr(stated).encode())
         if counted:
             row |= {"series": row["clip"], "in_series": counted[0] % 2**62}

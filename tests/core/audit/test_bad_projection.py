@@ -74,10 +74,11 @@ def test_a_camera_that_did_not_follow_the_resize(tmp_path):
     assert "their shape fits, but not through the stored camera" in finding.message
 
 
-def test_joints_in_the_worlds_frame(tmp_path):
+def test_joints_in_the_worlds_frame_are_a_fault_only_beside_a_camera(tmp_path):
     turns = Rotation.random(COUNT, random_state=0)
     pairs = [(points, turn.apply(body)) for turn, (points, body) in zip(turns, people(), strict=True)]
-    [finding] = findings(tmp_path, pairs, None)
+    assert findings(tmp_path / "without", pairs, None) == []
+    [finding] = findings(tmp_path, pairs, CAMERA)
     assert "only when turned" in finding.message
 
 
