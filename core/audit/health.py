@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 
 from ..catalog.catalog import Catalog, read_parts
@@ -11,6 +11,7 @@ from ..catalog.passes import Pace, run_chunks
 from ..catalog.rows import MAX_FEATURES
 from ..catalog.scan import scan
 from ..catalog.sql import Connection, each_row
+from ..pose.usual import UsualPoses
 from ..records.dataset import Dataset
 from ..records.record_set import RecordSet
 from ..run.jobs import Job
@@ -20,6 +21,7 @@ from ..schema.spec import Role, Storage
 from .checks.registry import PICTURE_CHECKS, TABLE_CHECKS
 from .findings import Code, Finding, Findings, Health
 from .inspection import SCHEMA, inspect_chunk
+from .pose_search import PoseSearch
 from .suspicion import Suspicion
 from .verify import file_findings, verify
 
@@ -36,8 +38,10 @@ def check_health(dataset: Dataset, schema: Schema, job: Job) -> Health:
     return check_catalog(scan(dataset, schema, job, confirm=True), job, verified=True)
 
 
-def check_catalog(catalog: Catalog, job: Job, verified: bool = False) -> Health:
-    """`verified` says that the scan has just read every record."""
+def check_catalog(
+    catalog: Catalog, job: Job, verified: bool = False, models: Mapping[str, UsualPoses] | None = None
+) -> Health:
+    """`verified` says that the scan has just read every record. `models` are an earlier `Health.poses.models`."""
     dataset, schema = catalog.dataset, catalog.schema
     job.begin("Comparing records")
     from_table = _compare(catalog, job)
@@ -63,7 +67,7 @@ def check_catalog(catalog: Catalog, job: Job, verified: bool = False) -> Health:
         if len(parts) < len(chunks):
             pace.offer(offer)
     job.begin("Comparing images")
-    return _health(catalog, from_table, parts, job, complete=True)
+    return _health(catalog, from_table, parts, job, complete=True, models=models)
 
 
 def _compare(catalog: Catalog, job: Job) -> Health:
@@ -88,7 +92,14 @@ def _has_more_to_see(catalog: Catalog) -> bool:
     )
 
 
-def _health(catalog: Catalog, from_table: Health, parts: Sequence[TablePart], job: Job, complete: bool) -> Health:
+def _health(
+    catalog: Catalog,
+    from_table: Health,
+    parts: Sequence[TablePart],
+    job: Job,
+    complete: bool,
+    models: Mapping[str, UsualPoses] | None = None,
+) -> Health:
     notes = list(from_table.notes)
     known = chain(file_findings(catalog.dataset), from_table.findings)
     if not parts:
@@ -97,8 +108,10 @@ def _health(catalog: Catalog, from_table: Health, parts: Sequence[TablePart], jo
         database.register("inspected", read_parts(parts, SCHEMA))
         database.execute("CREATE VIEW pictures AS SELECT * EXCLUDE findings FROM inspected WHERE pixels IS NOT NULL")
         compared = (finding for check in PICTURE_CHECKS if complete for finding in check(catalog, database))
-        findings = Findings(chain(known, _in_records(database, notes), compared))
-    return Health(catalog.dataset.sound_count, findings, tuple(notes), complete)
+        search = PoseSearch(parts if complete else (), job, models or {})
+        findings = Findings(search.added_to(chain(known, _in_records(database, notes), compared)))
+    poses = search.scores() if complete else None
+    return Health(catalog.dataset.sound_count, findings, (*notes, *search.notes()), complete, poses)
 
 
 def _in_records(database: Connection, notes: list[str]) -> Iterator[Finding]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from ..errors import StudioError, naming
 from ..pose import figure
-from ..pose.kinematics import chain, to_axis_angles, to_matrices
+from ..pose.kinematics import OTHER_SIDE, chain, to_axis_angles, to_matrices
 from ..pose.surreal import SIZE, UPRIGHT, WORLD_TO_CAMERA, camera_for, project, to_camera
 from ..run.jobs import Job
 from ..sample import Array
@@ -20,6 +21,9 @@ FRAME_RATE = 30
 _SPEED = 1.3
 _STRIDE = 1.35
 _CAMERA_HEIGHT = 0.95
+# It is raised when the clips change, so that those in users' caches are drawn again.
+_EDITION = ".edition-2"
+_KNEE, _ANKLE, _ELBOW, _WRIST = 4, 7, 18, 20
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,15 @@ class Scene:
     tint: figure.Colour = (186, 200, 214)
 
 
+@dataclass(frozen=True)
+class Mistake:
+    """A wrong 2D joint, for the user to find. Without a `move` in pixels, it is exchanged with its twin."""
+
+    frame: int
+    joint: int
+    move: tuple[int, int] | None = None
+
+
 SAMPLE_FRAMES = 60
 SAMPLE_SCENES = {
     "train/run0/01_01/01_01_c0001": Scene(-0.5, 8.2, 0.7, -1.3, True, 0.6),
@@ -47,18 +60,28 @@ SAMPLE_SCENES = {
     "val/run0/02_01/02_01_c0001": Scene(1.0, 8.0, -0.3, -1.8, True, 5.2, 0, (60, 140, 150), (208, 196, 214)),
     "test/run0/03_01/03_01_c0001": Scene(-1.1, 6.6, 2.6, -2.4, False, 1.3, 1, (190, 130, 170), (200, 204, 210)),
 }
+SAMPLE_MISTAKES = {
+    "train/run0/01_01/01_01_c0001": (Mistake(24, _KNEE), Mistake(44, _ELBOW, (-45, 20))),
+    "train/run0/01_01/01_01_c0002": (Mistake(8, _ANKLE),),
+    "train/run1/01_01/01_01_c0001": (Mistake(14, _WRIST), Mistake(40, _KNEE, (-65, -10))),
+    "val/run0/02_01/02_01_c0001": (Mistake(8, _ELBOW),),
+    "test/run0/03_01/03_01_c0001": (Mistake(55, _KNEE),),
+}
 
 
 def make_sample(folder: Path, job: Job) -> Path:
-    """Write a small SURREAL tree under `folder`, and return its root. Clips from an earlier call are kept."""
+    """Write a small SURREAL tree under `folder`, and return its root. Clips that are up to date are kept."""
     root = folder / "walking-figures"
     job.begin("Drawing sample clips", len(SAMPLE_SCENES) * SAMPLE_FRAMES, "frames")
+    is_current = (root / _EDITION).is_file()
     for name, scene in SAMPLE_SCENES.items():
         video = root / "cmu" / f"{name}.mp4"
-        if video.is_file() and _info_path(video).is_file():
+        if is_current and video.is_file() and _info_path(video).is_file():
             job.advance(SAMPLE_FRAMES)
         else:
-            write_clip(video, scene, SAMPLE_FRAMES, job)
+            write_clip(video, scene, SAMPLE_FRAMES, job, SAMPLE_MISTAKES[name])
+    with naming(root):
+        (root / _EDITION).touch()
     return root
 
 
@@ -82,7 +105,18 @@ def _act(scene: Scene, frames: int) -> tuple[Array, Array, Array]:
     return pose.reshape(frames, 72), turns, places + pelvis[:, None]
 
 
-def write_clip(video: Path, scene: Scene, frames: int, job: Job) -> None:
+def _with_mistakes(points: Array, mistakes: Sequence[Mistake]) -> Array:
+    wrong = points.copy()
+    for each in mistakes:
+        if each.move is None:
+            pair = [each.joint, OTHER_SIDE[each.joint]]
+            wrong[each.frame, pair] = points[each.frame, pair[::-1]]
+        else:
+            wrong[each.frame, each.joint] += each.move
+    return wrong
+
+
+def write_clip(video: Path, scene: Scene, frames: int, job: Job, mistakes: Sequence[Mistake] = ()) -> None:
     """Write a video and the _info.mat beside it."""
     from scipy.io import savemat
 
@@ -90,7 +124,7 @@ def write_clip(video: Path, scene: Scene, frames: int, job: Job) -> None:
     camera, camera_place = camera_for(SIZE), np.array([scene.distance, -_CAMERA_HEIGHT, 0])
     joints = to_camera(world, camera_place)
     fields = {
-        "joints2D": np.round(project(joints, camera)).T,
+        "joints2D": _with_mistakes(np.round(project(joints, camera)), mistakes).T,
         "joints3D": world.T,
         "pose": pose.T,
         "shape": np.zeros((10, frames)),

@@ -6,7 +6,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from . import budgets, ratios
+from . import budgets, odd_poses, ratios
 
 
 def print_table(heading, rows):
@@ -16,7 +16,7 @@ def print_table(heading, rows):
 
 
 def main():
-    jobs = list(dict.fromkeys(contest.job for contest in ratios.CONTESTS)) + list(budgets.BUDGETS)
+    jobs = [*dict.fromkeys(contest.job for contest in ratios.CONTESTS), *budgets.BUDGETS, "odd_poses"]
     parser = argparse.ArgumentParser(prog="python3 -m scripts.benchmark", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"only these: {', '.join(jobs)}")
     parser.add_argument("--repeats", type=int, default=5, help="rounds of each comparison (default: 5)")
@@ -36,6 +36,9 @@ def main():
         print_table(ratios.HEADING, (ratios.run_contest(each, folder, arguments.repeats) for each in contests))
     if chosen := [each for name, each in budgets.BUDGETS.items() if name in (arguments.names or jobs)]:
         print_table(budgets.HEADING, (row for budget in chosen for row in budget(folder)))
+    if "odd_poses" in (arguments.names or jobs):
+        print_table(odd_poses.HEADING, odd_poses.accuracy(folder))
+        print_table(budgets.HEADING, odd_poses.cost(folder))
 
 
 if __name__ == "__main__":
