@@ -22,6 +22,7 @@ from .checks.registry import PICTURE_CHECKS, TABLE_CHECKS
 from .findings import Code, Finding, Findings, Health
 from .inspection import SCHEMA, inspect_chunk
 from .pose_search import PoseSearch
+from .right_poses import without_right
 from .suspicion import Suspicion
 from .verify import file_findings, verify
 
@@ -35,7 +36,7 @@ _INSPECTED = (Role.IMAGE, Role.MASK, Role.BOXES, Role.JOINTS, Role.JOINTS_3D)
 
 def check_health(dataset: Dataset, schema: Schema, job: Job) -> Health:
     """Emits what `scan` does, and now and then the Health so far."""
-    return check_catalog(scan(dataset, schema, job, confirm=True), job, verified=True)
+    return without_right(check_catalog(scan(dataset, schema, job, confirm=True), job, verified=True))
 
 
 def check_catalog(

@@ -140,7 +140,7 @@ class Insights(QObject):
             keywords()  # The panels will need them on the window's thread, and the first call is slow.
             if catalog is None or not catalog.complete:
                 return scan(dataset, schema, job)
-            return check_catalog(catalog, job, models=poses.models) if poses else check_catalog(catalog, job)
+            return check_catalog(catalog, job, models=poses.models if poses else None)
 
         to_scan, to_check = self._rescan or not self.scanned, self._recheck or not self.checked
         if (self._wants_catalog and to_scan) or (self.wants_health and to_check):
