@@ -117,20 +117,21 @@ def copies(catalog: Catalog, database: Connection) -> Iterator[Finding]:
     _confirm(catalog, database)
     key, dataset = image_key(catalog), catalog.dataset
     query = """
-        SELECT record, min(other), arg_min(other_split, other) FROM confirmed
-        WHERE is_leak AND record NOT IN (SELECT record FROM leaked) GROUP BY record"""
+        SELECT record, min(other), arg_min(other_split, other) FROM confirmed ANTI JOIN leaked USING (record)
+        WHERE is_leak GROUP BY record"""
     for number, original, other in each_row(database, query):
         message = f"nearly the same image is in {other}, as {name_in_file(dataset, original)}"
         yield Finding(Code.SPLIT_LEAK, message, number, key, twin=original)
     # A camera that stands still gives many pictures that are stored alike, or gives them one after another.
     database.execute("""
-        CREATE TEMP TABLE stills AS SELECT record FROM (
+        CREATE TEMP TABLE stills AS SELECT record AS still FROM (
             SELECT unnest([record, other]) AS record, in_a_row FROM confirmed WHERE stored_alike AND NOT is_leak
         ) GROUP BY record HAVING count(*) > 1 OR bool_or(in_a_row)""")
     query = """
         SELECT record, min(other), arg_min(sizes, other) FROM confirmed
-        WHERE NOT is_leak AND NOT (stored_alike AND (record IN (FROM stills) OR other IN (FROM stills)))
-        GROUP BY record"""
+        ANTI JOIN stills AS a ON if(stored_alike, record, -1) = a.still
+        ANTI JOIN stills AS b ON if(stored_alike, other, -1) = b.still
+        WHERE NOT is_leak GROUP BY record"""
     for number, original, sizes in each_row(database, query):
         how = "compressed differently" if sizes[:2] == sizes[2:] else "{} × {} and not {} × {}".format(*sizes)
         message = f"the image is {how}, but otherwise that of {name_in_file(dataset, original)}"
@@ -147,25 +148,30 @@ def _find_candidates(catalog: Catalog, database: Connection) -> bool:
         CREATE TEMP TABLE keyed AS
         SELECT record, {", ".join(_KEYS)}, pixels, if(clip NOTNULL, hash(clip, {split}), hash(record)) AS clip,
             hash(storage, picture_width, picture_height, {split}) AS stored
-        FROM pictures JOIN rows USING (record) WHERE key_0 NOTNULL AND record NOT IN (
-            SELECT record FROM repeated EXCEPT SELECT min(record) FROM repeated GROUP BY pixels, split)""")
-    database.execute("CREATE TEMP TABLE candidates (record BIGINT, other BIGINT, same_storage BOOLEAN)")
+        FROM pictures JOIN rows USING (record) ANTI JOIN (
+            SELECT record FROM repeated EXCEPT SELECT min(record) FROM repeated GROUP BY pixels, split
+        ) USING (record) WHERE key_0 NOTNULL""")
+    database.execute("CREATE TEMP TABLE neighbours (record BIGINT, other BIGINT, same_storage BOOLEAN)")
     for key in _KEYS:
         # Under a camera that stands still, every neighbour would be a candidate.
         others = ", ".join(_neighbour(step, step == 1 and key in _KEYS[:2]) for step in range(1, _NEIGHBOURS + 1))
         # A window with an order of its own would hold all the rows in memory.
         database.execute(f"""
-            INSERT INTO candidates SELECT greatest(record, near.other), least(record, near.other), near.same FROM (
+            INSERT INTO neighbours SELECT greatest(record, near.other), least(record, near.other), near.same FROM (
                 SELECT record, unnest([{others}]) AS near FROM (FROM keyed ORDER BY {key}, hash(record))
             ) WHERE near NOTNULL""")
     # Of a copy there are one or two. Where more are stored alike, they are frames.
     database.execute("""
         CREATE TEMP TABLE crowded AS SELECT one FROM (
-            SELECT unnest([record, other]) AS one, record + other AS pair FROM candidates WHERE same_storage
+            SELECT unnest([record, other]) AS one, record + other AS pair FROM neighbours WHERE same_storage
         ) GROUP BY one HAVING min(pair) < max(pair)""")
-    database.execute(
-        "DELETE FROM candidates WHERE same_storage AND (record IN (FROM crowded) OR other IN (FROM crowded))"
-    )
+    # Unlike NOT IN, these joins can spill to the disk.
+    database.execute("""
+        CREATE TEMP TABLE uncrowded AS
+        SELECT record, other FROM neighbours ANTI JOIN crowded ON record = one WHERE same_storage""")
+    database.execute("""
+        CREATE TEMP TABLE candidates AS SELECT record, other FROM uncrowded ANTI JOIN crowded ON other = one
+        UNION SELECT record, other FROM neighbours WHERE NOT same_storage""")
     return bool(one_row(database, "SELECT count(*) FROM candidates")[0])
 
 
@@ -200,7 +206,7 @@ def _confirm(catalog: Catalog, database: Connection) -> None:
                 AND a.clip = b.clip, false) AS is_next_frame,
             [a.picture_width, a.picture_height, b.picture_width, b.picture_height] AS sizes,
             a.cells, b.cells AS other_cells
-        FROM (SELECT DISTINCT * FROM candidates) AS pair
+        FROM candidates AS pair
         JOIN involved AS a ON a.record = pair.record JOIN involved AS b ON b.record = pair.other
         WHERE is_leak OR (a.split = b.split AND {same_person if is_one_person_a_record(catalog) else "true"})"""
     pairs = database.sql(query).to_arrow_reader(_BATCH)
