@@ -22,6 +22,7 @@ _VALUES_AT_ONCE = 1 << 19
 # The values to factorise above which poses that lack the same joints are worth a group of their own.
 _WORTH_SHARING = 10_000
 _ROW_BY_ROW = 12
+_FEW_TRIANGLES = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,7 +137,7 @@ def _dot(first: Array, second: Array) -> Array:
 
 
 def _solved(roots: Array, values: Array, transposed: bool = False) -> Array:
-    """Substitution in all the triangles at once. NumPy's own solver would factorise each of them again."""
+    """For lower triangles, as components x patterns. NumPy's own solver is slow for many small ones, or large ones."""
     if transposed:
         return _solved(roots.swapaxes(2, 3)[..., ::-1, ::-1].copy(), values[..., ::-1, :])[..., ::-1, :]
     if roots.shape[1] < values.shape[1]:
@@ -147,6 +148,9 @@ def _solved(roots: Array, values: Array, transposed: bool = False) -> Array:
         solved[..., half:, :] = _solved(
             roots[..., half:, half:], values[..., half:, :] - roots[..., half:, :half] @ upper
         )
+        return solved
+    if roots.shape[0] * roots.shape[1] <= _FEW_TRIANGLES:
+        solved[:] = np.linalg.inv(roots) @ values
         return solved
     for row in range(roots.shape[2]):
         if row:

@@ -101,11 +101,17 @@ def _people(count, random, more=()):
     return _posed(joints, count, random), view
 
 
+def _hide_faces_from_behind(points, slots=(0, 1, 2)):
+    """The slots of the nose, the left eye and the right eye."""
+    points[np.ix_(points[:, slots[1], 0] < points[:, slots[2], 0], slots)] = np.nan
+
+
 def people(count, seed=0):
     """COCO's 17 joints, of which about a third are unlabelled: legs that are cut off, and others here and there."""
     random, skeleton = np.random.default_rng(seed), known_skeleton("coco-17")
     places, view = _people(count, random)
     points = _seen(places, [name.replace(" ", "_") for name in skeleton.joints], random, *view, 0.01)
+    _hide_faces_from_behind(points)
     last = random.choice([11, 13, 15, 17], (count, 1), p=[0.1, 0.15, 0.15, 0.6])
     points[(np.arange(17) >= last) | (random.random((count, 17)) < 0.2)] = np.nan
     return skeleton, points
@@ -124,6 +130,7 @@ def whole_bodies(count, seed=0):
     places, view = _people(count, random, more)
     names = [name for name in places if name not in ("pelvis", "neck", "head")]
     points = _seen(places, names, random, *view, 0.004)
+    _hide_faces_from_behind(points, [names.index(name) for name in ("nose", "left_eye", "right_eye")])
     points[:, :17][random.random((count, 17)) < 0.05] = np.nan
     for part in (slice(23, 91), slice(91, 112), slice(112, 133)):
         points[random.random(count) < 0.3, part] = np.nan
