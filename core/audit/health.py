@@ -19,6 +19,7 @@ from ..run.placement import Work, executor_for
 from ..schema.schema import Schema
 from ..schema.spec import Role, Storage
 from .checks.registry import PICTURE_CHECKS, TABLE_CHECKS
+from .checks.sides import believed
 from .findings import Code, Finding, Findings, Health
 from .inspection import SCHEMA, inspect_chunk
 from .pose_search import PoseSearch
@@ -110,7 +111,9 @@ def _health(
         database.execute("CREATE VIEW pictures AS SELECT * EXCLUDE findings FROM inspected WHERE pixels IS NOT NULL")
         compared = (finding for check in PICTURE_CHECKS if complete for finding in check(catalog, database))
         search = PoseSearch(parts if complete else (), job, models or {})
-        findings = Findings(search.added_to(chain(known, _in_records(database, notes), compared)))
+        findings = Findings(
+            search.added_to(chain(known, believed(_in_records(database, notes), database, notes), compared))
+        )
     poses = search.scores() if complete else None
     return Health(catalog.dataset.sound_count, findings, (*notes, *search.notes()), complete, poses)
 

@@ -14,11 +14,13 @@ from ..media.masks import distinct
 from ..records.record_set import NUMBER, RecordSet
 from ..sample import COLOUR_MODES
 from ..schema.schema import Schema
-from .checks import bodies, near_duplicates, odd_poses
+from .checks import bodies, near_duplicates, odd_poses, sides
 from .checks.registry import RECORD_CHECKS
 from .checks.subject import Subject
 from .findings import Finding
 
+# These keep something of each record, to compare with the others.
+_WITH_COLUMNS = (odd_poses, near_duplicates, bodies, sides)
 _FINDING = pa.struct(
     {"code": pa.string(), "key": pa.string(), "message": pa.string(), "doubtful": pa.bool_(), "suspicion": pa.string()}
 )
@@ -31,9 +33,7 @@ SCHEMA = pa.schema(
         "is_blank": pa.bool_(),
         "mask_ids": pa.list_(pa.struct({"key": pa.string(), "ids": pa.list_(pa.int64())})),
         "findings": pa.list_(_FINDING),
-        **odd_poses.COLUMNS,
-        **near_duplicates.COLUMNS,
-        **bodies.COLUMNS,
+        **{name: kind for check in _WITH_COLUMNS for name, kind in check.COLUMNS.items()},
     }
 )
 
@@ -50,7 +50,8 @@ def inspect_chunk(chunk: RecordSet, schema: Schema, path: Path, check: Callable[
             check()
             subject = Subject(schema.content(payload))
             row = {"record": number, "payload": crc64(payload), "findings": _findings(subject)}
-            row |= odd_poses.columns_of(subject) | near_duplicates.columns_of(subject) | bodies.columns_of(subject)
+            for each in _WITH_COLUMNS:
+                row |= each.columns_of(subject)
             rows.append({**row, "mask_ids": _mask_ids(subject), **_pictures(subject)})
     return write_part(path, pa.Table.from_pylist(rows, SCHEMA), {"seal": seal, "damaged": damaged})
 

@@ -25,7 +25,7 @@ from ..storage import cache
 from ..storage.files import replacing
 
 # Raise it when a column or a rule of the health check changes.
-_VERSION = 12
+_VERSION = 13
 _FACTS = b"facts"
 _GROUP_BYTES = 1 << 20
 

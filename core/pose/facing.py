@@ -47,6 +47,18 @@ def hides_some_of_face(pose: Pose) -> bool:
     return any(pose.visibility[slots[name]] != Visibility.VISIBLE for name in (*_FACE, *_EARS) if name in slots)
 
 
+def shows_far_ear(pose: Pose) -> bool | None:
+    """Whether a head in profile has both ears marked as visible, which nobody can have seen. None without a face."""
+    slots = _slots(pose.skeleton.joints)
+    seen = [
+        slots[name] for name in (*_FACE, *_EARS) if name in slots and pose.visibility[slots[name]] == Visibility.VISIBLE
+    ]
+    if len(seen) < len(_FACE) + len(_EARS):
+        return False if len(seen) >= len(_FACE) else None
+    _, left_eye, right_eye, left_ear, right_ear = (complex(*each) for each in pose.points[seen].tolist())
+    return abs(left_eye + right_eye - left_ear - right_ear) / 2 > abs(left_ear - right_ear)
+
+
 def order_below_face(pose: Pose) -> list[int]:
     """`mirrored_order`, with the face's points left where they are."""
     joints = pose.skeleton.joints

@@ -77,6 +77,11 @@ class Insights(QObject):
     def checked(self) -> bool:
         return self.health is not None and self.health.complete
 
+    @property
+    def catches_up(self) -> bool:
+        """With edits."""
+        return self._rescan or self._recheck
+
     def start(self) -> None:
         small = self._session.dataset.size <= CHECKED_UNASKED_BYTES
         pause(self, _HEAD_START_MS, self.want_health if small else self.want_catalog).start()

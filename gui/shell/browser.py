@@ -113,7 +113,7 @@ class Browser(QWidget):
 
     def _show_bars(self) -> None:
         panel = _ORDER[self.screens.currentIndex()]
-        self.header.setHidden(panel is None and self.browse.shows_record)
+        self.header.setHidden(panel is COMPARE or (panel is None and self.browse.shows_record))
         self.header.show_controls(panel in _FILTERED, panel is None)
         self.browse.controls.setVisible(panel is None)
         self._tell_of_filter()

@@ -11,7 +11,7 @@ from ..insights.filtering import Filtering
 from ..insights.state import Insights
 from ..look.tokens import GAP, MARGIN
 from ..session import Session
-from ..widgets.basics import ShrinkingLabel, action, described, row, surface, tool_button
+from ..widgets.basics import ShrinkingLabel, action, described, label, row, surface, tool_button
 
 _HEIGHT = 34
 _NOTE_MS = 5000
@@ -21,9 +21,9 @@ class StatusBar(QWidget):
     def __init__(self, session: Session, *controls: QWidget) -> None:
         super().__init__()
         self._session, self._insights, self._filtering = session, session.shared(Insights), session.shared(Filtering)
-        self.summary, self.shown, self.doing = ShrinkingLabel(muted=True), ShrinkingLabel(), ShrinkingLabel(muted=True)
+        self.summary, self.shown, self.doing = ShrinkingLabel(muted=True), label(), ShrinkingLabel(muted=True)
         self.note, self._note_ends = ShrinkingLabel(), QTimer(self, singleShot=True, interval=_NOTE_MS)
-        self._note_ends.timeout.connect(self.note.clear)
+        self._note_ends.timeout.connect(lambda: self.say(""))
         self._bar = described(QProgressBar(textVisible=False), self.tr("Progress"), self.tr("You can browse meanwhile"))
         self._bar.setFixedSize(80, 6)
         stop = action(self, self.tr("Stop"), self.tr("Stop here, and keep the results so far"), self._insights.stop)
@@ -48,9 +48,12 @@ class StatusBar(QWidget):
         self._show_progress()
 
     def say(self, text: str) -> None:
-        """For a few seconds."""
+        """For a few seconds, in the summary's place if there is no room for both."""
         self.note.setText(text)
-        self._note_ends.start()
+        self.summary.show()
+        if text:
+            self.summary.setVisible(self.sizeHint().width() <= self.width())
+            self._note_ends.start()
 
     def _show_counts(self) -> None:
         session, filtering = self._session, self._filtering
@@ -75,5 +78,7 @@ class StatusBar(QWidget):
             text = self.tr("Stopped. Counts, filters and findings cover only a part.")
         self.doing.setText(self.tr("Indexing…") if indexing else text)
         self._bar.setHidden(progress is None)
-        self.stop.setHidden(progress is None or indexing)
+        # After an edit it is mostly over at once, and more than the bar would push the rest about.
+        self.doing.setHidden(progress is not None and insights.catches_up)
+        self.stop.setHidden(progress is None or indexing or insights.catches_up)
         self.go_on.setHidden(progress is not None or not text)

@@ -7,7 +7,10 @@ import pytest
 
 from support.bodies import COCO_TWINS, coco_record, in_picture, person
 from support.catalog import health_of
+from support.cli import studio_json
 from support.data import write_records
+from support.edits import write_poses
+from support.made_poses import people
 from tfrecord_studio.core.pose.facing import Face, read_face
 from tfrecord_studio.core.pose.skeletons import known_skeleton
 from tfrecord_studio.core.sample import Origin, Pose
@@ -66,3 +69,10 @@ def test_a_face_that_is_placed_from_behind_too_tells_nothing(tmp_path):
     record = coco_record(0, labelled(yaw=180)[0], np.ones(17, bool))
     del record["image/object/keypoint/visibility"]
     assert odd_poses(tmp_path, [record]) == []
+
+
+def test_back_views_are_no_finding_where_faces_are_marked_as_visible_through_the_head(tmp_path, monkeypatch):
+    monkeypatch.setattr("support.made_poses._hide_faces_from_behind", lambda *_: None)
+    report = studio_json("check", write_poses(tmp_path / "a.tfrecord", *people(300)))
+    assert not [each for each in report["findings"] if "whole body" in each["message"]]
+    assert "may be back views" in str(report["notes"])

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QApplication
 
 from support.cli import studio_json
 from support.edits import differences, payloads_in, read_with, write_poses
-from support.made_poses import people, plant
+from support.made_poses import people
+from support.planted import plant
 from support.window import choose, click, facets_of, on_show, open_dataset, settle
 from tfrecord_studio.gui.browser.badges import Badges
 from tfrecord_studio.gui.insights.state import Insights
@@ -18,7 +19,8 @@ KNEES = [13, 14]
 def wrong_knee(tmp_path):
     """The path, the right records' path, and the record whose knees are exchanged."""
     skeleton, points = people(400)
-    apart = np.abs(points[:, 13, 0] - points[:, 14, 0]) / np.ptp(points[:, :, 1], axis=1)
+    # Facing us, with hips, knees and ankles all well apart.
+    apart = (points[:, 11::2, 0] - points[:, 12::2, 0]).min(axis=1) / np.ptp(points[:, 5:, 1], axis=1)
     number = int(np.nanargmax(apart))
     right = write_poses(tmp_path / "right" / "a.tfrecord", skeleton, points)
     points[number, KNEES] = points[number, KNEES[::-1]]

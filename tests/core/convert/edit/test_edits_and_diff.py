@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from support.cli import studio_json
 from support.data import image_file, photo, write_records
 from support.edits import Opened, read_with, write_poses
-from support.made_poses import people, plant
+from support.made_poses import mpii, people
+from support.planted import plant
 from tfrecord_studio.core.sample import Origin, Visibility
 from tfrecord_studio.core.schema.edits import kinds
 from tfrecord_studio.core.schema.edits.editor import Change
@@ -101,10 +102,7 @@ def test_diff_reports_random_edits_and_no_others(own, rule):
 def test_sure_fixes_restore_exchanged_sides_and_leave_right_poses(tf, tmp_path, request, source):
     skeleton, points = people(1500)
     if source == "real":
-        from tfrecord_studio.core.pose.skeletons import known_skeleton
-
-        real = np.load(request.getfixturevalue("corpus") / "cases" / "poses" / "mpii-1479.npz")
-        skeleton, points = known_skeleton("mpii-16"), np.where(real["labelled"][..., None], real["points"], np.nan)
+        skeleton, points = mpii(request.getfixturevalue("corpus") / "cases" / "poses" / "mpii-1479.npz")
     wrong, faults = plant(skeleton, points)
     right = read_with(tf, write_poses(tmp_path / "right.tfrecord", skeleton, points))
     studio_json(
