@@ -56,9 +56,13 @@ class PoseSearch:
         ]
 
     def added_to(self, findings: Iterable[Finding]) -> Iterator[Finding]:
-        """Those, and then the odd poses that they do not tell of. A pose has one `odd-pose`, which is its first."""
+        """Those, and then the odd poses that they do not tell of. A pose has one `odd-pose`, which is its first.
+
+        Exchanged axes and a shifted order come before all, since they leave a face the wrong way round too.
+        """
         told: set[tuple[int, Origin]] = set()
-        for source in (findings, self._findings):
+        whole = [each for each in self._findings if each.suspicion and not each.suspicion.joints]
+        for source in (whole, findings, self._findings):
             for finding in source:
                 if finding.suspicion is not None and finding.number is not None:
                     if (pose := (finding.number, finding.suspicion.fix.pose)) in told:
