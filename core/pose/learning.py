@@ -35,8 +35,8 @@ _LOPSIDED = 0.25
 # For each change, the lowest and the highest threshold, and the share of planted faults that may fall below it.
 _THRESHOLDS = {
     Change.EXCHANGE: (3.5, 8.0, 0.05),
-    Change.MOVE: (9.5, 16.0, 0.22),
-    Change.TRANSPOSE: (5.0, 12.0, 0.02),
+    Change.MOVE: (7.0, 16.0, 0.22),
+    Change.TRANSPOSE: (7.0, 12.0, 0.02),
     Change.SHIFT: (8.0, 16.0, 0.01),
 }
 
