@@ -10,9 +10,9 @@ from pathlib import Path
 
 from ... import resources
 from ..errors import StudioError
-from ..sample import Side, Skeleton
+from ..sample import Skeleton
 from ..storage.text import read_text
-from .sides import JointName, read_names
+from .sides import read_names
 
 # Where two have the same number of joints, the more common one comes first.
 SKELETON_NAMES = (
@@ -35,18 +35,10 @@ _FACE_TWINS = (
 )
 
 
-def _name_of(joint: str, among: Sequence[str]) -> JointName:
-    return read_names(tuple(among))[among.index(joint)] if joint in among else read_names((joint,))[0]
-
-
-def side_of(joint: str, among: Sequence[str] = ()) -> Side:
-    """`among` are the skeleton's joints, where a twin settles a name that alone would have no side."""
-    return _name_of(joint, among).side
-
-
 def part_of(joint: str, among: Sequence[str] = ()) -> str:
-    """The name without its side: "knee"."""
-    return _name_of(joint, among).part or joint
+    """The name without its side: "knee". `among` are the skeleton's joints, where a twin may show that it has one."""
+    joints = tuple(among) if joint in among else (joint,)
+    return read_names(joints)[joints.index(joint)].part or joint
 
 
 def plain_names(joints: Sequence[str]) -> list[str]:

@@ -21,6 +21,7 @@ class Subject:
         self.example = content.example
         self.sample = content.sample
         self._specs = content.specs
+        self._unscaled: dict[str, Sample] = {}
 
     def specs(self, *roles: Role) -> Iterator[FeatureSpec]:
         return (each for each in self._specs if each.role in roles and self.example.steps(each.key))
@@ -60,7 +61,9 @@ class Subject:
         has_picture = any(spec.image in ("", picture.key) for picture in self.sample.images)
         if spec.units is Units.PIXELS or has_picture or self.sample.stated_size:
             return self.sample
-        return to_sample(self.example, [spec], (1, 1))
+        if spec.key not in self._unscaled:
+            self._unscaled[spec.key] = to_sample(self.example, [spec], (1, 1))
+        return self._unscaled[spec.key]
 
     def count(self, key: str) -> int:
         return sum(map(len, self.example.steps(key)))

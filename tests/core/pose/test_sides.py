@@ -6,7 +6,6 @@ from tfrecord_studio.core.pose.skeletons import (
     make_skeleton,
     mirrored_order,
     part_of,
-    side_of,
     skeleton_with_joints,
 )
 from tfrecord_studio.core.sample import Side
@@ -46,7 +45,8 @@ SIDELESS = [
 
 @pytest.mark.parametrize(("left", "right", "part"), ALONE)
 def test_a_name_that_states_its_side(left, right, part):
-    assert (side_of(left), side_of(right), part_of(left), part_of(right)) == (Side.LEFT, Side.RIGHT, part, part)
+    assert [make_skeleton("", [each]).sides[0] for each in (left, right)] == [Side.LEFT, Side.RIGHT]
+    assert (part_of(left), part_of(right)) == (part, part)
 
 
 @pytest.mark.parametrize(("left", "right", "part"), ALONE + BY_TWIN)

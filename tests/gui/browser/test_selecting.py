@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 from support.catalog import picture
 from support.cli import studio_json
 from support.data import example, write_records
-from support.window import choose, click, click_tile, on_show, open_dataset, press, settle, type_filter
+from support.window import choose, click_tile, on_show, open_dataset, press, settle, type_filter
 from tfrecord_studio.core.records.framing import frame
 from tfrecord_studio.gui.selection import Selection
 

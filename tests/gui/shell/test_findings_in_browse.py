@@ -83,11 +83,11 @@ def test_keys_change_the_screen_and_nothing_moves_the_rail(qtbot, window, folder
 def test_a_stopped_check_goes_on_and_an_unfinished_filter_is_not_exported(qtbot, window, folder, monkeypatch):
     begun, check = threading.Event(), health.check_catalog
 
-    def held(catalog, job):
+    def held(catalog, job, models):
         if not begun.is_set():
             begun.set()
             job._stop.wait(PATIENCE_SECONDS)
-        return check(catalog, job)
+        return check(catalog, job, models=models)
 
     monkeypatch.setattr(health, "check_catalog", held)
     drop(window, folder)
