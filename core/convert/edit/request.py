@@ -20,7 +20,7 @@ from ...review.stored import FileVersion
 from ...run.jobs import Job
 from ...sample import Array
 from ...schema.edits.editor import Change, Editor
-from ...schema.edits.kinds import Edit
+from ...schema.edits.kinds import Edit, Rule
 from ...schema.schema import Schema
 from ...storage.files import counted, folded
 from .. import export_options as export
@@ -101,10 +101,10 @@ class Request:
         except ValueError as error:
             raise StudioError(f"does not fit the dataset: {error}", path) from error
         for action in actions:
-            # Rules alone may come from other data, where the classes have other numbers.
-            if not edits.files:
-                maker = Maker(*self._so_far(), self._job)
-                self._add(*(Change(maker.again(each.edit, self._only is None)) for each in action))
+            # A rule goes by its names: it may have been typed, or come from data whose classes have other numbers.
+            if len(spans) == len(edits.files) and any(isinstance(each.edit, Rule) for each in action):
+                maker, whole = Maker(*self._so_far(), self._job), self._only is None
+                self._add(*(Change(maker.again(c.edit, whole and c.records is None), c.records) for c in action))
             else:
                 self._add(*action)
 

@@ -276,3 +276,13 @@ def test_a_faulty_edits_file_is_named_with_its_fault(animals, tmp_path, out, doc
     (path := tmp_path / "e.json").write_text(json.dumps(document))
     outcome = studio("edit", animals, "-o", out, "--edits", path)
     assert outcome.status == 2 and "e.json" in outcome.err and message in outcome.err
+
+
+def test_a_rule_that_is_typed_into_the_file_must_fit(tf, reviewed, tmp_path, out):
+    folder, first = reviewed
+    document = json.loads((first / "edits.json").read_text())
+    for key, status in (("Name", 2), ("name", 0)):
+        edits = [*document["edits"], {"do": "drop-feature", "key": key}]
+        (path := tmp_path / "e.json").write_text(json.dumps(document | {"edits": edits}))
+        assert studio("edit", folder, "-o", out, "--edits", path).status == status
+    assert "name" not in read_with(tf, out)[0]
