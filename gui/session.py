@@ -18,6 +18,7 @@ from ..core.review.tags import NO_RECORDS, revised
 from ..core.run.jobs import Job, Progress, Update
 from ..core.sample import Array
 from ..core.schema.edits.editor import Change, Editor
+from ..core.schema.edits.kinds import DropClass
 from ..core.schema.schema import Content, Schema
 from .contents import Contents
 from .runtime.task import Failure, Task
@@ -101,6 +102,10 @@ class Session(QObject):
         self.place: int | None = None
         self.position: int | None = None
         """The current record's tile among `items`, when it is among them."""
+        self.pinned: int | None = None
+        """The current record, if it stays so even when an edit takes it out of the filter."""
+        self._gap = 0
+        """The position that the current record had when it lost its tile."""
         self.highlighted_key = ""
         self.shown: Shown | None = None
         self.progress: Progress | None = Progress()
@@ -187,14 +192,17 @@ class Session(QObject):
         self._load()
 
     def set_changes(self, changes: Sequence[Change]) -> None:
-        # What a rule drops is known from the scan, and holds while no edit is taken back.
-        before, only_more = self.schema, list(changes[: len(self.changes)]) == list(self.changes)
+        # What a rule drops is known from the scan, and holds until that rule is taken back.
+        rules = {each for each in self.changes if isinstance(each.edit, DropClass)}
+        before, by_rule = self.schema, revised(self.dropped, removed=self._dropped_by_name())
         self._edit(changes)
-        dropped = self.dataset.patch.dropped if self.dataset.patch else NO_RECORDS
         self.edited.emit()
         if self.schema.fingerprint != before.fingerprint:
             self.schema_changed.emit()
-        self.note_dropped(revised(dropped, self.dropped) if only_more else dropped)
+        self.note_dropped(revised(self._dropped_by_name(), by_rule if rules <= {*changes} else NO_RECORDS))
+
+    def _dropped_by_name(self) -> Array:
+        return self.dataset.patch.dropped if self.dataset.patch else NO_RECORDS
 
     def note_dropped(self, numbers: Array) -> None:
         if not np.array_equal(numbers, self.dropped):
@@ -217,7 +225,7 @@ class Session(QObject):
         self._go_to_row(position)
 
     def step(self, amount: int) -> None:
-        self.go_to_row(0 if self.position is None else self.position + amount)
+        self.go_to_row(self._gap + amount - (amount > 0) if self.position is None else self.position + amount)
 
     def go_to(self, number: int, key: str = "") -> None:
         """Any record can be shown, also one that the filter leaves out."""
@@ -229,7 +237,7 @@ class Session(QObject):
         """To the nearest tile of one of these records, round the end if need be. Whether there is any."""
         positions = np.flatnonzero(np.isin(as_array(self.items), numbers, kind="table"))
         if len(positions):
-            here = -1 if self.position is None else self.position
+            here = self._gap - (direction > 0) if self.position is None else self.position
             place = positions.searchsorted(here, "right") if direction > 0 else positions.searchsorted(here) - 1
             self.go_to_row(int(positions[place % len(positions)]))
         return len(positions) > 0
@@ -270,6 +278,8 @@ class Session(QObject):
     def _set_current(self, number: int | None, position: int | None, key: str = "") -> None:
         state = number, None if position is None else self.item(position)[1], key
         unchanged = state == (self.current, self.place, self.highlighted_key)
+        if number != self.current:
+            self.pinned, self._gap = None, 0
         (self.current, self.place, self.highlighted_key), self.position = state, position
         self.current_changed.emit()
         if not unchanged:
@@ -314,7 +324,9 @@ class Session(QObject):
         self.items_changed.emit()
         if self._go_to_awaited():
             return
-        if move is Move.NOWHERE and self.current is not None and (position is not None or before is None):
+        stays = position is not None or before is None or self.current == self.pinned
+        if move is Move.NOWHERE and self.current is not None and stays:
+            self._gap = self._gap if before is None else before
             self._set_current(self.current, position, self.highlighted_key)
         elif move is Move.ALONG and position is not None:
             self._set_current(self.current, position, self.highlighted_key)

@@ -40,6 +40,8 @@ class EditFile:
     """Those under which the edits were made."""
     saved: bool = False
     """A new dataset has been written with just these edits."""
+    meanings: Mapping[str, str] = field(default_factory=dict)
+    """Of pending edits, the `meanings_of` the features when they were made."""
 
     @classmethod
     def of(
@@ -85,10 +87,11 @@ class EditFile:
 
     def to_bytes(self) -> bytes:
         """An edit a line."""
+        more = {"overrides": self.overrides, "saved": self.saved, "meanings": self.meanings}
         head = {
             "version": EDITS_VERSION,
             "files": [{"file": name, **asdict(version)} for name, version in self.files.items()],
-            **{key: value for key, value in (("overrides", self.overrides), ("saved", self.saved)) if value},
+            **{key: value for key, value in more.items() if value},
         }
         lines = (
             edit_to_json(edit)
@@ -115,7 +118,7 @@ def read_edit_file(path: Path) -> EditFile:
                 actions.append([])
             actions[-1].append(change)
         overrides = checked_overrides(document.get("overrides", {}), path)
-        return EditFile(files, actions, overrides, bool(document.get("saved")))
+        return EditFile(files, actions, overrides, bool(document.get("saved")), dict(document.get("meanings", {})))
 
 
 def _change(fields: Mapping[str, Any], files: Mapping[str, FileVersion]) -> StoredChange:

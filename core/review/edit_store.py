@@ -13,6 +13,8 @@ from pathlib import Path
 from ..errors import StudioError
 from ..records.dataset import Dataset
 from ..records.shard import Shard
+from ..schema.edits.meanings import meanings_of, reinterpreted
+from ..schema.schema import Schema
 from ..storage.home import data_folder, name_for
 from .edit_file import Action, EditFile, read_edit_file
 from .stored import FileVersion, held, word_for, write_document
@@ -26,6 +28,8 @@ class Pending:
     """Files that are not as they were when the stored edits were made. There are then no `actions`."""
     others: Sequence[Action] = ()
     """Of those edits, the rules and what concerns the other files."""
+    reinterpreted: Sequence[str] = ()
+    """Features that are no longer read as they were then. All the edits are then among the `others`."""
     elsewhere: Sequence[str] = ()
     """Another set of files that has pending edits, and shares a file with this one."""
 
@@ -51,7 +55,7 @@ class EditStore:
         """Whether another window has written since."""
         return self._content() != self._known
 
-    def read(self) -> Pending:
+    def read(self, schema: Schema) -> Pending:
         """The dataset must be indexed."""
         if (content := self._content()) is None:
             self._known = None
@@ -64,6 +68,8 @@ class EditStore:
             raise StudioError(f"does not fit the dataset: {error}", self.path) from error
         if changed := [name for name in stored.files if name not in spans]:
             return Pending(changed=changed, others=actions)
+        if keys := reinterpreted(stored.meanings, meanings_of(schema), (c.edit for action in actions for c in action)):
+            return Pending(others=actions, reinterpreted=keys)
         self._known = content
         return Pending(actions, stored.saved)
 
@@ -80,10 +86,15 @@ class EditStore:
                     return list(stored.files)
         return []
 
-    def write(self, actions: Sequence[Action], saved: bool = False) -> Path | None:
+    def write(self, actions: Sequence[Action], saved: bool, schema: Schema) -> Path | None:
         """Gives the place of what it had to move aside."""
         files = {self._name(shard): self._version(shard) for shard in self._dataset.shards}
-        stored = replace(EditFile.of(self._dataset, actions, self._name, self._version), files=files, saved=saved)
+        stored = replace(
+            EditFile.of(self._dataset, actions, self._name, self._version),
+            files=files,
+            saved=saved,
+            meanings=meanings_of(schema),
+        )
         with held(self.path):
             aside = None
             if self.path.exists() and self.is_outdated():

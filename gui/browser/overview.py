@@ -55,7 +55,8 @@ class Overview(QWidget):
         self._sized = self._mode_is_chosen = False
         size = recall("thumbnail size", _TILE_SIZE)
         self.size_slider = slider(self.tr("Tile size"), self.tr("The size of the tiles (+ and -)"), 56, 480, size)
-        self.size_slider.setFixedWidth(110)
+        self.size_slider.setMinimumWidth(40)
+        self.size_slider.setMaximumWidth(110)
         self.size_slider.valueChanged.connect(self._on_size)
         self.grid, self.table = Grid(session, self.size_slider.value()), RecordTable(session)
         self.grid.zoomed.connect(self._zoom)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from ..history import History
 from ..look.tokens import TIGHT
 from ..session import Session
-from ..widgets.basics import action, button, label, plain_tip, primary, row, tool_button
+from ..widgets.basics import ShrinkingLabel, action, button, plain_tip, primary, row, tool_button
 from .editing import Editing
 from .wording import lines_about
 
@@ -28,7 +28,7 @@ class ChangesBar(QWidget):
         self._redo = action(screen, "", self.tr("Redo"), self._history.redo, "Ctrl+Shift+Z", "Ctrl+Y")
         tip = self.tr("Write a copy with the changes made. Your files stay as they are")
         self._save = action(screen, "", tip, self._ask, "Ctrl+Shift+S")
-        self.count = label()
+        self.count = ShrinkingLabel()
         self.save = primary(button(self.tr("Save as new dataset…"), self._save.toolTip(), self._ask))
         self.save.setStyleSheet("padding-top: 2px; padding-bottom: 2px")
         self.undo, self.redo = tool_button(self._undo, "undo-2"), tool_button(self._redo, "redo-2")

@@ -85,7 +85,7 @@ class NamesDialog(QDialog):
         self._making.start(lambda job: question.changes(maker(job), texts))
 
     def _take(self, changes: Sequence[Change]) -> None:
-        self._editing.do(changes)
+        self._editing.do_unless_idle(changes)
         self.accept()
 
     def _show_failure(self, failure: Failure) -> None:

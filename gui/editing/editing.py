@@ -20,7 +20,7 @@ from ...core.sample import Array
 from ...core.schema.edits.editor import Change, Editor
 from ...core.schema.edits.kinds import DropClass, DropRecord, Edit, Rule
 from ...core.schema.merging import conflicts_in
-from ...core.schema.schema import Content
+from ...core.schema.schema import Content, Schema
 from ..history import History, Step
 from ..insights.state import Insights
 from ..runtime.task import Failure, Task
@@ -49,7 +49,7 @@ class Editing(QObject):
         """The stored edits have been read."""
         self._saved: Sequence[Action] | None = None
         self._session, self._history, self._store = session, session.shared(History), EditStore(session.dataset)
-        self._due: list[tuple[Sequence[Action], bool]] = []
+        self._due: list[tuple[Sequence[Action], bool, Schema]] = []
         self._lock = threading.Lock()
         self._reading, self._writing, self._making, self._counting = (Task(self) for _ in range(4))
         self._reading.succeeded.connect(self._on_read)
@@ -113,8 +113,17 @@ class Editing(QObject):
         if after is None or after.payload != shown.content.payload:
             self.do([Change.of_one(each, shown.number) for each in edits])
 
+    def do_unless_idle(self, changes: Sequence[Change]) -> None:
+        """A single edit of the record on show is tried first, and is none if it changes nothing."""
+        shown, records = self._session.shown, changes[0].records if len(changes) == 1 else None
+        if records is not None and shown and records[:2].tolist() == [shown.number] and not self._session.is_loading:
+            self.edit_shown(changes[0].edit)
+        else:
+            self.do(changes)
+
     def drop(self, numbers: Array) -> None:
         if len(numbers := np.setdiff1d(numbers, self._session.dropped, assume_unique=True)):
+            self._session.pinned = None
             self.do([Change(DropRecord(), numbers)])
 
     def make(self, work: Callable[[Maker], Sequence[Change]]) -> None:
@@ -133,12 +142,13 @@ class Editing(QObject):
 
     def maker(self) -> Callable[[Job], Maker]:
         """To be called off the window's thread. It is for the dataset as it is now."""
-        dataset, schema = self._session.dataset, self._session.schema
+        session = self._session
+        dataset, schema, stored = session.dataset, session.schema, (session.stored_dataset, session.stored_schema)
 
         def made(job: Job) -> Maker:
             from ...core.convert.edit.maker import Maker
 
-            return Maker(dataset, schema, job)
+            return Maker(dataset, schema, job, Maker(*stored, job) if dataset.patch else None)
 
         return made
 
@@ -172,7 +182,7 @@ class Editing(QObject):
 
     def _set(self, actions: Sequence[Action]) -> None:
         self._show(actions)
-        self._due.append((actions, self.is_saved))
+        self._due.append((actions, self.is_saved, self._session.stored_schema))
         self.store()
 
     def _show(self, actions: Sequence[Action]) -> None:
@@ -208,7 +218,11 @@ class Editing(QObject):
 
         def work(first: bool, before: Sequence[Action], job: Job) -> tuple[Sequence[Action], Pending] | None:
             with self._lock:
-                return (before, self._store.read()) if first or self._store.is_outdated() else None
+                return (
+                    (before, self._store.read(self._session.stored_schema))
+                    if first or self._store.is_outdated()
+                    else None
+                )
 
         if self._session.dataset.indexed and not (self._reading.running or self._due):
             self._reading.start(partial(work, not self.ready, self.actions))
@@ -225,7 +239,7 @@ class Editing(QObject):
             for action in pending.actions:
                 self._history.note(self._step(action))
         self.changed.emit()
-        if first and (pending.changed or pending.elsewhere):
+        if first and (pending.changed or pending.reinterpreted or pending.elsewhere):
             self.held_back.emit(pending)
 
     def _on_unreadable(self, failure: Failure) -> None:

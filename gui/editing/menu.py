@@ -89,6 +89,8 @@ class EditMenu(QMenu):
             self.ask(questions.set_class(spec, numbers))
         else:
             chosen = np.flatnonzero(np.isin(session.items, numbers)).tolist()
+            # One click selects a whole record, and means one object.
+            chosen = [session.position] if len(numbers) == 1 and session.position in chosen else chosen
             tiles = [(int(session.items[each]), int(session.places[each])) for each in chosen]
             self.ask(questions.set_class_of_tiles(spec, session, tiles))
 

@@ -31,7 +31,7 @@ class EditNotices(Banner):
         super().__init__()
         self._session, self._insights = session, session.shared(Insights)
         self._editing, self._review = session.shared(Editing), session.shared(Review)
-        self._invited = False
+        self._invited, self._left = False, 0
         self._passing = ""
         """A message that the next edit makes needless."""
         self._editing.refused.connect(self._tell_of_refusal)
@@ -58,7 +58,7 @@ class EditNotices(Banner):
         if self._insights.checked and not self._invited and self.isHidden() and count:
             self._passing = self.tr("1 pose looks wrong." if count == 1 else "{0:,} poses look wrong.").format(count)
             self.say(self._passing, Tone.WARNING, (self.tr("Review them"), self._then(self._review.start)))
-        elif self.tone is Tone.WARNING:
+        elif self.tone is Tone.WARNING or (self.tone is Tone.SUCCESS and count > self._left):
             self._let_pass()  # Its count no longer holds.
         self._invited |= self._insights.checked
 
@@ -67,6 +67,7 @@ class EditNotices(Banner):
             self._session.shared(Filtering).clear()
             self._session.revealed.emit(False)
 
+        self._left = len(self._insights.findings.suspicions)
         self._passing = self.tr("No odd pose is left among the records on show.")
         self.say(self._passing, Tone.SUCCESS, (self.tr("Show all"), self._then(show_all)))
 
@@ -81,14 +82,22 @@ class EditNotices(Banner):
             self.say(text, Tone.NOTE, offer, "\n".join(pending.elsewhere[:200]))
             return
         text = self.tr("{0} has changed since you edited this dataset, so your pending edits are not in use.")
+        if pending.reinterpreted:
+            text = self.tr(
+                "“{0}” is no longer read as it was when you edited it, so your pending edits are not in use."
+            )
         use = (
-            self.tr("Use the rules and other files' edits"),
+            self.tr("Use the rules and other files' edits" if pending.changed else "Use them anyway"),
             self._then(partial(self._editing.replace_all, pending.others)),
         )
         leave = self.tr("Put them aside"), self._then(partial(self._editing.replace_all, ()))
         details = "\n".join(pending.changed[:200]) if pending.changed[1:] else ""
         self.say(
-            text.format(Path(pending.changed[0]).name), Tone.WARNING, use if pending.others else None, details, leave
+            text.format(Path(pending.changed[0]).name if pending.changed else pending.reinterpreted[0]),
+            Tone.WARNING,
+            use if pending.others else None,
+            details,
+            leave,
         )
 
     def _tell_of_aside(self, path: Path) -> None:

@@ -13,6 +13,7 @@ from ...core.schema.edits.classes import classed, is_painted
 from ...core.schema.edits.editor import Change
 from ...core.schema.schema import Schema
 from ...core.schema.spec import FeatureSpec, Role
+from ...core.storage.files import natural_key
 from ..session import Session
 from .dialogs import Question
 
@@ -23,12 +24,19 @@ if TYPE_CHECKING:
 def class_spec(schema: Schema, of_objects: bool) -> FeatureSpec | None:
     """That of the records' own class, or of their objects', where there are both."""
     specs = [each for each in classed(schema.specs).values() if not is_painted(each)]
-    return min(specs, key=lambda each: (each.role is Role.LABEL) == of_objects, default=None)
+    return min(specs, key=lambda each: ((each.role is Role.LABEL) == of_objects, len(each.class_key)), default=None)
 
 
 def _classes(maker: Maker, key: str | None = None) -> list[str]:
-    names = {name for own, each in maker.classes.items() if key in (None, own) for name in each}
-    return sorted(names, key=lambda name: (len(name) if name.isdigit() else 99, name.casefold()))
+    """Those under the key, or all. A bare number, and a class of another feature, come with their key."""
+    table = maker.table
+    names = {
+        table.qualified(name, [own]) if (name.isdigit() and key is None) or key not in (None, own) else name
+        for own, each in table.classes.items()
+        for name in each
+        if key in (None, own) or table.specs[own].role is table.specs[key or own].role is Role.LABEL
+    }
+    return sorted(names, key=natural_key)
 
 
 def _keys(maker: Maker) -> list[str]:
@@ -87,6 +95,8 @@ def _set_class(spec: FeatureSpec, advice: str, now: str = "") -> Question:
 def set_class(spec: FeatureSpec, numbers: Array, target: Origin | None = None, now: str = "") -> Question:
     """Of one object, or else all that these records have under the spec."""
     advice = QCoreApplication.translate("Edits", "Pick a class, or type a new one.")
+    if spec.role is Role.LABEL:
+        advice += " " + QCoreApplication.translate("Edits", "It replaces what “{0}” holds.").format(spec.key)
     if target is None and spec.role is not Role.LABEL:
         advice = QCoreApplication.translate("Edits", "Every object of the chosen records gets this class.")
     return _set_class(spec, advice, now)._replace(

@@ -37,13 +37,13 @@ class RecordTools(QWidget):
         titles = self.tr("Unlabelled"), self.tr("Hidden"), self.tr("Visible")
         self._states = {
             state: self._add(
-                icon, titles[state], self.tr("Set the chosen joint so (V)"), partial(self._set_state, state)
+                icon, titles[state], self.tr("Set the chosen joint so (V or Del)"), partial(self._set_state, state)
             )
             for state, icon in zip(reversed(Visibility), ("eye", "eye-off", "minus"), strict=True)
         }
         for each in self._states.values():
             each.setCheckable(True)
-        action(page, "", self.tr("Make the chosen joint visible, hidden or unlabelled"), self._next_state, "V")
+        action(page, "", self.tr("Make the chosen joint hidden or visible"), self._toggle_hidden, "V")
         tip = self.tr("Exchange the chosen joint with its twin")
         self._pair = self._add("arrow-left-right", self.tr("Exchange pair"), tip, self._exchange_pair, "S")
         tip = self.tr("Exchange all left and right joints of this pose")
@@ -52,13 +52,15 @@ class RecordTools(QWidget):
         )
         tip = self.tr("Set the class of the chosen object, or of the record")
         self._class = self._add("shapes", self.tr("Class…"), tip, self._set_class, "C")
-        tip = self.tr("Delete the chosen object, or else drop the record")
-        self._delete = self._add("trash", "", tip, self._delete_or_drop, "Del", "Backspace")
+        self._delete = self._add("eraser", self.tr("Delete"), self.tr("Delete the chosen object"), self._delete_object)
+        action(page, "", self.tr("Delete the chosen joint or object"), self._delete_chosen, "Del", "Backspace")
+        tip = self.tr("Leave this record out of the new dataset")
+        self._add("trash", self.tr("Drop record"), tip, self._drop, "Shift+Del", "Shift+Backspace")
         self._flow = Flow()
         self._flow.set_items(list(self.buttons.values()))
         column(surface(self, "bar"), self._flow).setContentsMargins(MARGIN, TIGHT, GAP, TIGHT)
         pane.choice_changed.connect(self._offer)
-        pane.edited.connect(self._editing.edit_shown)
+        pane.edited.connect(self._edit)
         self.hide()
         self._offer()
 
@@ -100,7 +102,8 @@ class RecordTools(QWidget):
         self._pair.setEnabled(joint is not None and twins[joint] != joint)
         self._sides.setEnabled(twins != sorted(twins))
         self._class.setEnabled(self._pane.content is not None)
-        self._delete.setText(self.tr("Delete object" if self._deletable() else "Drop record"))
+        self._delete.setEnabled(self._deletable() is not None)
+        self._delete.setVisible(not roles.isdisjoint((Role.BOXES, Role.JOINTS)))
         for each in (*self._states.values(), self._pair, self._sides):
             each.setVisible(Role.JOINTS in roles)
         self._class.setVisible(questions.class_spec(self._session.schema, True) is not None)
@@ -117,22 +120,26 @@ class RecordTools(QWidget):
             labelled = pose.points[pose.visibility > 0]
             if state and not pose.visibility[joint] and not (pose.points[joint] > 0).all() and len(labelled):
                 edits.insert(0, kinds.MoveJoint(pose.origin, joint, *np.mean(labelled, axis=0).tolist()))
-            self._editing.edit_shown(*edits)
+            self._edit(*edits)
         self._offer()
 
-    def _next_state(self) -> None:
+    def _toggle_hidden(self) -> None:
         if (pose := self._pose()) is not None and (joint := self._joint()) is not None:
-            self._set_state(Visibility((pose.visibility[joint] - 1) % len(Visibility)))
+            self._set_state(Visibility.HIDDEN if pose.visibility[joint] == Visibility.VISIBLE else Visibility.VISIBLE)
+
+    def _edit(self, *edits: kinds.Edit) -> None:
+        self._session.pinned = self._session.current
+        self._editing.edit_shown(*edits)
 
     def _exchange_pair(self) -> None:
         if (pose := self._pose()) is not None and (joint := self._joint()) is not None:
             twins = mirrored_order(pose.skeleton)
             order = tuple(twin if joint in (slot, twin) else slot for slot, twin in enumerate(twins))
-            self._editing.edit_shown(kinds.ReorderJoints(pose.origin, order, keep_fit=True))
+            self._edit(kinds.ReorderJoints(pose.origin, order, keep_fit=True))
 
     def _exchange_sides(self) -> None:
         if (pose := self._pose()) is not None:
-            self._editing.edit_shown(kinds.ReorderJoints(pose.origin, tuple(mirrored_order(pose.skeleton)), True))
+            self._edit(kinds.ReorderJoints(pose.origin, tuple(mirrored_order(pose.skeleton)), True))
 
     def _set_class(self) -> None:
         shown, choice, objects = self._session.shown, self._pane.choice, self._objects()
@@ -147,15 +154,27 @@ class RecordTools(QWidget):
             own = box if spec.role is Role.BOXES else None
             now = own.label if own else next(map(str, shown.content.sample.labels), "")
             question = questions.set_class(spec, np.array([shown.number]), own.origin if own else None, now)
+            self._session.pinned = shown.number
             NamesDialog(self._page, self._editing, question).open()
 
-    def _delete_or_drop(self) -> None:
+    def _delete_chosen(self) -> None:
+        if self._joint() is not None:
+            self._set_state(Visibility.UNLABELLED)
+        elif self._deletable():
+            self._delete_object()
+        elif self._objects():
+            self._editing.said.emit(self.tr("Choose a joint or an object to delete. Shift+Del drops the record."))
+        else:
+            self._drop()
+
+    def _delete_object(self) -> None:
         shown, owner = self._session.shown, self._deletable()
         thing = owner and (owner.box or owner.pose)
-        if thing is not None and self._session.is_loading:
-            return  # What is on show may be an object that has just been deleted, whose row is now another's.
-        if shown is not None and shown.content is not None and thing is not None:
-            record = shown.content.example
+        # While it loads, what is on show may be an object that has just been deleted, whose row is now another's.
+        if shown is not None and shown.content is not None and thing is not None and not self._session.is_loading:
+            record, self._session.pinned = shown.content.example, shown.number
             self._editing.make(lambda maker: [Change.of_one(maker.delete_object(thing.origin, record), shown.number)])
-        elif self._session.current is not None:
+
+    def _drop(self) -> None:
+        if self._session.current is not None:
             self._editing.drop(np.array([self._session.current]))

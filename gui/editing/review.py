@@ -70,11 +70,14 @@ class Review(QObject):
     def answer(self, is_right: bool) -> None:
         """For the first odd pose of the open record, and then on to the next."""
         session = self._session
-        if session.current is None or not (own := self.suspicions(np.array([session.current]))):
+        if (number := session.current) is None:
+            return
+        if own := self.suspicions(np.array([session.current])):
+            (self.confirm if is_right else self.fix)(own[:1])
+        elif session.current != session.pinned:  # One that was mended by hand needs no answer.
             self.said.emit(self.tr("This record has no odd pose. J goes to the next finding."))
             return
-        (self.confirm if is_right else self.fix)(own[:1])
-        if not self.suspicions(np.array([session.current])) and not session.go_among(self._waiting(), 1):
+        if not self.suspicions(np.array([number])) and not session.go_among(self._waiting(), 1):
             self.ended.emit()
 
     def fix(self, suspicions: list[tuple[int, Suspicion]]) -> None:

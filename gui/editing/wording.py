@@ -15,8 +15,8 @@ from ...core.schema.edits.editor import Change
 def _title(edit: kinds.Edit) -> str:
     translate = QCoreApplication.translate
     match edit:
-        case kinds.RenameClass(old, new):
-            return translate("Edits", "Class “{0}” becomes “{1}”").format(old, new)
+        case kinds.RenameClass():
+            return ", ".join(translate("Edits", "Class “{0}” becomes “{1}”").format(e.old, e.new) for e in edit.all)
         case kinds.DropClass(name):
             return translate("Edits", "Class “{0}” dropped").format(name)
         case kinds.RenameFeature(old, new):

@@ -46,6 +46,8 @@ class Insights(QObject):
         self._found: Health | None = None
         self._checked: Sequence[Change] = ()
         """The changes that `_found` has seen."""
+        self._earlier: list[tuple[Health, Sequence[Change]]] = []
+        """The first whole check and the last few. One of them has the findings that an undo brings back."""
         self._stored_schema = session.stored_schema
         self._rescan = self._recheck = False
         """There have been edits. The earlier results stay on show until the new ones are whole."""
@@ -113,6 +115,7 @@ class Insights(QObject):
         self._task.abandon()
         self.catalog = self.health = self._found = None
         self._rescan = self._recheck = False
+        self._earlier = []
         self.catalog_changed.emit()
         self.health_changed.emit()
         self.resume()
@@ -160,6 +163,8 @@ class Insights(QObject):
         if isinstance(result, Health):
             if result.complete or not self._recheck:
                 self._found, self._checked, self._recheck = result, self._session.changes, False
+                if result.complete:
+                    self._earlier = [*self._earlier[:1], *self._earlier[1:][-2:], (result, self._checked)]
                 self._show_health()
         elif (catalog := cast("Catalog", result)).complete or not self._rescan:
             self.catalog, self._rescan = catalog, False
@@ -189,6 +194,10 @@ class Insights(QObject):
         self._task.abandon()
         self._rescan, self._recheck = self.scanned, self.checked
         self._soon.start()
+        now = {*self._session.changes}
+        if not now.issuperset(self._checked):
+            fitting = (each for each in reversed(self._earlier) if now.issuperset(each[1]))
+            self._found, self._checked = next(fitting, (self._found, self._checked))
         self._show_health()
 
     def _on_update(self, update: Update) -> None:

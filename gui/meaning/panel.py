@@ -13,6 +13,7 @@ from ...core.errors import StudioError
 from ...core.records.example import Kind, parse
 from ...core.records.sampling import first_payloads
 from ...core.run.jobs import Job
+from ...core.schema.edits.meanings import meanings_of, reinterpreted
 from ...core.schema.overrides import Overrides, read_overrides, remember, write_overrides
 from ...core.schema.probe import Probe
 from ...core.schema.schema import Schema
@@ -198,6 +199,14 @@ class MeaningPanel(QWidget):
         self._applying.start(work)
 
     def _on_applied(self, schema: Schema) -> None:
+        session = self._session
+        edits = (each.edit for each in session.changes)
+        if reinterpreted(meanings_of(session.stored_schema), meanings_of(schema), edits):
+            cause = self.tr(
+                "Your pending edits rest on the present meaning. Discard them to change it, after saving if you like."
+            )
+            self._on_failed(Failure.of(StudioError(cause)))
+            return
         self._wanted = schema.overrides
         self._session.set_schema(schema)
         self._show_failures()

@@ -1996,6 +1996,10 @@ There is no picture to show: {1}.</source>
       <translation>使用规则和其他文件的编辑</translation>
     </message>
     <message>
+      <source>Use them anyway</source>
+      <translation>仍然使用</translation>
+    </message>
+    <message>
       <source>Your latest edits are not stored. Until they are, Save as new dataset can keep them. {0}</source>
       <translation>最新的编辑尚未存储。在此之前，可用“另存为新数据集”保留它们。{0}</translation>
     </message>
@@ -2006,6 +2010,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>{0} has changed since you edited this dataset, so your pending edits are not in use.</source>
       <translation>编辑此数据集之后 {0} 已发生变化，因此未保存的编辑没有启用。</translation>
+    </message>
+    <message>
+      <source>“{0}” is no longer read as it was when you edited it, so your pending edits are not in use.</source>
+      <translation>“{0}”的解读方式与编辑时不同，因此未保存的编辑没有启用。</translation>
     </message>
   </context>
   <context>
@@ -2088,6 +2096,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>It keeps its values and its meaning.</source>
       <translation>它的值和含义保持不变。</translation>
+    </message>
+    <message>
+      <source>It replaces what “{0}” holds.</source>
+      <translation>它将替换“{0}”中原有的内容。</translation>
     </message>
     <message>
       <source>Its objects are deleted, and a record that is of this class alone is dropped.</source>
@@ -2913,6 +2925,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>Use the changes in an overrides file</source>
       <translation>应用覆盖设置文件中的修改</translation>
+    </message>
+    <message>
+      <source>Your pending edits rest on the present meaning. Discard them to change it, after saving if you like.</source>
+      <translation>未保存的编辑基于当前的含义。要更改含义，请先放弃这些编辑（可先保存）。</translation>
     </message>
   </context>
   <context>
@@ -4326,6 +4342,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>全部左右</translation>
     </message>
     <message>
+      <source>Choose a joint or an object to delete. Shift+Del drops the record.</source>
+      <translation>请先选择要删除的关节或对象。Shift+Del 丢弃此记录。</translation>
+    </message>
+    <message>
       <source>Class…</source>
       <translation>类别…</translation>
     </message>
@@ -4334,12 +4354,16 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>请点击 {0} 应在的位置。</translation>
     </message>
     <message>
-      <source>Delete object</source>
-      <translation>删除对象</translation>
+      <source>Delete</source>
+      <translation>删除</translation>
     </message>
     <message>
-      <source>Delete the chosen object, or else drop the record</source>
-      <translation>删除所选对象；未选对象时丢弃此记录</translation>
+      <source>Delete the chosen joint or object</source>
+      <translation>删除所选关节或对象</translation>
+    </message>
+    <message>
+      <source>Delete the chosen object</source>
+      <translation>删除所选对象</translation>
     </message>
     <message>
       <source>Drag a joint or a corner, or click one to choose it.</source>
@@ -4374,12 +4398,16 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>被遮挡</translation>
     </message>
     <message>
-      <source>Make the chosen joint visible, hidden or unlabelled</source>
-      <translation>将所选关节设为可见、被遮挡或未标注</translation>
+      <source>Leave this record out of the new dataset</source>
+      <translation>新数据集中不包含此记录</translation>
     </message>
     <message>
-      <source>Set the chosen joint so (V)</source>
-      <translation>将所选关节设为此状态 (V)</translation>
+      <source>Make the chosen joint hidden or visible</source>
+      <translation>将所选关节设为被遮挡或可见</translation>
+    </message>
+    <message>
+      <source>Set the chosen joint so (V or Del)</source>
+      <translation>将所选关节设为此状态（V 或 Del）</translation>
     </message>
     <message>
       <source>Set the class of the chosen object, or of the record</source>

@@ -70,12 +70,17 @@ class Request:
             self._repeat(edits, Path(values[EDITS.name]))
         if values[FIX.name]:
             self._fix()
-        for rule in self._rules(Maker(*self._so_far(), job), values):
+        for rule in self._rules(self._maker(), values):
             self._add(Change(rule))
 
     def _so_far(self) -> tuple[Dataset, Schema]:
         editor = Editor(self._dataset, self._schema, [change for action in self.actions for change in action])
         return self._dataset.with_patch(editor if self.actions else None), editor.schema
+
+    def _maker(self) -> Maker:
+        return Maker(
+            *self._so_far(), self._job, Maker(self._dataset, self._schema, self._job) if self.actions else None
+        )
 
     def _add(self, *changes: Change) -> None:
         if (only := self._only) is not None:
@@ -103,7 +108,7 @@ class Request:
         for action in actions:
             # A rule goes by its names: it may have been typed, or come from data whose classes have other numbers.
             if len(spans) == len(edits.files) and any(isinstance(each.edit, Rule) for each in action):
-                maker, whole = Maker(*self._so_far(), self._job), self._only is None
+                maker, whole = self._maker(), self._only is None
                 self._add(*(Change(maker.again(c.edit, whole and c.records is None), c.records) for c in action))
             else:
                 self._add(*action)
@@ -159,13 +164,16 @@ class Request:
         everywhere = self._only is None
         if values[SWAP_SIDES.name]:
             yield maker.swap_sides()
-        for name in _names(values[DROP_CLASS.name], maker.has_class):
+        for name in _names(values[DROP_CLASS.name], lambda name: maker.table.has(name)):
             yield maker.drop_class(name, everywhere)
-        for old, new in _renamings(RENAME_CLASS, values, maker.has_class):
-            yield maker.rename_class(old, new, everywhere)
+        if pairs := _renamings(RENAME_CLASS, values, lambda name: maker.table.has(name)):
+            yield maker.table.rename(pairs, everywhere)
         for key in _names(values[DROP_FEATURE.name], lambda key: key in maker.keys):
             yield maker.drop_feature(key, everywhere)
-        for old, new in _renamings(RENAME, values, lambda key: key in maker.keys):
+        renamed = dict(_renamings(RENAME, values, lambda key: key in maker.keys))
+        # A key that another is to take steps aside first, so that a=b with b=a exchanges the two.
+        passing = {old: f"{old} (renamed)" for old, new in renamed.items() if old in renamed.values() and old != new}
+        for old, new in (*passing.items(), *((passing.get(old, old), new) for old, new in renamed.items())):
             yield maker.rename_feature(old, new, everywhere)
 
 
@@ -181,7 +189,6 @@ def _names(texts: Sequence[str], is_known: Callable[[str], bool]) -> list[str]:
 
 
 def _renamings(option: Option, values: Mapping[str, Any], is_known: Callable[[str], bool]) -> list[tuple[str, str]]:
-    """They hold at once, so that a=b with b=a exchanges the two."""
     pairs: list[tuple[str, str]] = []
     for text in values[option.name]:
         for each in text.split(",") if re.fullmatch(r"[^=,]+=[^=,]+(,[^=,]+=[^=,]+)+", text) else [text]:
@@ -192,6 +199,4 @@ def _renamings(option: Option, values: Mapping[str, Any], is_known: Callable[[st
             pairs.append((old, new.strip()))
     if len(dict(pairs)) < len(set(pairs)):
         raise StudioError(f"{option.flag} gives one name two new ones")
-    renamed = dict(pairs)
-    passing = {old: f"{old} (renamed)" for old, new in renamed.items() if old in renamed.values() and old != new}
-    return [*passing.items(), *((passing.get(old, old), new) for old, new in renamed.items())]
+    return list(dict.fromkeys(pairs))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -60,26 +60,40 @@ def _concerned(draft: Draft, keys: Collection[str]) -> list[FeatureSpec]:
     return [spec for key, spec in classed(draft.present(*_RANKS)).items() if key in keys]
 
 
-def _write(draft: Draft, labels: Labels, rows: Sequence[int], name: str, number: int | None) -> None:
+def _write(draft: Draft, labels: Labels, news: Mapping[int, Label]) -> None:
+    """`news` is by row. A class without a number keeps the one that it has."""
     step, spec, cells = labels.step, labels.step.spec, Cells.of(labels.step)
     is_own = spec.role is Role.LABEL
     ids = cells.numbers(None if is_own else Part.CLASS_ID)
     if spec.role is Role.BOXES and "class" in (columns := (table := box_table(cells))[1]):
         ids = table[0][:, columns.index("class")]
-    if number is not None and spec.one_hot and rows:
-        if not 0 <= number < len(ids):
+    numbers = {row: new.id for row, new in news.items() if new.id is not None and row < len(ids)}
+    if spec.one_hot and numbers:
+        if not all(0 <= each < len(ids) for each in numbers.values()):
             raise MediaError(f"{spec.key!r} has room for {len(ids)} classes, and none for another")
-        olds = ids[[labels.by_row[row].id or 0 for row in rows]]
-        strongest = draft.read(step, np.append(olds, ids[number])).max()
-        draft.write(step, olds, 0)
-        draft.write(step, ids[number : number + 1], strongest)
-    elif number is not None:
-        draft.write(step, ids[[row for row in rows if row < len(ids)]], number)
+        values, olds = draft.read(step, ids), [labels.by_row[row].id or 0 for row in numbers]
+        moved, values[olds] = values[olds], 0
+        np.maximum.at(values, list(numbers.values()), moved)
+        draft.write(step, ids, values)
+    elif numbers:
+        draft.write(step, ids[list(numbers)], np.array(list(numbers.values())))
     part = None if is_own and not len(ids) else Part.CLASS_NAME
     texts, first = step.feature(part).blobs, step.step * labels.total if step.shares > 1 else 0
     # An empty name is one that this writer leaves to a class file.
-    for index in (first + row for row in rows if first + row < len(texts) and texts[first + row]):
-        draft.write_text(step, part, index, name)
+    for row in (row for row in news if first + row < len(texts) and texts[first + row]):
+        draft.write_text(step, part, first + row, news[row].name)
+    if is_own and not spec.one_hot and news:
+        _drop_repeats(draft, labels, news)
+
+
+def _drop_repeats(draft: Draft, labels: Labels, news: Mapping[int, Label]) -> None:
+    """A record's own classes are a set, unless they had repeats already or another list goes by them."""
+    spec, names = labels.step.spec, [str(news.get(row, old)) for row, old in labels.by_row.items()]
+    others = (each for key, each in draft.features.items() if key not in spec.all_keys)
+    is_set = len(set(map(str, labels.by_row.values()))) == labels.total and spec.key in draft.features
+    if is_set and not draft.present(Role.BOXES, Role.JOINTS) and all(len(each) != labels.total for each in others):
+        rows = [row for row, name in enumerate(names) if name in names[:row]]
+        delete_rows(draft, labels.step, labels.total, rows, ObjectLists(), labels.total)
 
 
 def set_class(draft: Draft, edit: SetClass) -> None:
@@ -87,28 +101,29 @@ def set_class(draft: Draft, edit: SetClass) -> None:
     for spec in _concerned(draft, edit.numbers):
         for labels in list(labels_of(draft, spec)):
             rows = [row for row, each in labels.by_row.items() if edit.target in (None, each.origin)]
-            _write(draft, labels, rows, edit.name, edit.numbers[spec.class_key])
+            _write(draft, labels, dict.fromkeys(rows, Label(edit.numbers[spec.class_key], edit.name)))
             found = found or bool(rows)
     if edit.target and not found:
         raise MediaError(f"{edit.target.key!r} has no class in row {edit.target.row}")
 
 
 def rename_class(draft: Draft, edit: RenameClass) -> None:
-    for spec in _concerned(draft, edit.numbers):
-        number = edit.numbers[spec.class_key]
-        if is_painted(spec) and number is not None:
-            _repaint(draft, spec, edit.old, number)
+    for spec in _concerned(draft, {key for each in edit.all for key in each.numbers}):
+        key = spec.class_key
+        news = {each.old: Label(each.numbers[key], each.new) for each in edit.all if key in each.numbers}
+        if is_painted(spec):
+            _repaint(draft, spec, {old: new.id for old, new in news.items() if new.id is not None})
         for labels in list(labels_of(draft, spec)):
-            _write(draft, labels, _rows_named(labels, edit.old), edit.new, number)
+            _write(draft, labels, {row: news[str(old)] for row, old in labels.by_row.items() if str(old) in news})
 
 
 def drop_class(draft: Draft, edit: DropClass) -> None:
     for spec in _concerned(draft, edit.lists):
         if is_painted(spec):
-            _repaint(draft, spec, edit.name, IGNORED)
+            _repaint(draft, spec, {edit.name: IGNORED})
         steps = list(labels_of(draft, spec))
         names = {str(label) for each in steps for label in each.by_row.values()}
-        if spec.role is Role.LABEL and names == {edit.name} and not edit.lists[spec.class_key].keys:
+        if spec.role is Role.LABEL and names == {edit.name} and not _of_objects(draft, edit.lists[spec.class_key]):
             draft.dropped = True
             return
         for labels in steps:
@@ -116,11 +131,15 @@ def drop_class(draft: Draft, edit: DropClass) -> None:
                 _drop_rows(draft, labels, rows, edit.lists[spec.class_key])
 
 
+def _of_objects(draft: Draft, lists: ObjectLists) -> bool:
+    return any(each.key in lists.keys for each in draft.present(Role.BOXES, Role.JOINTS))
+
+
 def _drop_rows(draft: Draft, labels: Labels, rows: list[int], lists: ObjectLists) -> None:
     step = labels.step
     if step.spec.one_hot:
         draft.write(step, Cells.of(step).numbers()[[labels.by_row[row].id or 0 for row in rows]], 0)
-    elif step.spec.role is Role.LABEL and len(rows) == labels.total and not lists.keys:
+    elif step.spec.role is Role.LABEL and len(rows) == labels.total and not _of_objects(draft, lists):
         raise MediaError(f"a step of {step.spec.key!r} would be left without a class")
     else:
         delete_rows(draft, step, labels.total, rows, lists, len(labels.by_row))
@@ -130,11 +149,11 @@ def _rows_named(labels: Labels, name: str) -> list[int]:
     return [row for row, each in labels.by_row.items() if str(each) == name]
 
 
-def _repaint(draft: Draft, spec: FeatureSpec, name: str, number: int) -> None:
+def _repaint(draft: Draft, spec: FeatureSpec, numbers: Mapping[str, int]) -> None:
     def new(old: int) -> int:
-        return number if str(Label(old, spec.class_names.get(old, ""))) == name else old
+        return numbers.get(str(Label(old, spec.class_names.get(old, ""))), old)
 
-    for step, feature in enumerate(draft.example.steps(spec.key)):
+    for step, feature in enumerate(draft.example.steps(spec.key) if numbers else ()):
         if spec.storage is Storage.ENCODED:
             blobs = [with_new_ids(blob, new) if blob else blob for blob in feature.blobs]
             draft.put(spec.key, step, replace(feature, blobs=blobs))

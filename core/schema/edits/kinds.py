@@ -60,7 +60,9 @@ class ObjectLists:
     padding: Mapping[str, float] | None = None
     """Where the lists must keep one length in every record, what each is filled up with."""
     ragged: tuple[str, ...] = ()
-    """These are named as the objects' lists are, but have no rows that could be told."""
+    """These may go by the objects, but it cannot be told, or how."""
+    apart: tuple[str, ...] = ()
+    """These are named as the objects' lists are, and are none."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,12 @@ class RenameClass:
     new: str
     numbers: Mapping[str, int | None] = field(default_factory=dict)
     """As in SetClass, but None also where the class keeps its number."""
+    others: tuple[RenameClass, ...] = ()
+    """They are made at the same moment, so that two classes can change places."""
+
+    @property
+    def all(self) -> tuple[RenameClass, ...]:
+        return self, *self.others
 
 
 @dataclass(frozen=True)

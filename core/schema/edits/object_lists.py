@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -14,10 +13,11 @@ from ..guess import names
 from ..spec import FeatureSpec, Part, Role
 from .draft import Draft
 from .kinds import ObjectLists
-from .objects import Rows, length_of, own_lists, rows_of
+from .objects import Rows, grouped_with, length_of, own_lists, rows_of
 
 _AGREEING = 0.9
-_GROUP = re.compile(r"(?i)^.*?(?:objects?|instances?|annotations?|faces)[/_.]")
+_LONGEST_SHAPE = 4
+_OF_ONE = frozenset(("occluded", "occlusion", "truncation", "crowd", "iscrowd", "track", "score", "scores"))
 _COUNT = frozenset(("num", "n", "count", "number", "nb"))
 
 
@@ -42,23 +42,26 @@ def object_lists(drafts: Iterable[Draft], spec: FeatureSpec) -> ObjectLists:
                     with suppress(MediaError):
                         seen.setdefault(key, []).append(_look(draft, key, rows, padding))
     apart = {key for each in specs.values() if _is_of_record(each) for key in each.all_keys}
-    if totals <= {1}:  # With one object in each record, a class is more likely the record's.
+    if (
+        totals <= {1} and spec.role is not Role.LABEL
+    ):  # With one object in each record, a class is more likely the record's.
         apart |= {key for each in specs.values() if each.role is Role.LABEL for key in each.all_keys}
     others = {key: each for key, each in seen.items() if key not in apart and key not in own_lists(spec)}
-    group = match[0] if (match := _GROUP.match(spec.key)) else None
-    grouped = [key for key in others if group and key.startswith(group)]
+    grouped = grouped_with(spec, others)
     counts = [key for key, each in others.items() if _is_count(key, each)]
     per_person = {key for each in specs.values() if each.role is not Role.LABEL for key in _known_lists(each, seen)}
-    keys = [
-        key
+    verdicts = {
+        key: _has_rows(key, each, key in grouped or key in per_person, len(totals) > 1, bool(padding))
         for key, each in others.items()
-        if key not in counts and _has_rows(key, each, key in grouped or key in per_person, len(totals) > 1)
-    ]
-    ragged = [key for key in grouped if key not in (*keys, *counts) and any(each.length for each in seen[key])]
+        if key not in counts and any(one.length for one in each)
+    }
+    keys = [key for key, verdict in verdicts.items() if verdict]
+    ragged = [key for key, verdict in verdicts.items() if verdict is None or (key in grouped and not verdict)]
     filling = (
         {key: padding.get(key, 0.0) for key in (*own_lists(spec), *keys)} if padding and len(totals) == 1 else None
     )
-    return ObjectLists(tuple(sorted(keys)), tuple(sorted(counts)), filling, tuple(sorted(ragged)))
+    named = sorted(set(grouped_with(spec, seen)) & apart - set(own_lists(spec)))
+    return ObjectLists(tuple(sorted(keys)), tuple(sorted(counts)), filling, tuple(sorted(ragged)), tuple(named))
 
 
 def _look(draft: Draft, key: str, rows: Rows, padding: dict[str, float]) -> _Seen:
@@ -93,18 +96,21 @@ def _is_count(key: str, seen: Sequence[_Seen]) -> bool:
     return counting and has_one_length and (varies or is_named)
 
 
-def _has_rows(key: str, seen: Sequence[_Seen], is_likely: bool, rows_vary: bool) -> bool:
+def _has_rows(key: str, seen: Sequence[_Seen], is_likely: bool, rows_vary: bool, is_padded: bool) -> bool | None:
+    """None when it may or may not."""
     filled = [each for each in seen if each.length]
     widths = Counter(each.length / each.rows if each.rows else 0.5 for each in filled)
     if is_likely and sum(count for width, count in widths.items() if width % 1 == 0) >= _AGREEING * len(filled):
         # The masks of pictures that differ in size have rows of any width.
         return len({each.length for each in filled}) > 1 or not rows_vary or len(filled) < len(seen)
-    if not filled:
-        return False
     width, count = widths.most_common(1)[0]
     if width % 1 or count < _AGREEING * len(filled):
         return False
     is_proven = len({each.rows for each in seen if each.length == each.rows * width}) > 1
     if is_proven or width != 1:
         return is_proven
-    return names.says(key, names.OF_OBJECTS) or (filled[0].rows > 1 and not names.says(key, names.OF_PICTURE))
+    if names.says(key, names.OF_OBJECTS | _OF_ONE):
+        return True
+    if filled[0].rows == 1 or names.says(key, names.OF_PICTURE):
+        return False
+    return True if is_padded or filled[0].rows > _LONGEST_SHAPE else None

@@ -2,38 +2,46 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+import math
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from ...errors import MediaError
-from ...sample import Array, Box, Origin, Pose
+from ...sample import Box, Label, Origin, Pose
 from ..decode.annotations import Step, box_table, boxes_of, poses_of
 from ..decode.pictures import Size
+from ..decode.values import stated_shape
 from ..spec import FeatureSpec, Part, Role, Units
 from .draft import Cells, Draft
 from .kinds import DeleteObject, MoveBox, ObjectLists
 
 _IN_ROWS = (Part.YMIN, Part.XMAX, Part.YMAX, Part.Y, Part.VISIBILITY, Part.CLASS_ID, Part.CLASS_NAME, Part.CROWD)
+_GROUP = re.compile(r"(?i)^.*?(?:objects?|instances?|annotations?|faces)[/_.]")
 
 
 class Rows(NamedTuple):
-    """The boxes or the people of one step."""
+    """The boxes, the people or the labels of one step."""
 
     step: Step
     size: Size
     total: int
     """Padding included."""
-    shown: dict[int, Box | Pose]
+    shown: dict[int, Box | Pose | Label]
     """By row."""
 
 
 def rows_of(draft: Draft, spec: FeatureSpec) -> Iterator[Rows]:
     steps, size = draft.steps(spec)
     for step in steps:
-        things = boxes_of(step, size) if spec.role is Role.BOXES else poses_of(step, size)
+        things: Sequence[Box | Pose | Label]
+        if spec.role is Role.LABEL:
+            things = step.own_labels()
+        else:
+            things = boxes_of(step, size) if spec.role is Role.BOXES else poses_of(step, size)
         total = len(box_table(step)[0] if spec.role is Role.BOXES else things)
         yield Rows(step, size, total, {each.origin.row - step.origin(0, total).row: each for each in things})
 
@@ -73,6 +81,12 @@ def own_lists(spec: FeatureSpec) -> list[str]:
     return [spec.key, *(spec.parts[part] for part in _IN_ROWS if part in spec.parts)]
 
 
+def grouped_with(spec: FeatureSpec, keys: Iterable[str]) -> list[str]:
+    """Those that are named as lists of the same objects, as all under image/object/ are."""
+    group = _GROUP.match(spec.key)
+    return [key for key in keys if group and key.startswith(group[0])]
+
+
 def length_of(draft: Draft, key: str, step: int, rows: int) -> int:
     """The feature's byte strings, or its numbers where those are what the rows are made of."""
     return len(draft.get(key, step)) if _by_strings(draft, key, step, rows) else len(draft.flat(key, step))
@@ -88,7 +102,13 @@ def delete_rows(draft: Draft, step: Step, total: int, rows: Collection[int], lis
     if step.shares > 1:
         raise MediaError(f"every frame has the same share of {step.spec.key!r}, so none can lose an object")
     kept, is_list = [row for row in range(total) if row not in rows], step.spec.key in draft.lists
-    for key in dict.fromkeys([*own_lists(step.spec), *lists.keys]):
+    # A rare key may be in none of the records from which the lists were told.
+    rare = [
+        key
+        for key in grouped_with(step.spec, draft.example.kinds())
+        if key not in (*lists.counts, *lists.ragged, *lists.apart)
+    ]
+    for key in dict.fromkeys([*own_lists(step.spec), *lists.keys, *rare]):
         if (key in draft.lists) == is_list and (length := length_of(draft, key, step.step, total)):
             if length % total:
                 raise MediaError(f"there are {total} objects, and the {length} values of {key!r} do not go by them")
@@ -107,17 +127,27 @@ def _keep(draft: Draft, key: str, step: int, total: int, kept: list[int], paddin
         filling = [] if padding is None else [b""] * (len(feature) - len(blobs))
         draft.put(key, step, replace(feature, blobs=blobs + filling))
         return
-    old = draft.arrays(key, step)[0]
-    planes = next((len(each.columns) for each in draft.specs if each.key == key and each.planar), 1)
-    new = old.reshape(planes, total, -1)[:, kept]
+    old, spec = draft.arrays(key, step)[0], next((each for each in draft.specs if each.key == key), None)
+    is_geometry = spec is not None and spec.role in (Role.BOXES, Role.JOINTS, Role.JOINTS_3D)
+    planes = len(spec.columns) if spec and is_geometry and spec.planar else 1
+    axis = _axis_of(old.shape, total, planes, is_geometry)
+    stated = stated_shape(draft.example, spec) if spec and not is_geometry and old.ndim == 1 else ()
+    if axis is None or (len(stated) > 1 and stated[0] not in (total, -1)):
+        raise MediaError(f"the first axis of {key!r} does not go by its {total} objects")
+    outer = math.prod(old.shape[:axis]) if axis else planes
+    new = old.reshape(outer, total, -1)[:, kept]
     if padding is not None:
-        filler = np.full((planes, total - len(kept), new.shape[2]), b"" if old.dtype == object else padding, old.dtype)
+        filler = np.full((outer, total - len(kept), new.shape[2]), b"" if old.dtype == object else padding, old.dtype)
         new = np.concatenate([new, filler], axis=1)
-    draft.put_arrays(key, step, [new.reshape(_shape_for(old, new, total, planes, key))])
+    shape = [size // total * new.shape[1] if each == axis else size for each, size in enumerate(old.shape)]
+    draft.put_arrays(key, step, [new.reshape(shape)])
 
 
-def _shape_for(old: Array, new: Array, total: int, planes: int, key: str) -> list[int]:
-    for axis, size in enumerate(old.shape):
-        if size % total == 0 and not (planes > 1 and axis == 0 < old.ndim - 1):
-            return [*old.shape[:axis], size // total * new.shape[1], *old.shape[axis + 1 :]]
-    raise MediaError(f"no axis of {key!r} goes by its {total} objects")
+def _axis_of(shape: Sequence[int], total: int, planes: int, is_geometry: bool) -> int | None:
+    """The one that goes by the objects. A batch of one may come before it, and masks may have it last."""
+    if len(shape) == 1 or (is_geometry and planes == 1):
+        return next((axis for axis, size in enumerate(shape) if size % total == 0), None)
+    axes = [len(shape) - 1] if planes > 1 else [0, len(shape) - 1, *([1] if shape[:1] == (1,) else [])]
+    return next(
+        (axis for axis in axes if shape and (shape[axis] == total or (planes > 1 and shape[axis] % total == 0))), None
+    )

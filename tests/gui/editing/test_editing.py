@@ -67,10 +67,10 @@ def test_a_joint_goes_through_its_states_and_is_placed_again_by_a_click(qtbot, w
     user.keys("E")
     user.click_at((20, 70))
     states = []
-    for _ in range(2):
-        user.keys("V")
+    for key in ("V", "V", "Del"):
+        user.keys(key)
         states.append(user.sample.poses[0].visibility[1])
-    assert states == [Visibility.HIDDEN, Visibility.UNLABELLED]
+    assert states == [Visibility.HIDDEN, Visibility.VISIBLE, Visibility.UNLABELLED]
     user.click_at((25, 65))
     assert user.sample.poses[0].visibility[1] == Visibility.VISIBLE
     assert user.sample.poses[0].points[1] == pytest.approx((25, 65), abs=0.3)
@@ -95,7 +95,7 @@ def test_a_corner_is_dragged_a_class_set_and_an_object_deleted(qtbot, window, us
     user.keys("C")
     assert not user.answer("dog")
     user.click_at((190, 90))
-    user.keys("Del")
+    user.keys("Del Del")
     assert [(box.label, box.class_id) for box in user.sample.boxes] == [("dog", 3)] and len(user.sample.poses) == 1
     assert facets_of(window) and user.changes == "3 changes, not saved"
     before, after = read_with(tf, boxes), read_with(tf, user.save())
@@ -233,3 +233,46 @@ def test_saving_into_a_full_folder_is_refused_and_can_be_tried_again(qtbot, wind
     assert "is not empty" in dialog.problem.message.text()
     dialog.place.field.setText(suggested)
     assert differences(read_with(tf, classes)[1], read_with(tf, user.save(dialog))[0]) == {}
+
+
+def test_one_tile_under_objects_is_one_object_and_its_own_class_is_no_change(qtbot, window, user, tf, boxes):
+    open_dataset(qtbot, window, boxes)
+    user.keys("V")
+    click_tile(qtbot, window, 0)
+    number, place = user.session.item(0)
+    for name, changes in ((("adult", "<b>child</b>")[place], ""), ("dog", "1 change, not saved")):
+        user.keys("C")
+        user.answer(name)
+        assert user.changes == changes
+    assert read_with(tf, user.save())[number][LABEL] == [3 if row == place else row + 1 for row in range(2)]
+
+
+def test_a_new_class_does_not_get_the_number_of_a_dropped_one(qtbot, window, user, tf, classes):
+    open_dataset(qtbot, window, classes)
+    choose(qtbot, window.browser.browse.edit_button, "Drop a class…")
+    user.answer("owl")
+    user.keys("C")
+    user.answer("fish")
+    assert read_with(tf, user.save())[0]["label"] == [3]
+
+
+def test_edits_keep_the_meaning_that_they_were_made_under(qtbot, window, user, classes):
+    open_dataset(qtbot, window, classes)
+    choose(qtbot, window.browser.browse.edit_button, "Rename or merge a class…")
+    user.answer("dog", "cat")
+    open_record(qtbot, window)
+    panel = open_tab(qtbot, window, "Meaning")
+    panel._apply(lambda: {"label": {"role": "value"}})
+    settle(qtbot, window)
+    assert "pending edits rest on" in panel.banner.message.text() and not user.session.schema.overrides
+    (classes / "labels.txt").write_text("owl\ndog\ncat\n")
+    user.keys("F5")
+    assert "“label” is no longer read as it was" in window.browser.edit_banner.message.text() and not user.changes
+
+
+def test_pending_edits_do_not_widen_a_small_window(qtbot, window, user, classes):
+    window.resize(960, 540)
+    open_dataset(qtbot, window, classes)
+    type_filter(qtbot, window, "label > 0")
+    user.keys("Del")
+    assert user.changes and window.width() == 960

@@ -127,3 +127,16 @@ def test_the_most_unusual_come_first_and_a_selection_is_fixed_at_once(qtbot, win
     assert facets_of(window).get("Findings", {}).get("Odd pose", 0) < len(odd) / 4
     user.keys("Ctrl+Z")
     assert not user.changes and facets_of(window)["Findings"]["Odd pose"] == len(odd)
+
+
+def test_a_record_that_is_mended_by_hand_stays_and_an_undone_fix_is_asked_about_at_once(qtbot, window, user, faulty):
+    session = open_dataset(qtbot, window, faulty)
+    choose(qtbot, window.browser.browse.edit_button, "Review odd poses")
+    first, second = on_show(qtbot, window)[:2]
+    pose = user.sample.poses[0]
+    user.drag(pose.points[pose.visibility > 0][0], (5, 5))
+    assert session.current == first and user.changes == "1 change, not saved"
+    user.keys("Ctrl+Z A")
+    assert session.current == second
+    QTest.keySequence(QApplication.focusWidget(), QKeySequence("Ctrl+Z"))
+    assert session.current == first and session.shared(Insights).findings.of(first)

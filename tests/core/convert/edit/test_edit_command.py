@@ -145,7 +145,7 @@ def test_where_limits_the_edits_and_the_others_are_copied(tf, animals, out):
     outcome = studio("edit", animals, "-o", out, "--rename-class", "dog=wolf", "--where", "split = 'val'")
     assert payloads_in(tf, out)[:4] == payloads_in(tf, animals)[:4]
     assert (read_with(tf, out)[4][LABEL], read_with(tf, out)[4][TEXT]) == ([8], [b"wolf"])
-    assert "a number of its own, 8" in outcome.err
+    assert "has the number 8" in outcome.err
     assert "2:dog" in (out / "labels.txt").read_text() and 'id: 8\n  name: "wolf"' in (out / "pets.pbtxt").read_text()
 
 
@@ -286,3 +286,56 @@ def test_a_rule_that_is_typed_into_the_file_must_fit(tf, reviewed, tmp_path, out
         (path := tmp_path / "e.json").write_text(json.dumps(document | {"edits": edits}))
         assert studio("edit", folder, "-o", out, "--edits", path).status == status
     assert "name" not in read_with(tf, out)[0]
+
+
+@pytest.mark.parametrize("named", [False, True])
+@pytest.mark.parametrize(("rule", "numbers"), [("0=1,1=0", [1, 0, 2]), ("0=1,1=2,2=3", [1, 2, 3])])
+def test_numbers_that_move_at_once_take_their_names_along(tf, pictures, tmp_path, out, named, rule, numbers):
+    if not named:
+        (pictures / "labels.txt").unlink()
+    studio_json("edit", pictures, "-o", out, "--rename-class", rule)
+    assert [each["label"][0] for each in read_with(tf, out)] == numbers * 2
+    names = ["cat", "dog", "owl"] if named else list(map(str, numbers))
+    assert [str(each.labels[0]) for each in classes_shown(out)] == names * 2
+    studio_json("edit", pictures, "-o", tmp_path / "again", "--edits", out / "edits.json")
+    assert payloads_in(tf, tmp_path / "again") == payloads_in(tf, out)
+
+
+def test_two_classes_change_places_in_some_records(tf, animals, out):
+    studio_json("edit", animals, "-o", out, "--rename-class", "cat=dog,dog=cat", "--where", "record = 0")
+    assert [each[LABEL] for each in read_with(tf, out)][:3] == [[2, 1], [7], [2, 2, 1]]
+    assert (out / "pets.pbtxt").read_text() == LABEL_MAP
+
+
+def test_a_number_that_two_features_have_needs_its_key(tf, tmp_path, out):
+    path = write_records(tmp_path / "a.tfrecord", [{"label": n, "coarse_label": n // 2} for n in range(4)])
+    assert "coarse_label:1 or label:1" in studio("edit", path, "-o", out, "--rename-class", "1=0").err
+    outcome = studio("edit", path, "-o", out, "--rename-class", "label:1=0")
+    assert [(*each["label"], *each["coarse_label"]) for each in read_with(tf, out)] == [(0, 0), (0, 0), (2, 1), (3, 1)]
+    assert "'coarse_label' cannot follow" in outcome.err
+
+
+def test_a_records_classes_stay_a_set_and_take_their_scores_along(tf, tmp_path, out):
+    labels = [[0, 1], [1], [0, 1, 2]]
+    studio_json(
+        "edit", write_records(tmp_path / "a", [{"labels": each} for each in labels]), "-o", out, "--rename-class", "0=1"
+    )
+    assert [each["labels"] for each in read_with(tf, out / "a")] == [[1], [1], [1, 2]]
+    path = write_records(tmp_path / "b", [{"labels": each, "sure": [n + 0.5 for n in each]} for each in labels])
+    studio_json("edit", path, "-o", tmp_path / "dropped", "--drop-class", "1")
+    assert read_with(tf, tmp_path / "dropped/b") == [
+        {"labels": [0], "sure": [0.5]},
+        {"labels": [0, 2], "sure": [0.5, 2.5]},
+    ]
+
+
+def test_the_last_class_leaves_the_class_files_too(pictures, tmp_path, out):
+    studio_json("edit", pictures, "-o", tmp_path / "first", "--rename-class", "cat=owl,dog=owl")
+    write_records(tmp_path / "first" / "a.tfrecord", [{"image": flat_png(8, 8), "label": each} for each in (2, 5) * 3])
+    studio_json("edit", tmp_path / "first", "-o", out, "--drop-class", "owl")
+    assert "owl" not in (out / "manifest.json").read_text() and not (out / "labels.txt").exists()
+
+
+def test_it_says_that_a_left_and_a_right_feature_do_not_change_places(tmp_path, out):
+    path = write_records(tmp_path / "a.tfrecord", [hmr_record() | {"left_hand": [1.0], "right_hand": [2.0]}])
+    assert "'left_hand' may have to" in studio("edit", path, "-o", out, "--swap-sides").err

@@ -5,7 +5,7 @@ from support.data import example, write_records
 from support.edits import Opened, differences, read_with
 from support.poses import detection_record, flat_png
 from tfrecord_studio.core.schema.edits.editor import Change
-from tfrecord_studio.core.schema.edits.kinds import MoveBox
+from tfrecord_studio.core.schema.edits.kinds import DeleteObject, MoveBox
 
 BOXES = np.array([[8.0, 4, 40, 20], [16, 8, 64, 32], [32, 16, 96, 48]])
 PICTURE = flat_png(128, 64)
@@ -136,3 +136,25 @@ def test_a_class_in_a_second_list_takes_its_objects_along(edited):
     records = [home_made(count) | {"super_labels": [8, 8, 9][:count]} for count in (3, 2, 1, 3)]
     found = edited(records, lambda maker, *_: maker.drop_class("8"))
     assert (found["bboxes"], found["labels"], found["super_labels"]) == (BOXES[2].tolist(), [6], [9])
+
+
+def test_masks_that_are_stacked_on_their_last_axis_lose_a_layer(edited, tf):
+    def record(rows):
+        layers = np.broadcast_to(np.array(rows, "float32"), (6, 12, len(rows)))
+        stack = [tf.io.serialize_tensor(layers).numpy()]
+        return {"img": PICTURE, "bboxes": BOXES[rows].ravel().tolist(), "stack": stack}
+
+    overrides = {"stack": {"role": "array", "storage": "tensor"}}
+    found = edited([record(rows) for rows in ([0, 1, 2], [0], [1, 2])], delete, 1, overrides)
+    assert found["stack"] == record([0, 2])["stack"]
+
+
+def test_a_list_that_no_sampled_record_has_loses_its_row_too(edited):
+    record = detection_record() | {"image/object/track": [7, 8]}
+    found = edited([record], lambda _, origin, __: DeleteObject(origin))
+    assert found["image/object/track"] == [8]
+
+
+def test_a_list_that_may_be_a_shape_is_left_and_named(edited):
+    assert "orig" not in edited([home_made(3) | {"orig": [48, 64, 3]}] * 3, delete)
+    assert "orig" in edited.edit.lists.ragged
