@@ -44,15 +44,13 @@ def _slots(joints: tuple[str, ...]) -> Mapping[str, int]:
 def hides_some_of_face(pose: Pose) -> bool:
     """Then whoever labelled it left out what could not be seen."""
     slots = _slots(pose.skeleton.joints)
-    return any(pose.visibility[slots[name]] != Visibility.VISIBLE for name in (*_FACE, *_EARS) if name in slots)
+    return any(int(pose.visibility[slots[name]]) != Visibility.VISIBLE for name in (*_FACE, *_EARS) if name in slots)
 
 
 def shows_far_ear(pose: Pose) -> bool | None:
     """Whether a head in profile has both ears marked as visible, which nobody can have seen. None without a face."""
-    slots = _slots(pose.skeleton.joints)
-    seen = [
-        slots[name] for name in (*_FACE, *_EARS) if name in slots and pose.visibility[slots[name]] == Visibility.VISIBLE
-    ]
+    slots, states = _slots(pose.skeleton.joints), pose.visibility.tolist()
+    seen = [slots[name] for name in (*_FACE, *_EARS) if name in slots and states[slots[name]] == Visibility.VISIBLE]
     if len(seen) < len(_FACE) + len(_EARS):
         return False if len(seen) >= len(_FACE) else None
     _, left_eye, right_eye, left_ear, right_ear = (complex(*each) for each in pose.points[seen].tolist())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -79,6 +79,7 @@ def read_skeleton(path: Path) -> Skeleton:
         raise StudioError(f"is not a skeleton: {cause}", path, advice=advice) from error
 
 
+@lru_cache(256)
 def bare_points(count: int) -> Skeleton:
     return make_skeleton(POINTS, (f"point {index}" for index in range(count)))
 
@@ -91,6 +92,11 @@ def usual_skeleton(count: int) -> Skeleton:
 
 def skeleton_with_joints(joints: Sequence[str]) -> Skeleton:
     """Joints in a file's own order, joined as in the known skeleton that shares the most names with them."""
+    return _joined(tuple(joints))
+
+
+@lru_cache(256)
+def _joined(joints: tuple[str, ...]) -> Skeleton:
     slots = {joint: slot for slot, joint in enumerate(plain_names(joints))}
     best: list[tuple[int, int]] = []
     for known in map(known_skeleton, SKELETON_NAMES):
