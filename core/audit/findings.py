@@ -7,15 +7,18 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from os import PathLike
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..errors import StudioError
-from ..pose.usual import UsualPoses
 from ..records.dataset import Dataset, short_name
 from ..sample import Array
 from ..storage.files import counted
 from .suspicion import Suspicion
+
+if TYPE_CHECKING:
+    from ..pose.usual import UsualPoses
 
 
 class Severity(StrEnum):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QActionGroup
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QSizePolicy
 
 from ..insights.filter import UNUSUAL
 from ..insights.filtering import Filtering
@@ -24,6 +24,8 @@ class SortButton(MenuButton):
     def __init__(self, session: Session) -> None:
         name, tip = QCoreApplication.translate("Sort", "Sort"), QCoreApplication.translate("Sort", "Choose the order")
         super().__init__(QMenu(), "arrow-down-up", name, tip, titled=True)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.setMinimumWidth(_TITLE_WIDTH // 2)
         self.choices.setParent(self, Qt.WindowType.Popup)
         self._session, self._filtering, self._insights = session, session.shared(Filtering), session.shared(Insights)
         self._features, self._group = QMenu(self.tr("Feature"), self), QActionGroup(self)

@@ -375,7 +375,7 @@ There is no picture to show: {1}.</source>
     </message>
     <message>
       <source>Compare with</source>
-      <translation>比较对象</translation>
+      <translation>比较目标</translation>
     </message>
     <message>
       <source>Compare with a folder of shards</source>
@@ -576,7 +576,7 @@ There is no picture to show: {1}.</source>
     </message>
     <message>
       <source>Choose what to compare with</source>
-      <translation>选择比较对象</translation>
+      <translation>选择比较目标</translation>
     </message>
     <message>
       <source>Compare again</source>
@@ -584,7 +584,7 @@ There is no picture to show: {1}.</source>
     </message>
     <message>
       <source>Compare with</source>
-      <translation>比较对象</translation>
+      <translation>比较目标</translation>
     </message>
     <message>
       <source>Comparing…</source>
@@ -647,7 +647,7 @@ There is no picture to show: {1}.</source>
     </message>
     <message>
       <source>3D joints do not fit</source>
-      <translation>3D 关节不吻合</translation>
+      <translation>3D 关键点不吻合</translation>
     </message>
     <message>
       <source>95</source>
@@ -1571,7 +1571,7 @@ There is no picture to show: {1}.</source>
     </message>
     <message>
       <source>Store 3D joints in the order of the 2D ones, and in the camera's frame: x right, y down and z forward.</source>
-      <translation>3D 关节应与 2D 关节顺序一致，并使用相机坐标系：x 向右，y 向下，z 向前。</translation>
+      <translation>3D 关键点应与 2D 关键点顺序一致，并使用相机坐标系：x 向右，y 向下，z 向前。</translation>
     </message>
     <message>
       <source>Such as utf-8, gbk or cp1252, if the guess is wrong</source>
@@ -1882,7 +1882,7 @@ There is no picture to show: {1}.</source>
     </message>
     <message>
       <source>Exchange the left and right joints of every pose</source>
-      <translation>互换每个姿态的左右关节</translation>
+      <translation>互换每个姿态的左右关键点</translation>
     </message>
     <message>
       <source>Go through the poses that look wrong, the most unusual first</source>
@@ -2071,7 +2071,7 @@ There is no picture to show: {1}.</source>
     </message>
     <message>
       <source>Every object of the chosen records gets this class.</source>
-      <translation>所选记录中的每个对象都将设为此类别。</translation>
+      <translation>所选记录中的每个目标都将设为此类别。</translation>
     </message>
     <message>
       <source>Exchange them</source>
@@ -2103,19 +2103,19 @@ There is no picture to show: {1}.</source>
     </message>
     <message>
       <source>Its objects are deleted, and a record that is of this class alone is dropped.</source>
-      <translation>该类别的对象将被删除，只属于该类别的记录将被丢弃。</translation>
+      <translation>该类别的目标将被删除，只属于该类别的记录将被丢弃。</translation>
     </message>
     <message>
       <source>Joint moved</source>
-      <translation>已移动关节</translation>
+      <translation>已移动关键点</translation>
     </message>
     <message>
       <source>Joint's visibility set</source>
-      <translation>已设置关节可见性</translation>
+      <translation>已设置关键点可见性</translation>
     </message>
     <message>
       <source>Joints exchanged</source>
-      <translation>已互换关节</translation>
+      <translation>已互换关键点</translation>
     </message>
     <message>
       <source>Left and right exchanged in all records</source>
@@ -2131,7 +2131,7 @@ There is no picture to show: {1}.</source>
     </message>
     <message>
       <source>Object deleted</source>
-      <translation>已删除对象</translation>
+      <translation>已删除目标</translation>
     </message>
     <message>
       <source>Pick a class, or type a new one.</source>
@@ -2159,7 +2159,7 @@ There is no picture to show: {1}.</source>
     </message>
     <message>
       <source>The selected objects ({0:,}) get this class.</source>
-      <translation>所选对象（{0:,} 个）将设为此类别。</translation>
+      <translation>所选目标（{0:,} 个）将设为此类别。</translation>
     </message>
     <message>
       <source>Type a new name, or pick a class to merge it into. No other class gets a new number.</source>
@@ -2171,7 +2171,7 @@ There is no picture to show: {1}.</source>
     </message>
     <message>
       <source>joints out of order?</source>
-      <translation>关节顺序错位？</translation>
+      <translation>关键点顺序错位？</translation>
     </message>
     <message>
       <source>stray {0}?</source>
@@ -2534,7 +2534,7 @@ There is no picture to show: {1}.</source>
     </message>
     <message>
       <source>The dots show the fix. You can also drag the joints.</source>
-      <translation>虚线表示修正后的位置。也可以直接拖动关节。</translation>
+      <translation>虚线表示修正后的位置。也可以直接拖动关键点。</translation>
     </message>
     <message>
       <source>This image comes again in record {0}.</source>
@@ -4343,7 +4343,7 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     </message>
     <message>
       <source>Choose a joint or an object to delete. Shift+Del drops the record.</source>
-      <translation>请先选择要删除的关节或对象。Shift+Del 丢弃此记录。</translation>
+      <translation>请先选择要删除的关键点或目标。Shift+Del 丢弃此记录。</translation>
     </message>
     <message>
       <source>Class…</source>
@@ -4359,19 +4359,19 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     </message>
     <message>
       <source>Delete the chosen joint or object</source>
-      <translation>删除所选关节或对象</translation>
+      <translation>删除所选关键点或目标</translation>
     </message>
     <message>
       <source>Delete the chosen object</source>
-      <translation>删除所选对象</translation>
+      <translation>删除所选目标</translation>
     </message>
     <message>
       <source>Drag a joint or a corner, or click one to choose it.</source>
-      <translation>拖动关节或框角，或点击以选中。</translation>
+      <translation>拖动关键点或框角，或点击以选中。</translation>
     </message>
     <message>
       <source>Drag joints and corners, and more</source>
-      <translation>拖动关节和框角，以及其他编辑</translation>
+      <translation>拖动关键点和框角，以及其他编辑</translation>
     </message>
     <message>
       <source>Drop record</source>
@@ -4383,7 +4383,7 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     </message>
     <message>
       <source>Exchange all left and right joints of this pose</source>
-      <translation>互换此姿态的全部左右关节</translation>
+      <translation>互换此姿态的全部左右关键点</translation>
     </message>
     <message>
       <source>Exchange pair</source>
@@ -4391,7 +4391,7 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     </message>
     <message>
       <source>Exchange the chosen joint with its twin</source>
-      <translation>将所选关节与对侧关节互换</translation>
+      <translation>将所选关键点与对侧关键点互换</translation>
     </message>
     <message>
       <source>Hidden</source>
@@ -4403,15 +4403,15 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     </message>
     <message>
       <source>Make the chosen joint hidden or visible</source>
-      <translation>将所选关节设为被遮挡或可见</translation>
+      <translation>将所选关键点设为被遮挡或可见</translation>
     </message>
     <message>
       <source>Set the chosen joint so (V or Del)</source>
-      <translation>将所选关节设为此状态（V 或 Del）</translation>
+      <translation>将所选关键点设为此状态（V 或 Del）</translation>
     </message>
     <message>
       <source>Set the class of the chosen object, or of the record</source>
-      <translation>设置所选对象或此记录的类别</translation>
+      <translation>设置所选目标或此记录的类别</translation>
     </message>
     <message>
       <source>Unlabelled</source>
