@@ -63,4 +63,5 @@ def naming(path: str | PathLike[str]) -> Iterator[None]:
     except OSError as error:
         raise StudioError(error.strerror or str(error), path) from error
     except StudioError as error:
-        raise (error if error.path else type(error)(error.cause, path, error.record, error.advice)) from error.__cause__
+        error.path = error.path or path
+        raise

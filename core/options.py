@@ -76,6 +76,10 @@ class Option:
     """What the window calls a choice, if not by its name."""
     notes: Mapping[str, str] = field(default_factory=dict, hash=False)
     """What the window says about a choice."""
+    unit: str = ""
+    """What the window puts after a number."""
+    proposed: Any = None
+    """What the wizard starts with, where the default must stay as it is for commands and recipes."""
     required: bool = False
     """The command line must give it."""
     short_flag: str = ""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -14,7 +14,7 @@ from .. import __version__
 from ..errors import StudioError
 from ..formats.common.pictures import Target
 from ..formats.registry import SOURCES
-from ..formats.source import TEXT_ENCODING, Inventory
+from ..formats.source import Inventory
 from ..formats.tfrecord import TFRecordSink
 from ..output.companions import CLASS_NAMES, RECIPE_NAME, class_names_text
 from ..output.plan import Item, Plan, ShardPlan, deal, deal_one_each
@@ -27,10 +27,9 @@ from ..run.jobs import Job
 from ..run.workers import Executor
 from ..sample import Sample
 from ..schema.conventions.registry import CONVENTIONS
-from ..storage.stamp import noting_reads
-from ..storage.text import reading_text_as
 from .converter import Converter
 from .recipe import Recipe, read_recipe, recipe_text
+from .scanning import scan_source
 from .trainer_config import config_lines
 
 _PROBED_ITEMS = 16
@@ -46,19 +45,7 @@ class Build:
     warnings: Sequence[str]
 
 
-def scan_source(recipe: Recipe, job: Job) -> Inventory:
-    if not recipe.source.exists():
-        raise StudioError("no such file or folder", recipe.source)
-    with reading_text_as(recipe.options[TEXT_ENCODING.name]) as notes, noting_reads() as read:
-        inventory = SOURCES[recipe.kind].scan(recipe.source, recipe.options, job)
-    inventory.stamp.add_read(read)
-    if not inventory.items:
-        first = f"{inventory.rejects[0].source}: {inventory.rejects[0].reason}" if inventory.rejects else ""
-        raise StudioError("holds nothing that can be written", recipe.source, advice=first)
-    return replace(inventory, warnings=[*inventory.warnings, *notes])
-
-
-def plan_build(recipe: Recipe, job: Job) -> Build:
+def plan_build(recipe: Recipe, job: Job, scan: Callable[[Recipe, Job], Inventory] = scan_source) -> Build:
     options = recipe.options
     if options.get("encoding") != "raw" and options.get("bgr") and SOURCES[recipe.kind].options["bgr"].default:
         # Nobody asked for it: it is the source's habit for raw pixels.
@@ -68,7 +55,7 @@ def plan_build(recipe: Recipe, job: Job) -> Build:
         raise StudioError("one file and several shards exclude each other", advice="Choose one of the two.")
     if options.get("per_clip") and (options["one_file"] or options["shards"]):
         raise StudioError("one file a clip excludes a number of shards and one file", advice="Choose one of them.")
-    inventory = scan_source(recipe, job)
+    inventory = scan(recipe, job)
     target = target and replace(target, copies_jpegs=inventory.copies_jpegs)
     items, layout, renamed = inventory.items, options.get("layout", ""), options["rename"] or {}
     layout = layout if inventory.layout is None else inventory.layout

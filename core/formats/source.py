@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -24,6 +24,29 @@ Reader: TypeAlias = Callable[[Item], Iterable[Sample | Reject]]
 Annotations are in the picture's stored pixels, and follow it when it is turned or resized. A StudioError or
 OSError ends the item with one Reject, and the build goes on.
 """
+
+
+class Offer(str):
+    """A warning, with the options that would settle it. The wizard makes a button of them."""
+
+    options: Mapping[str, Any]
+
+    def __new__(cls, text: str, **options: Any) -> Offer:
+        made = super().__new__(cls, text)
+        made.options = options
+        return made
+
+
+@dataclass(frozen=True)
+class Unused:
+    """Annotations of one form that lie in the source, and that the build does not read."""
+
+    files: Sequence[str]
+    """As they are named within the source."""
+    form: str = ""
+    """Such as "COCO" or "Label Studio", where it can be told."""
+    kind: str = ""
+    """The kind of source that would read them, if there is one."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +77,12 @@ class Inventory:
     """Its JPEGs were prepared for training already, so those that need no change need not be decoded."""
     highest_id: int = 0
     """Of a class, where the data may have more than `classes` names. Only a build for a trainer needs it."""
+    unused: Sequence[Unused] = ()
+    """Each is among the warnings too, once `scan_source` has given the Inventory."""
+    variety: str = ""
+    """A name that needs no translation, where a kind has several forms: "OpenPose"."""
+    idle: Collection[str] = ()
+    """The options that can do nothing for this source, which the wizard hides."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +123,7 @@ class Source:
 
 def list_unreadable(root: Path, rejects: list[Reject]) -> Callable[[str, OSError], None]:
     """For `walk`: puts what cannot be read under `root` on the bad list."""
-    return lambda name, error: rejects.append(Reject(str(root / name), name, error.strerror or str(error)))
+    return lambda name, error: rejects.append(Reject.of_error(root / name, name, error))
 
 
 def layout_option(*names: str) -> Option:

@@ -19,6 +19,7 @@ from ..errors import MediaError, StudioError
 from ..media.images import picture_from_array
 from ..media.video import VIDEO_SUFFIXES, Frame, is_video_name, read_frames
 from ..options import Form, Option
+from ..output.causes import Cause, Unfit
 from ..output.plan import Item, Reject
 from ..output.trainers import trainer_of
 from ..pose.skeletons import known_skeleton
@@ -222,12 +223,15 @@ class _Annotated:
             stated_size=self.size,
         )
 
-    def fault(self, frame: Frame) -> str:
+    def check(self, frame: Frame) -> None:
         if frame.number >= len(self.info):
-            return f"the frame counts disagree: the info file has only {len(self.info)}"
+            raise Unfit(f"the frame counts disagree: the info file has only {len(self.info)}", why=Cause.COUNTS)
         if frame.bgr is not None and frame.bgr.shape[1::-1] != self.size:
-            return "the frame is of another size than the clip's first"
-        return frame.problem or self.info.faults.get(frame.number, "")
+            raise Unfit("the frame is of another size than the clip's first", why=Cause.WRONG_SIZE)
+        if frame.problem:
+            raise MediaError(frame.problem)
+        if fault := self.info.faults.get(frame.number):
+            raise Unfit(fault, why=Cause.BAD_JOINTS)
 
 
 def _read(
@@ -235,7 +239,7 @@ def _read(
 ) -> Iterator[Sample | Reject]:
     video, info_file = item.data
     if not os.path.exists(video):
-        raise StudioError("the video is missing", video)
+        raise Unfit("the video is missing", video, why=Cause.MISSING)
     info = read_info(info_file)
     gender = _GENDERS[info.gender[0]]
     if models and gender not in models:
@@ -253,16 +257,14 @@ def _read(
     for frame in in_batches(chain(ahead, frames)):
         bgr = cv2.flip(frame.bgr, 1) if mirror is Mirror.FLIP and frame.bgr is not None else frame.bgr
         whole, count = clip.sample(frame.number, bgr), frame.number + 1
-        if fault := clip.fault(frame):
-            yield clips.bad_frame(video, frame.number, fault, whole)
-            continue
         try:
+            clip.check(frame)
             yield crop_sample(whole, rules)
         except MediaError as error:
-            yield clips.bad_frame(video, frame.number, error.cause, whole)
+            yield clips.bad_frame(video, frame.number, error, whole)
     for number in range(count, len(info)):
-        reason = f"the frame counts disagree: the video has only {count}"
-        yield clips.bad_frame(video, number, reason, clip.sample(number, None))
+        ended = Unfit(f"the frame counts disagree: the video has only {count}", why=Cause.COUNTS)
+        yield clips.bad_frame(video, number, ended, clip.sample(number, None))
 
 
 SURREAL = Source(

@@ -17,6 +17,7 @@ from ..media.arrays import from_npy
 from ..media.images import picture_from_array
 from ..media.video import is_video_name, read_frames
 from ..options import Form, Option, Section
+from ..output.causes import Cause, Unfit
 from ..output.plan import Item, Reject
 from ..pose.skeletons import POINTS, SKELETON_NAMES, bare_points, known_skeleton, usual_skeleton
 from ..run.jobs import Job
@@ -233,12 +234,11 @@ class _Reader:
                     raise MediaError(frame.problem)
                 yield whole if joints is None else self._person(whole, len(joints))
             except MediaError as error:
-                yield clips.bad_frame(clip.video, number, error.cause, whole)
+                yield clips.bad_frame(clip.video, number, error, whole)
         for number in range(following, 0 if joints is None else len(joints), self.every):
             shown = Sample(poses=self._poses(joints, number, size, fractions), stated_size=size)
-            yield clips.bad_frame(
-                clip.video, number, "the frame counts disagree: the video ends before its joints", shown
-            )
+            ended = Unfit("the frame counts disagree: the video ends before its joints", why=Cause.COUNTS)
+            yield clips.bad_frame(clip.video, number, ended, shown)
 
     def _poses(self, joints: Array | None, number: int, size: tuple[int, int], fractions: bool) -> tuple[Pose, ...]:
         if self.skeleton is None or (joints is not None and number >= len(joints)):

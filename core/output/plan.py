@@ -14,6 +14,7 @@ from ..errors import StudioError
 from ..records.manifest import Manifest
 from ..sample import Sample
 from ..storage.stamp import Stamp
+from .causes import Cause, Unfit, cause_of
 
 if TYPE_CHECKING:
     from .sink import Sink
@@ -63,10 +64,26 @@ class Reject:
     """Its number in `source`, where that is a file of records."""
     code: str = ""
     """Of the finding that kept a record out of a copy, or UNSUITED when the format cannot hold it."""
+    cause: Cause = Cause.OTHER
+    frames: int = 1
+    """How many of the planned records it stands for: all of a clip that cannot be read, or none for a repeat."""
+    frame: int | None = None
+    """Its number, where it is one frame of a clip."""
+    remedy: Mapping[str, Any] | None = field(default=None, hash=False)
+    """Options with which it is sure to be written. A number is the highest that would do."""
 
     def __str__(self) -> str:
         place = self.source if Path(self.source).as_posix().endswith(self.item) else f"{self.source}, {self.item}"
         return f"{'kept' if self.kept else 'left out'} {place}: {self.reason}"
+
+    @classmethod
+    def of_error(
+        cls, source: str | Path, item: str, error: StudioError | OSError, otherwise: Cause = Cause.UNREADABLE
+    ) -> Reject:
+        """`otherwise` is the cause of an error that does not tell its own."""
+        reason = error.cause if isinstance(error, StudioError) else error.strerror or str(error)
+        remedy = error.remedy if isinstance(error, Unfit) else None
+        return cls(str(source), item, reason, cause=cause_of(error, otherwise), remedy=remedy)
 
     @classmethod
     def of_record(cls, file: str | Path, record: int | None, code: str, reason: str, kept: bool = False) -> Reject:

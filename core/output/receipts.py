@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ..records.manifest import REJECTED_COLUMNS, REJECTED_NAME
 from ..storage.files import replacing
+from .causes import Cause
 from .plan import Reject
 
 _KEPT = "kept: "
@@ -40,7 +41,8 @@ def read_receipt(path: Path) -> Receipt | None:
         fields = json.loads(path.read_bytes())
         if fields.pop("version") != _VERSION:
             return None
-        return Receipt(**fields | {"rejects": [Reject(**reject) for reject in fields["rejects"]]})
+        rejects = [Reject(**each | {"cause": Cause(each.get("cause", Cause.OTHER))}) for each in fields["rejects"]]
+        return Receipt(**fields | {"rejects": rejects})
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
         return None
 

@@ -178,5 +178,5 @@ def likely_headers(videos: Sequence[Path], job: Job) -> list[VideoHeader]:
     return [found.get(video, usual) for video in videos]
 
 
-def bad_frame(video: Path, number: int, reason: str, shown: Sample | None) -> Reject:
-    return Reject(str(video), f"frame {number}", reason, sample=shown)
+def bad_frame(video: Path, number: int, error: StudioError, shown: Sample | None) -> Reject:
+    return replace(Reject.of_error(video, f"frame {number}", error), frame=number, sample=shown)

@@ -12,8 +12,8 @@ from support.conversions import write_insightface
 from support.data import write_records
 from support.surreal import clip
 from support.videos import write_video
-from tfrecord_studio.core.convert.planner import scan_source
 from tfrecord_studio.core.convert.recipe import make_recipe
+from tfrecord_studio.core.convert.scanning import scan_source
 from tfrecord_studio.core.errors import Cancelled
 from tfrecord_studio.core.formats.registry import SOURCES, recognise
 from tfrecord_studio.core.records.dataset import Dataset

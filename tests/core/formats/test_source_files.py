@@ -11,8 +11,8 @@ from support.cli import studio
 from support.conversions import face, packed, write_rec
 from support.data import photo
 from support.videos import write_video
-from tfrecord_studio.core.convert.planner import scan_source
 from tfrecord_studio.core.convert.recipe import make_recipe
+from tfrecord_studio.core.convert.scanning import scan_source
 from tfrecord_studio.core.errors import FileChangedError
 from tfrecord_studio.core.run.jobs import Job
 
