@@ -20,6 +20,9 @@ from .images.read import IMAGES
 from .images.write import ImagesSink
 from .masks.read import MASKS_SOURCE
 from .pairs import PAIRS
+from .poses.deeplabcut import DEEPLABCUT
+from .poses.lsp import LSP
+from .poses.mpii import MPII
 from .recordio.read import RECORDIO
 from .recordio.write import RecordIOSink
 from .source import Source
@@ -32,6 +35,9 @@ _FORMATS: list[tuple[Source | None, type[FileSink[Any]] | None]] = [
     (RECORDIO, RecordIOSink),
     (PAIRS, None),
     (SURREAL, None),
+    (DEEPLABCUT, None),
+    (MPII, None),
+    (LSP, None),
     (COCO, CocoSink),
     (VOC, None),
     (YOLO, None),

@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import StudioError, naming
+from ..errors import StudioError
 from ..sample import Array
+from ..storage.matlab import read_mat
 from . import projection
 from .kinematics import OTHER_SIDE, to_axis_angles, to_matrices
 from .smpl import BETAS, FaceModel
@@ -70,19 +71,9 @@ class Body:
 
 
 def _load_fields(path: Path) -> dict[str, Any]:
-    from scipy.io import loadmat
-
     if not path.exists():
         raise StudioError("the info file is missing", path)
-    with naming(path), path.open("rb") as stream:
-        try:
-            fields: dict[str, Any] = loadmat(stream, variable_names=_FIELDS)
-        except NotImplementedError as error:
-            advice = "Save it again with -v7."
-            raise StudioError("the info file is in MATLAB's v7.3 format", path, advice=advice) from error
-        except Exception as error:  # A damaged file can make the parser raise nearly anything.
-            raise StudioError(f"the info file is not a readable .mat ({error})", path) from error
-    return fields
+    return read_mat(path, _FIELDS, "the info file")
 
 
 def read_info(path: Path) -> ClipInfo:

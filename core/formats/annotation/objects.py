@@ -36,6 +36,8 @@ class Thing(NamedTuple):
     joints: Sequence[float] = ()
     """x, y and COCO's visibility for each joint of the dataset's skeleton."""
     outline: Outline = ()
+    has_own_box: bool = True
+    """If not, its box was drawn round its joints, and sticking out of the image is no fault of the box."""
 
 
 class Entry(NamedTuple):
@@ -105,6 +107,10 @@ class ObjectReader:
         things, faults = [], []
         for thing in _in_pixels(entry, canvas.size):
             corners, fault, cure = self.rules.box(thing.corners, canvas.size)
+            if not thing.has_own_box:
+                corners, fault = replace(self.rules, bad_boxes="fix").box(thing.corners, canvas.size)[0], ""
+                if corners is None:
+                    faults.append((f"{_called(thing)}: all its joints lie outside the image", "dropped"))
             if fault:
                 numbers = ", ".join(f"{each:.6g}" for each in thing.corners)
                 faults.append((f"{_called(thing)}: the box ({numbers}) {fault}", cure))

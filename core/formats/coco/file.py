@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import math
 import re
 from array import array
@@ -18,11 +17,15 @@ from ...errors import StudioError
 from ...media.outlines import Outline, Runs, runs_mask
 from ...output.plan import Reject
 from ...run.jobs import Job
-from ...storage.text import read_text
+from ..annotation.json_files import read_json
 from ..annotation.objects import Thing
 from ..annotation.tidy import Corners
+from .whole_body import join_whole_bodies
 
-_SNIFFED = 1 << 17
+_USED = frozenset((
+    "id", "image_id", "category_id", "bbox", "area", "iscrowd", "segmentation", "segments_info", "file_name",
+    "keypoints", "num_keypoints", "caption",
+))  # fmt: skip
 _MALFORMED = (KeyError, TypeError, ValueError, AttributeError, IndexError, OverflowError)
 
 
@@ -52,23 +55,7 @@ class CocoFile:
     rejects: Sequence[Reject]
     captions: int
     """How many it has, though none is read."""
-
-
-def ends_of(path: Path) -> str:
-    """The start and the end of a file, which is enough to tell what a huge one is."""
-    with open(path, "rb") as file:
-        data = file.read(_SNIFFED)
-        file.seek(max(file.seek(0, 2) - _SNIFFED, len(data)))
-        return (data + file.read()).replace(b"\0", b"").decode(errors="ignore").lstrip("\ufeff \t\r\n")
-
-
-def is_dataset(ends: str) -> bool:
-    has_list = re.search(r'"(images|annotations)"\s*:\s*\[', ends)
-    return bool(not ends.startswith("[") and has_list and re.search(r'"(file_name|image_id|coco_url)"', ends))
-
-
-def is_results(ends: str) -> bool:
-    return ends.startswith("[") and '"image_id"' in ends
+    warnings: Sequence[str]
 
 
 def only_captions(path: Path) -> StudioError:
@@ -76,7 +63,9 @@ def only_captions(path: Path) -> StudioError:
     return StudioError("holds captions and no objects, and captions are not read from COCO", path, advice=advice)
 
 
-def read_coco(path: Path, job: Job) -> CocoFile:
+def read_coco(path: Path, job: Job, whole_bodies: bool) -> CocoFile:
+    """With `whole_bodies`, the five fields of COCO-WholeBody are one skeleton."""
+
     def packed(fields: dict[str, Any]) -> dict[str, Any]:
         # Arrays take a quarter of the memory of lists, and a call into Python lets other threads run.
         job.check()
@@ -89,12 +78,7 @@ def read_coco(path: Path, job: Job) -> CocoFile:
                 pass  # It stays a list, which is reported with its annotation.
         return fields
 
-    try:
-        document = json.loads(read_text(path), object_hook=packed)
-    except RecursionError:
-        raise StudioError("is nested far past the limit of 64 levels", path) from None
-    except ValueError as error:
-        raise StudioError(f"is not valid JSON: {error}", path) from None
+    document = read_json(path, packed)
     if isinstance(document, list):
         raise StudioError("is a list, as a model's results are, and not a dataset with images and annotations", path)
     if not isinstance(document, dict) or not isinstance(document.get("images"), list):
@@ -102,6 +86,8 @@ def read_coco(path: Path, job: Job) -> CocoFile:
     annotations = document.get("annotations") or []
     try:
         categories = {_key(each["id"]): each for each in document.get("categories") or ()}
+        if whole_bodies:
+            join_whole_bodies(annotations, categories)
         used = _joint_counts(annotations)
         classes = _categories(categories, used)
     except _MALFORMED as error:
@@ -125,7 +111,27 @@ def read_coco(path: Path, job: Job) -> CocoFile:
     captions = sum(bool(each.get("caption") or each.get("captions")) for each in described)
     if captions and not any(image.things for image in images.values()):
         raise only_captions(path)
-    return CocoFile(path, list(classes.values()), list(images.values()), rejects, captions)
+    warnings = [
+        *_with_ones_visible(path, [t for image in images.values() for t in image.things]),
+        *_unused(path, annotations),
+    ]
+    return CocoFile(path, list(classes.values()), list(images.values()), rejects, captions, warnings)
+
+
+def _with_ones_visible(path: Path, things: Sequence[Thing]) -> list[str]:
+    """Many sets in COCO's form have only the flags 0 and 1, and mean by 1 what COCO means by 2."""
+    flags = [np.frombuffer(each.joints)[2::3] for each in things if isinstance(each.joints, array)]
+    if any(2 in each for each in flags) or not any(1 in each for each in flags):
+        return []
+    for each in flags:
+        each *= 2
+    return [f"No keypoint in {path.name} has a flag above 1, so 1 was taken as visible, and not as COCO's hidden."]
+
+
+def _unused(path: Path, annotations: Sequence[Mapping[str, Any]]) -> list[str]:
+    names = sorted({name for each in annotations for name in each.keys() - _USED if each[name]})
+    listed = ", ".join(names[:12]) + (f" and {len(names) - 12:,} more" if names[12:] else "")
+    return [f"These fields of the annotations in {path.name} were not written: {listed}."] if names else []
 
 
 def _key(value: object) -> str:

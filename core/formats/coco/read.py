@@ -3,43 +3,37 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from ...errors import StudioError
-from ...output.plan import Item, Reject
-from ...output.trainers import HMR
-from ...pose.skeletons import make_skeleton, plain_names, skeleton_with_joints, usual_skeleton
+from ...output.plan import Reject
+from ...pose.skeletons import make_skeleton, skeleton_with_joints, usual_skeleton
 from ...records.split_names import split_in, split_named, usual_name
 from ...run.jobs import Job
-from ...sample import Sample, Skeleton
-from ...storage.walk import files_named, spot
+from ...sample import Skeleton
+from ...storage.walk import files_named
 from ..annotation.finder import ImageFinder, images_root
-from ..annotation.inventory import ANNOTATION_OPTIONS, MASKS, Annotations, inventory_of
+from ..annotation.inventory import ANNOTATION_OPTIONS, MASKS, Annotations
 from ..annotation.joints import with_shared_joints
+from ..annotation.json_files import JSON_NAME, ends_of, ends_under, is_coco, is_mpii, is_results
 from ..annotation.objects import Entry
-from ..common.person import MARGIN, MIN_VISIBLE, PERSON_HEIGHT, PersonRules, crop_sample
-from ..common.pictures import PICTURE_OPTIONS, Target, conform
-from ..source import Inventory, Reader, Source, layout_option, list_unreadable
-from .file import Category, CocoFile, ends_of, is_dataset, is_results, only_captions, read_coco
+from ..annotation.people import CROP_OPTIONS, FOR_TRAINERS, LAYOUT, crops_people, in_layout
+from ..common.pictures import PICTURE_OPTIONS
+from ..source import Inventory, Source, list_unreadable
+from .file import Category, CocoFile, only_captions, read_coco
 
-_JSON = re.compile(r"\.json$", re.IGNORECASE)
 _FILE_NAME = re.compile(r'"file_name"\s*:\s*"([^"\\]+)"')
-_SNIFFED_FILES = 30
 _WORTH_SKIPPING = 20_000_000
 
 
 def _recognise(path: Path) -> bool:
-    return any(is_dataset(ends_of(file)) for file in islice(spot(path, _JSON), _SNIFFED_FILES))
+    return any(map(is_coco, ends_under(path)))
 
 
 def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
-    people = options["layout"] == "hmr"
-    if people and options["size"]:
-        raise StudioError("the hmr layout sizes each crop by its person", advice="Set the height and margin instead.")
+    crops = crops_people(options)
     found = Annotations(ImageFinder(images_root(source, options["images"]), job))
     categories: list[Category] = []
     by_split: dict[str, dict[str, Entry]] = {}
@@ -52,13 +46,14 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         found.files.append(path)
         try:
             _check_for_images(path, split, found.finder)
-            file = read_coco(path, job)
+            file = read_coco(path, job, whole_bodies=not crops)
             entries = _entries(file, split, found, job)
         except StudioError as error:
             if len(paths) == 1:
                 raise
             found.rejects.append(Reject(str(path), path.name, error.cause))
             continue
+        found.warnings += file.warnings
         if file.captions:
             found.warnings.append(f"The captions in {path.name} were not written: {file.captions:,}.")
         if _merge(by_split.setdefault(usual_name(split), {}), entries, path, found.warnings):
@@ -68,19 +63,23 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     found.entries = [entry for entries in by_split.values() for entry in entries.values()]
     found.numbers = _numbers(categories, found.warnings)
     found.skeleton, found.entries = _with_one_skeleton(categories, found.entries)
-    return _people(found, source, options, job) if people else inventory_of(found, options, job)
+    return in_layout(found, source, options, job)
 
 
 def _datasets(folder: Path, found: Annotations, job: Job) -> list[Path]:
     """Those with all the objects come first, so that the others only add to them."""
     datasets: list[Path] = []
     captions: list[Path] = []
-    for path in files_named(folder, _JSON, job, list_unreadable(folder, found.rejects)):
+    for path in files_named(folder, JSON_NAME, job, list_unreadable(folder, found.rejects)):
         ends = ends_of(path)
-        if is_dataset(ends):
+        if is_coco(ends):
             (captions if '"caption"' in ends and '"bbox"' not in ends else datasets).append(path)
         elif is_results(ends):
             found.warnings.append(f"Passed over {path.name}, which is a list of results and not a dataset.")
+        elif is_mpii(ends):
+            found.warnings.append(
+                f"Passed over {path.name}, which has MPII's joints. To use it, choose the source mpii."
+            )
     found.warnings += [f"Passed over {path.name}, which holds captions." for path in captions]
     if captions and not datasets:
         raise only_captions(captions[0])
@@ -166,54 +165,6 @@ def _with_one_skeleton(categories: Sequence[Category], entries: list[Entry]) -> 
     ), entries
 
 
-def _people(found: Annotations, source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
-    if found.skeleton is None:
-        raise StudioError("has no keypoints, which the hmr layout needs", source)
-    joints = plain_names(found.skeleton.joints)
-    known = skeleton_with_joints(found.skeleton.joints)
-    found.skeleton = make_skeleton(known.name, joints) if known.name == "named" else known
-    if not {"left shoulder", "right shoulder"} <= set(found.skeleton.joints):
-        raise StudioError("its keypoints are not a person's, which the hmr layout needs", source)
-    entries = [entry._replace(things=[thing for thing in entry.things if thing.joints]) for entry in found.entries]
-    found.entries = [entry for entry in entries if entry.things]
-    if passed := len(entries) - len(found.entries):
-        found.warnings.append(f"Passed over the images with no person: {passed:,}.")
-    inventory = inventory_of(found, {**options, MASKS.name: False}, job)
-    encoding = "jpeg" if options["encoding"] == "keep" else ""
-    read = _PersonReader(inventory.read, PersonRules.of(options), encoding, options["quality"])
-    items = [item._replace(records=len(item.data.things), label=None) for item in inventory.items]
-    return replace(inventory, items=items, read=read, classes={}, files={}, specs={})
-
-
-@dataclass(frozen=True)
-class _PersonReader:
-    read: Reader
-    rules: PersonRules
-    encoding: str
-    """Empty when the options name one."""
-    quality: int | None
-
-    def __call__(self, item: Item) -> Iterator[Sample | Reject]:
-        for each in self.read(item):
-            if not isinstance(each, Sample):
-                yield each
-                continue
-            whole, changes = conform(each, Target("raw", channels=3))
-            for loss in filter(None, (change.loss.partition(";")[0] for change in changes)):
-                yield Reject(item.data.image.path, item.name, loss, kept=True, sample=whole)
-            for number, pose in enumerate(whole.poses, 1):
-                # HMR learns from hidden joints too, and its own records of COCO keep the flags as they are.
-                flags = pose.visibility if self.rules.by_parts else None
-                person = Sample(whole.name, whole.images, poses=(replace(pose, flags=flags),))
-                try:
-                    crop = crop_sample(person, self.rules)
-                    yield conform(crop, Target(self.encoding, self.quality))[0] if self.encoding else crop
-                except StudioError as error:
-                    shown = replace(person, boxes=whole.boxes[number - 1 : number])
-                    yield Reject(item.data.source, f"{item.name}, person {number}", error.cause, sample=shown)
-
-
-_FOR_HMR = (replace(MIN_VISIBLE, default=6), PERSON_HEIGHT, MARGIN)
 COCO = Source(
     "coco",
     "COCO",
@@ -221,11 +172,11 @@ COCO = Source(
     _recognise,
     _scan,
     (
-        layout_option("detection", "hmr"),
+        LAYOUT,
         *ANNOTATION_OPTIONS,
         MASKS,
         *PICTURE_OPTIONS,
-        *(replace(option, only_for=("layout", "hmr")) for option in _FOR_HMR),
+        *CROP_OPTIONS,
     ),
-    for_trainers={HMR.name: {MARGIN.name: 200}},
+    for_trainers=FOR_TRAINERS,
 )

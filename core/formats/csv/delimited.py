@@ -82,13 +82,10 @@ def _parse(file: str, text: str, options: Mapping[str, Any], job: Job, most_rows
     if "\0" in text:
         raise StudioError("is not text", advice="If it is, give --text-encoding.")
     csv.field_size_limit(2**31 - 1)
-    separator = _SEPARATORS.get(options[SEPARATOR.name])
-    if hint := re.match(r'"?sep=(.)"?[,;\t]*(?=\n)', text, re.IGNORECASE):
-        separator, text = separator or hint[1], text[hint.end() :]
-    separator = separator or _separator_of(text[: 1 << 20])
+    separator, rows_read = rows_in(file, text, _SEPARATORS.get(options[SEPARATOR.name]))
     job.begin("Reading the table", unit="rows")
     rows = []
-    for row in islice(_rows(file, text, separator), most_rows):
+    for row in islice(rows_read, most_rows):
         rows.append(row)
         job.advance()
     start, has_header = _start_of(rows[:_LOOKED_AT], options[HEADER_LINE.name]) if rows else (0, False)
@@ -117,6 +114,14 @@ def _parse(file: str, text: str, options: Mapping[str, Any], job: Job, most_rows
         table.names = list(map(plain_cell, table.names))
     _name_columns(table)
     return table
+
+
+def rows_in(file: str, text: str, separator: str | None = None) -> tuple[str, Iterator[Row]]:
+    """The separator, and the rows that are not empty."""
+    if hint := re.match(r'"?sep=(.)"?[,;\t]*(?=\n)', text, re.IGNORECASE):
+        separator, text = separator or hint[1], text[hint.end() :]
+    separator = separator or _separator_of(text[: 1 << 20])
+    return separator, _rows(file, text, separator)
 
 
 def _rows(file: str, text: str, separator: str, strict: bool = True) -> Iterator[Row]:
