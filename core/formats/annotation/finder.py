@@ -12,6 +12,7 @@ from urllib.parse import unquote
 
 from ...errors import StudioError
 from ...options import Form, Option
+from ...output.causes import Cause, Unfit
 from ...records.split_names import split_in, usual_name
 from ...run.jobs import Job
 from ...storage.files import counted, folded
@@ -152,11 +153,12 @@ class ImageFinder:
             ranks[file] = (shared, own_split, not folder.masks, folder.parts == near.parts, kinship, *exact)
         if not ranks:
             also = f"; {elsewhere} has its name, but lies in another folder" if elsewhere else ""
-            raise StudioError(f"the image {stated} was not found{also}")
+            raise Unfit(f"the image {stated} was not found{also}", why=Cause.MISSING)
         top = max(ranks.values())
         first, *others = (file for file, rank in ranks.items() if rank == top)
         if others:
-            raise StudioError(f"the image {stated} is ambiguous: it could be {' or '.join([first, *others[:3]])}")
+            could_be = " or ".join([first, *others[:3]])
+            raise Unfit(f"the image {stated} is ambiguous: it could be {could_be}", why=Cause.MISSING)
         return first
 
     def _is_anothers(self, file: str, folder: _Folder, near: _Folder, annotation: Path) -> bool:
