@@ -66,6 +66,15 @@ class Stamp:
         """It also changes when a file is replaced by one of its size and time, or is merely copied."""
         return hashlib.sha256(self._facts.tobytes()).hexdigest()
 
+    def names_within(self, folder: Path) -> list[str]:
+        """Of the files that are there, in forward slashes. One outside `folder` keeps its whole path."""
+        start = os.path.join(folder, "")
+        names = [name for name, size in zip(self._names, self._facts[::3], strict=True) if size >= 0]
+        if start != self._start:
+            paths = (os.path.join(self._start, name) for name in names) if self._start else names
+            names = [path.removeprefix(start) for path in paths]
+        return names if os.sep == "/" else [name.replace(os.sep, "/") for name in names]
+
     def includes(self, path: Path) -> bool:
         named = (os.path.join(self._start, name) for name in self._names if name.endswith(path.name))
         return any(os.path.realpath(each) == os.path.realpath(path) for each in named)
