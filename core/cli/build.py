@@ -80,7 +80,8 @@ def run(arguments: argparse.Namespace) -> int:
         files = [str(file) for file in result.files]
         counts = {"splits": dict(result.splits), "changes": dict(result.tallies)}
         config = {"config": list(result.config)} if result.config else {}
-        print_json({"written": result.written, "rejected": result.rejected, "files": files, **counts, **config})
+        rejected = {"rejected": result.rejected, "rejected_frames": result.rejected_frames}
+        print_json({"written": result.written, **rejected, "files": files, **counts, **config})
     else:
         print(result, *(f"{count:,} {change}" for change, count in result.tallies.items()), sep="\n")
         if result.config:

@@ -54,6 +54,8 @@ class Result:
     """What users should know about the output."""
     config: Sequence[str] = ()
     """The lines for the config of the trainer that it was built for."""
+    stored_frames: int | None = None
+    """The manifest's `rejected_frames`, for rejects that were read back from rejected.csv."""
 
     @property
     def written(self) -> int:
@@ -63,16 +65,26 @@ class Result:
     def rejected(self) -> int:
         return sum(not reject.kept for reject in self.rejects)
 
+    @property
+    def rejected_frames(self) -> int:
+        """How many records the rejects would have been."""
+        return _frames_of(self.rejects) if self.stored_frames is None else self.stored_frames
+
     def __str__(self) -> str:
         lines = [f"Wrote {counted(self.written, 'record')} in {counted(len(self.files), 'file')} to {self.folder}"]
         lines += [f"  {split}: {count:,}" for split, count in self.splits.items() if split]
         if self.rejects:
             also = f", {kept:,} kept with a note" if (kept := len(self.rejects) - self.rejected) else ""
-            lines.append(f"{self.rejected:,} left out{also}: see {self.folder / REJECTED_NAME}")
+            frames = "" if self.rejected_frames == self.rejected else f" ({counted(self.rejected_frames, 'record')})"
+            lines.append(f"{self.rejected:,} left out{frames}{also}: see {self.folder / REJECTED_NAME}")
         return "\n".join(lines)
 
     def moved_to(self, folder: Path) -> Result:
         return replace(self, folder=folder, files=[folder / file.relative_to(self.folder) for file in self.files])
+
+
+def _frames_of(rejects: Sequence[Reject]) -> int:
+    return sum(reject.frames for reject in rejects if not reject.kept)
 
 
 def write_dataset(
@@ -92,7 +104,7 @@ def write_dataset(
             splits = {split: sum(shard.records or 0 for shard in each) for split, each in done.splits.items()}
             files = [folder / shard.file for each in done.splits.values() for shard in each]
             rejects = read_rejected(place if (place / REJECTED_NAME).exists() else folder)
-            result = Result(folder, files, splits, rejects, {})
+            result = Result(folder, files, splits, rejects, {}, stored_frames=done.rejected_frames)
         if place != folder:
             swap_in(folder, plan.inputs)
         return replace(result, notes=[*result.notes, *strangers(folder)])
@@ -177,7 +189,7 @@ class _Run:
         remove(folder, shard_names(empty))
         if rejects or plan.manifest:
             write_rejected(folder, rejects)
-        self._write_manifest(finished=True)
+        self._write_manifest(finished=True, rejects=rejects)
         shutil.rmtree(folder / WORK, ignore_errors=True)
         tallies = sum((Counter(receipt.tallies) for receipt in receipts), Counter(tallies))
         return Result(folder, [folder / name for name in files], dict(splits), rejects, tallies, plan.sink.notes())
@@ -279,7 +291,7 @@ class _Run:
             return None
         return receipt if path.is_file() and path.stat().st_size == receipt.size else None
 
-    def _write_manifest(self, finished: bool) -> None:
+    def _write_manifest(self, finished: bool, rejects: Sequence[Reject] = ()) -> None:
         splits: dict[str, list[ManifestShard]] = {}
         for number, shard in enumerate(self._plan.shards):
             records = self._receipts[number].records if finished else None
@@ -287,6 +299,8 @@ class _Run:
                 splits.setdefault(shard.split, []).append(ManifestShard(shard.file, records))
         if manifest := self._plan.manifest:
             listed = {name: tuple(shards) for name, shards in splits.items()}
+            if (frames := _frames_of(rejects)) != sum(not reject.kept for reject in rejects):
+                manifest = replace(manifest, rejected_frames=frames)
             files = digests_of(self._plan.files)
             write_manifest(self._folder, replace(manifest, finished=finished, splits=listed, files=files))
 

@@ -43,6 +43,8 @@ class Manifest:
     """Stands for the recipe and the source."""
     files: Mapping[str, str] | None = None
     """The SHA-256 of each small file that was written with it, by name. Release 0.1.0 did not list them."""
+    rejected_frames: int | None = None
+    """How many records were left out, where that is not one for each row of rejected.csv that is left out."""
 
     def shards(self) -> list[tuple[str, ManifestShard]]:
         """Each with its split."""
@@ -58,6 +60,8 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
     version = MANIFEST_VERSION if is_new else 1
     document = {"format": _FORMAT, "version": version, **asdict(manifest)}
     document["readings"] = document.pop("specs")
+    if manifest.rejected_frames is None:
+        del document["rejected_frames"]
     with replacing(folder / MANIFEST_NAME) as part:
         part.write_bytes(json.dumps(document, indent=2).encode() + b"\n")
 
@@ -92,6 +96,7 @@ def read_manifest(folder: Path) -> Manifest | None:
             specs={key: dict(fields) for key, fields in document["readings"].items()},
             fingerprint=str(document["fingerprint"]),
             files=None if document.get("files") is None else dict(document["files"]),
+            rejected_frames=_count(document.get("rejected_frames")),
         )
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise DamagedManifestError(f"is damaged ({type(error).__name__}: {error})", path) from error
