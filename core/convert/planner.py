@@ -43,6 +43,8 @@ class Build:
     plan: Plan
     manifest: Manifest
     warnings: Sequence[str]
+    scanned: Inventory
+    """All that the source holds, before classes and limits were chosen."""
 
 
 def plan_build(recipe: Recipe, job: Job, scan: Callable[[Recipe, Job], Inventory] = scan_source) -> Build:
@@ -55,7 +57,7 @@ def plan_build(recipe: Recipe, job: Job, scan: Callable[[Recipe, Job], Inventory
         raise StudioError("one file and several shards exclude each other", advice="Choose one of the two.")
     if options.get("per_clip") and (options["one_file"] or options["shards"]):
         raise StudioError("one file a clip excludes a number of shards and one file", advice="Choose one of them.")
-    inventory = scan(recipe, job)
+    inventory = scanned = scan(recipe, job)
     target = target and replace(target, copies_jpegs=inventory.copies_jpegs)
     items, layout, renamed = inventory.items, options.get("layout", ""), options["rename"] or {}
     layout = layout if inventory.layout is None else inventory.layout
@@ -116,7 +118,7 @@ def plan_build(recipe: Recipe, job: Job, scan: Callable[[Recipe, Job], Inventory
         warnings.append(f"A split with fewer than {options['shards']} items gets one shard for each item.")
     sink = TFRecordSink(Compression(options["compression"]), options[INDEXES.name] == FOLDER)
     plan = Plan(shards, converter, sink, manifest, files, inventory.rejects, inventory.stamp)
-    return Build(recipe, inventory, converter, plan, manifest, warnings)
+    return Build(recipe, inventory, converter, plan, manifest, warnings, scanned)
 
 
 def _fingerprint(recipe: bytes, inventory: Inventory, shards: Sequence[ShardPlan]) -> str:
