@@ -42,11 +42,18 @@ def make_recipe(kind: str, source: str | Path, options: Mapping[str, object] | N
             raise StudioError(f"none of the trainers reads what {kind} gives", advice=f"Leave {TRAINER.flag} out.")
         if name not in declared:
             raise StudioError(f"{kind} has no option {name!r}", advice=f"Its options are {', '.join(declared)}.")
+    given = {name: _texts(value) if declared[name].form is Form.TEXTS else value for name, value in given.items()}
     chosen = declared.get(TRAINER.name, TRAINER).parse(given.get(TRAINER.name))
     values = parse_all(SOURCES[kind].options_for(chosen).values(), given)
     if trainer := trainer_of(values):
         trainer.check(declared, values)
     return Recipe(kind, typed_path(str(source)), values)
+
+
+def _texts(value: object) -> object:
+    """One text may stand alone, and none at all is no value."""
+    texts = [value] if isinstance(value, str) else value
+    return [each for each in texts if each != ""] or None if isinstance(texts, list | tuple) else texts
 
 
 def changed_options(recipe: Recipe) -> dict[str, Any]:
@@ -103,6 +110,6 @@ def command_line(recipe: Recipe, output: Path) -> str:
     words = ["tfrecord-studio", "build", recipe.kind, str(recipe.source), "-o", str(output)]
     for name, value in changed_options(recipe).items():
         option = SOURCES[recipe.kind].options[name]
-        text = "" if option.form is Form.FLAG else option.text(value)
-        words += [f"{option.flag}={text}"] if text.startswith("-") else filter(None, (option.flag, text))
+        for text in value if option.form is Form.TEXTS else ["" if option.form is Form.FLAG else option.text(value)]:
+            words += [f"{option.flag}={text}"] if text.startswith("-") else filter(None, (option.flag, text))
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -15,6 +15,8 @@ from ..records.example import Feature
 from ..run.jobs import Job
 from ..sample import Sample
 from ..storage.stamp import Stamp
+from .common.class_options import CLASS_OPTIONS, LIMIT
+from .common.classing import Classing
 from .common.columns import Columns
 
 Encoder: TypeAlias = Callable[[Sample], dict[str, Feature]]
@@ -24,6 +26,8 @@ Reader: TypeAlias = Callable[[Item], Iterable[Sample | Reject]]
 Annotations are in the picture's stored pixels, and follow it when it is turned or resized. A StudioError or
 OSError ends the item with one Reject, and the build goes on.
 """
+_WITHOUT_CLASSES = {"hmr", "captions"}
+"""Layouts. A source that has no other is not offered the options that choose classes."""
 
 
 class Offer(str):
@@ -83,6 +87,8 @@ class Inventory:
     """A name that needs no translation, where a kind has several forms: "OpenPose"."""
     idle: Collection[str] = ()
     """The options that can do nothing for this source, which the wizard hides."""
+    classing: Classing = field(default_factory=Classing)
+    """Where its items hold their classes."""
 
 
 @dataclass(frozen=True)
@@ -108,7 +114,8 @@ class Source:
         layouts = set(own["layout"].choices if "layout" in own else ())
         trainers = tuple(name for name, trainer in TRAINERS.items() if layouts.intersection(trainer.layouts))
         first = {TRAINER.name: replace(TRAINER, choices=trainers)} if trainers else {}
-        return first | own | {option.name: own.get(option.name, option) for option in COMMON_OPTIONS}
+        common = (*(CLASS_OPTIONS if layouts - _WITHOUT_CLASSES else ()), *COMMON_OPTIONS)
+        return first | own | {option.name: own.get(option.name, option) for option in common}
 
     def options_for(self, trainer: str | None) -> dict[str, Option]:
         """With the defaults that this trainer has."""
@@ -137,4 +144,4 @@ RENAME = Option(
 TEXT_ENCODING = Option(
     "text_encoding", "Text encoding", "Such as utf-8, gbk or cp1252, if the guess is wrong", Form.TEXT, unset="Guessed"
 )  # fmt: skip
-COMMON_OPTIONS = (TEXT_ENCODING, RENAME, SPLIT, STRATIFY, SHUFFLE, SEED, SHARDS, ONE_FILE, COMPRESSION, INDEXES)
+COMMON_OPTIONS = (LIMIT, TEXT_ENCODING, RENAME, SPLIT, STRATIFY, SHUFFLE, SEED, SHARDS, ONE_FILE, COMPRESSION, INDEXES)

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ import numpy as np
 
 from ...audit.findings import CODES, Code, unknown_code
 from ...errors import StudioError
+from ...formats.common.class_options import DROP_CLASS, RENAME_CLASS, names_in, renamings
 from ...options import Form, Option
 from ...output.options import COMPRESSION
 from ...records.dataset import Dataset, short_name
@@ -29,14 +29,6 @@ from .maker import Maker
 EDITS = Option("edits", "Edits", f"Repeat the edits in an {EDITS_NAME}", Form.PATH, is_file=True, metavar="FILE")
 FIX = Option("fix", "Fix", "Make the sure fixes for these findings: odd-pose", Form.WORDS, (), metavar="CODE,...")
 SWAP_SIDES = Option("swap_sides", "Exchange sides", "Exchange left and right joints", Form.FLAG, False)
-DROP_CLASS = Option(
-    "drop_class", "Drop a class", "Delete its objects, and the records that are of this class alone", Form.TEXTS, (),
-    metavar="NAME",
-)  # fmt: skip
-RENAME_CLASS = Option(
-    "rename_class", "Rename a class", "Rename it, or merge it into NEW if that is a class already", Form.TEXTS, (),
-    metavar="OLD=NEW",
-)  # fmt: skip
 DROP_FEATURE = Option("drop_feature", "Drop a feature", "Take it out of the records", Form.TEXTS, (), metavar="KEY")
 RENAME = Option("rename", "Rename a feature", "Give a feature another key", Form.TEXTS, (), metavar="OLD=NEW")
 WHERE = replace(export.WHERE, help="Edit only the records that match, such as label = 3, and copy the others")
@@ -164,13 +156,13 @@ class Request:
         everywhere = self._only is None
         if values[SWAP_SIDES.name]:
             yield maker.swap_sides()
-        for name in _names(values[DROP_CLASS.name], lambda name: maker.table.has(name)):
+        for name in names_in(values[DROP_CLASS.name], lambda name: maker.table.has(name)):
             yield maker.drop_class(name, everywhere)
-        if pairs := _renamings(RENAME_CLASS, values, lambda name: maker.table.has(name)):
+        if pairs := renamings(RENAME_CLASS, values, lambda name: maker.table.has(name)):
             yield maker.table.rename(pairs, everywhere)
-        for key in _names(values[DROP_FEATURE.name], lambda key: key in maker.keys):
+        for key in names_in(values[DROP_FEATURE.name], lambda key: key in maker.keys):
             yield maker.drop_feature(key, everywhere)
-        renamed = dict(_renamings(RENAME, values, lambda key: key in maker.keys))
+        renamed = dict(renamings(RENAME, values, lambda key: key in maker.keys))
         # A key that another is to take steps aside first, so that a=b with b=a exchanges the two.
         passing = {old: f"{old} (renamed)" for old, new in renamed.items() if old in renamed.values() and old != new}
         for old, new in (*passing.items(), *((passing.get(old, old), new) for old, new in renamed.items())):
@@ -180,23 +172,3 @@ class Request:
 def _among(numbers: Array | int, ascending: Array) -> Array:
     found: Array = ascending.searchsorted(numbers) < np.searchsorted(ascending, numbers, "right")
     return found
-
-
-def _names(texts: Sequence[str], is_known: Callable[[str], bool]) -> list[str]:
-    """A name may have commas in it, so a text is a list only if it is no name."""
-    lists = ([text] if is_known(text) else [each.strip() for each in text.split(",")] for text in texts)
-    return list(dict.fromkeys(name for each in lists for name in each))
-
-
-def _renamings(option: Option, values: Mapping[str, Any], is_known: Callable[[str], bool]) -> list[tuple[str, str]]:
-    pairs: list[tuple[str, str]] = []
-    for text in values[option.name]:
-        for each in text.split(",") if re.fullmatch(r"[^=,]+=[^=,]+(,[^=,]+=[^=,]+)+", text) else [text]:
-            cuts = [(each[: match.start()], each[match.end() :]) for match in re.finditer("=", each)]
-            if not cuts:
-                raise StudioError(f"{option.flag} cannot be {each!r}: write OLD=NEW")
-            old, new = next((cut for cut in cuts if is_known(cut[0])), (cuts[0][0].strip(), cuts[0][1]))
-            pairs.append((old, new.strip()))
-    if len(dict(pairs)) < len(set(pairs)):
-        raise StudioError(f"{option.flag} gives one name two new ones")
-    return list(dict.fromkeys(pairs))

@@ -7,24 +7,27 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ...options import Form, Option, Section
+from ...output.causes import Cause
 from ...output.companions import LABEL_MAP_NAME, label_map
 from ...output.plan import Item, Reject
 from ...output.trainers import trainer_of
 from ...run.jobs import Job
 from ...sample import Skeleton
-from ...schema.class_names import read_class_file
+from ...schema.class_names import ClassFile, read_class_file
 from ...schema.conventions import detection
 from ...schema.spec import FeatureSpec, Role
 from ...schema.spec_json import to_fields
-from ...storage.files import folded, natural_key
+from ...storage.files import counted, folded, natural_key
 from ...storage.stamp import stamp_of
+from ..common.class_options import CLASSES as CLASSES
+from ..common.classing import Classing, Moves
 from ..source import Inventory
 from .finder import IMAGES_FOLDER, Found, ImageFinder, stem_of
 from .objects import Entry, ObjectReader
@@ -41,13 +44,10 @@ MASKS = Option(
     "masks", "Write instance masks", "Outlines are written as one mask an object, unless this is switched off",
     Form.FLAG, True,
 )  # fmt: skip
-CLASSES = Option(
-    "classes", "Class names", "A label map or a list of names, which settles the classes' numbers",
-    Form.PATH, unset="From the source", is_file=True,
-)  # fmt: skip
 UNANNOTATED = Option(
     "unannotated", "Unannotated images", "An image with no annotation file: keep writes it with no objects, and skip"
     " leaves it out", Form.CHOICE, "keep", ("keep", "skip"),
+    titles={"keep": "Write them without objects", "skip": "Leave them out"},
 )  # fmt: skip
 ANNOTATION_OPTIONS = (IMAGES_FOLDER, *TIDY_OPTIONS, OWN_SPLITS)
 
@@ -65,6 +65,8 @@ class Annotations:
     numbers: dict[str, int] = field(default_factory=dict)
     """Classes whose numbers the source settles, from 1. The others follow them in order of name."""
     skeleton: Skeleton | None = None
+    has_class_file: bool = False
+    """`chosen_classes` has read the user's."""
 
 
 def inventory_of(found: Annotations, options: Mapping[str, Any], job: Job) -> Inventory:
@@ -73,7 +75,7 @@ def inventory_of(found: Annotations, options: Mapping[str, Any], job: Job) -> In
     entries = _with_fractions_noticed(found.entries, warnings)
     if (trainer := trainer_of(options)) and trainer.whole_ids:
         entries = _with_whole_ids(entries, warnings)
-    images_with = Counter(name for entry in entries for name in {thing.name for thing in entry.things})
+    images_with = _images_with(entries)
     numbers = dict(found.numbers)
     unnumbered = sorted(images_with.keys() - numbers.keys(), key=natural_key)
     numbers |= {name: number for number, name in enumerate(unnumbered, max(numbers.values(), default=0) + 1)}
@@ -92,9 +94,7 @@ def inventory_of(found: Annotations, options: Mapping[str, Any], job: Job) -> In
         relative = entry.image.relative
         taken[relative] += 1
         name = relative if taken[relative] == 1 else f"{relative} ({taken[relative]})"
-        # An image is shared out with its rarest class, which is the one most easily missed by a split.
-        rarest = min((thing.name for thing in entry.things), key=lambda each: (images_with[each], each), default=None)
-        label = None if rarest is None else numbers[rarest]
+        label = _stratum(entry, images_with, numbers)
         items.append(Item(name, size_of(entry.image.path), split, relative, label, data=entry))
     classes = dict(sorted((number, name) for name, number in numbers.items()))
     specs = {}
@@ -110,7 +110,64 @@ def inventory_of(found: Annotations, options: Mapping[str, Any], job: Job) -> In
         warnings,
         {LABEL_MAP_NAME: label_map(classes, _keypoints_by_class(entries, numbers, skeleton))},
         specs,
+        classing=_OfObjects(set(found.numbers.values()), has_class_file=found.has_class_file, numbers=numbers),
     )
+
+
+def _images_with(entries: Iterable[Entry]) -> Counter[str]:
+    return Counter(name for entry in entries for name in {thing.name for thing in entry.things})
+
+
+def _stratum(entry: Entry, images_with: Counter[str], numbers: Mapping[str, int]) -> int | None:
+    """An image is shared out with its rarest class, which is the one most easily missed by a split."""
+    rarest = min((thing.name for thing in entry.things), key=lambda each: (images_with[each], each), default=None)
+    return None if rarest is None else numbers[rarest]
+
+
+@dataclass(frozen=True)
+class _OfObjects(Classing):
+    """Objects are changed before they are read, so all that is written of one follows, and its faults go with it."""
+
+    numbers: Mapping[str, int] = field(default_factory=dict)
+    first = 1
+
+    def classes_of(self, item: Item) -> Sequence[int]:
+        return [self.numbers[thing.name] for thing in item.data.things]
+
+    def counts(self, inventory: Inventory) -> Counter[int]:
+        return Counter(number for item in inventory.items for number in self.classes_of(item))
+
+    def moved(self, inventory: Inventory, moves: Moves, job: Job) -> Inventory:
+        news = {name: new for name, old in self.numbers.items() if (new := moves.new(old)) is not None}
+        names, numbers = (
+            {old: moves.names[new] for old, new in news.items()},
+            {moves.names[n]: n for n in news.values()},
+        )
+        entries, lost, emptied = [], 0, 0
+        for item in inventory.items:
+            job.check()
+            things = [thing._replace(name=names[thing.name]) for thing in item.data.things if thing.name in names]
+            lost += len(item.data.things) - len(things)
+            emptied += bool(item.data.things and not things)
+            entries.append(item.data._replace(things=things))
+        images_with, read = _images_with(entries), inventory.read
+        items = [
+            item._replace(label=_stratum(entry, images_with, numbers), data=entry)
+            for item, entry in zip(inventory.items, entries, strict=True)
+        ]
+        warnings = [f"Not written, for being of a dropped class: {counted(lost, 'object')}."] * bool(lost)
+        if emptied:
+            warnings.append(f"Written without objects, as all theirs were dropped: {counted(emptied, 'image')}.")
+        assert isinstance(read, ObjectReader)
+        text = label_map(moves.names, _keypoints_by_class(entries, numbers, read.skeleton))
+        return replace(
+            inventory,
+            items=items,
+            read=replace(read, numbers=numbers),
+            warnings=[*inventory.warnings, *warnings],
+            files={**inventory.files, LABEL_MAP_NAME: text},
+            classing=replace(self, numbers=numbers),
+        )
 
 
 def _with_whole_ids(entries: list[Entry], warnings: list[str]) -> list[Entry]:
@@ -149,6 +206,12 @@ def chosen_classes(options: Mapping[str, Any], found: Annotations, first: int) -
         return {}
     file = read_class_file(Path(options[CLASSES.name]), found.warnings)
     found.files.append(file.path)
+    found.has_class_file = True
+    return listed_classes(file, first)
+
+
+def listed_classes(file: ClassFile, first: int) -> dict[int, str]:
+    """Numbered from `first` or above. Where that is 1, a background at the top of the file is no class."""
     names = {number: name for number, name in file.names.items() if name != "__ignore__"}
     if first and "background" in names.get(min(names, default=0), "").lower():
         del names[min(names)]
@@ -182,7 +245,10 @@ def add_unannotated(
     if apart:
         found.warnings.append(f"Passed over images in folders without annotations: {len(apart):,}, such as {apart[0]}.")
     if options[UNANNOTATED.name] == "skip":
-        found.rejects += [Reject(image.path, image.relative, "it has no annotation file") for image in bare]
+        reason, remedy = "it has no annotation file", {UNANNOTATED.name: "keep"}
+        found.rejects += [
+            Reject(image.path, image.relative, reason, cause=Cause.UNANNOTATED, remedy=remedy) for image in bare
+        ]
     elif bare:
         found.entries += [Entry(image, image.path, split=split_of(image)) for image in bare]
         found.warnings.append(
