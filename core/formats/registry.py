@@ -11,6 +11,7 @@ from typing import Any
 
 from ..errors import StudioError
 from .arrays.read import ARRAYS
+from .captions.read import CAPTIONS
 from .coco.read import COCO
 from .coco.write import CocoSink
 from .common.export import FileSink
@@ -38,6 +39,7 @@ _FORMATS: list[tuple[Source | None, type[FileSink[Any]] | None]] = [
     (DEEPLABCUT, None),
     (MPII, None),
     (LSP, None),
+    (CAPTIONS, None),
     (COCO, CocoSink),
     (VOC, None),
     (YOLO, None),

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from ...errors import StudioError, naming
 from ...options import Form, Option
+from ...output.causes import Cause
 from ...output.plan import Reject
 from ...output.receipts import plain_cell, text_cell
 from ...run.jobs import Job
@@ -24,17 +25,23 @@ from ...storage.stamp import note_read
 from ...storage.text import decode_text
 from ...storage.walk import IMAGE_NAME
 from ..source import TEXT_ENCODING
+from .lists import with_text_quoted, without_number
 
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
-SEPARATOR = Option("separator", "Separator", "What stands between cells", Form.CHOICE, "auto", ("auto", *_SEPARATORS))
+SEPARATOR = Option(
+    "separator", "Separator", "What stands between cells", Form.CHOICE, "auto", ("auto", *_SEPARATORS),
+    titles={"auto": "Guessed"},
+)  # fmt: skip
 HEADER_LINE = Option(
     "header_line", "Header line", "The line that names the columns, or 0 for none", Form.INTEGER, unset="Guessed"
 )  # fmt: skip
 AS_DATA = Option(
     "as_data", "Take as data", "What is data, though it looks like a row of units, a row of totals, or apostrophes"
     " that guard text from spreadsheets", Form.CHOICE, None, ("units", "totals", "apostrophes", "all"), unset="Guessed",
+    titles={"units": "A row of units", "totals": "A row of totals", "apostrophes": "Apostrophes", "all": "All three"},
 )  # fmt: skip
 _LOOKED_AT = 200
+_SNIFFED = 1 << 18
 _TITLE = re.compile(
     r"(\w+[ _/-])?(id|name|text|title|label|class|category|type|word|sentence|question|answer|caption|description"
     r"|review|comment|source|target|input|output|file|filename|path|url|image|split|key|value|date)s?|名称|文本|标签|类别",
@@ -49,8 +56,8 @@ class Row(NamedTuple):
     cells: Sequence[str]
     """One for each column, without the spaces round it."""
 
-    def reject(self, reason: str, kept: bool = False) -> Reject:
-        return Reject(self.file, f"line {self.line}", reason, kept)
+    def reject(self, reason: str, kept: bool = False, cause: Cause = Cause.BAD_ANNOTATION, frames: int = 1) -> Reject:
+        return Reject(self.file, f"line {self.line}", reason, kept, cause=cause, frames=frames)
 
 
 @dataclass
@@ -78,11 +85,25 @@ def read_table(path: Path, options: Mapping[str, Any], job: Job, most_rows: int 
     return table
 
 
+def table_at_start(path: Path, options: Mapping[str, Any]) -> Table:
+    """The first rows, in a moment however long the file is."""
+    return _parse(str(path), start_of(path), options, Job(), _LOOKED_AT)
+
+
+def start_of(path: Path) -> str:
+    """Some whole lines. Letters that are not UTF-8 are lost, so it is only for telling what a file is."""
+    with open(path, "rb") as file:
+        data = file.read(_SNIFFED)
+    text = data.replace(b"\0", b"").decode(errors="replace").lstrip("\ufeff\ufffd").replace("\r\n", "\n")
+    text = text.replace("\r", "\n").rstrip("\x1a")
+    return text if len(data) < _SNIFFED else text.rpartition("\n")[0]
+
+
 def _parse(file: str, text: str, options: Mapping[str, Any], job: Job, most_rows: int | None) -> Table:
     if "\0" in text:
         raise StudioError("is not text", advice="If it is, give --text-encoding.")
     csv.field_size_limit(2**31 - 1)
-    separator, rows_read = rows_in(file, text, _SEPARATORS.get(options[SEPARATOR.name]))
+    separator, rows_read = rows_in(file, *with_text_quoted(text, _SEPARATORS.get(options[SEPARATOR.name])))
     job.begin("Reading the table", unit="rows")
     rows = []
     for row in islice(rows_read, most_rows):
@@ -191,11 +212,11 @@ def _start_of(rows: Sequence[Row], line: int | None) -> tuple[int, bool]:
 
 
 def _has_image(cells: Sequence[str]) -> bool:
-    return bool(IMAGE_NAME.search(cells[0]))
+    return bool(IMAGE_NAME.search(without_number(cells[0])))
 
 
 def _is_header(cells: Sequence[str], below: Sequence[Row]) -> bool:
-    if any(IMAGE_NAME.search(cell) for cell in cells):
+    if any(IMAGE_NAME.search(without_number(cell)) for cell in cells):
         return False
     numbers = [cell for cell in cells if is_number(cell)]
     for position, cell in enumerate(cells):
@@ -233,7 +254,7 @@ def _add_rows(table: Table, body: Sequence[Row], header: Sequence[str]) -> None:
     for row in body:
         cells = row.cells
         if cells == again or (again and cells[0].startswith("\ufeff") and cells[1:] == again[1:]):
-            table.rejects.append(row.reject("it repeats the header"))
+            table.rejects.append(row.reject("it repeats the header", cause=Cause.REPEATED, frames=0))
         elif len(cells) == width:
             table.rows.append(row)
         elif any(cells[width:]) or (len(cells) == 1 and not _has_image(cells)):
@@ -257,13 +278,13 @@ def _drop_units_and_totals(table: Table, options: Mapping[str, Any]) -> None:
     last = rows[-1]
     if (word := total_word(last.cells)) and not _is_data("totals", options):
         if is_totals(last.cells, [row.cells for row in rows[:-1]]):
-            table.rejects.append(rows.pop().reject("it is a row of totals; if not, give --as-data totals"))
+            table.rejects.append(rows.pop().reject("it is a row of totals; if not, give --as-data totals", frames=0))
         elif any(map(is_number, last.cells)):
             table.warnings.append(
                 f"Line {last.line} starts with {word!r} but does not add up, so it was taken as data."
             )
     if not _is_data("units", options) and is_units(rows[0].cells, [row.cells for row in rows[1:_LOOKED_AT]]):
-        table.rejects.append(rows.pop(0).reject("it is a row of units; if not, give --as-data units"))
+        table.rejects.append(rows.pop(0).reject("it is a row of units; if not, give --as-data units", frames=0))
 
 
 def drop_apostrophes(table: Table, options: Mapping[str, Any]) -> None:

@@ -18,15 +18,17 @@ from ...storage.walk import IMAGE_NAME, glimpse, relative_name
 from ..annotation.finder import IMAGES_FOLDER, images_root, stem_of
 from ..common.columns import COLUMNS, IGNORE, IMAGE, LABEL, chosen_roles
 from .delimited import Table
+from .labels import IN_COLUMNS, MULTI_LABEL, ONE
+from .lists import CAPTION_NAME, TEXT_NAME, is_prose, without_number
 
-SPLIT, WIDTH, HEIGHT = "split", "image_width", "image_height"
+CAPTION, SPLIT, WIDTH, HEIGHT = "caption", "split", "image_width", "image_height"
 CORNERS = ("xmin", "ymin", "xmax", "ymax")
 CORNER_AND_SIZE = ("xmin", "ymin", "box_width", "box_height")
 CENTRE_AND_SIZE = ("x_centre", "y_centre", "box_width", "box_height")
 BOX_FORMS = (CORNERS, CORNER_AND_SIZE, CENTRE_AND_SIZE)
 VALUES = (INT64, FLOAT, TEXT)
 _BOX_ROLES = tuple(dict.fromkeys(role for form in BOX_FORMS for role in form))
-ROLES = (*VALUES, IGNORE, IMAGE, LABEL, SPLIT, *_BOX_ROLES, WIDTH, HEIGHT)
+ROLES = (*VALUES, IGNORE, IMAGE, LABEL, CAPTION, SPLIT, *_BOX_ROLES, WIDTH, HEIGHT)
 _BOX = "(?:b?box)?"
 # Against names in lower case, without spaces and signs. The earlier pattern wins.
 _NAMES: Mapping[str, Sequence[str]] = {
@@ -74,12 +76,13 @@ class Roles:
         return next((form for form in BOX_FORMS if set(form) <= set(self.roles)), ())
 
 
-def roles_of(table: Table, source: Path, options: Mapping[str, Any]) -> Roles:
+def roles_of(table: Table, source: Path, options: Mapping[str, Any], of_captions: bool = False) -> Roles:
+    """Unless the table is known to be `of_captions`, text that has one row an image is a column like any other."""
     chosen = chosen_roles(table.names, options[COLUMNS.name], ROLES)
     cells = [filled(table.column(place)) for place in range(len(table.names))]
     marks = _marks(cells, table.separator, options[DECIMAL.name])
     kinds = [kind_of(each, mark or POINT) for each, mark in zip(cells, marks, strict=True)]
-    guess = _Guess(table, kinds, chosen)
+    guess = _Guess(table, kinds, chosen, of_captions, options.get(MULTI_LABEL.name))
     roles = guess.roles(source, options[IMAGES_FOLDER.name])
     rest = [IGNORE] * len(kinds) if any(set(form) <= set(roles.values()) for form in BOX_FORMS) else kinds
     guessed = set(range(len(kinds))) - chosen.keys()
@@ -88,7 +91,7 @@ def roles_of(table: Table, source: Path, options: Mapping[str, Any]) -> Roles:
 
 def check_roles(table: Table, found: Roles) -> None:
     for role, count in Counter(found.roles).items():
-        if count > 1 and role not in (*VALUES, IGNORE):
+        if count > 1 and role not in (*VALUES, IGNORE, CAPTION):
             names = [name for name, each in zip(table.names, found.roles, strict=True) if each == role]
             raise StudioError(f"only one column can be {role}, and not {' and '.join(names)}")
     if boxes := [role for role in found.roles if role in _BOX_ROLES]:
@@ -97,6 +100,8 @@ def check_roles(table: Table, found: Roles) -> None:
             raise StudioError(f"the columns for {', '.join(boxes)} do not make one box", advice=advice)
         if IMAGE not in found.roles:
             raise StudioError("no column names the boxes' images", advice="Give --columns NAME=image.")
+    if CAPTION in found.roles and (IMAGE not in found.roles or found.box_form):
+        raise StudioError("captions need a column of images, and no boxes", advice="Make the column text instead.")
     if set(found.roles) <= {IGNORE, SPLIT}:
         raise StudioError("no column is left to write")
     for place, (role, mark) in enumerate(zip(found.roles, found.marks, strict=True)):
@@ -128,8 +133,11 @@ def _marks(columns: Sequence[set[str]], separator: str, chosen: str) -> list[str
 
 
 class _Guess:
-    def __init__(self, table: Table, kinds: Sequence[str], chosen: Mapping[int, str]) -> None:
+    def __init__(
+        self, table: Table, kinds: Sequence[str], chosen: Mapping[int, str], of_captions: bool, multi_label: str | None
+    ) -> None:
         self._table, self._kinds, self._roles = table, kinds, dict(chosen)
+        self._of_captions, self._multi_label = of_captions, multi_label
         self.warnings: list[str] = []
         self._names = [re.sub(r"[\W_]+", "", name.casefold()) for name in table.names]
         rows = table.rows[:: max(len(table.rows) // _SAMPLED, 1)]
@@ -151,14 +159,45 @@ class _Guess:
         self._take_box()
         for role in (WIDTH, HEIGHT):
             self._take(role, [place for place in self._named(role) if self._mostly(place, is_number)])
+        if self._multi_label == IN_COLUMNS:
+            return self._roles
         self._take(LABEL, [place for place in self._named(LABEL) if self._could_be_classes(place)])
+        captions = self._captions([place for place in self._free() if place not in pictures])
+        if captions and not any(role in _BOX_ROLES for role in self._roles.values()):
+            if self._of_captions or (LABEL not in self._roles.values() and self._repeats_images()):
+                self._roles |= dict.fromkeys(captions, CAPTION)
+            return self._roles
         others = [place for place in self._free() if self._some[place]]
         if len(others) == 1 and others[0] not in pictures and self._could_be_classes(others[0]):
-            # Captions and ids do not repeat.
+            # Ids do not repeat.
             cells = self._some[others[0]]
-            if len(set(cells)) < len(cells) or (len(cells) < 20 and not any(" " in cell for cell in cells)):
+            few = len(cells) < 20 and not any(" " in cell for cell in cells)
+            if len(set(cells)) < len(cells) or few or self._multi_label not in (None, ONE):
                 self._take(LABEL, others)
         return self._roles
+
+    def _captions(self, places: Sequence[int]) -> list[int]:
+        texts = [place for place in places if self._kinds[place] == TEXT and self._some[place]]
+        if CAPTION in self._roles.values():
+            return []
+        if named := [place for place in texts if CAPTION_NAME.fullmatch(self._names[place])]:
+            return named
+        for place in texts if self._multi_label in (None, ONE) else ():
+            usual, cells = TEXT_NAME.fullmatch(self._names[place]), self._table.column(place)
+            # Long names of classes come again and again.
+            varied = len(set(cells)) > (0.5 if usual else 0.8) * len(cells)
+            if (usual or len(texts) == 1) and varied and is_prose(self._some[place], 3 if usual else 4):
+                return [place]
+        return texts if len(texts) == 1 and self._is_numbered() else []
+
+    def _images(self) -> list[str]:
+        return self._table.column(next(place for place, role in self._roles.items() if role == IMAGE))
+
+    def _is_numbered(self) -> bool:
+        return any(without_number(cell) != cell for cell in self._images())
+
+    def _repeats_images(self) -> bool:
+        return len(set(cells := self._images())) < len(cells) or self._is_numbered()
 
     def _take_box(self) -> None:
         before = dict(self._roles)
@@ -192,8 +231,10 @@ class _Guess:
         return len(cells) < 9 and 2 * sum(bool(split_in([cell])) and len(cell) < 20 for cell in cells) > len(cells)
 
     def _could_be_classes(self, place: int) -> bool:
-        return self._kinds[place] != FLOAT or all(
-            re.fullmatch(r"-?\d+([.,]0*)?", each) for each in filled(self._some[place])
+        return (
+            self._kinds[place] != FLOAT
+            or self._multi_label == "commas"
+            or all(re.fullmatch(r"-?\d+([.,]0*)?", each) for each in filled(self._some[place]))
         )
 
     def _holds_stems(self, place: int, source: Path, images: str | None) -> bool:
@@ -229,4 +270,4 @@ class _Guess:
 
 
 def _is_image_name(cell: str) -> bool:
-    return bool(IMAGE_NAME.search(cell.partition("?")[0]))
+    return bool(IMAGE_NAME.search(without_number(cell).partition("?")[0]))

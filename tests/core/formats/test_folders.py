@@ -10,6 +10,7 @@ import pytest
 from support.annotations import coco, put, voc_xml
 from support.conversions import write_insightface
 from support.data import write_records
+from support.pose_sources import lsp_person, mpii_person, write_labels, write_lsp
 from support.surreal import clip
 from support.videos import write_video
 from tfrecord_studio.core.convert.recipe import make_recipe
@@ -39,9 +40,22 @@ def write_source(kind, root):
             put(root / "images/a.jpg")
             boxes = {"a.jpg": [{"category_id": 1, "bbox": [1, 1, 9, 9]}]}
             return put(root / "annotations/all.json", coco(boxes, [{"id": 1, "name": "cat"}])).parent
+        case "mpii":
+            put(root / "images/a.jpg")
+            return put(root / "annot/train.json", [mpii_person()]).parent
+        case "lsp":
+            put(root / "lsp/images/im0001.jpg")
+            write_lsp(root / "lsp", [lsp_person(1)])
+            return root / "lsp"
+        case "deeplabcut":
+            folder = put(root / "labeled-data/run/a.png").parent
+            return write_labels(folder, [("labeled-data/run/a.png", 1, 2, 3, 4, 5, 6)]).parent
         case "voc":
             put(root / "images/a.jpg")
             return put(root / "annotations/a.xml", voc_xml("a.jpg", [("cat", 1, 1, 9, 9)])).parent
+        case "captions":
+            put(root / "images/a.jpg")
+            return put(root / "texts/a.txt", "a cat on a mat").parent
         case "yolo":
             put(root / "images/a.jpg")
             return put(root / "labels/a.txt", "0 .5 .5 .2 .2").parent
