@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,10 @@ from ...storage.text import read_text
 from ...storage.walk import spot
 
 JSON_NAME = re.compile(r"\.json$", re.IGNORECASE)
+MALFORMED = (KeyError, TypeError, ValueError, AttributeError, IndexError, OverflowError)
+"""What reading fields raises when they are of another form."""
+_EMPTY: tuple[object, ...] = (None, "", [], {})
+_MOST_NAMED = 40
 _SNIFFED = 1 << 17
 _SNIFFED_FILES = 30
 
@@ -52,3 +56,19 @@ def read_json(path: Path, each_object: Callable[[dict[str, Any]], Any]) -> Any:
         raise StudioError("is nested far past the limit of 64 levels", path) from None
     except ValueError as error:
         raise StudioError(f"is not valid JSON: {error}", path) from None
+
+
+def unused_fields(path: Path, objects: Mapping[str, Iterable[Any]], used: Set[str]) -> list[str]:
+    """A warning, if any is due, that names the fields which hold something. `objects` are by what they are called."""
+    lists = []
+    for called, each_kind in objects.items():
+        dicts = (each for each in each_kind if isinstance(each, dict))
+        if names := sorted({name for each in dicts for name in each.keys() - used if each[name] not in _EMPTY}):
+            more = f" and {len(names) - _MOST_NAMED:,} more" if names[_MOST_NAMED:] else ""
+            lists.append(f"{', '.join(names[:_MOST_NAMED])}{more} of {called}")
+    return [f"These fields in {path.name} were not written: {'; '.join(lists)}."] if lists else []
+
+
+def cause_in_fields(error: Exception) -> str:
+    """For one of MALFORMED."""
+    return f"{error} is missing" if isinstance(error, KeyError) else str(error)

@@ -12,12 +12,15 @@ from ...errors import MediaError
 from ...media.images import encode_image
 from ...media.outlines import Outline, Runs, polygon_mask, runs_mask
 from ...media.resize import move_points, resize_ids, upright, upright_size
+from ...output.causes import Cause
 from ...output.plan import Item, Reject
-from ...sample import Array, Box, Mask, Picture, Pose, Sample, Skeleton, Visibility
+from ...sample import Array, Box, Mask, Picture, Pose, Pose3D, Sample, Skeleton, Visibility
 from ...schema.conventions import detection
 from ..common.pictures import read_picture
 from .finder import Found
-from .tidy import ROUNDING, Canvas, Corners, Rules, Size
+from .tidy import BAD_BOXES, ROUNDING, WRONG_SIZE, Canvas, Corners, Rules, Size
+
+_MENDED = {BAD_BOXES.name: "fix"}
 
 
 class Thing(NamedTuple):
@@ -38,6 +41,8 @@ class Thing(NamedTuple):
     outline: Outline = ()
     has_own_box: bool = True
     """If not, its box was drawn round its joints, and sticking out of the image is no fault of the box."""
+    joints_3d: Sequence[float] = ()
+    """x, y and z for each of `joints`, in the source's own axes and units. One that is unknown is NaN."""
 
 
 class Entry(NamedTuple):
@@ -54,6 +59,14 @@ class Entry(NamedTuple):
     source_id: str = ""
     notes: Sequence[str] = ()
     """What the source had to do about it, for the bad list."""
+    has_3d: bool = False
+    """Its dataset has 3D joints, so its record has their key."""
+
+
+class _Fault(NamedTuple):
+    what: str
+    cure: str
+    dropped: bool = False
 
 
 def fitted_mask(ids: Array, canvas: Canvas, picture: Picture) -> Picture:
@@ -65,7 +78,7 @@ def fitted_mask(ids: Array, canvas: Canvas, picture: Picture) -> Picture:
 
 @dataclass(frozen=True)
 class ObjectReader:
-    """Reads items whose `data` is an Entry."""
+    """Reads items whose `data` is an Entry. The `frames` of a Reject that is `kept` are the objects that it dropped."""
 
     numbers: Mapping[str, int]
     rules: Rules
@@ -75,34 +88,39 @@ class ObjectReader:
     def __call__(self, item: Item) -> Iterator[Sample | Reject]:
         entry: Entry = item.data
         picture = read_picture(entry.image.path)
-        reach = [max((each for t in entry.things for each in t.corners[axis::2]), default=0) for axis in (0, 1)]
         try:
-            canvas = self.rules.canvas(picture, entry.stated_size if entry.things else None, (reach[0], reach[1]))
+            canvas = _canvas(entry, picture, self.rules)
         except MediaError as error:
+            remedy = {WRONG_SIZE.name: WRONG_SIZE.default}
+            faults = self._tidied(entry, _canvas(entry, picture, replace(self.rules, **remedy)))[1]
+            remedy |= _MENDED if faults and self.rules.bad_boxes == "skip" else {}
             size = upright_size((picture.width, picture.height), picture.orientation)
             canvas = replace(self.rules, wrong_size="keep").canvas(picture, size)
-            yield Reject(entry.source, item.name, error.cause, sample=self._as_given(entry, picture, canvas))
+            given = self._as_given(entry, picture, canvas)
+            yield Reject(entry.source, item.name, error.cause, sample=given, cause=Cause.WRONG_SIZE, remedy=remedy)
             return
         things, faults = self._tidied(entry, canvas)
         if faults and self.rules.bad_boxes == "skip":
-            reason = "; ".join(fault for fault, _ in faults)
-            yield Reject(entry.source, item.name, reason, sample=self._as_given(entry, picture, canvas))
+            reason, given = "; ".join(fault.what for fault in faults), self._as_given(entry, picture, canvas)
+            yield Reject(entry.source, item.name, reason, sample=given, cause=Cause.BAD_BOXES, remedy=_MENDED)
             return
-        notes = [*entry.notes, *(canvas.notes if entry.things else ()), *(f"{a}: {b}" for a, b in faults)]
+        notes = [(note, Cause.BAD_ANNOTATION, 0) for note in entry.notes]
+        notes += [(note, Cause.WRONG_SIZE, 0) for note in canvas.notes if entry.things]
+        notes += [(f"{what}: {cure}", Cause.BAD_BOXES, int(dropped)) for what, cure, dropped in faults]
         masks = []
         for index, thing in enumerate(things if self.masks else ()):
             try:
                 ids = _drawn(thing.outline, canvas.size, entry.fractions)
             except MediaError as error:
                 ids = np.zeros((1, 1), np.uint8)
-                notes.append(f"{_called(thing)}: {error.cause}; an empty mask was written")
+                notes.append((f"{_called(thing)}: {error.cause}; an empty mask was written", Cause.BAD_ANNOTATION, 0))
             masks.append(Mask(fitted_mask(ids, canvas, picture), instance=index, label=thing.name))
         yield replace(self._sample(entry, things, picture, canvas), masks=tuple(masks))
         shown = self._as_given(entry, picture, canvas) if notes else None
-        for note in notes:
-            yield Reject(entry.source, item.name, note, kept=True, sample=shown)
+        for note, cause, dropped in notes:
+            yield Reject(entry.source, item.name, note, kept=True, sample=shown, cause=cause, frames=dropped)
 
-    def _tidied(self, entry: Entry, canvas: Canvas) -> tuple[list[Thing], list[tuple[str, str]]]:
+    def _tidied(self, entry: Entry, canvas: Canvas) -> tuple[list[Thing], list[_Fault]]:
         """The things to write, in the canvas's pixels; and each fault with what was done about it."""
         things, faults = [], []
         for thing in _in_pixels(entry, canvas.size):
@@ -110,10 +128,10 @@ class ObjectReader:
             if not thing.has_own_box:
                 corners, fault = replace(self.rules, bad_boxes="fix").box(thing.corners, canvas.size)[0], ""
                 if corners is None:
-                    faults.append((f"{_called(thing)}: all its joints lie outside the image", "dropped"))
+                    faults.append(_Fault(f"{_called(thing)}: all its joints lie outside the image", "dropped", True))
             if fault:
                 numbers = ", ".join(f"{each:.6g}" for each in thing.corners)
-                faults.append((f"{_called(thing)}: the box ({numbers}) {fault}", cure))
+                faults.append(_Fault(f"{_called(thing)}: the box ({numbers}) {fault}", cure, corners is None))
             if corners is None:
                 continue
             if len(thing.joints):
@@ -122,7 +140,7 @@ class ObjectReader:
                 if (outside := beyond.any(axis=1) & (rows[:, 2] == Visibility.VISIBLE)).any() and self.skeleton:
                     names = ", ".join(self.skeleton.joints[slot] for slot in np.flatnonzero(outside))
                     cure = "written as they are" if self.rules.bad_boxes == "keep" else "marked as hidden"
-                    faults.append((f"{_called(thing)}: visible joints lie outside the image ({names})", cure))
+                    faults.append(_Fault(f"{_called(thing)}: visible joints lie outside the image ({names})", cure))
                     if self.rules.bad_boxes != "keep":
                         rows[outside, 2] = Visibility.HIDDEN
                         thing = thing._replace(joints=rows.ravel().tolist())
@@ -157,10 +175,29 @@ class ObjectReader:
         }
         if self.skeleton:
             arrays[detection.KEYPOINT_COUNT] = np.array([np.count_nonzero(pose.visibility) for pose in poses])
+        bodies = []
+        if self.skeleton and entry.has_3d:
+            arrays[detection.KEYPOINT_3D] = np.zeros(0)
+            unknown = [np.nan] * (3 * len(self.skeleton.joints))
+            if any(thing.joints_3d for thing in things):
+                bodies = [Pose3D(self.skeleton, np.reshape(each.joints_3d or unknown, (-1, 3))) for each in things]
         if self.masks:
             arrays[detection.MASK] = np.zeros(0)
         texts = {detection.SOURCE_ID: (entry.source_id,)} if entry.source_id else {}
-        return Sample(entry.image.name, (picture,), boxes=boxes, poses=tuple(poses), arrays=arrays, texts=texts)
+        return Sample(
+            entry.image.name,
+            (picture,),
+            boxes=boxes,
+            poses=tuple(poses),
+            poses_3d=tuple(bodies),
+            arrays=arrays,
+            texts=texts,
+        )
+
+
+def _canvas(entry: Entry, picture: Picture, rules: Rules) -> Canvas:
+    x, y = (max((each for thing in entry.things for each in thing.corners[axis::2]), default=0) for axis in (0, 1))
+    return rules.canvas(picture, entry.stated_size if entry.things else None, (x, y))
 
 
 def _called(thing: Thing) -> str:

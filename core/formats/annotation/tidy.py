@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from ...errors import MediaError
 from ...media.resize import upright_size
 from ...options import Form, Option
+from ...output.causes import Cause, Unfit
 from ...sample import Picture
 
 Corners: TypeAlias = tuple[float, float, float, float]
@@ -19,16 +19,24 @@ BAD_BOXES = Option(
     "bad_boxes", "Bad boxes", "For a box that is inverted, empty or outside: fix clips or turns it, and drops it if"
     " nothing is left; drop leaves the box out; skip leaves its image out; keep writes it as it is",
     Form.CHOICE, "fix", ("fix", "drop", "skip", "keep"),
+    titles={
+        "fix": "Mend the box", "drop": "Leave the box out", "skip": "Leave its image out", "keep": "Write it as it is",
+    },
 )  # fmt: skip
 WRONG_SIZE = Option(
     "wrong_size", "Wrong sizes", "When annotations state another size than their image has: scale stretches them to"
     " it; keep takes their pixels as they are; skip leaves the image out; auto scales if the proportions agree",
     Form.CHOICE, "auto", ("auto", "scale", "keep", "skip"),
+    titles={
+        "auto": "Scale if the proportions agree", "scale": "Scale the annotations", "keep": "Take them as they are",
+        "skip": "Leave the image out",
+    },
 )  # fmt: skip
 DRAWN_ON = Option(
     "drawn_on", "Drawn on", "For photos with an EXIF rotation: whether they were annotated upright or as stored;"
     " auto goes by the stated size, and else takes upright",
     Form.CHOICE, "auto", ("auto", "upright", "stored"),
+    titles={"auto": "Go by the stated size", "upright": "The upright photo", "stored": "The photo as it is stored"},
 )  # fmt: skip
 TIDY_OPTIONS = (BAD_BOXES, WRONG_SIZE, DRAWN_ON)
 # Pixels. Coordinates saved to a few decimals miss the edge by this much without being wrong.
@@ -73,7 +81,7 @@ class Rules:
         if stated and stated != size:
             fault = "the annotations are for {} x {}, but the image is {} x {}".format(*stated, *size)
             if self.wrong_size == "skip":
-                raise MediaError(fault)
+                raise Unfit(fault, why=Cause.WRONG_SIZE)
             scaled = self.wrong_size == "scale" or (self.wrong_size == "auto" and same_proportions(stated, size))
             if scaled and min(stated) > 0:
                 size = stated

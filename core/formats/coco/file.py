@@ -15,18 +15,20 @@ import numpy as np
 
 from ...errors import StudioError
 from ...media.outlines import Outline, Runs, runs_mask
+from ...output.causes import Cause
 from ...output.plan import Reject
 from ...run.jobs import Job
-from ..annotation.json_files import read_json
+from ..annotation.json_files import MALFORMED, cause_in_fields, read_json, unused_fields
 from ..annotation.objects import Thing
 from ..annotation.tidy import Corners
+from .dialects import flag_pairs, make_ones_visible, rename_crossed_legs, take_joints_3d
 from .whole_body import join_whole_bodies
 
 _USED = frozenset((
-    "id", "image_id", "category_id", "bbox", "area", "iscrowd", "segmentation", "segments_info", "file_name",
-    "keypoints", "num_keypoints", "caption",
+    "id", "image_id", "category_id", "bbox", "area", "iscrowd", "segmentation", "segments_info", "keypoints",
+    "num_keypoints", "caption", "captions", "file_name", "filename", "width", "height",
+    "info", "licenses", "images", "annotations", "categories",
 ))  # fmt: skip
-_MALFORMED = (KeyError, TypeError, ValueError, AttributeError, IndexError, OverflowError)
 
 
 @dataclass(frozen=True)
@@ -84,54 +86,47 @@ def read_coco(path: Path, job: Job, whole_bodies: bool) -> CocoFile:
     if not isinstance(document, dict) or not isinstance(document.get("images"), list):
         raise StudioError("is not a COCO dataset: it has no list of images", path)
     annotations = document.get("annotations") or []
+    warnings: list[str] = []
     try:
         categories = {_key(each["id"]): each for each in document.get("categories") or ()}
+        _assume_one_class(annotations, categories)
+        flag_pairs(annotations)
         if whole_bodies:
             join_whole_bodies(annotations, categories)
-        used = _joint_counts(annotations)
-        classes = _categories(categories, used)
-    except _MALFORMED as error:
-        raise StudioError(f"its categories or annotations are not as COCO has them: {_cause(error)}", path) from None
+        if rename_crossed_legs(annotations, categories):
+            warnings.append(
+                f"In {path.name} the leg that is called left is on the side of the right shoulder, as in the usual"
+                " conversion of Human3.6M. The names of the two legs were exchanged."
+            )
+        classes = _categories(categories, _joint_counts(annotations), path, warnings)
+    except MALFORMED as error:
+        cause = f"its categories or annotations are not as COCO has them: {cause_in_fields(error)}"
+        raise StudioError(cause, path) from None
     rejects: list[Reject] = []
     images = _images(document["images"], path, rejects)
     for position, fields in enumerate(annotations):
         job.check()
-        if "caption" in fields and not any(map(fields.get, ("bbox", "segmentation", "keypoints", "segments_info"))):
+        if "caption" in fields and not _is_object(fields):
             continue
         place = f"annotation {fields.get('id', f'at {position}')}"
         if (image := images.get(_key(fields.get("image_id")))) is None:
-            rejects.append(Reject(str(path), place, f"no usable image has the id {fields.get('image_id')}"))
+            cause = f"no usable image has the id {fields.get('image_id')}"
+            rejects.append(Reject(str(path), place, cause, cause=Cause.BAD_ANNOTATION, frames=0))
             continue
         try:
             for each in fields.get("segments_info", [fields]):
                 image.things.append(_thing(each, classes[_key(each["category_id"])], place, image.notes))
-        except (*_MALFORMED, StudioError) as error:
-            image.notes.append(f"{place} cannot be read ({_cause(error)}): dropped")
+        except (*MALFORMED, StudioError) as error:
+            image.notes.append(f"{place} cannot be read ({cause_in_fields(error)}): dropped")
     described = (each for each in chain(annotations, document["images"]) if isinstance(each, dict))
     captions = sum(bool(each.get("caption") or each.get("captions")) for each in described)
     if captions and not any(image.things for image in images.values()):
         raise only_captions(path)
-    warnings = [
-        *_with_ones_visible(path, [t for image in images.values() for t in image.things]),
-        *_unused(path, annotations),
-    ]
+    if make_ones_visible([thing for image in images.values() for thing in image.things]):
+        warnings.append(f"No keypoint in {path.name} has a flag above 1, so 1 was taken as visible, and not as hidden.")
+    owners = {"the annotations": annotations, "the images": document["images"], "the file": [document]}
+    warnings += unused_fields(path, owners, _USED)
     return CocoFile(path, list(classes.values()), list(images.values()), rejects, captions, warnings)
-
-
-def _with_ones_visible(path: Path, things: Sequence[Thing]) -> list[str]:
-    """Many sets in COCO's form have only the flags 0 and 1, and mean by 1 what COCO means by 2."""
-    flags = [np.frombuffer(each.joints)[2::3] for each in things if isinstance(each.joints, array)]
-    if any(2 in each for each in flags) or not any(1 in each for each in flags):
-        return []
-    for each in flags:
-        each *= 2
-    return [f"No keypoint in {path.name} has a flag above 1, so 1 was taken as visible, and not as COCO's hidden."]
-
-
-def _unused(path: Path, annotations: Sequence[Mapping[str, Any]]) -> list[str]:
-    names = sorted({name for each in annotations for name in each.keys() - _USED if each[name]})
-    listed = ", ".join(names[:12]) + (f" and {len(names) - 12:,} more" if names[12:] else "")
-    return [f"These fields of the annotations in {path.name} were not written: {listed}."] if names else []
 
 
 def _key(value: object) -> str:
@@ -139,8 +134,15 @@ def _key(value: object) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def _cause(error: Exception) -> str:
-    return f"{error} is missing" if isinstance(error, KeyError) else str(error)
+def _assume_one_class(annotations: Sequence[dict[str, Any]], categories: Mapping[str, Any]) -> None:
+    """Where no annotation gives its class, and there is no choice."""
+    if len(categories) < 2 and not any("category_id" in each or "segments_info" in each for each in annotations):
+        for each in filter(_is_object, annotations):
+            each["category_id"] = next(iter(categories), "object")
+
+
+def _is_object(fields: Mapping[str, Any]) -> bool:
+    return any(map(fields.get, ("bbox", "segmentation", "keypoints", "segments_info")))
 
 
 def _joint_counts(annotations: Sequence[Mapping[str, Any]]) -> dict[str, int]:
@@ -154,7 +156,9 @@ def _joint_counts(annotations: Sequence[Mapping[str, Any]]) -> dict[str, int]:
     return counts
 
 
-def _categories(listed: Mapping[str, Mapping[str, Any]], used: Mapping[str, int]) -> dict[str, Category]:
+def _categories(
+    listed: Mapping[str, Mapping[str, Any]], used: Mapping[str, int], path: Path, warnings: list[str]
+) -> dict[str, Category]:
     parents = {each.get("supercategory") for key, each in listed.items() if key != "0"}
     found: dict[str, Category] = {}
     names = set()
@@ -170,7 +174,14 @@ def _categories(listed: Mapping[str, Mapping[str, Any]], used: Mapping[str, int]
             joints = tuple(f"point {slot}" for slot in range(used.get(key, 0)))
         pairs = [pair for pair in fields.get("skeleton") or () if len(pair) == 2]
         slots = dict(enumerate(joints, 0 if any(0 in pair for pair in pairs) else 1))
-        bones = tuple((slots[a], slots[b]) for a, b in pairs if a in slots and b in slots)
+        # CrowdPose has COCO's bones beside joints of its own, so even those that fit are wrong.
+        if joints and (stray := [end for pair in pairs for end in pair if end not in slots]):
+            warnings.append(
+                f"The skeleton of {name} in {path.name} was not used, as it has a bone to keypoint {stray[0]!r}"
+                f" and there are {len(joints)}."
+            )
+            pairs = []
+        bones = tuple((slots[a], slots[b]) for a, b in pairs if joints)
         found[key] = Category(int(key) if re.fullmatch(r"-?[0-9]{1,9}", key) else None, name, joints, bones)
     return found
 
@@ -184,19 +195,21 @@ def _images(listed: Sequence[Any], path: Path, rejects: list[Reject]) -> dict[st
             width, height = fields.get("width"), fields.get("height")
             size = None if width is None or height is None else (round(float(width)), round(float(height)))
             image = CocoImage(_key(fields["id"]), str(file), size)
-        except _MALFORMED as error:
-            rejects.append(Reject(str(path), f"image at {position}", f"it cannot be read: {_cause(error)}"))
+        except MALFORMED as error:
+            cause = f"it cannot be read: {cause_in_fields(error)}"
+            rejects.append(Reject(str(path), f"image at {position}", cause, cause=Cause.BAD_ANNOTATION))
             continue
         if (first := images.setdefault(image.id, image)).file != image.file:
             cause = f"it shares the id {image.id} with {first.file}, so the annotations could be for either"
-            rejects.append(Reject(str(path), image.file, cause))
+            rejects.append(Reject(str(path), image.file, cause, cause=Cause.BAD_ANNOTATION))
             disputed.add(image.id)
     for key in sorted(disputed):
-        rejects.append(Reject(str(path), images.pop(key).file, f"it shares the id {key} with another image"))
+        cause = f"it shares the id {key} with another image"
+        rejects.append(Reject(str(path), images.pop(key).file, cause, cause=Cause.BAD_ANNOTATION))
     return images
 
 
-def _thing(fields: Mapping[str, Any], category: Category, place: str, notes: list[str]) -> Thing:
+def _thing(fields: dict[str, Any], category: Category, place: str, notes: list[str]) -> Thing:
     outline: Outline = ()
     given = fields.get("segmentation")
     if isinstance(given, dict) and given:
@@ -216,6 +229,11 @@ def _thing(fields: Mapping[str, Any], category: Category, place: str, notes: lis
             joints = array("d", values.tobytes())
         else:
             notes.append(f"{place}: {len(values)} numbers are not {len(category.joints)} keypoints, and were left out")
+    try:
+        joints_3d = take_joints_3d(fields, len(category.joints)) if joints else ()
+    except ValueError as error:
+        joints_3d = ()
+        notes.append(f"{place}: {error}, and were left out")
     if fields.get("bbox"):
         x, y, width, height = map(float, fields["bbox"])
         corners = x, y, x + width, y + height
@@ -230,6 +248,7 @@ def _thing(fields: Mapping[str, Any], category: Category, place: str, notes: lis
         area=float(area) if isinstance(area, int | float) and 0 < area < math.inf else None,
         joints=joints,
         outline=outline,
+        joints_3d=joints_3d,
     )
 
 

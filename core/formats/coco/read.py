@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ...errors import StudioError
+from ...output.causes import Cause, Unfit
 from ...output.plan import Reject
 from ...pose.skeletons import make_skeleton, skeleton_with_joints, usual_skeleton
 from ...records.split_names import split_in, split_named, usual_name
@@ -17,12 +19,13 @@ from ...storage.walk import files_named
 from ..annotation.finder import ImageFinder, images_root
 from ..annotation.inventory import ANNOTATION_OPTIONS, MASKS, Annotations
 from ..annotation.joints import with_shared_joints
-from ..annotation.json_files import JSON_NAME, ends_of, ends_under, is_coco, is_mpii, is_results
-from ..annotation.objects import Entry
-from ..annotation.people import CROP_OPTIONS, FOR_TRAINERS, LAYOUT, crops_people, in_layout
+from ..annotation.json_files import JSON_NAME, ends_of, ends_under, is_coco, is_results
+from ..annotation.objects import Entry, Thing
+from ..annotation.people import CROP_OPTIONS, FOR_TRAINERS, LAYOUT, crops_people, in_layout, records_of
 from ..common.pictures import PICTURE_OPTIONS
 from ..source import Inventory, Source, list_unreadable
 from .file import Category, CocoFile, only_captions, read_coco
+from .whole_body import adds_to_body
 
 _FILE_NAME = re.compile(r'"file_name"\s*:\s*"([^"\\]+)"')
 _WORTH_SKIPPING = 20_000_000
@@ -47,11 +50,11 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         try:
             _check_for_images(path, split, found.finder)
             file = read_coco(path, job, whole_bodies=not crops)
-            entries = _entries(file, split, found, job)
+            entries = _entries(file, split, found, crops, job)
         except StudioError as error:
             if len(paths) == 1:
                 raise
-            found.rejects.append(Reject(str(path), path.name, error.cause))
+            found.rejects.append(Reject.of_error(path, path.name, error, Cause.BAD_ANNOTATION))
             continue
         found.warnings += file.warnings
         if file.captions:
@@ -76,10 +79,6 @@ def _datasets(folder: Path, found: Annotations, job: Job) -> list[Path]:
             (captions if '"caption"' in ends and '"bbox"' not in ends else datasets).append(path)
         elif is_results(ends):
             found.warnings.append(f"Passed over {path.name}, which is a list of results and not a dataset.")
-        elif is_mpii(ends):
-            found.warnings.append(
-                f"Passed over {path.name}, which has MPII's joints. To use it, choose the source mpii."
-            )
     found.warnings += [f"Passed over {path.name}, which holds captions." for path in captions]
     if captions and not datasets:
         raise only_captions(captions[0])
@@ -93,22 +92,23 @@ def _check_for_images(path: Path, split: str, finder: ImageFinder) -> None:
     if finder.splits and split and usual_name(split) not in finder.splits and path.stat().st_size > _WORTH_SKIPPING:
         names = _FILE_NAME.findall(ends_of(path))
         if names and not any(map(finder.has_stem, names)):
-            raise StudioError(f"there is no folder with the images of {split}", path, advice="Give the images folder.")
+            cause = f"there is no folder with the images of {split}"
+            raise Unfit(cause, path, advice="Give the images folder.", why=Cause.MISSING)
 
 
-def _entries(file: CocoFile, split: str, found: Annotations, job: Job) -> list[Entry]:
+def _entries(file: CocoFile, split: str, found: Annotations, crops: bool, job: Job) -> list[Entry]:
     entries, missing = [], []
     for each in file.images:
         job.check()
         try:
             image = found.finder.find(each.file, file.path, split)
         except StudioError as error:
-            missing.append(Reject(str(file.path), each.file, error.cause))
+            missing.append(replace(Reject.of_error(file.path, each.file, error), frames=records_of(each.things, crops)))
             continue
         entries.append(Entry(image, str(file.path), each.things, each.size, split, False, each.id, each.notes))
     if missing and not entries:
         cause = f"none of its images can be used, {len(missing):,} in all: {missing[0].reason}"
-        raise StudioError(cause, file.path, advice="Give the images folder.")
+        raise Unfit(cause, file.path, advice="Give the images folder.", why=Cause.MISSING)
     found.rejects += [*file.rejects, *missing]
     return entries
 
@@ -126,15 +126,22 @@ def _merge(known: dict[str, Entry], entries: Sequence[Entry], path: Path, warnin
             known[entry.image.path] = first._replace(things=things, notes=[*first.notes, *entry.notes, note])
             continue
         repeated += 1
-        joints = {(thing.name, thing.corners): thing.joints for thing in entry.things if thing.joints}
-        gained += sum(not thing.joints and (thing.name, thing.corners) in joints for thing in first.things)
-        things = [t._replace(joints=t.joints or joints.get((t.name, t.corners), ())) for t in first.things]
+        jointed = {(thing.name, thing.corners): thing for thing in entry.things if thing.joints}
+        things = [_with_joints_of(jointed.get((thing.name, thing.corners)), thing) for thing in first.things]
+        gained += sum(new is not old for new, old in zip(things, first.things, strict=True))
         known[entry.image.path] = first._replace(things=things) if things else entry
     if repeated:
         taken = f"only keypoints were taken for them, for {gained:,} objects" if gained else "the earlier one was used"
         advice = "Choose it as the source to use it alone."
         warnings.append(f"{path.name} repeats {repeated:,} images of an earlier file; {taken}. {advice}")
     return repeated < len(entries) or not entries
+
+
+def _with_joints_of(other: Thing | None, thing: Thing) -> Thing:
+    """If it has none, or only the body of a whole body."""
+    if other is None or len(other.joints) <= len(thing.joints):
+        return thing
+    return thing._replace(joints=other.joints, joints_3d=other.joints_3d)
 
 
 def _numbers(categories: Sequence[Category], warnings: list[str]) -> dict[str, int]:
@@ -150,19 +157,22 @@ def _numbers(categories: Sequence[Category], warnings: list[str]) -> dict[str, i
 
 def _with_one_skeleton(categories: Sequence[Category], entries: list[Entry]) -> tuple[Skeleton | None, list[Entry]]:
     jointed: dict[str, Category] = {}
-    for each in categories:
-        if each.joints and jointed.setdefault(each.name, each).joints != each.joints:
+    for each in (each for each in categories if each.joints):
+        most, fewer = sorted((jointed.get(each.name, each), each), key=lambda category: -len(category.joints))
+        if most.joints != fewer.joints and not adds_to_body(most.joints, fewer.joints):
             raise StudioError(f"the files give {each.name} different keypoints", advice="Convert them one by one.")
+        jointed[each.name] = most
     names, entries = with_shared_joints({name: each.joints for name, each in jointed.items()}, entries)
     if not names:
         return None, entries
     bones = dict.fromkeys((names.index(a), names.index(b)) for each in jointed.values() for a, b in each.bones)
     known = skeleton_with_joints(names)
-    if len(names) == 17 and names[0] == "point 0":
+    if names[0] == "point 0" and len(names) == 17:
         return usual_skeleton(17), entries
-    return make_skeleton(
-        next(iter(jointed)) if known.name == "named" else known.name, names, bones or known.bones
-    ), entries
+    if names[0] == "point 0" and len(names) == 68:
+        known = usual_skeleton(68)
+    name = next(iter(jointed)) if known.name == "named" else known.name
+    return make_skeleton(name, names, bones or known.bones), entries
 
 
 COCO = Source(

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, TypeGuard
 
 from ...pose.skeletons import known_skeleton, mirrored_order
 
 _BODY = 17
 _FIELDS = {"foot_kpts": 6, "face_kpts": 68, "lefthand_kpts": 21, "righthand_kpts": 21}
-_SAID_BY_FLAGS = ("foot_valid", "face_valid", "lefthand_valid", "righthand_valid")
 _SIDES = "left", "right"
 # A face's points run from its right to its left, but for those of the lower lips.
 _FROM_THE_LEFT = (55, 56, 65)
@@ -38,17 +37,33 @@ def _further_joints() -> tuple[list[str], list[tuple[int, int]]]:
 
 
 def join_whole_bodies(annotations: Sequence[dict[str, Any]], categories: Mapping[str, dict[str, Any]]) -> None:
-    """Rewrite such annotations, and their categories, as if they had one list of keypoints."""
-    if not any(each.keys() >= _FIELDS.keys() and len(each.get("keypoints") or ()) == 3 * _BODY for each in annotations):
+    """Rewrite such annotations, and their categories, as if they had one list of keypoints.
+
+    A field that is of another length stays where it is, and so is named as not written.
+    """
+    people = [each for each in annotations if _has_rows(each.get("keypoints"), _BODY)]
+    if not any(_has_rows(each.get(name), count) for each in people for name, count in _FIELDS.items()):
         return
-    for each in (each for each in annotations if len(each.get("keypoints") or ()) == 3 * _BODY):
+    # In the further fields any flag above 0 says that the joint is reliable. It becomes the body's flag for visible.
+    visible = 2 if any(flag > 1 for each in people for flag in each["keypoints"][2::3]) else 1
+    for each in people:
         for name, count in _FIELDS.items():
-            values = list(each.pop(name, None) or [0] * (3 * count))
-            # Here any flag above 0 says that the joint is reliable.
-            values[2::3] = [2 if flag > 0 else 0 for flag in values[2::3]]
+            values = each.pop(name) if _has_rows(each.get(name), count) else [0] * (3 * count)
+            values[2::3] = [visible if flag > 0 else 0 for flag in values[2::3]]
             each["keypoints"] += values
-        for name in _SAID_BY_FLAGS:
-            each.pop(name, None)
+            each.pop(name.replace("kpts", "valid"), None)
     names, bones = _further_joints()
-    for category in (each for each in categories.values() if len(each.get("keypoints") or ()) == _BODY):
-        category.update(keypoints=[*category["keypoints"], *names], skeleton=[[a + 1, b + 1] for a, b in bones])
+    used = {str(each.get("category_id")) for each in people}
+    for category in (each for each in categories.values() if str(each["id"]) in used):
+        body = category.get("keypoints") or known_skeleton("coco-17").joints
+        if len(body) == _BODY:
+            category.update(keypoints=[*body, *names], skeleton=[[a + 1, b + 1] for a, b in bones])
+
+
+def adds_to_body(whole: Sequence[str], body: Sequence[str]) -> bool:
+    """Whether these are the joints of COCO-WholeBody and of COCO, whose files are often kept together."""
+    return list(whole) == [*body, *_further_joints()[0]]
+
+
+def _has_rows(values: object, count: int) -> TypeGuard[list[float]]:
+    return isinstance(values, list) and len(values) == 3 * count and set(map(type, values)) <= {int, float}

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +13,13 @@ import numpy as np
 import yaml
 
 from ...errors import StudioError
+from ...output.causes import Cause, Unfit
 from ...output.plan import Reject
 from ...pose.skeletons import make_skeleton
 from ...run.jobs import Job
 from ...sample import Visibility
 from ...storage.text import read_text
-from ...storage.walk import files_named, spot
+from ...storage.walk import files_named, spot, subfolders
 from ..annotation.finder import ImageFinder, images_root
 from ..annotation.inventory import Annotations, inventory_of
 from ..annotation.objects import Entry
@@ -26,6 +29,7 @@ from .things import NO_JOINTS, POSE_OPTIONS, thing_of
 
 _TABLE = re.compile(r"^CollectedData.*\.(csv|h5)$", re.IGNORECASE)
 _CONFIG = "config.yaml"
+_LABELLED = "labeled-data"
 _ANIMAL = "animal"
 _SCENE = "single"
 """The individual under which a project of several animals keeps the points that belong to none."""
@@ -34,12 +38,14 @@ _SCENE = "single"
 def _project_of(source: Path) -> Path:
     """The source may be the project, its config, or something under labeled-data."""
     folder = source if source.is_dir() else source.parent
-    return next((each.parent for each in (folder, folder.parent) if each.name.lower() == "labeled-data"), folder)
+    return next((each.parent for each in (folder, folder.parent) if each.name.lower() == _LABELLED), folder)
 
 
 def _place_of(source: Path) -> Path:
-    """Where the tables are looked for."""
-    return source.parent if source.name.lower() == _CONFIG else source
+    """Where the tables are looked for. A project's training-datasets has them all again, joined into one."""
+    place = source.parent if source.name.lower() == _CONFIG else source
+    inner = subfolders(place) if place.is_dir() else []
+    return next((each for each in inner if each.name.lower() == _LABELLED), place)
 
 
 def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
@@ -54,18 +60,24 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         except StudioError as error:
             if len(paths) == 1:
                 raise
-            found.rejects.append(Reject(str(path), f"{path.parent.name}/{path.name}", error.cause))
+            found.rejects.append(Reject.of_error(path, _called(path), error, Cause.BAD_ANNOTATION))
     found.files += paths
     joints = list(dict.fromkeys(part for table in tables for _, part in table.columns))
     if unknown := sorted({end for bone in bones for end in bone} - set(joints)):
         found.warnings.append(f"The skeleton in {_CONFIG} has bones to {unknown[0]!r}, which no table has.")
     slots = {name: slot for slot, name in enumerate(joints)}
     found.skeleton = make_skeleton("named", joints, [(slots[a], slots[b]) for a, b in bones if {a, b} <= slots.keys()])
+    seen: dict[str, str] = {}
     for table in tables:
-        _add(table, slots, found, job)
+        _add(table, slots, seen, found, job)
+    _note_unlisted(_place_of(source), seen, found)
     if any(len({who for who, _ in table.columns} - {_SCENE}) > 1 for table in tables):
         found.warnings.append(f"The animals' names were not written: each is an object of the class {_ANIMAL}.")
     return inventory_of(found, options, job)
+
+
+def _called(table: Path) -> str:
+    return f"{table.parent.name}/{table.name}"
 
 
 def _read_config(path: Path, found: Annotations) -> tuple[str, list[tuple[str, str]]]:
@@ -85,49 +97,69 @@ def _tables(place: Path, scorer: str, found: Annotations, job: Job) -> list[Path
     """One for each folder: the project's scorer's, or else the first."""
     by_folder: dict[Path, list[Path]] = {}
     for path in files_named(place, _TABLE, job, list_unreadable(place, found.rejects)) if place.is_dir() else [place]:
-        by_folder.setdefault(path.parent, []).append(path)
-    chosen, advice = [], "Save each as CSV, as pandas.read_hdf(FILE).to_csv(CSV) does."
+        if not place.is_dir() or "training-datasets" not in path.relative_to(place).parts:
+            by_folder.setdefault(path.parent, []).append(path)
+    chosen, own = [], f"collecteddata_{scorer.lower()}"
     for paths in by_folder.values():
-        tables = [each for each in paths if each.suffix.lower() != ".h5"]
-        tables.sort(key=lambda each: each.stem.lower() != f"collecteddata_{scorer.lower()}")
+        tables = sorted((each for each in paths if each.suffix.lower() != ".h5"), key=lambda t: t.stem.lower() != own)
         if not tables:
-            name = f"{paths[0].parent.name}/{paths[0].name}"
-            found.rejects.append(Reject(str(paths[0]), name, "only the CSV form of a table is read, and there is none"))
+            reason = "only the CSV form of a table is read, and there is none"
+            found.rejects.append(Reject(str(paths[0]), _called(paths[0]), reason, cause=Cause.BAD_ANNOTATION))
+        elif tables[1:]:
+            why = f"is by the scorer in {_CONFIG}" if tables[0].stem.lower() == own else "comes first"
+            found.warnings.append(
+                f"Of the {len(tables)} tables in its folder, {_called(tables[0])} was used, as it {why}."
+            )
         chosen += tables[:1]
-        found.warnings += [
-            f"Passed over {each.parent.name}/{each.name}, and used {tables[0].name}." for each in tables[1:]
-        ]
+    if not by_folder:
+        raise StudioError(
+            "no CollectedData table was found here", place, advice=f"It must hold {DEEPLABCUT.looks_for}."
+        )
     if not chosen:
-        cause = "its labels are only in .h5 files" if by_folder else "no CollectedData table was found here"
-        raise StudioError(cause, place, advice=advice if by_folder else f"It must hold {DEEPLABCUT.looks_for}.")
+        advice = "Save each as CSV, as pandas.read_hdf(FILE).to_csv(CSV) does."
+        raise StudioError("its labels are only in .h5 files", place, advice=advice)
     return chosen
 
 
-def _add(table: LabelTable, slots: Mapping[str, int], found: Annotations, job: Job) -> None:
-    found.rejects += table.rejects
+def _add(table: LabelTable, slots: Mapping[str, int], seen: dict[str, str], found: Annotations, job: Job) -> None:
+    """`seen` has where each image was first listed, and gains this table's."""
+    found.rejects += [replace(each, cause=Cause.BAD_ANNOTATION) for each in table.rejects]
     owners: dict[str, list[int]] = {}
     for column, (who, _) in enumerate(table.columns):
         owners.setdefault(who, []).append(column)
-    seen: dict[str, int] = {}
     for line, image, points in table.frames:
         job.check()
-        things = []
+        things, place = [], f"line {line}"
         for who, columns in owners.items():
             own = np.full((len(slots), 2), np.nan)
             own[[slots[table.columns[each][1]] for each in columns]] = points[columns]
-            place = f"line {line}, {who}" if who else f"line {line}"
-            things.append(
-                thing_of(_SCENE if who == _SCENE else _ANIMAL, place, own, np.full(len(own), Visibility.VISIBLE))
-            )
+            name, states = _SCENE if who == _SCENE else _ANIMAL, np.full(len(own), Visibility.VISIBLE)
+            if thing := thing_of(name, f"{place}, {who}" if who else place, own, states):
+                things.append(thing)
         try:
-            if not any(things):
-                raise StudioError(NO_JOINTS)
             picture = found.finder.find(image, table.path)
-            if (first := seen.setdefault(picture.path, line)) != line:
-                raise StudioError(f"line {line} lists it again, and line {first} was used")
-            found.entries.append(Entry(picture, str(table.path), list(filter(None, things))))
+            if not things:
+                seen.setdefault(picture.relative, "")
+                raise Unfit(NO_JOINTS, why=Cause.UNANNOTATED)
         except StudioError as error:
-            found.rejects.append(Reject(str(table.path), image, error.cause))
+            found.rejects.append(Reject.of_error(table.path, image or place, error))
+            continue
+        if first := seen.get(picture.relative):
+            reason = f"{place} lists it again, and {first} was used"
+            found.rejects.append(Reject(str(table.path), image, reason, cause=Cause.REPEATED, frames=0))
+        else:
+            seen[picture.relative] = f"{place} of {_called(table.path)}"
+            found.entries.append(Entry(picture, str(table.path), things))
+
+
+def _note_unlisted(place: Path, seen: Container[str], found: Annotations) -> None:
+    """A folder such as clip_labeled has copies with the joints drawn in."""
+    start = os.path.join(place if place.is_dir() else place.parent, "")
+    images = (found.finder.listed(each) for each in found.finder.files if each not in seen and "_labeled/" not in each)
+    if unlisted := [each.relative for each in images if each.path.startswith(start)]:
+        found.warnings.append(
+            f"Passed over frames with no usable row in a table: {len(unlisted):,}, such as {unlisted[0]}."
+        )
 
 
 DEEPLABCUT = Source(

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 
 from ...errors import StudioError
+from ...output.causes import Cause
 from ...output.plan import Reject
 from ...pose.skeletons import known_skeleton
 from ...run.jobs import Job
 from ...sample import Array
 from ...storage.matlab import read_mat
-from ...storage.walk import files_named, spot
+from ...storage.walk import IMAGE_NAME, files_named, spot
 from ..annotation.finder import ImageFinder, images_root, stem_of
 from ..annotation.inventory import Annotations
 from ..annotation.objects import Entry
@@ -25,8 +26,14 @@ from .things import NO_JOINTS, PERSON, POSE_OPTIONS, states_of, thing_of
 
 _NAME = re.compile(r"^joints\.mat$", re.IGNORECASE)
 _IMAGE = re.compile(r"im([0-9]{1,9})", re.IGNORECASE)
+_IMAGE_FILE = re.compile(rf"^{_IMAGE.pattern}{IMAGE_NAME.pattern}", re.IGNORECASE)
 _JOINTS = 14
 _ORIGINAL_SIZE = 2000
+
+
+def _recognise(path: Path) -> bool:
+    """Others call their joints by that name too."""
+    return any(any(spot(each.parent, _IMAGE_FILE, depth=1)) for each in spot(path, _NAME, depth=2))
 
 
 def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
@@ -40,18 +47,19 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     found = Annotations(finder, rejects=rejects, files=[path], skeleton=known_skeleton("lsp-14"))
     people, is_original = _read(path)
     images = _images(found, len(people))
+    is_whole = is_original and len(people) == _ORIGINAL_SIZE
     for number, rows in enumerate(people, 1):
         job.check()
         points, flags, place = rows[:, :2], rows[:, 2], f"person {number}"
         # The original flags the hidden joints, and the extended set the visible ones.
-        visible = (flags == 0) & (points > 0).any(axis=1) if is_original else flags > 0
-        thing = thing_of(PERSON, place, points, states_of(points, visible))
+        thing = thing_of(PERSON, place, points, states_of(points, flags == 0 if is_original else flags > 0))
         if number not in images:
-            found.rejects.append(Reject(str(path), place, f"there is no image with the number {number}"))
+            found.rejects.append(
+                Reject(str(path), place, f"there is no image with the number {number}", cause=Cause.MISSING)
+            )
         elif thing is None:
-            found.rejects.append(Reject(str(path), images[number], NO_JOINTS))
+            found.rejects.append(Reject(str(path), images[number], NO_JOINTS, cause=Cause.NO_PERSON))
         else:
-            is_whole = is_original and len(people) == _ORIGINAL_SIZE
             split = ("train" if 2 * number <= _ORIGINAL_SIZE else "test") if is_whole else ""
             found.entries.append(Entry(finder.listed(images[number]), str(path), [thing], split=split))
     if further := [name for number, name in images.items() if not 0 < number <= len(people)]:
@@ -95,7 +103,7 @@ LSP = Source(
     "lsp",
     "LSP",
     "joints.mat with images such as im0001.jpg, of the original or the extended set",
-    lambda path: any(spot(path, _NAME, depth=2)),
+    _recognise,
     _scan,
     (LAYOUT, *POSE_OPTIONS, *CROP_OPTIONS),
     for_trainers=FOR_TRAINERS,

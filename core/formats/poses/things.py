@@ -21,6 +21,7 @@ NO_JOINTS = "no joint is labelled"
 def states_of(points: Array, visible: Array) -> Array:
     """A joint that is not visible is hidden if it has a place. Without one, it lies on or beyond the picture's edge."""
     placed = (points > 0).all(axis=1)
+    visible = visible & ~((points == 0).all(axis=1) | (points == -1).all(axis=1))
     states: Array = np.where(visible, Visibility.VISIBLE, np.where(placed, Visibility.HIDDEN, Visibility.UNLABELLED))
     return states
 

@@ -25,22 +25,24 @@ KEYPOINT_Y = "image/object/keypoint/y"
 KEYPOINT_VISIBILITY = "image/object/keypoint/visibility"
 KEYPOINT_TEXT = "image/object/keypoint/text"
 KEYPOINT_COUNT = "image/object/keypoint/num"
+KEYPOINT_3D = "image/object/keypoint/xyz"
+"""Our own: the API has no key for joints in space."""
 SOURCE_ID = "image/source_id"
 DIGEST = "image/key/sha256"
 AREA = "image/object/area"
 DIFFICULT = "image/object/difficult"
 TRUNCATED = "image/object/truncated"
 _OBJECT_KEYS = (XMIN, YMIN, XMAX, YMAX, LABEL, TEXT, CROWD, AREA, DIFFICULT, TRUNCATED, MASK)
-_KEYPOINT_KEYS = (KEYPOINT_X, KEYPOINT_Y, KEYPOINT_VISIBILITY, KEYPOINT_TEXT, KEYPOINT_COUNT)
+_KEYPOINT_KEYS = (KEYPOINT_X, KEYPOINT_Y, KEYPOINT_VISIBILITY, KEYPOINT_TEXT, KEYPOINT_COUNT, KEYPOINT_3D)
 _IMAGENET_CLASSES = {Part.CLASS_ID: "image/object/bbox/label", Part.CLASS_NAME: "image/object/bbox/label_text"}
 _REASON = "a key of the Object Detection API"
 
 
 def _encode(sample: Sample) -> dict[str, Feature]:
-    """Masks and poses are one for each box, or none.
+    """Masks, poses and 3D poses are one for each box, or none.
 
     `sample.arrays` may hold DIFFICULT, TRUNCATED and AREA, the last as a share of the picture so that it outlasts a
-    resize. With MASK or KEYPOINT_COUNT there, a picture without objects has the same keys as the others.
+    resize. With MASK, KEYPOINT_COUNT or KEYPOINT_3D there, a picture without them has the same keys as the others.
     """
     picture, boxes, poses, arrays = sample.images[0], sample.boxes, sample.poses, sample.arrays
     size = picture.width, picture.height
@@ -67,6 +69,8 @@ def _encode(sample: Sample) -> dict[str, Feature]:
             KEYPOINT_TEXT: bytes_feature(joint for pose in poses for joint in pose.skeleton.joints),
             KEYPOINT_COUNT: int_feature([np.count_nonzero(pose.visibility) for pose in poses]),
         }
+    if sample.poses_3d or KEYPOINT_3D in arrays:
+        features[KEYPOINT_3D] = float_feature(np.ravel([body.points for body in sample.poses_3d]))
     return features
 
 
@@ -89,6 +93,11 @@ def _read(probe: Probe) -> list[FeatureSpec]:
                 parts=parts,
                 reason=_REASON,
             )
+        )
+    if probe.has(KEYPOINT_3D):
+        parts = probe.present({Part.JOINT_NAMES: KEYPOINT_TEXT, Part.OBJECTS: XMIN})
+        specs.append(
+            FeatureSpec(KEYPOINT_3D, Role.JOINTS_3D, image=ENCODED, parts=parts, reason="x, y and z of each keypoint")
         )
     if probe.features(MASK):
         # The API's older form is one list of floats for all the masks.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -61,18 +62,26 @@ def only_pose(sample: Sample) -> Pose:
     return sample.poses[0]
 
 
+def slots_of(joints: Sequence[str]) -> list[int | None]:
+    """For each of the 19 joints, its place among these, by name. The first 14 are those that it has in 3D."""
+    slots = {name: slot for slot, name in enumerate(joints)}
+    return [slots.get(name, slots.get(_ALSO_CALLED.get(name, name))) for name in known_skeleton("cocoplus-19").joints]
+
+
 def _cocoplus_rows(pose: Pose) -> Array:
     """The x, y and flag of the 19 joints, found by name. One that the pose lacks is all zeros."""
     given, names = np.column_stack([pose.points, stored_flags(pose)]), known_skeleton("cocoplus-19").joints
     if pose.skeleton.joints == names:
         return given
-    named = dict(zip(pose.skeleton.joints, given, strict=True))
-    shoulders = [named[name] for name in ("left shoulder", "right shoulder") if name in named]
-    if len(shoulders) < 2:
+    slots = slots_of(pose.skeleton.joints)
+    sides = [slots[names.index(f"{side} shoulder")] for side in ("left", "right")]
+    if None in sides:
         raise MediaError(f"the joints of the skeleton {pose.skeleton.name!r} cannot be put in HMR's order")
-    if (flag := min(row[2] for row in shoulders)) > 0:
-        named.setdefault(_ALSO_CALLED["neck"], np.append(np.mean(shoulders, axis=0)[:2], flag))
-    return np.array([named.get(name, named.get(_ALSO_CALLED.get(name, ""), np.zeros(3))) for name in names])
+    rows = np.array([np.zeros(3) if slot is None else given[slot] for slot in slots])
+    shoulders, neck = given[np.array(sides)], names.index("neck")
+    if slots[neck] is None and (flag := shoulders[:, 2].min()) > 0:
+        rows[neck] = *shoulders[:, :2].mean(axis=0), flag
+    return rows
 
 
 def _encode(sample: Sample) -> dict[str, Feature]:
@@ -83,6 +92,8 @@ def _encode(sample: Sample) -> dict[str, Feature]:
     for body in sample.poses_3d:
         features[JOINTS_3D] = float_feature(body.points)
         features[HAS_3D] = int_feature(POSE in features)
+        if POSE not in features:  # HMR's reader of 3D sets needs these keys all the same.
+            features |= {POSE: float_feature(np.full(72, -1)), SHAPE: float_feature(np.full(10, -1))}
         if body.camera is not None:
             features[CAMERA] = float_feature(body.camera)
     return features
