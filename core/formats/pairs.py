@@ -16,7 +16,9 @@ import numpy as np
 from ..errors import MediaError, StudioError
 from ..media import images
 from ..media.arrays import from_npy, is_npy
+from ..media.resize import Fit, same_proportions
 from ..options import Form, Option
+from ..output.causes import Cause, Unfit
 from ..output.options import SIZE, SPLIT
 from ..output.plan import Item, Reject
 from ..records.example import Feature, bytes_feature, int_feature
@@ -28,7 +30,7 @@ from ..storage.files import natural_key
 from ..storage.stamp import stamp_of
 from ..storage.walk import IMAGE_NAME, files_in, glimpse, subfolders, walk
 from .common.nested import find_nested
-from .common.pictures import BGR, ENCODING, GRAY, INTERPOLATION, QUALITY, Target, conform_picture, lost_pages
+from .common.pictures import BGR, ENCODING, FIT, GRAY, INTERPOLATION, QUALITY, Target, conform_picture, lost_pages
 from .source import Inventory, Source, list_unreadable
 
 _HEIGHT, _WIDTH, _NAME = "height", "width", "filename"
@@ -119,7 +121,9 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
             raise StudioError("holds {}, where another split holds {}".format(*keys), place)
         prefix = f"{place.relative_to(root).as_posix()}/" if split else ""
         matches += [replace(match, name=prefix + match.name, split=split) for match in found]
-    pairs = _Pairs(members, options["encoding"], options["gray"], options["size"] is not None)
+    pairs = _Pairs(
+        members, options["encoding"], options["gray"], options["size"] is not None, options["fit"] == Fit.SHORTER
+    )
     size = _record_size(matches[0], members, options) if matches else 0
     return Inventory(
         [Item(match.name, size, match.split, group=match.group, data=match.files) for match in matches],
@@ -168,20 +172,21 @@ def _match_tree(changed: Path, originals: Path, rejects: list[Reject], job: Job)
         # A picture of the mask often lies beside the array.
         found = [(name, [f for f in each if f.lower().endswith(name[-4:])] or each) for name, each in wanted]
         if fault := _fault(found):
-            rejects.append(Reject(str(changed / folder), folder, fault))
+            rejects.append(Reject(str(changed / folder), folder, fault[0], cause=fault[1]))
         else:
             yield _Match(folder, group, [each[0] for _, each in found])
     for folder in unused:
-        rejects.append(Reject(str(originals / folder), folder, f"its partner is missing: none is in {changed.name}"))
+        reason = f"its partner is missing: none is in {changed.name}"
+        rejects.append(Reject(str(originals / folder), folder, reason, cause=Cause.MISSING))
 
 
-def _fault(found: Sequence[tuple[str, Sequence[str]]]) -> str:
+def _fault(found: Sequence[tuple[str, Sequence[str]]]) -> tuple[str, Cause] | None:
     for wanted, files in found:
         if not files:
-            return f"its partner is missing: there is no {wanted}"
+            return f"its partner is missing: there is no {wanted}", Cause.MISSING
         if len(files) > 1:
-            return f"{' and '.join(map(os.path.basename, files))} could each be {wanted}"
-    return ""
+            return f"{' and '.join(map(os.path.basename, files))} could each be {wanted}", Cause.REPEATED
+    return None
 
 
 def _chosen_folders(root: Path, pictures: Mapping[str, str], masks: Mapping[str, str]) -> dict[_Member, Path]:
@@ -216,7 +221,7 @@ def _match_stems(folders: Mapping[_Member, Path], rejects: list[Reject], job: Jo
     for stem in sorted({stem for _, files in listings for stem in files}, key=natural_key):
         found = [(f"{folder.name}/{stem}.*", files.get(stem, [])) for folder, files in listings]
         if fault := _fault(found):
-            rejects.append(Reject(next(files[0] for _, files in found if files), stem, fault))
+            rejects.append(Reject(next(files[0] for _, files in found if files), stem, fault[0], cause=fault[1]))
         else:
             yield _Match(stem, "", [files[0] for _, files in found])
 
@@ -238,6 +243,7 @@ class _Pairs:
     encoding: str
     gray: bool
     resized: bool
+    keeps_proportions: bool
 
     def read(self, item: Item) -> Iterator[Sample | Reject]:
         pictures: dict[str, Picture] = {}
@@ -252,13 +258,17 @@ class _Pairs:
                     masks.append(Mask(picture, member.mask_of))
                 else:
                     pictures[member.key] = picture = self._picture(member.key, data)
-                    if not self.resized:
-                        _check_size(picture, pictures[self.members[0].key])
+                    first = pictures[self.members[0].key]
+                    alike = same_proportions((picture.width, picture.height), (first.width, first.height))
+                    # A record stores one height and one width.
+                    if not self.resized or (self.keeps_proportions and not alike):
+                        _check_size(picture, first)
                 # What has been decoded here has lost its later pages.
                 if picture.encoded is not data and not is_npy(data):
                     notes.append((file, lost_pages(images.picture_from_bytes(member.key, data))))
             except MediaError as error:
-                yield Reject(file, item.name, error.cause, sample=Sample(item.name, tuple(pictures.values())))
+                shown = Sample(item.name, tuple(pictures.values()))
+                yield replace(Reject.of_error(file, item.name, error), sample=shown)
                 return
         yield (sample := Sample(item.name, tuple(pictures.values()), tuple(masks)))
         yield from (Reject(file, item.name, note, kept=True, sample=sample) for file, note in notes if note)
@@ -266,7 +276,7 @@ class _Pairs:
     def _picture(self, key: str, data: bytes) -> Picture:
         picture = images.picture_from_bytes(key, data)
         if picture.dtype != "uint8" and (self.gray or self.encoding in ("raw", "jpeg")):
-            raise MediaError(f"its {picture.dtype} pixels do not fit uint8; the keep encoding stores them as they are")
+            raise Unfit(f"its {picture.dtype} pixels do not fit uint8; the keep encoding stores them as they are")
         if picture.orientation == 1:
             return picture
         # Masks are drawn on the picture as viewers show it, so they must not be turned with it.
@@ -304,9 +314,10 @@ class _Pairs:
 
 def _check_size(picture: Picture, other: Picture) -> None:
     if (picture.width, picture.height) != (other.width, other.height):
-        raise MediaError(
+        raise Unfit(
             f"the sizes differ: {picture.key} is {picture.width} x {picture.height},"
-            f" and {other.key} is {other.width} x {other.height}"
+            f" and {other.key} is {other.width} x {other.height}",
+            why=Cause.WRONG_SIZE,
         )
 
 
@@ -320,10 +331,11 @@ def _mask_values(data: bytes) -> Array:
     if values.ndim == 3 and values.size and np.all(values == values[:, :, :1]):
         values = values[:, :, 0]
     if values.ndim != 2 or not values.size or values.dtype.kind == "c":
-        raise MediaError(f"a mask has one whole number for each pixel, and this has the shape {values.shape}")
+        reason = f"a mask has one whole number for each pixel, and this has the shape {values.shape}"
+        raise Unfit(reason, why=Cause.BAD_ANNOTATION)
     unfit = values[~((values >= 0) & (values <= 255) & (values == np.floor(values)))] if values.dtype != bool else []
     if len(unfit):
-        raise MediaError(f"the mask holds {unfit[0]}, which does not fit uint8")
+        raise Unfit(f"the mask holds {unfit[0]}, which does not fit uint8", why=Cause.BAD_ANNOTATION)
     return values.astype(np.uint8)
 
 
@@ -339,6 +351,7 @@ PAIRS = Source(
         replace(ENCODING, default="raw"),
         QUALITY,
         SIZE,
+        FIT,
         INTERPOLATION,
         GRAY,
         replace(BGR, default=True, help="Raw pixels are in OpenCV's channel order, unless this is switched off"),

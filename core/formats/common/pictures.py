@@ -13,12 +13,25 @@ import numpy as np
 from ...errors import MediaError, StudioError
 from ...media import images
 from ...media.jpeg import has_both_ends, jpeg_oddity
+from ...media.masks import IGNORED
 from ...media.png import png_oddity
-from ...media.resize import INTERPOLATIONS, jpeg_reduction, move_points, resize, resize_ids, upright, upright_size
+from ...media.resize import (
+    INTERPOLATIONS,
+    Fit,
+    Placement,
+    jpeg_reduction,
+    resize,
+    same_proportions,
+    upright,
+    upright_size,
+)
 from ...options import Form, Option, Section
 from ...output.options import SIZE
 from ...records.framing import MAX_RECORD_BYTES
-from ...sample import Array, Box, Mask, Picture, Pose, Sample, belongs_to
+from ...sample import Array, Picture, Sample
+from ...schema.conventions.deeplab import DEEPLAB
+from ...schema.conventions.registry import CONVENTIONS
+from .following import follow
 
 _QUALITY = 95
 _ASKED = "as the options ask"
@@ -34,6 +47,9 @@ class Target:
     bgr: bool = False
     copies_jpegs: bool = False
     """A JPEG that needs no change is copied if its two ends are there, without being decoded."""
+    fit: Fit = Fit.STRETCH
+    ignored: int = 0
+    """What a mask of classes is padded with."""
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Target:
@@ -50,11 +66,27 @@ class Target:
             )
         size, interpolation = options.get("size"), options.get("interpolation", "area")
         channels = 1 if gray else 3 if rgb else None
-        return cls(str(encoding), options.get("quality"), size, interpolation, channels, bool(bgr))
+        fit, layout = Fit(options.get("fit") or Fit.STRETCH), CONVENTIONS.get(options.get("layout", ""))
+        if options.get("fit") and not size:
+            raise StudioError(f"there is no size for --fit {fit} to fit to", advice="Give a size, such as --size 224.")
+        if fit is Fit.SHORTER and encoding == "raw" and layout and not any("height" in key for key in layout.keys):
+            cause = f"--fit shorter gives many sizes, and the {layout.name} layout stores none with raw pixels"
+            raise StudioError(cause, advice="Choose fill or pad, or another layout or encoding.")
+        target = cls(str(encoding), options.get("quality"), size, interpolation, channels, bool(bgr))
+        return replace(target, fit=fit, ignored=IGNORED if layout is DEEPLAB else 0)
 
-    def reduction(self, size: tuple[int, int]) -> int:
-        """By how much a JPEG of this upright size may be shrunk as it is decoded."""
-        return jpeg_reduction(size, self.size) if self.size and self.interpolation == "area" else 1
+    def placement(self, picture: Picture, first: Picture | None = None) -> Placement:
+        """A copy of the record's `first` picture in another size lies exactly as that does, however they round."""
+        size = _shown_size(picture)
+        if self.size is None:
+            return Placement(size, size)
+        if first is not None and first is not picture and same_proportions(size, _shown_size(first)):
+            size = _shown_size(first)
+        return Placement.of(size, self.size, self.fit)
+
+
+def _shown_size(picture: Picture) -> tuple[int, int]:
+    return upright_size((picture.width, picture.height), picture.orientation)
 
 
 class Change(NamedTuple):
@@ -78,13 +110,15 @@ def read_picture(path: str, key: str = "image") -> Picture:
 
 def conform(sample: Sample, target: Target) -> tuple[Sample, list[Change]]:
     """Also says why each picture that was re-encoded had to be, and what it lost by that."""
-    changes = []
-    for old in sample.images:
-        new, reason = conform_picture(old, target)
+    changes, pictures = [], sample.images
+    for old in pictures:
+        placed = target.placement(old, pictures[0])
+        new, reason = conform_picture(old, target, placed)
         if reason:
             changes += [Change(f"re-encoded ({reason})"), *_losses(old, new)]
-        if old.orientation != 1 or old.width != new.width or old.height != new.height:
-            sample = _follow(sample, old, (new.width, new.height))
+        if old.orientation != 1 or not _stays(old, placed):
+            sample, lost = follow(sample, old, placed, target.ignored)
+            changes += map(Change._make, lost.items())
         if new is not old:
             sample = replace(sample, images=tuple(new if each is old else each for each in sample.images))
     return sample, changes
@@ -107,9 +141,10 @@ def _losses(old: Picture, new: Picture) -> Iterator[Change]:
         yield Change(f"cut from {depth} to 8-bit pixels{cure}", f"its {depth} pixels were cut to 8 bits{cure}")
 
 
-def conform_picture(picture: Picture, target: Target) -> tuple[Picture, str]:
-    data = picture.encoded
-    if target.copies_jpegs and data is not None and has_both_ends(data) and _fits(picture, target):
+def conform_picture(picture: Picture, target: Target, placed: Placement | None = None) -> tuple[Picture, str]:
+    data, placed = picture.encoded, placed or target.placement(picture)
+    fits = _fits(picture, target) and (target.size is None or _stays(picture, placed))
+    if target.copies_jpegs and data is not None and has_both_ends(data) and fits:
         return picture, ""
     oddity = jpeg_oddity(data, images.read_header(data)) if data is not None and picture.format == "jpeg" else ""
     if data is not None and picture.format not in ("jpeg", "png"):
@@ -117,7 +152,7 @@ def conform_picture(picture: Picture, target: Target) -> tuple[Picture, str]:
     elif data is not None and picture.format == "png":
         oddity = png_oddity(data)
     reason = oddity or ("EXIF rotation" if picture.orientation != 1 else "")
-    if data is not None and not reason and _fits(picture, target):
+    if data is not None and not reason and fits:
         # Only decoding proves the bytes sound. At an eighth of the size, all of a JPEG is still read.
         images.decode_jpeg(data, gray=True, reduce=8) if picture.format == "jpeg" else images.pixels_of(picture)
         return picture, ""
@@ -128,7 +163,7 @@ def conform_picture(picture: Picture, target: Target) -> tuple[Picture, str]:
     # A video's frames come blue first, as the encoder wants them.
     stays_bgr = picture.bgr and encoding != "raw" and target.channels != 1
     held_pixels = picture.array if stays_bgr else None
-    pixels = _decode(picture, target, plain=not oddity) if held_pixels is None else held_pixels
+    pixels = _decode(picture, target, placed, plain=not oddity) if held_pixels is None else held_pixels
     if picture.orientation != 1:
         pixels = upright(pixels, picture.orientation)
     if pixels.dtype != np.uint8 and (encoding != "png" or target.channels or pixels.dtype != np.uint16):
@@ -137,7 +172,8 @@ def conform_picture(picture: Picture, target: Target) -> tuple[Picture, str]:
     storable = {2: 1, 4: 3} if encoding == "jpeg" else {2: 4}
     pixels = _with_channels(pixels, target.channels or storable.get(held, held))
     if target.size:
-        pixels = resize(pixels, target.size, target.interpolation)
+        black = (0, 0, 0, np.iinfo(pixels.dtype).max) if pixels.shape[2] == 4 else 0
+        pixels = placed.framed(resize(pixels, placed.scaled, target.interpolation), black)
     if encoding == "raw":
         pixels = images.swap_red_and_blue(pixels) if target.bgr else pixels
         new = images.picture_from_array(picture.key, pixels, target.bgr, picture.frame)
@@ -154,15 +190,19 @@ def _fits(picture: Picture, target: Target) -> bool:
     return (
         target.encoding in ("keep", picture.format)
         and not (target.encoding == "jpeg" and target.quality)
-        and (target.size is None or target.size == (picture.width, picture.height))
         and (target.channels is None or (picture.channels, picture.dtype) == (target.channels, "uint8"))
     )
 
 
-def _decode(picture: Picture, target: Target, plain: bool) -> Array:
+def _stays(picture: Picture, placed: Placement) -> bool:
+    return placed.scaled == placed.size == (picture.width, picture.height)
+
+
+def _decode(picture: Picture, target: Target, placed: Placement, plain: bool) -> Array:
     data, gray = picture.encoded, target.channels == 1
     if data is not None and picture.format == "jpeg" and plain:
-        factor = target.reduction(upright_size((picture.width, picture.height), picture.orientation))
+        shrinks = target.size and target.interpolation == "area"
+        factor = jpeg_reduction(_shown_size(picture), placed.scaled) if shrinks else 1
         return images.decode_jpeg(data, gray or picture.channels == 1, factor)
     return images.decode_gray(data) if data is not None and gray else images.pixels_of(picture)
 
@@ -185,47 +225,33 @@ def _with_channels(pixels: Array, channels: int) -> Array:
     return colour if channels == 3 else np.atleast_3d(cv2.cvtColor(colour, cv2.COLOR_RGB2GRAY))
 
 
-def _follow(sample: Sample, old: Picture, size: tuple[int, int]) -> Sample:
-    def moved(points: Array) -> Array:
-        return move_points(points, (old.width, old.height), old.orientation, size)
-
-    def box(each: Box) -> Box:
-        corners = np.sort(moved(np.reshape(each.xyxy, (2, 2))), axis=0)
-        return replace(each, xyxy=tuple(corners.ravel().tolist()))
-
-    def pose(each: Pose) -> Pose:
-        return replace(each, points=np.where(each.visibility[:, None] > 0, moved(each.points), each.points))
-
-    def mask(each: Mask) -> Mask:
-        ids = resize_ids(upright(images.mask_values(each.picture), old.orientation), size)
-        key, frame = each.picture.key, each.picture.frame
-        if each.picture.encoded is None:
-            return replace(each, picture=images.picture_from_array(key, ids, frame=frame))
-        return replace(each, picture=images.picture_from_bytes(key, images.encode_image(ids, "png"), frame))
-
-    if not (sample.boxes or sample.poses or sample.masks):
-        return sample
-    return replace(
-        sample,
-        boxes=tuple(box(each) if belongs_to(each, old) else each for each in sample.boxes),
-        poses=tuple(pose(each) if belongs_to(each, old) else each for each in sample.poses),
-        masks=tuple(mask(each) if belongs_to(each, old) else each for each in sample.masks),
-    )
-
-
 ENCODING = Option(
     "encoding", "Encoding", "How images are stored; keep changes only files that a trainer would misread", Form.CHOICE,
     "keep", ("keep", "jpeg", "png", "raw"), section=Section.PICTURES,
+    titles={"keep": "As they are", "jpeg": "JPEG", "png": "PNG", "raw": "Raw pixels"},
 )  # fmt: skip
 QUALITY = Option(
     "quality", "JPEG quality", "From 1 to 100, for images that are encoded as JPEG; 95 unless given", Form.INTEGER,
     limits=(1, 100), unset="95", section=Section.PICTURES,
 )  # fmt: skip
+FIT = Option(
+    "fit", "Fit", "How a picture of other proportions comes to the size: stretch squashes it, fill cuts its middle out,"
+    " pad centres it on black, and shorter scales its shorter side to the size", Form.CHOICE,
+    choices=tuple(each.value for each in Fit), unset="Stretch", section=Section.PICTURES, proposed=Fit.PAD.value,
+    titles={"stretch": "Stretch", "fill": "Cut to fill", "pad": "Pad with black", "shorter": "Keep proportions"},
+    notes={
+        "stretch": "People and things are squashed where the proportions differ.",
+        "fill": "Nothing is squashed. What lies at the edges is lost, with its annotations.",
+        "pad": "Nothing is squashed or lost.",
+        "shorter": "The shorter side gets the size, so the pictures differ in their longer side.",
+    },
+)  # fmt: skip
 INTERPOLATION = Option(
     "interpolation", "Interpolation", "How pixels are resampled; area suits shrinking and is fastest on large JPEGs",
     Form.CHOICE, "area", tuple(INTERPOLATIONS), section=Section.PICTURES,
+    titles={"area": "Average of the area", "linear": "Linear", "cubic": "Cubic", "nearest": "Nearest pixel"},
 )  # fmt: skip
 GRAY = Option("gray", "Make all grey", "One 8-bit channel each", Form.FLAG, False, section=Section.PICTURES)
 RGB = Option("rgb", "Make all colour", "Three 8-bit channels each", Form.FLAG, False, section=Section.PICTURES)
 BGR = Option("bgr", "Blue first (BGR)", "Raw pixels in OpenCV order", Form.FLAG, False, section=Section.PICTURES)
-PICTURE_OPTIONS = (ENCODING, QUALITY, SIZE, INTERPOLATION, GRAY, RGB, BGR)
+PICTURE_OPTIONS = (ENCODING, QUALITY, SIZE, FIT, INTERPOLATION, GRAY, RGB, BGR)
