@@ -17,6 +17,8 @@ from .coco.write import CocoSink
 from .common.export import FileSink
 from .csv.read import CSV
 from .csv.write import CsvSink, JsonLinesSink
+from .drawn.cvat import CVAT
+from .drawn.labelme import LABELME
 from .images.read import IMAGES
 from .images.write import ImagesSink
 from .masks.read import MASKS_SOURCE
@@ -28,7 +30,7 @@ from .recordio.read import RECORDIO
 from .recordio.write import RecordIOSink
 from .source import Source
 from .surreal import SURREAL
-from .videos import VIDEOS
+from .videos.read import VIDEOS
 from .voc import VOC
 from .yolo.read import YOLO
 
@@ -39,12 +41,14 @@ _FORMATS: list[tuple[Source | None, type[FileSink[Any]] | None]] = [
     (DEEPLABCUT, None),
     (MPII, None),
     (LSP, None),
+    (LABELME, None),
+    (CVAT, None),
     (CAPTIONS, None),
     (COCO, CocoSink),
     (VOC, None),
+    (VIDEOS, None),
     (YOLO, None),
     (MASKS_SOURCE, None),
-    (VIDEOS, None),
     (ARRAYS, None),
     (CSV, CsvSink),
     (None, JsonLinesSink),

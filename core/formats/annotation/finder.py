@@ -31,6 +31,10 @@ class Found(NamedTuple):
     """To the finder's root, with forward slashes."""
     name: str
     """The end of the path: as much of it as the annotation gave, and at least the file's name."""
+    embedded: bool = False
+    """`path` is the annotation file, which holds the image."""
+    tags: tuple[str, ...] = ()
+    """What a labelling tool says of the whole image."""
 
 
 class _Folder(NamedTuple):
@@ -53,6 +57,10 @@ def images_root(source: Path, chosen: str | None) -> Path:
 
 def stem_of(name: str) -> str:
     return IMAGE_NAME.sub("", name)
+
+
+def folded_stem(path: str) -> str:
+    return folded(stem_of(re.split(r"[\\/]", path)[-1]))
 
 
 class ImageFinder:
@@ -85,7 +93,7 @@ class ImageFinder:
         return self._folder(relative.rpartition("/")[0]).masks
 
     def has_stem(self, name: str) -> bool:
-        return folded(stem_of(re.split(r"[\\/]", name)[-1])) in self._by_stem
+        return folded_stem(name) in self._by_stem
 
     def find(self, stated: str, annotation: Path, split: str = "") -> Found:
         """`stated` may lack an extension. Raises when no file fits, or when two fit equally well."""

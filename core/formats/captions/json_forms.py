@@ -17,18 +17,7 @@ from ..annotation.inventory import Annotations
 from ..annotation.json_files import JSON_NAME, read_json
 
 ANY_JSON_NAME = re.compile(r"\.(jsonl?|ndjson)$", re.IGNORECASE)
-_IMAGE_KEYS = (
-    "file_name",
-    "filename",
-    "image",
-    "image_path",
-    "image_file",
-    "img",
-    "img_path",
-    "file",
-    "path",
-    "coco_url",
-)
+_IMAGE_KEYS = ("file_name", "filename", "image", "image_path", "image_file", "img", "img_path", "path", "coco_url")
 _CAPTION_KEYS = ("caption", "captions", "text", "texts", "sentences", "sentence", "prompt", "description")
 _BOOKKEEPING = re.compile(r"(\w+_|img|sent|coco)?ids?|split|filepath|width|height|license|\w+_url|date_captured")
 _OBJECTS = re.compile(r'"(bbox|segmentation|keypoints|segments_info)"\s*:\s*[\[{]\s*[^\s\]]', re.IGNORECASE)
@@ -101,16 +90,9 @@ def _entries(path: Path, rejects: list[Reject], job: Job) -> Iterator[tuple[str,
     elif isinstance(document, dict) and isinstance(document.get("images"), list):
         yield from _coco(document, path, rejects)
     else:
-        entries = (
-            document
-            if isinstance(document, list)
-            else document.get("annotations")
-            if isinstance(document, dict)
-            else None
-        )
-        yield from (
-            (f"entry {n}", each) for n, each in enumerate(entries if isinstance(entries, list) else [document], 1)
-        )
+        entries = document.get("annotations") if isinstance(document, dict) else document
+        for number, fields in enumerate(entries if isinstance(entries, list) else [document], 1):
+            yield f"entry {number}", fields
 
 
 def _lines(path: Path, rejects: list[Reject]) -> Iterator[tuple[str, Any]]:
@@ -142,7 +124,9 @@ def _coco(document: Mapping[str, Any], path: Path, rejects: list[Reject]) -> Ite
 
 def _texts(value: Any, key: str) -> list[str]:
     members = value if isinstance(value, list) else [] if value is None else [value]
-    texts = [each.get("raw", each.get("caption", each)) if isinstance(each, dict) else each for each in members]
+    texts: list[Any] = [
+        each.get("raw", each.get("caption", each)) if isinstance(each, dict) else each for each in members
+    ]
     if not all(isinstance(text, str) for text in texts):
         raise StudioError(f"its {key} is neither text nor a list of texts")
     if any(re.search("[\ud800-\udfff]", text) for text in texts):

@@ -29,7 +29,7 @@ from ..csv.delimited import AS_DATA, HEADER_LINE, SEPARATOR, start_of
 from ..csv.lists import is_prose
 from ..csv.read import scan_tables
 from ..csv.tables import caption_lists, names_images_here, tables_in
-from ..source import Inventory, Source, layout_option, list_unreadable
+from ..source import Inventory, Source, list_unreadable
 from .json_forms import ANY_JSON_NAME, has_captions, has_objects, read_stated
 
 _UNCAPTIONED = replace(
@@ -196,5 +196,5 @@ CAPTIONS = Source(
     "images with their captions in a list, in JSON or in a text file each",
     _recognise,
     _scan,
-    (layout_option(LAYOUT), IMAGES_FOLDER, _UNCAPTIONED, OWN_SPLITS, *_FOR_LISTS, *PICTURE_OPTIONS),
+    (IMAGES_FOLDER, _UNCAPTIONED, OWN_SPLITS, *_FOR_LISTS, *PICTURE_OPTIONS),
 )

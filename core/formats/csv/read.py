@@ -95,7 +95,7 @@ def scan_tables(
     table.warnings += roles.warnings
     # With its apostrophe, '-5 has been taken for the text that it is.
     drop_apostrophes(table, options)
-    layout = options[_LAYOUT.name]
+    layout = options.get(_LAYOUT.name, _LAYOUT.default)
     shape, usual = ("boxes", "detection") if roles.box_form else ("no boxes", "classification")
     if layout != _LAYOUT.default and (IMAGE not in roles.roles or (layout == "detection") != bool(roles.box_form)):
         cause = f"has {shape if IMAGE in roles.roles else 'no images'}, so the {layout} layout does not suit it"

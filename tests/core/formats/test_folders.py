@@ -56,6 +56,12 @@ def write_source(kind, root):
         case "captions":
             put(root / "images/a.jpg")
             return put(root / "texts/a.txt", "a cat on a mat").parent
+        case "labelme":
+            put(root / "images/a.jpg")
+            return put(root / "annotations/a.json", {"shapes": [], "imagePath": "../images/a.jpg"}).parent
+        case "cvat":
+            put(root / "images/a.jpg")
+            return put(root / "annotations/all.xml", '<annotations><image name="a.jpg"/></annotations>').parent
         case "yolo":
             put(root / "images/a.jpg")
             return put(root / "labels/a.txt", "0 .5 .5 .2 .2").parent

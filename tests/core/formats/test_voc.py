@@ -84,12 +84,11 @@ def test_a_file_of_classes_settles_the_numbers(build, root, tmp_path):
         assert (classes["cat"], classes["owl"]) == numbers
 
 
-def test_cvat_for_images(build, root):
+def test_the_upright_boxes_of_a_cvat_file(build, root):
     put(root / "images/a.jpg")
     shapes = '<box label="cat" xtl="10" ytl="5" xbr="60" ybr="45"/><polyline label="lane" points="1,1;2,2"/>'
     image = f'<image name="a.jpg" width="100" height="50">{shapes}</image>'
     put(root / "annotations.xml", f"<annotations>\n<version>1.1</version>{image}</annotations>")
-    assert recognise(root) == "voc"
     built = build("voc")
     assert built.boxes("a.jpg") == [CAT] and "polyline 2 (lane)" in built.reasons[0]
 

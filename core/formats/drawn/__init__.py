@@ -1,0 +1,1 @@
+"""Shapes as labelling tools save them."""
