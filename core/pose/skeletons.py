@@ -27,6 +27,8 @@ SKELETON_NAMES = (
     "hand-21",
     "face-68",
 )
+# Too many other things have 18 or 33 points, so these are taken only by their name or by their joints' names.
+ALL_SKELETONS = (*SKELETON_NAMES, "openpose-18", "mediapipe-33")
 POINTS = "points"
 # A face's points are numbered across it, so their names do not pair them. Each run counts down.
 _FACE_TWINS = (
@@ -99,12 +101,13 @@ def skeleton_with_joints(joints: Sequence[str]) -> Skeleton:
 def _joined(joints: tuple[str, ...]) -> Skeleton:
     slots = {joint: slot for slot, joint in enumerate(plain_names(joints))}
     best: list[tuple[int, int]] = []
-    for known in map(known_skeleton, SKELETON_NAMES):
+    for known in map(known_skeleton, ALL_SKELETONS):
         places = [slots.get(joint, -1) for joint in plain_names(known.joints)]
         if places == list(range(len(joints))):
             return known
-        bones = [(places[a], places[b]) for a, b in known.bones if min(places[a], places[b]) >= 0]
-        best = max(best, bones, key=len)
+        if known.name in SKELETON_NAMES:
+            bones = [(places[a], places[b]) for a, b in known.bones if min(places[a], places[b]) >= 0]
+            best = max(best, bones, key=len)
     return make_skeleton("named", joints, best)
 
 

@@ -1,0 +1,1 @@
+"""Clips, and what pose tools write about their frames."""
