@@ -9,6 +9,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from ..convert.appending import plan_append, recipe_in
 from ..convert.executors import executor_for, worker_modules
 from ..convert.planner import check_output, plan_build, run_build
 from ..convert.recipe import Recipe, changed_options, make_recipe, read_recipe
@@ -36,6 +37,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     existing.add_argument(
         "--overwrite", action="store_true", help="replace the dataset in DIR once the new one is whole"
     )
+    existing.add_argument(
+        "--append", action="store_true", help="add what is new in the source to the finished build in DIR"
+    )
     add_json(parser)
     add_flags(parser.add_argument_group("options of the recipe"), _recipe_options())
 
@@ -59,6 +63,7 @@ def run(arguments: argparse.Namespace) -> int:
     workers, scheduler = WORKERS.parse(typed.get(WORKERS.name)), typed.get(SCHEDULER.name)
     check_output(recipe, folder)
     existing = Existing.RESUME if arguments.resume else Existing.OVERWRITE if arguments.overwrite else Existing.REFUSE
+    existing = Existing.APPEND if arguments.append else existing
     shown = 0
 
     def show(reject: object) -> None:
@@ -69,7 +74,7 @@ def run(arguments: argparse.Namespace) -> int:
     with console_job(show) as job, closing(Workers(workers)) as local:
         if scheduler is None:
             local.start_early(*worker_modules(recipe))
-        build = plan_build(recipe, job)
+        build = plan_append(recipe, folder, job) if arguments.append else plan_build(recipe, job)
         for warning in build.warnings:
             warn(warning)
         executor = executor_for(build, folder, local, scheduler, job)
@@ -78,8 +83,11 @@ def run(arguments: argparse.Namespace) -> int:
         warn(note)
     if arguments.json:
         files = [str(file) for file in result.files]
-        counts = {"splits": dict(result.splits), "changes": dict(result.tallies)}
+        counts: dict[str, object] = {"splits": dict(result.splits), "changes": dict(result.tallies)}
         config = {"config": list(result.config)} if result.config else {}
+        if addition := build.addition:
+            found = {"new": len(addition.new), "changed": list(addition.changed), "gone": list(addition.gone)}
+            counts |= {"total": result.total, "total_splits": dict(result.whole.splits), **found}
         rejected = {"rejected": result.rejected, "rejected_frames": result.rejected_frames}
         print_json({"written": result.written, **rejected, "files": files, **counts, **config})
     else:
@@ -92,9 +100,13 @@ def run(arguments: argparse.Namespace) -> int:
 def _recipe_and_folder(arguments: argparse.Namespace, folder: str | None) -> tuple[Recipe, Path]:
     options, output = given(arguments, _recipe_options()), Path(folder) if folder else None
     if arguments.recipe is None:
-        if arguments.source is None or output is None:
+        built = recipe_in(output) if arguments.append and output else None
+        kind, source = arguments.kind, arguments.source
+        if built and (kind is None or (source is not None and kind.lower() == built.kind)):
+            kind, source, options = built.kind, source or built.source, _own_options(built) | options
+        if source is None or output is None:
             raise StudioError("build needs KIND SOURCE -o DIR, or --recipe FILE")
-        return make_recipe(arguments.kind, arguments.source, options), output
+        return make_recipe(kind, source, options), output
     if arguments.kind is not None:
         raise StudioError("--recipe takes the place of KIND and SOURCE")
     path = Path(os.path.abspath(arguments.recipe))
@@ -102,4 +114,8 @@ def _recipe_and_folder(arguments: argparse.Namespace, folder: str | None) -> tup
     output = output or named or (path.parent if path.name == RECIPE_NAME else None)
     if output is None:
         raise StudioError("names no output folder", path, advice="Give -o DIR.")
-    return make_recipe(recipe.kind, recipe.source, changed_options(recipe) | options), output
+    return make_recipe(recipe.kind, recipe.source, _own_options(recipe) | options), output
+
+
+def _own_options(recipe: Recipe) -> dict[str, object]:
+    return {name: list(value) if isinstance(value, tuple) else value for name, value in changed_options(recipe).items()}

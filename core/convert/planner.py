@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import TypeAlias
 
 from .. import __version__
 from ..errors import StudioError
@@ -16,8 +18,10 @@ from ..formats.common.pictures import Target
 from ..formats.registry import SOURCES
 from ..formats.source import Inventory
 from ..formats.tfrecord import TFRecordSink
+from ..output.adding import add_to_dataset
 from ..output.companions import CLASS_NAMES, RECIPE_NAME, class_names_text
-from ..output.plan import Item, Plan, ShardPlan, deal, deal_one_each
+from ..output.item_list import ItemList
+from ..output.plan import Item, Plan, Reject, ShardPlan, deal, deal_one_each
 from ..output.runner import Existing, Result, write_dataset
 from ..output.splits import split_items
 from ..output.trainers import FOLDER, INDEXES, trainer_of
@@ -27,12 +31,17 @@ from ..run.jobs import Job
 from ..run.workers import Executor
 from ..sample import Sample
 from ..schema.conventions.registry import CONVENTIONS
+from .additions import Addition, empty_list, extended
+from .choice import chosen
 from .converter import Converter
 from .recipe import Recipe, read_recipe, recipe_text
 from .scanning import scan_source
+from .signatures import signatures_of
 from .trainer_config import config_lines
 
+Scan: TypeAlias = Callable[[Recipe, Job], Inventory]
 _PROBED_ITEMS = 16
+_RAW_IMAGE = {"role": "image", "storage": "raw", "dtype": "uint8"}
 
 
 @dataclass(frozen=True)
@@ -45,19 +54,50 @@ class Build:
     warnings: Sequence[str]
     scanned: Inventory
     """All that the source holds, before classes and limits were chosen."""
+    addition: Addition | None = None
+    """Set by `plan_append`, whose plan has only the new items."""
 
 
-def plan_build(recipe: Recipe, job: Job, scan: Callable[[Recipe, Job], Inventory] = scan_source) -> Build:
+def plan_build(recipe: Recipe, job: Job, scan: Scan = scan_source) -> Build:
     options = recipe.options
-    if options.get("encoding") != "raw" and options.get("bgr") and SOURCES[recipe.kind].options["bgr"].default:
-        # Nobody asked for it: it is the source's habit for raw pixels.
-        options = {**options, "bgr": False}
-    target = Target.of(options) if "encoding" in options else None
+    check_options(recipe)
+    scanned = scan(recipe, job)
+    build = without_shards(recipe, scanned, chosen(scanned, options, job), job)
+    items, warnings = build.inventory.items, list(build.warnings)
+    splits = split_items(items, options["split"] or {}, options["seed"], job, options["stratify"])
+    if not all(item.split for item in items):
+        warnings += [f"Too few items to give {name} any." for name in options["split"] or () if name not in splits]
+    if trainer := trainer_of(options):
+        splits = trainer.named_splits(splits)
+        warnings += trainer.warnings(splits, options)
+    if options["shards"] and any(len(members) < options["shards"] for members in splits.values()):
+        warnings.append(f"A split with fewer than {options['shards']} items gets one shard for each item.")
+    return with_shards(replace(build, warnings=warnings), dealt(build, splits, options["shards"]))
+
+
+def check_options(recipe: Recipe) -> None:
+    """What can be told without the source."""
+    options = recipe.options
+    _target(recipe)
     if options["one_file"] and (options["shards"] or 1) > 1:
         raise StudioError("one file and several shards exclude each other", advice="Choose one of the two.")
     if options.get("per_clip") and (options["one_file"] or options["shards"]):
         raise StudioError("one file a clip excludes a number of shards and one file", advice="Choose one of them.")
-    inventory = scanned = scan(recipe, job)
+
+
+def _target(recipe: Recipe) -> Target | None:
+    options = recipe.options
+    if options.get("encoding") != "raw" and options.get("bgr") and SOURCES[recipe.kind].options["bgr"].default:
+        # Nobody asked for it: it is the source's habit for raw pixels.
+        options = {**options, "bgr": False}
+    return Target.of(options) if "encoding" in options else None
+
+
+def without_shards(
+    recipe: Recipe, scanned: Inventory, inventory: Inventory, job: Job, old: Manifest | None = None
+) -> Build:
+    """All of a build but its dealing. Raw pixels take the shape that they have in an `old` dataset."""
+    options, target = recipe.options, _target(recipe)
     target = target and replace(target, copies_jpegs=inventory.copies_jpegs)
     items, layout, renamed = inventory.items, options.get("layout", ""), options["rename"] or {}
     layout = layout if inventory.layout is None else inventory.layout
@@ -73,52 +113,42 @@ def plan_build(recipe: Recipe, job: Job, scan: Callable[[Recipe, Job], Inventory
     converter = Converter(
         recipe.source, inventory.read, inventory.encode or layout, renamed, target, extra=inventory.extra
     )
-    specs = dict(inventory.specs)
+    specs = {renamed.get(key, key): fields for key, fields in inventory.specs.items()}
     if inventory.encode is None:
         _check_names(CONVENTIONS[layout].keys, renamed)
         if target and target.encoding == "raw" and not any("height" in key for key in CONVENTIONS[layout].keys):
-            converter, key = _with_one_shape(converter, target, items, job)
+            converter, key = _with_shape_of(old, converter, target) or _with_one_shape(converter, target, items, job)
             if converter.shape:
-                specs[key] = {"role": "image", "storage": "raw", "dtype": "uint8", "shape": list(converter.shape)}
+                specs[key] = {**_RAW_IMAGE, "shape": list(converter.shape)}
     elif renamed:
         _check_names(
-            sorted({key for each in _probe(converter, items, job) for key in converter.features(each)}), renamed
+            sorted({key for each in probe(converter, items, job) for key in converter.features(each)}), renamed
         )
-
-    splits = split_items(items, options["split"] or {}, options["seed"], job, options["stratify"])
-    warnings = [*inventory.warnings, *_surprises(recipe, target)]
-    if not all(item.split for item in items):
-        warnings += [f"Too few items to give {name} any." for name in options["split"] or () if name not in splits]
-    if trainer:
-        splits = trainer.named_splits(splits)
-        warnings += trainer.warnings(splits, options)
-    seed = options["seed"] if options["shuffle"] else None
-    mix = not inventory.shuffled and any(item.records > 1 for item in items)
-    shards = (
-        deal_one_each(splits)
-        if options.get("per_clip")
-        else deal(splits, seed, options["shards"], options["one_file"] or "", mix)
-    )
-    shards = trainer.named_shards(shards) if trainer else shards
-    text = recipe_text(recipe)
-    manifest = Manifest(
-        finished=False,
-        splits={},
-        layout=layout,
-        renamed=renamed,
-        channel_order="bgr" if target and target.bgr else "rgb",
-        classes=inventory.classes,
-        specs={renamed.get(key, key): fields for key, fields in specs.items()},
-        fingerprint=_fingerprint(text, inventory, shards),
-    )
-    files = {RECIPE_NAME: text, **inventory.files}
+    order = "bgr" if target and target.bgr else "rgb"
+    manifest = Manifest(False, {}, layout, renamed, order, inventory.classes, specs)
+    files = {RECIPE_NAME: recipe_text(recipe), **inventory.files}
     if inventory.classes:
         files[CLASS_NAMES] = class_names_text(inventory.classes)
-    if options["shards"] and any(len(members) < options["shards"] for members in splits.values()):
-        warnings.append(f"A split with fewer than {options['shards']} items gets one shard for each item.")
     sink = TFRecordSink(Compression(options["compression"]), options[INDEXES.name] == FOLDER)
-    plan = Plan(shards, converter, sink, manifest, files, inventory.rejects, inventory.stamp)
-    return Build(recipe, inventory, converter, plan, manifest, warnings, scanned)
+    plan = Plan((), converter, sink, manifest, files, inventory.rejects, inventory.stamp)
+    return Build(
+        recipe, inventory, converter, plan, manifest, [*inventory.warnings, *_surprises(recipe, target)], scanned
+    )
+
+
+def dealt(build: Build, splits: Mapping[str, Sequence[Item]], count: int | None) -> list[ShardPlan]:
+    options, inventory = build.recipe.options, build.inventory
+    seed = options["seed"] if options["shuffle"] else None
+    mix = not inventory.shuffled and any(item.records > 1 for item in inventory.items)
+    one_file = options["one_file"] or ""
+    shards = deal_one_each(splits) if options.get("per_clip") else deal(splits, seed, count, one_file, mix)
+    return trainer.named_shards(shards) if (trainer := trainer_of(options)) else shards
+
+
+def with_shards(build: Build, shards: Sequence[ShardPlan]) -> Build:
+    fingerprint = _fingerprint(build.plan.files[RECIPE_NAME], build.inventory, shards)
+    manifest = replace(build.manifest, fingerprint=fingerprint)
+    return replace(build, plan=replace(build.plan, shards=shards, manifest=manifest), manifest=manifest)
 
 
 def _fingerprint(recipe: bytes, inventory: Inventory, shards: Sequence[ShardPlan]) -> str:
@@ -158,10 +188,26 @@ def plan_for(build: Build, folder: Path) -> Plan:
 
 def run_build(build: Build, folder: Path, executor: Executor, job: Job, existing: Existing = Existing.REFUSE) -> Result:
     check_output(build.recipe, folder)
-    result = write_dataset(plan_for(build, folder), folder, executor, job, existing)
+    if (existing is Existing.APPEND) != (build.addition is not None):
+        raise ValueError("a build from plan_append, and no other, is run with Existing.APPEND")
+    plan, lister = plan_for(build, folder), partial(_listed, build, job)
+    if build.addition:
+        compression = Compression(build.recipe.options["compression"])
+        result = add_to_dataset(plan, build.addition.manifest, lister, compression, folder, executor, job)
+    else:
+        result = write_dataset(plan, folder, executor, job, existing, lister)
     if trainer := trainer_of(build.recipe.options):
-        return replace(result, config=config_lines(trainer, result, build.inventory, job))
+        return replace(result, config=config_lines(trainer, result.whole, build.inventory, job))
     return result
+
+
+def _listed(build: Build, job: Job, barren: Collection[str], rejects: Sequence[Reject]) -> ItemList:
+    splits = ((shard.split, shard.items) for shard in build.plan.shards)
+    if addition := build.addition:
+        return extended(addition.listed, addition.items, addition.signatures, splits, barren, rejects)
+    listed = replace(empty_list(build.recipe, build.scanned), scan_rejects=build.plan.rejects)
+    items = build.inventory.items
+    return extended(listed, items, signatures_of(build.recipe, build.scanned, items, job), splits, barren, rejects)
 
 
 def _check_names(keys: Sequence[str], renamed: Mapping[str, str]) -> None:
@@ -173,7 +219,7 @@ def _check_names(keys: Sequence[str], renamed: Mapping[str, str]) -> None:
             raise StudioError(f"two keys would both be called {name!r}")
 
 
-def _probe(converter: Converter, items: Sequence[Item], job: Job) -> Iterator[Sample]:
+def probe(converter: Converter, items: Sequence[Item], job: Job) -> Iterator[Sample]:
     for item in items[:: -(-len(items) // _PROBED_ITEMS)]:
         job.check()
         for each in islice((each for each in converter.samples(item) if isinstance(each, Sample)), 1):
@@ -181,9 +227,17 @@ def _probe(converter: Converter, items: Sequence[Item], job: Job) -> Iterator[Sa
                 yield converter.prepare(each)[0]
 
 
+def _with_shape_of(old: Manifest | None, converter: Converter, target: Target) -> tuple[Converter, str] | None:
+    for key, fields in old.specs.items() if old else ():
+        if _RAW_IMAGE.items() <= fields.items() and len(shape := tuple(fields.get("shape", ()))) == 3:
+            target = replace(target, channels=3) if shape[2] == 3 else target
+            return replace(converter, target=target, shape=shape), key
+    return None
+
+
 def _with_one_shape(converter: Converter, target: Target, items: Sequence[Item], job: Job) -> tuple[Converter, str]:
     """Raw pixels without a stored size can be read only if all have one shape. Also gives the key that holds them."""
-    samples = [each for each in _probe(converter, items, job) if each.images]
+    samples = [each for each in probe(converter, items, job) if each.images]
     if not samples:
         return converter, ""
     pictures = [each.images[0] for each in samples]
@@ -195,4 +249,5 @@ def _with_one_shape(converter: Converter, target: Target, items: Sequence[Item],
         target = replace(target, channels=3)
     features = converter.features(samples[0])
     key = max(features, key=lambda name: sum(map(len, features[name].blobs)))
+    key = converter.renamed.get(key, key)
     return replace(converter, target=target, shape=(height, width, target.channels or 1)), key

@@ -14,6 +14,7 @@ from ..records.listing import record_files_in
 from ..records.manifest import MANIFEST_NAME, REJECTED_NAME, DamagedManifestError, Manifest, read_manifest
 from ..storage.stamp import Stamp
 from .companions import CLASS_NAMES, INDEX_FOLDER, LABEL_MAP_NAME, RECIPE_NAME, class_names_text, index_names, label_map
+from .item_list import ITEM_LIST_NAME
 from .plan import Plan
 
 _KEYPOINT = re.compile(rb"  keypoints \{\n.*\n.*\n  \}\n")
@@ -52,7 +53,7 @@ def own_names(folder: Path) -> set[str]:
         unchanged = [name for name, data in small.items() if _follows_from(manifest, name, data)]
     else:
         unchanged = [name for name, digest in digests_of(small).items() if manifest.files[name] == digest]
-    return {*shard_names([shard.file for _, shard in manifest.shards()]), REJECTED_NAME, *unchanged}
+    return {*shard_names([shard.file for _, shard in manifest.shards()]), REJECTED_NAME, ITEM_LIST_NAME, *unchanged}
 
 
 def replaceable_names(folder: Path, inputs: Stamp) -> set[str]:
@@ -95,10 +96,26 @@ def fitted_to(plan: Plan, folder: Path) -> Plan:
         raise StudioError(cause, folder, advice="Move or remove them, or choose another folder.")
     files = {name: data for name, data in plan.files.items() if name in own or not has_content(folder / name, data)}
     wanted = [*files, MANIFEST_NAME, REJECTED_NAME, *shard_names([shard.file for shard in plan.shards])]
-    if taken := [name for name in wanted if name not in own and os.path.lexists(folder / name)]:
+    _check_free(folder, [name for name in wanted if name not in own])
+    return replace(plan, files=files)
+
+
+def changed_files(plan: Plan, old: Manifest, folder: Path) -> dict[str, bytes]:
+    """The small files that an append must write. Raises if it would harm what is not ours."""
+    digests, own = digests_of(plan.files), replaceable_names(folder, plan.inputs)
+    files = {
+        name: data
+        for name, data in plan.files.items()
+        if digests[name] != (old.files or {}).get(name) and not has_content(folder / name, data)
+    }
+    _check_free(folder, [name for name in (*files, *shard_names([s.file for s in plan.shards])) if name not in own])
+    return files
+
+
+def _check_free(folder: Path, names: Collection[str]) -> None:
+    if taken := [name for name in names if os.path.lexists(folder / name)]:
         cause = f"the build would replace {_some(taken)}, and replaces only what it wrote itself and does not read"
         raise StudioError(cause, folder, advice="Choose another folder, or move what is in the way.")
-    return replace(plan, files=files)
 
 
 def strangers(folder: Path) -> list[str]:

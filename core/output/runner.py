@@ -7,7 +7,7 @@ import os
 import shutil
 import uuid
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
@@ -15,23 +15,27 @@ from enum import Enum, auto
 from functools import cached_property, partial
 from itertools import groupby, pairwise
 from pathlib import Path
+from typing import TypeAlias
 
 from ..errors import FileChangedError, StudioError
-from ..records.manifest import REJECTED_NAME, ManifestShard, write_manifest
+from ..records.manifest import REJECTED_NAME, Manifest, ManifestShard, write_manifest
 from ..run.jobs import Job
 from ..run.workers import Executor, run_all
 from ..storage.files import counted, replacing
+from .item_list import Lister, barren_apart, noting_barren, write_item_list
 from .ownership import digests_of, fitted_to, has_content, manifest_in, remove, shard_names, strangers
 from .plan import Item, Plan, Reject
 from .receipts import Receipt, read_receipt, read_rejected, write_receipt, write_rejected
 from .sink import Piece
-from .staging import STAGE, WORK, Holds, discard, holds, is_staged, locked, swap_in
+from .staging import ADDING, STAGE, WORK, Holds, discard, finish_adding, holds, is_staged, locked, swap_in
 from .tasks import Written, write_piece, write_shard
 
 _PIECE_BYTES = 32 << 20
 _PIECE_RECORDS = range(16, 4096)
 _PIECES_WANTED = 256
 _WHOLE_ITEMS = 16384
+Ending: TypeAlias = Callable[[Collection[str], Sequence[Reject]], object]
+"""Is told what a Lister is told, just before the dataset counts as finished."""
 
 
 class Existing(Enum):
@@ -40,6 +44,8 @@ class Existing(Enum):
     REFUSE = auto()
     RESUME = auto()
     OVERWRITE = auto()
+    APPEND = auto()
+    """Only for a build from `plan_append`."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +62,24 @@ class Result:
     """The lines for the config of the trainer that it was built for."""
     stored_frames: int | None = None
     """The manifest's `rejected_frames`, for rejects that were read back from rejected.csv."""
+    dataset: Result | None = None
+    """After an append, the old and the new together. The other fields then tell of what was added."""
+
+    @classmethod
+    def of_finished(cls, folder: Path, manifest: Manifest, stage: Path | None = None) -> Result:
+        files = [folder / shard.file for _, shard in manifest.shards()]
+        place = next((each for each in (stage, folder) if each and (each / REJECTED_NAME).exists()), None)
+        rejects = read_rejected(place) if place else []
+        return cls(folder, files, manifest.counts(), rejects, {}, stored_frames=manifest.rejected_frames)
+
+    @property
+    def whole(self) -> Result:
+        return self.dataset or self
+
+    @property
+    def total(self) -> int:
+        """The records of the whole dataset."""
+        return self.whole.written
 
     @property
     def written(self) -> int:
@@ -71,8 +95,14 @@ class Result:
         return _frames_of(self.rejects) if self.stored_frames is None else self.stored_frames
 
     def __str__(self) -> str:
-        lines = [f"Wrote {counted(self.written, 'record')} in {counted(len(self.files), 'file')} to {self.folder}"]
-        lines += [f"  {split}: {count:,}" for split, count in self.splits.items() if split]
+        what = f"{counted(self.written, 'record')} in {counted(len(self.files), 'file')} to {self.folder}"
+        if self.dataset is None:
+            lines = [f"Wrote {what}", *(f"  {split}: {count:,}" for split, count in self.splits.items() if split)]
+        elif self.written:
+            lines = [f"Added {what}, which now holds {self.total:,}"]
+            lines += [f"  {s}: {n:,} ({self.splits.get(s, 0):,} new)" for s, n in self.dataset.splits.items()]
+        else:
+            lines = [f"Nothing new to add to {self.folder}, which holds {counted(self.total, 'record')}"]
         if self.rejects:
             also = f", {kept:,} kept with a note" if (kept := len(self.rejects) - self.rejected) else ""
             frames = "" if self.rejected_frames == self.rejected else f" ({counted(self.rejected_frames, 'record')})"
@@ -84,36 +114,55 @@ class Result:
 
 
 def _frames_of(rejects: Sequence[Reject]) -> int:
-    return sum(reject.frames for reject in rejects if not reject.kept)
+    return sum(reject.left_out for reject in rejects)
+
+
+def stored_frames(rejects: Sequence[Reject]) -> int | None:
+    """For the manifest."""
+    return None if (frames := _frames_of(rejects)) == sum(not reject.kept for reject in rejects) else frames
 
 
 def write_dataset(
-    plan: Plan, folder: Path, executor: Executor, job: Job, existing: Existing = Existing.REFUSE
+    plan: Plan,
+    folder: Path,
+    executor: Executor,
+    job: Job,
+    existing: Existing = Existing.REFUSE,
+    lister: Lister | None = None,
 ) -> Result:
     """Write a plan whose shards appear one by one, so that it can be resumed. Closes the executor."""
     with closing(executor), locked(folder, "Make room, then resume the build."):
+        finish_adding(folder)
         if existing is Existing.OVERWRITE or holds(plan, folder) is not Holds.FINISHED:
             plan = fitted_to(plan, folder)
         place = _place(plan, folder, existing)
         # A staged dataset that is finished was stopped in the swap, and some of its files may have moved up.
         done = manifest_in(place)
         if not (done and done.finished and (place != folder or holds(plan, folder) is Holds.FINISHED)):
-            result = write_plan(plan, place, executor, job).moved_to(folder)
+            result = write_plan(plan, place, executor, job, lister and partial(_list_items, lister, plan, place))
+            result = result.moved_to(folder)
         else:
             shutil.rmtree(place / WORK, ignore_errors=True)
-            splits = {split: sum(shard.records or 0 for shard in each) for split, each in done.splits.items()}
-            files = [folder / shard.file for each in done.splits.values() for shard in each]
-            rejects = read_rejected(place if (place / REJECTED_NAME).exists() else folder)
-            result = Result(folder, files, splits, rejects, {}, stored_frames=done.rejected_frames)
+            result = Result.of_finished(folder, done, place)
         if place != folder:
             swap_in(folder, plan.inputs)
         return replace(result, notes=[*result.notes, *strangers(folder)])
 
 
-def write_plan(plan: Plan, folder: Path, executor: Executor, job: Job) -> Result:
-    """The caller holds the folder. Emits each Reject as it is found, and closes the executor."""
+def _list_items(lister: Lister, plan: Plan, folder: Path, barren: Collection[str], rejects: Sequence[Reject]) -> None:
+    write_item_list(folder, replace(lister(barren, rejects), fingerprint=plan.fingerprint))
+
+
+def write_plan(
+    plan: Plan, folder: Path, executor: Executor, job: Job, ending: Ending | None = None, adds: bool = False
+) -> Result:
+    """The caller holds the folder. Emits each Reject as it is found, and closes the executor.
+
+    If it `adds` to a dataset, it may end without a record.
+    """
     with closing(executor):
-        return _Run(plan, folder, executor, job).write()
+        plan = replace(plan, produce=partial(noting_barren, plan.produce)) if ending else plan
+        return _Run(plan, folder, executor, job).write(ending, adds)
 
 
 def _place(plan: Plan, folder: Path, existing: Existing) -> Path:
@@ -129,10 +178,14 @@ def _place(plan: Plan, folder: Path, existing: Existing) -> Path:
         if found in (Holds.UNFINISHED, Holds.FINISHED):
             return folder / STAGE if is_staged(plan, folder) else folder
         cause = "cannot be resumed: the recipe or the source has changed since it was written"
-        raise StudioError(cause, folder, advice="Use --overwrite to start afresh.")
+        if (folder / ADDING).exists():
+            raise StudioError("holds an append that was stopped", folder, advice="Use --append to finish it.")
+        also = "--append to add what is new, or " if found is Holds.OTHER else ""
+        raise StudioError(cause, folder, advice=f"Use {also}--overwrite to start afresh.")
     if found is Holds.UNFINISHED:
         raise StudioError("holds an unfinished build", folder, advice="Use --resume, or --overwrite to start afresh.")
-    raise StudioError("holds output already", folder, advice="Choose another folder, or use --overwrite to replace it.")
+    advice = "Choose another folder, or use --overwrite to replace it, or --append to add what is new."
+    raise StudioError("holds output already", folder, advice=advice)
 
 
 class _Run:
@@ -148,7 +201,7 @@ class _Run:
         self._saver = ThreadPoolExecutor(1)
         self._saved: deque[Future[None]] = deque()
 
-    def write(self) -> Result:
+    def write(self, ending: Ending | None, adds: bool) -> Result:
         plan, folder = self._plan, self._folder
         for leftover in (folder / WORK).glob("*/"):
             shutil.rmtree(leftover, ignore_errors=True)
@@ -175,7 +228,7 @@ class _Run:
             raise
         receipts = [self._receipts[number] for number in range(len(plan.shards))]
         rejects = [*plan.rejects, *(reject for receipt in receipts for reject in receipt.rejects)]
-        if rejects and receipts and not any(receipt.records for receipt in receipts):
+        if rejects and receipts and not adds and not any(receipt.records for receipt in receipts):
             discard(folder)
             advice = f"Of {counted(len(rejects), 'item')}, it first {rejects[0]}"
             raise StudioError("no record could be written", advice=advice)
@@ -189,9 +242,14 @@ class _Run:
         remove(folder, shard_names(empty))
         if rejects or plan.manifest:
             write_rejected(folder, rejects)
+        all_tallies = Counter(tallies)
+        for receipt in receipts:
+            all_tallies.update(receipt.tallies)
+        barren, tallies = barren_apart(+all_tallies)
+        if ending:
+            ending(barren, rejects[len(plan.rejects) :])
         self._write_manifest(finished=True, rejects=rejects)
         shutil.rmtree(folder / WORK, ignore_errors=True)
-        tallies = sum((Counter(receipt.tallies) for receipt in receipts), Counter(tallies))
         return Result(folder, [folder / name for name in files], dict(splits), rejects, tallies, plan.sink.notes())
 
     def _write_shards(self) -> None:
@@ -299,8 +357,7 @@ class _Run:
                 splits.setdefault(shard.split, []).append(ManifestShard(shard.file, records))
         if manifest := self._plan.manifest:
             listed = {name: tuple(shards) for name, shards in splits.items()}
-            if (frames := _frames_of(rejects)) != sum(not reject.kept for reject in rejects):
-                manifest = replace(manifest, rejected_frames=frames)
+            manifest = replace(manifest, rejected_frames=stored_frames(rejects))
             files = digests_of(self._plan.files)
             write_manifest(self._folder, replace(manifest, finished=finished, splits=listed, files=files))
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import random
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from ..run.jobs import Job
@@ -30,6 +30,48 @@ def _draw(items: Sequence[Item], shares: Mapping[str, float], seed: int, stratif
     sizes = Counter(item.group or item.name for item in items)
     labels = {item.group or item.name: item.label for item in items} if stratify else None
     return share_out(sizes, shares, seed, job, labels)
+
+
+def split_additions(
+    items: Sequence[Item],
+    shares: Mapping[str, float],
+    seed: int,
+    job: Job,
+    stratify: bool,
+    groups: Mapping[str, Sequence[str]],
+    counts: Iterable[tuple[str, int | None, int]],
+) -> dict[str, list[Item]]:
+    """Like `split_items`, for a dataset that has these `groups` by split, and these `counts` by split and class."""
+    shares = shares or {DEFAULT_SPLIT: 1.0}
+    drawn = {group: split for split, names in groups.items() for group in names}
+    owed = dict.fromkeys(shares, 0.0)
+    owed_of_class: defaultdict[int | None, dict[str, float]] = defaultdict(lambda: dict.fromkeys(shares, 0.0))
+
+    def book(label: int | None, size: int, split: str = "") -> str:
+        accounts = [owed, owed_of_class[label]] if stratify else [owed]
+        for account in accounts:
+            for name, share in shares.items():
+                account[name] += share * size
+        split = split or max(shares, key=lambda name: sum(account[name] for account in accounts))
+        for account in accounts:
+            account[split] -= size
+        return split
+
+    free = [item for item in items if not item.split]
+    joining = [(drawn[item.group], item.label, 1) for item in free if item.group in drawn]
+    for split, label, count in (*counts, *joining):
+        if split in shares:
+            book(label, count, split)
+    labels = {item.group or item.name: item.label for item in free if item.group not in drawn}
+    sizes, order = Counter(item.group or item.name for item in free), list(labels)
+    random.Random(f"split {seed}").shuffle(order)
+    for group in order:
+        job.check()
+        drawn[group] = book(labels[group], sizes[group])
+    splits: dict[str, list[Item]] = {name: [] for name in shares}
+    for item in items:
+        splits.setdefault(item.split or drawn[item.group or item.name], []).append(item)
+    return {name: members for name, members in splits.items() if members}
 
 
 def share_out(

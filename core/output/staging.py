@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import hashlib
 import os
 import shutil
 from collections.abc import Iterator
@@ -14,12 +15,15 @@ from pathlib import Path
 from ..errors import StudioError, os_error
 from ..records.manifest import MANIFEST_NAME, REJECTED_NAME, write_manifest
 from ..storage.stamp import Stamp
-from .companions import INDEX_FOLDER
+from .companions import INDEX_FOLDER, RECIPE_NAME
 from .ownership import manifest_in, own_names, remove, replaceable_names
 from .plan import Plan
 
 WORK = ".unfinished"
 STAGE = ".replacement"
+ADDING = ".adding"
+ADDED = ".added"
+"""The stage of an append, once it is whole. From then on the append counts, and only its files have to move up."""
 _LOCK = ".lock"
 
 
@@ -41,15 +45,20 @@ def is_staged(plan: Plan, folder: Path) -> bool:
     return staged is not None and staged.fingerprint == plan.fingerprint
 
 
+def appended_fingerprint(plan: Plan) -> str:
+    """A dataset that was added to follows from no plan, but it does stand for a recipe and a source."""
+    return hashlib.sha256(plan.files.get(RECIPE_NAME, b"") + plan.inputs.digest.encode()).hexdigest()
+
+
 def holds(plan: Plan, folder: Path) -> Holds:
     if is_staged(plan, folder):
         return Holds.UNFINISHED
     if manifest := manifest_in(folder):
-        if manifest.fingerprint != plan.fingerprint:
+        if manifest.fingerprint != (appended_fingerprint(plan) if manifest.appends else plan.fingerprint):
             return Holds.OTHER if manifest.finished else Holds.CHANGED
         names = [REJECTED_NAME, *(shard.file for _, shard in manifest.shards())]
         whole = manifest.finished and all((folder / name).is_file() for name in names)
-        return Holds.FINISHED if whole else Holds.UNFINISHED
+        return Holds.FINISHED if whole else Holds.OTHER if manifest.appends else Holds.UNFINISHED
     return Holds.OTHER if os.path.lexists(folder / MANIFEST_NAME) else Holds.NOTHING
 
 
@@ -132,8 +141,16 @@ def swap_in(folder: Path, inputs: Stamp) -> None:
             write_manifest(folder, replace(old, finished=False, fingerprint=""))
             remove(folder, replaceable_names(folder, inputs))
         write_manifest(folder, replace(new, finished=False))
-    shutil.rmtree(folder / WORK, ignore_errors=True)
+    for leftover in (WORK, ADDING):
+        shutil.rmtree(folder / leftover, ignore_errors=True)
     _move_up(stage)
+
+
+def finish_adding(folder: Path) -> bool:
+    """Move up the files of an append that is whole, if there is one. The caller holds the folder."""
+    if pending := (folder / ADDED).is_dir():
+        _move_up(folder / ADDED)
+    return pending
 
 
 def _move_up(stage: Path) -> None:
@@ -151,5 +168,5 @@ def discard(folder: Path) -> None:
     """Remove the dataset that was being written here."""
     remove(folder, [*own_names(folder), MANIFEST_NAME])
     shutil.rmtree(folder / WORK, ignore_errors=True)
-    if folder.name == STAGE:
+    if folder.name in (STAGE, ADDING):
         shutil.rmtree(folder, ignore_errors=True)

@@ -45,10 +45,16 @@ class Manifest:
     """The SHA-256 of each small file that was written with it, by name. Release 0.1.0 did not list them."""
     rejected_frames: int | None = None
     """How many records were left out, where that is not one for each row of rejected.csv that is left out."""
+    appends: int = 0
+    """How often it has been added to."""
 
     def shards(self) -> list[tuple[str, ManifestShard]]:
         """Each with its split."""
         return [(split, shard) for split, shards in self.splits.items() for shard in shards]
+
+    def counts(self) -> dict[str, int]:
+        """The records of each split."""
+        return {split: sum(shard.records or 0 for shard in shards) for split, shards in self.splits.items()}
 
 
 class DamagedManifestError(StudioError):
@@ -62,6 +68,8 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
     document["readings"] = document.pop("specs")
     if manifest.rejected_frames is None:
         del document["rejected_frames"]
+    if not manifest.appends:
+        del document["appends"]
     with replacing(folder / MANIFEST_NAME) as part:
         part.write_bytes(json.dumps(document, indent=2).encode() + b"\n")
 
@@ -97,6 +105,7 @@ def read_manifest(folder: Path) -> Manifest | None:
             fingerprint=str(document["fingerprint"]),
             files=None if document.get("files") is None else dict(document["files"]),
             rejected_frames=_count(document.get("rejected_frames")),
+            appends=int(document.get("appends", 0)),
         )
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise DamagedManifestError(f"is damaged ({type(error).__name__}: {error})", path) from error

@@ -57,6 +57,15 @@ class Stamp:
                 self._facts.extend(facts)
 
     @property
+    def names(self) -> list[str]:
+        return self._names
+
+    @property
+    def facts(self) -> array[int]:
+        """Three for each name."""
+        return self._facts
+
+    @property
     def digest(self) -> str:
         """Stands for the files' names, sizes and times."""
         return self._digest.hexdigest()
