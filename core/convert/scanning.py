@@ -11,6 +11,7 @@ from ..run.jobs import Job
 from ..storage.stamp import noting_reads
 from ..storage.text import reading_text_as
 from .recipe import Recipe
+from .unused import with_unused
 
 
 def scan_source(recipe: Recipe, job: Job) -> Inventory:
@@ -22,4 +23,5 @@ def scan_source(recipe: Recipe, job: Job) -> Inventory:
     if not inventory.items:
         first = f"{inventory.rejects[0].source}: {inventory.rejects[0].reason}" if inventory.rejects else ""
         raise StudioError("holds nothing that can be written", recipe.source, advice=first)
-    return replace(inventory, warnings=[*inventory.warnings, *notes])
+    inventory = replace(inventory, warnings=[*inventory.warnings, *notes])
+    return with_unused(inventory, recipe.source, recipe.kind, job)

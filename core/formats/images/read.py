@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import re
 import stat
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import repeat
 from pathlib import Path
@@ -13,19 +14,21 @@ from typing import Any
 
 from ...errors import StudioError
 from ...media.images import image_format
+from ...output.causes import Cause
 from ...output.plan import Item, Reject
 from ...records.split_names import split_in, split_named
 from ...run.jobs import Job
 from ...sample import Label, Sample
 from ...storage.stamp import Stamp, facts_of
 from ...storage.walk import glimpse, is_image_name, subfolders, walk_in_runs
-from ..annotation.finder import stem_of
 from ..common.pictures import PICTURE_OPTIONS, read_picture
 from ..source import Inventory, Source, layout_option, list_unreadable
 
-_ANNOTATION_NAME = re.compile(r"(?<!readme)\.(jsonl?|ndjson|xml|csv|tsv|txt|lst|mat)$", re.IGNORECASE)
-_ANNOTATION_KEY = re.compile(r'"(annotations?|shapes|regions|bbox|keypoints|captions?)"\s*:|<annotations?[\s>]')
-_SNIFFED = 1 << 14
+
+@dataclass(frozen=True)
+class ImagesInventory(Inventory):
+    others: Sequence[str] = ()
+    """The files that are not images. `scan_source` says what they are, and need not walk the folders again."""
 
 
 def _recognise(path: Path) -> bool:
@@ -60,7 +63,7 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     if not found:
         raise StudioError("no image was found here", root, advice=f"It must hold {IMAGES.looks_for}.")
 
-    places, about_folders = class_places([names[0] for _, names, _ in found])
+    places, warnings = class_places([names[0] for _, names, _ in found])
     numbers = number_classes({name for _, name in places.values() if name})
     items: list[Item] = []
     for folder, names, sizes in found:
@@ -70,49 +73,14 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
             items += map(Item._make, zip(names, sizes, *map(repeat, alike), strict=False))
         else:
             reason = "it lies beside the class folders, so it has no class"
-            rejects += [Reject(str(root / name), name, reason) for name in names]
-    unused = _annotations_among(others, root, (name for _, names, _ in found for name in names), job)
-    others = [name for name in others if name not in unused]
-    warnings = [f"Passed over {len(others):,} that are not images, such as {others[0]}."] if len(others) > 1 else []
-    warnings += [f"Passed over {others[0]}, which is not an image."] if len(others) == 1 else []
-    if first := next(iter(unused), ""):
-        files = f"{first} and {len(unused) - 1:,} more hold" if len(unused) > 1 else f"{first} holds"
-        warnings.append(
-            f"{files} annotations and {'are' if len(unused) > 1 else 'is'} not used: only folders give classes here."
-            " Annotations are read as coco, voc, yolo or csv."
-        )
-    warnings += about_folders
+            rejects += [Reject(str(root / name), name, reason, cause=Cause.NO_CLASS) for name in names]
     if empty := _empty_classes(root, places):
         listed = ", ".join(empty[:5]) + "…" * (len(empty) > 5)
         warnings.append(f"A folder without images is not a class, and takes no label number: {listed}.")
     if numbers and (bare := list(dict.fromkeys(split for split, name in places.values() if not name))):
         warnings.append(f"There are no class folders in {', '.join(bare)}, so those records have no label.")
     classes = dict(sorted((number, name) for name, number in numbers.items()))
-    return Inventory(items, partial(_read, str(root)), stamp, classes, rejects, warnings)
-
-
-def _annotations_among(others: Sequence[str], root: Path, images: Iterable[str], job: Job) -> dict[str, None]:
-    """The files that are named after an image, or that name one, or that have the keys of labelling tools."""
-    texts = [name for name in others if _ANNOTATION_NAME.search(name)]
-    stems = {stem_of(name.rpartition("/")[2]) for name in images} if texts else set()
-    found: dict[str, None] = {}
-    for name in texts:
-        job.check()
-        if stem_of(Path(name).stem) in stems or _names_or_labels(root / name, stems):
-            found[name] = None
-    return found
-
-
-def _names_or_labels(path: Path, stems: Set[str]) -> bool:
-    try:
-        if not path.is_file():
-            return False
-        with open(path, "rb") as file:
-            start = file.read(_SNIFFED).replace(b"\0", b"").decode(errors="ignore")
-    except OSError:
-        return False
-    words = re.split(r"""[\s"'/\\,;|<>#?=]+""", start)
-    return bool(_ANNOTATION_KEY.search(start)) or any(stem_of(each) in stems for each in words if is_image_name(each))
+    return ImagesInventory(items, partial(_read, str(root)), stamp, classes, rejects, warnings, others=others)
 
 
 def _starts_like_an_image(path: str) -> bool:

@@ -104,7 +104,7 @@ def test_fill_drops_whole_rows_and_says_what_it_cut(tf, build, root):
         thing(3, 50, 60, 20, 20, [50, 70, 2, 66, 70, 1]),
     ]
     put(root / "a.json", coco({"a.png": things}, PEOPLE, (200, 100)))
-    built = build("coco", "--size", "50", "--fit", "fill")
+    built = build("coco", *(options := ("--size", "50", "--fit", "fill")))
     (record,) = stored(tf, built)
     expected = {
         "class/label": [2, 3],
@@ -126,7 +126,8 @@ def test_fill_drops_whole_rows_and_says_what_it_cut(tf, build, root):
         "a.png: kept: boxes were clipped at the cut: edge",
         "a.png: kept: joints were cut away, and marked as hidden: tail",
     ]
-    assert "1 written without objects that were cut away" in built.warnings
+    said = studio("build", "coco", root, "-o", root.with_name("b"), *options).out
+    assert "1 written without objects that were cut away" in said
 
 
 def test_a_picture_whose_objects_are_all_cut_away_keeps_its_keys(tf, build, root):
@@ -157,9 +158,7 @@ def test_a_mask_of_classes_is_padded_with_the_ignored_id(tf, build, root):
     mask = tf.io.decode_png(record["image/segmentation/class/encoded"][0]).numpy()[:, :, 0]
     np.testing.assert_array_equal(mask == 255, tf.io.decode_png(record["image/encoded"][0]).numpy()[:, :, 0] == 0)
     assert (extent(mask != 255), extent(mask == 2)) == ((0, 12, 50, 37), (20, 22, 30, 32))
-    assert build("masks", "--size", "50", "--fit", "fill").reasons == [
-        "images/a.png: kept: classes were cut from the mask: 1"
-    ]
+    assert build("masks", "--size", "50", "--fit", "fill").reasons == ["a.png: kept: classes were cut from the mask: 1"]
 
 
 @pytest.mark.parametrize("fit", ["fill", "pad", "shorter"])
