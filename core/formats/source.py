@@ -26,8 +26,6 @@ Reader: TypeAlias = Callable[[Item], Iterable[Sample | Reject]]
 Annotations are in the picture's stored pixels, and follow it when it is turned or resized. A StudioError or
 OSError ends the item with one Reject, and the build goes on.
 """
-_WITHOUT_CLASSES = {"hmr", "captions"}
-"""Layouts. A source that has no other is not offered the options that choose classes."""
 
 
 class Offer(str):
@@ -114,7 +112,8 @@ class Source:
         layouts = set(own["layout"].choices if "layout" in own else ())
         trainers = tuple(name for name, trainer in TRAINERS.items() if layouts.intersection(trainer.layouts))
         first = {TRAINER.name: replace(TRAINER, choices=trainers)} if trainers else {}
-        common = (*(CLASS_OPTIONS if layouts - _WITHOUT_CLASSES else ()), *COMMON_OPTIONS)
+        # HMR's records have no class, nor have those whose keys the user chooses.
+        common = (*(CLASS_OPTIONS if layouts - {"hmr"} else ()), *COMMON_OPTIONS)
         return first | own | {option.name: own.get(option.name, option) for option in common}
 
     def options_for(self, trainer: str | None) -> dict[str, Option]:

@@ -84,10 +84,14 @@ class _Table:
         self._classes = [_Class(name, n, all_bare or n in settled, (n,)) for n, name in self._source.items()]
         if not self._classes and (file or options.get(RENAME_CLASS.name) or options.get(DROP_CLASS.name)):
             given = next(each for each in (RENAME_CLASS, DROP_CLASS, CLASSES) if options.get(each.name))
-            raise _UnknownClass("these records have no classes", advice=f"Leave {given.flag} out.")
+            raise _UnknownClass(
+                "these records have no classes", advice=self._classing.cure or f"Leave {given.flag} out."
+            )
         if file:
             self._settle(file)
         self._by_name = _by_name(self._classes)
+        self._settled = {each.number for each in self._classes if each.settled}
+        """Those of dropped and merged classes too, which no other class is given."""
         dropped = [each for name in names_in(options.get(DROP_CLASS.name), self._has) for each in self._named(name)]
         pairs = renamings(RENAME_CLASS, {RENAME_CLASS.name: options.get(RENAME_CLASS.name)}, self._has)
         self._rename([(each, new) for old, new in pairs for each in self._named(old)], set(dropped))
@@ -178,7 +182,7 @@ class _Table:
             elif each.settled and each.number not in taken:
                 numbers[each] = each.number
         others = sorted((each for each in self._classes if each not in numbers), key=lambda each: each.number)
-        numbers |= zip(others, self._free({*taken, *numbers.values()}), strict=False)
+        numbers |= zip(others, self._free({*taken, *self._settled, *numbers.values()}), strict=False)
         names = {number: each.name for each, number in numbers.items()}
         if not self._has_names and all(name == str(number) for number, name in names.items()):
             names = {}

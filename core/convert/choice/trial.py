@@ -26,7 +26,8 @@ def trial_set(inventory: Inventory, trial: Trial, job: Job) -> Inventory:
     opened = inventory.classing.opened(inventory)
     candidates = opened.classing.candidates(opened, trial, job)
     if trial.each and not any(classes for _, classes in candidates):
-        raise StudioError("these records have no classes", advice=f"Give {LIMIT.flag}, not {LIMIT_PER_CLASS.flag}.")
+        advice = opened.classing.cure or f"Give {LIMIT.flag}, not {LIMIT_PER_CLASS.flag}."
+        raise StudioError("these records have no classes", advice=advice)
     job.begin("Planning")
     draw = _Draw(candidates, trial.seed, job)
     counts = {place: draw.items[place].records for place in draw.order}
@@ -35,7 +36,7 @@ def trial_set(inventory: Inventory, trial: Trial, job: Job) -> Inventory:
     total = sum(item.records for item in inventory.items)
     if sum(counts.values()) == total:
         return inventory
-    items, whole = [], {}
+    items, whole = [], dict[str, int]()
     for place, count in sorted(counts.items()):
         item = draw.items[place]
         items.append(item._replace(records=count, size=item.size * count // item.records))
@@ -99,6 +100,9 @@ class _Draw:
         for place in counts:
             for each in self._classes[place]:
                 firsts.setdefault((self.items[place].split, each), place)
+        # A class that few splits have goes first, as the others can still be had from another split.
+        spread = Counter(each for _, each in firsts)
+        firsts = dict(sorted(firsts.items(), key=lambda pair: spread[pair[0][1]]))
         picked: dict[int, None] = {}
         splits, classes, pairs = set[str](), set[int | None](), set[tuple[str, int | None]]()
         for new_split, new_class in ((True, True), (True, False), (False, True), (False, False)):

@@ -27,7 +27,7 @@ from ...schema.spec_json import to_fields
 from ...storage.files import counted, folded, natural_key
 from ...storage.stamp import stamp_of
 from ..common.class_options import CLASSES as CLASSES
-from ..common.classing import Classing, Moves
+from ..common.classing import Classing, Moves, about_dropped
 from ..source import Inventory
 from .finder import IMAGES_FOLDER, Found, ImageFinder, stem_of
 from .objects import Entry, ObjectReader
@@ -131,6 +131,10 @@ class _OfObjects(Classing):
     numbers: Mapping[str, int] = field(default_factory=dict)
     first = 1
 
+    def opened(self, inventory: Inventory, job: Job | None = None) -> Inventory:
+        """Crops of people are written without a class."""
+        return inventory if inventory.classes else replace(inventory, classing=Classing())
+
     def classes_of(self, item: Item) -> Sequence[int]:
         return [self.numbers[thing.name] for thing in item.data.things]
 
@@ -139,10 +143,8 @@ class _OfObjects(Classing):
 
     def moved(self, inventory: Inventory, moves: Moves, job: Job) -> Inventory:
         news = {name: new for name, old in self.numbers.items() if (new := moves.new(old)) is not None}
-        names, numbers = (
-            {old: moves.names[new] for old, new in news.items()},
-            {moves.names[n]: n for n in news.values()},
-        )
+        names = {old: moves.names[new] for old, new in news.items()}
+        numbers = {moves.names[new]: new for new in news.values()}
         entries, lost, emptied = [], 0, 0
         for item in inventory.items:
             job.check()
@@ -155,7 +157,7 @@ class _OfObjects(Classing):
             item._replace(label=_stratum(entry, images_with, numbers), data=entry)
             for item, entry in zip(inventory.items, entries, strict=True)
         ]
-        warnings = [f"Not written, for being of a dropped class: {counted(lost, 'object')}."] * bool(lost)
+        warnings = about_dropped(lost, "object")
         if emptied:
             warnings.append(f"Written without objects, as all theirs were dropped: {counted(emptied, 'image')}.")
         assert isinstance(read, ObjectReader)

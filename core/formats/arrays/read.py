@@ -13,6 +13,7 @@ import numpy as np
 
 from ...errors import StudioError
 from ...media.images import picture_from_array
+from ...output.causes import Cause
 from ...output.plan import Item, Reject
 from ...records.framing import MAX_RECORD_BYTES
 from ...run.jobs import Job
@@ -22,6 +23,8 @@ from ...storage.stamp import stamp_of
 from ...storage.text import decode_names
 from ...storage.walk import IMAGE_NAME, glimpse, spot
 from ..annotation.inventory import OWN_SPLITS, settled_splits
+from ..common.class_column import InColumn
+from ..common.classing import Classing
 from ..common.columns import COLUMNS, IGNORE, IMAGE, LABEL, Column, Columns, check_free, encode_values
 from ..common.pictures import PICTURE_OPTIONS
 from ..images.read import number_classes
@@ -85,7 +88,9 @@ class _Reader:
             if row.dtype.kind in "SU":
                 texts[key] = tuple(self._text(each, stored, key) for each in row.ravel().tolist())
             elif fault := _misfit(row):
-                yield Reject(stored.path, item.name, f"{key} holds a number too large for {fault}")
+                yield Reject(
+                    stored.path, item.name, f"{key} holds a number too large for {fault}", cause=Cause.UNREADABLE
+                )
                 return
             else:
                 arrays[key] = row
@@ -172,7 +177,9 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     values = {n: s for each in sets for n, s in each.arrays.items() if roles[n] == VALUES}
     warnings += _remarks(sets, values, named.get(IMAGE), label)
     reader = _Reader(stamp.digest, options[TEXT_ENCODING.name])
-    found = Inventory(items, reader, stamp, classes, rejects, warnings, specs=_specs(values))
+    settled = classes.keys() | numbers.values() if all(isinstance(each, int) for each in distinct) else set()
+    classing = Classing(settled) if has_pictures else InColumn(settled, key=label)
+    found = Inventory(items, reader, stamp, classes, rejects, warnings, specs=_specs(values), classing=classing)
     if not has_pictures:
         return replace(found, encode=encode_values, layout="")
     check_free(list(values), CONVENTIONS[options["layout"]].keys)

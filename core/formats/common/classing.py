@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
@@ -49,6 +49,8 @@ class Classing:
     first: ClassVar[int] = 0
     reserved: ClassVar[Collection[int]] = ()
     """Numbers that are given to no new class."""
+    cure: ClassVar[str] = ""
+    """Advice for one who chooses among classes where there are none."""
 
     def opened(self, inventory: Inventory, job: Job | None = None) -> Inventory:
         """With what the scan left undone, as few builds need it. With a `job`, whole files may be read for it."""
@@ -84,14 +86,11 @@ class Classing:
         warnings = [*inventory.warnings, *about_dropped(lost)]
         if thinned:
             warnings.append(f"Written with their other labels, without the dropped ones: {counted(thinned, 'record')}.")
-        return replace(inventory, items=items, read=self._reader(inventory.read, moves), warnings=warnings)
-
-    def _reader(self, read: Reader, moves: Moves) -> Reader:
-        return _Relabelled(read, moves.names)
+        return replace(inventory, items=items, read=_Relabelled(inventory.read, moves.names), warnings=warnings)
 
 
-def about_dropped(records: int) -> list[str]:
-    return [f"Not written, for being of a dropped class: {counted(records, 'record')}."] if records else []
+def about_dropped(count: int, noun: str = "record") -> list[str]:
+    return [f"Not written, for being of a dropped class: {counted(count, noun)}."] if count else []
 
 
 def _with_classes(item: Item, numbers: Sequence[int], moves: Moves) -> Item:
@@ -107,42 +106,8 @@ def _with_classes(item: Item, numbers: Sequence[int], moves: Moves) -> Item:
 class _Relabelled:
     read: Reader
     names: Mapping[int, str]
-    key: str = ""
-    """Of the array or text that holds the class."""
 
     def __call__(self, item: Item) -> Iterator[Sample | Reject]:
         labels = tuple(Label(number, self.names.get(number, "")) for number in Classing().classes_of(item))
         for each in self.read(item):
-            yield self._labelled(each, labels) if labels and isinstance(each, Sample) else each
-
-    def _labelled(self, sample: Sample, labels: tuple[Label, ...]) -> Sample:
-        if self.key in sample.texts:
-            sample = replace(sample, texts={**sample.texts, self.key: (str(labels[0]),)})
-        elif (old := sample.arrays.get(self.key)) is not None:
-            new = old.astype(float if old.dtype.kind == "f" else "int64")
-            new.fill(labels[0].id)
-            sample = replace(sample, arrays={**sample.arrays, self.key: new})
-        return replace(sample, labels=labels)
-
-
-@dataclass(frozen=True)
-class InColumn(Classing):
-    """For a table, whose records hold their class under its column's name, as text or as a number."""
-
-    key: str = ""
-    name_of: Callable[[Item], str] | None = None
-    """An item's class, where the scan has not numbered the classes. Empty for none."""
-
-    def opened(self, inventory: Inventory, job: Job | None = None) -> Inventory:
-        from ..images.read import number_classes
-
-        if self.name_of is None:
-            return inventory
-        names = list(map(self.name_of, inventory.items))
-        numbers = number_classes(set(names) - {""})
-        items = [item._replace(label=numbers.get(name)) for item, name in zip(inventory.items, names, strict=True)]
-        unnamed = {number: name for name, number in numbers.items()}
-        return replace(inventory, items=items, classing=replace(self, unnamed=unnamed, name_of=None))
-
-    def _reader(self, read: Reader, moves: Moves) -> Reader:
-        return _Relabelled(read, moves.names, self.key)
+            yield replace(each, labels=labels) if labels and isinstance(each, Sample) else each

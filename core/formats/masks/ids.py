@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
 from ...errors import MediaError, StudioError
 from ...media.images import mask_values, pixels_of, read_header
-from ...media.masks import about_sparse, are_sparse, distinct
+from ...media.masks import about_sparse, are_sparse, distinct, mapped
 from ...run.jobs import Job
 from ...sample import Array, Picture
 from ...schema.class_names import ClassFile
 from ..common.pictures import read_picture
+from ..source import Offer
 
 _SAMPLED = 64
 _WHITE = 255
@@ -26,6 +27,19 @@ class IdRule:
     binary: bool = False
     colours: Mapping[int, int] = field(default_factory=dict)
     """The id of each colour, as 0xRRGGBB."""
+    renumberings: tuple[Mapping[int, int], ...] = ()
+    """Each is from old ids to new, and they are made in turn."""
+
+    def then(self, numbers: Mapping[int, int]) -> IdRule:
+        changed = {old: new for old, new in numbers.items() if old != new}
+        return replace(self, renumberings=(*self.renumberings, changed)) if changed else self
+
+    def ids_in(self, path: str) -> set[int]:
+        """None for a mask that cannot be read, which the build lists."""
+        try:
+            return set(distinct(self.ids(read_picture(path))[0]).tolist())
+        except (StudioError, OSError):
+            return set()
 
     def ids(self, picture: Picture) -> tuple[Array, str]:
         """Height x width, and a note if something was lost."""
@@ -48,11 +62,17 @@ class IdRule:
             values = np.array([self.colours[each] for each in present.tolist()])[places].reshape(values.shape)
         if values.dtype.kind == "f" and not np.all(values == np.round(values)):
             raise MediaError("its mask holds fractions, not class ids")
+        for numbers in self.renumberings:
+            values = _renumbered(values, numbers)
         if values.min() < 0 or values.max() > 65535:
             raise MediaError(f"its mask runs from {values.min()} to {values.max()}, and a PNG holds 0 to 65535")
         if values.max() > 255:
             return values.astype(np.uint16), "its mask has ids above 255, so it is a 16-bit PNG: decode it as uint16"
         return values.astype(np.uint8), note
+
+
+def _renumbered(values: Array, numbers: Mapping[int, int]) -> Array:
+    return mapped(values.astype(np.int64), lambda old: numbers.get(old, old))
 
 
 def choose_rule(
@@ -63,7 +83,7 @@ def choose_rule(
         return IdRule(binary=True), {}
     sample = paths[:: -(-len(paths) // _SAMPLED)]
     seen, table = _survey(sample, job), file.colours
-    if wanted == "auto" and not table and seen.is_binary:
+    if wanted != "ids" and not table and seen.is_binary:
         warnings.append(
             "The masks are black and white, so white was written as class 1. Set mask values to ids to keep 255."
         )
@@ -71,7 +91,9 @@ def choose_rule(
     if table or not seen.coloured:
         levels = seen.levels if table else seen.levels | {colour & 255 for colour in seen.lossless_colours}
         if wanted == "auto" and are_sparse(levels) and not levels - {0, _WHITE} <= file.names.keys():
-            warnings.append(_about_sparse(levels))
+            advice = "Give --mask-values dense to number them from 0, or --mask-values ids to keep them."
+            text = f"The masks were written with the sparse ids {about_sparse(levels)}. {advice}"
+            warnings.append(Offer(text, mask_values="dense"))
         return IdRule(colours=table), {}
     if seen.colours <= (voc := _voc_colours()).keys():
         warnings.append("The masks are in PASCAL VOC's colours, which were turned into its class ids.")
@@ -84,11 +106,6 @@ def choose_rule(
         f"No file names the masks' {len(colours)} colours, so they were numbered in order, darkest red first."
     )
     return IdRule(colours={each: id for id, each in enumerate(colours)}), dict(enumerate(map(colour_name, colours)))
-
-
-def _about_sparse(levels: set[int]) -> str:
-    cure = "Give --mask-values binary to write 0 and 1, or" if len(levels - {0}) == 1 else "If that is meant, give"
-    return f"The masks were written with the sparse ids {about_sparse(levels)}. {cure} --mask-values ids to keep them."
 
 
 def looks_like_a_mask(path: Path) -> bool:

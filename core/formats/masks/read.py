@@ -4,23 +4,20 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from ...errors import MediaError, StudioError
+from ...errors import StudioError
 from ...media.masks import IGNORED
-from ...media.resize import upright
 from ...options import Form, Option
+from ...output.causes import Cause, Unfit
 from ...output.plan import Item, Reject
 from ...output.trainers import trainer_of
 from ...records.split_names import SPLIT_WORDS, split_in, usual_name
 from ...run.jobs import Job
-from ...sample import Mask, Sample
 from ...schema.class_names import ClassFile, read_class_file, read_unchosen
 from ...storage.files import folded
 from ...storage.stamp import stamp_of
@@ -28,11 +25,12 @@ from ...storage.walk import IMAGE_NAME, files_in, files_named, relative_name, sp
 from ..annotation.finder import IMAGES_FOLDER, stem_of
 from ..annotation.image_sets import ImageSets
 from ..annotation.inventory import CLASSES, OWN_SPLITS, settled_splits, size_of
-from ..annotation.objects import fitted_mask
 from ..annotation.tidy import DRAWN_ON, WRONG_SIZE, Rules
-from ..common.pictures import PICTURE_OPTIONS, lost_pages, read_picture
+from ..common.pictures import PICTURE_OPTIONS
 from ..source import Inventory, Source, layout_option, list_unreadable
-from .ids import IdRule, choose_rule, looks_like_a_mask
+from .classes import Painted, dense_numbers
+from .ids import choose_rule, looks_like_a_mask
+from .reader import MaskReader
 
 _OPTIONS = (
     Option("mask_folder", "Masks folder", "Where the masks are, if no name tells", Form.PATH, unset="By its name"),
@@ -42,7 +40,10 @@ _OPTIONS = (
     ),
     Option(
         "mask_values", "Mask values", "ids keeps grey levels as class ids; binary writes dark as 0 and light as 1;"
-        " auto takes binary for masks that are black and white", Form.CHOICE, "auto", ("auto", "ids", "binary"),
+        " dense numbers the ids that occur from 0; auto takes binary for masks that are black and white",
+        Form.CHOICE, "auto", ("auto", "ids", "binary", "dense"),
+        titles={"auto": "Automatic", "ids": "Keep the values", "binary": "Dark is 0, light is 1",
+                "dense": "Number them from 0"},
     ),
 )  # fmt: skip
 _MASK_WORDS = (
@@ -56,6 +57,7 @@ _IMAGE_AFFIX = re.compile(
 )
 _ROLE_ALONE = re.compile(rf"images?|img|rgb|input|({_MASK_WORDS})")
 _SNIFFED_FILES = 4
+_ALL_IDS = range(2**16)
 _FOR_SHOW = re.compile(r"colou?r|instance|object|panoptic|visuali[sz]ation|rgb")
 _CLASS_FILE = re.compile(r"^_?(label_?map|label_?colou?rs|\w*class\w*|labels)\.(txt|csv)$", re.IGNORECASE)
 
@@ -127,11 +129,11 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
             pairs.append((image, mask))
             passed += [(other, mask) for other in others]
         except StudioError as error:
-            rejects.append(Reject(str(image.path), relative_name(image.path, root), error.cause))
+            rejects.append(Reject.of_error(image.path, relative_name(image.path, root), error, Cause.BAD_ANNOTATION))
     pairs = _one_image_each(pairs, root, rejects)
     keys = {image.key for image in images}
     rejects += [
-        Reject(str(m.path), relative_name(m.path, root), "no image has this mask's name")
+        Reject(str(m.path), relative_name(m.path, root), "no image has this mask's name", cause=Cause.MISSING)
         for m in masks
         if m.key not in keys
     ]
@@ -153,9 +155,13 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         Item(relative_name(image.path, root), size_of(str(image.path)), split, data=(str(image.path), str(mask.path)))
         for (image, mask), split in zip(pairs, settled_splits(own, options, warnings), strict=True)
     ]
-    reader = _Reader(rule, Rules.of(options))
-    trainer = trainer_of(options)
-    present = _ids_of_each(items, rule, job) if trainer or options["stratify"] else []
+    trainer, is_dense, names = trainer_of(options), options["mask_values"] == "dense", made_up or file.names
+    classing = Painted(() if made_up else _ALL_IDS, has_class_file=True)
+    present = classing.ids_of_each(items, rule, job) if trainer or is_dense or options["stratify"] else []
+    if is_dense and not made_up:
+        numbers, names = dense_numbers(set().union(*present), rule.binary, file, warnings)
+        rule, present = rule.then(numbers), [{numbers.get(old, old) for old in each} for each in present]
+        classing = replace(classing.renumbered(numbers), settled=_ALL_IDS if file.names else ())
     if options["stratify"]:
         items = _with_rarest_class(items, present)
     for item, ids in zip(items, present, strict=False):
@@ -164,7 +170,8 @@ def _scan(root: Path, options: Mapping[str, Any], job: Job) -> Inventory:
             raise StudioError(cause, item.data[1], advice="If it holds instances, give the masks of classes.")
     highest = max(set().union(*present) - {IGNORED}, default=0)
     warnings += sets.warnings({image.stem for image in images})
-    return Inventory(items, reader, stamp, made_up or file.names, rejects, warnings, highest_id=highest)
+    reader = MaskReader(rule, Rules.of(options))
+    return Inventory(items, reader, stamp, names, rejects, warnings, highest_id=highest, classing=classing)
 
 
 def _images_and_masks(
@@ -212,7 +219,7 @@ def _mask_of(image: _File, masks: Sequence[_File]) -> tuple[_File, list[_File]]:
 
     fitting = [m for m in masks if not (m.split and image.split) or usual_name(m.split) == usual_name(image.split)]
     if not fitting:
-        raise StudioError("it has no mask")
+        raise Unfit("it has no mask", why=Cause.UNANNOTATED)
     nearest = max(map(nearness, fitting))
     near = [mask for mask in fitting if nearness(mask) == nearest]
     first, *others = sorted(near, key=worth, reverse=True)
@@ -236,55 +243,16 @@ def _one_image_each(
         if rivals and (owner != image.path or rivals[0][0] == best):
             rival = relative_name(rivals[0][1] if owner == image.path else owner, root)
             cause = f"the mask {relative_name(mask.path, root)} is ambiguous: it could be for {rival}"
-            rejects.append(Reject(str(image.path), relative_name(image.path, root), cause))
+            rejects.append(Reject(str(image.path), relative_name(image.path, root), cause, cause=Cause.BAD_ANNOTATION))
         else:
             kept.append((image, mask))
     return kept
-
-
-def _ids_of_each(items: Sequence[Item], rule: IdRule, job: Job) -> list[set[int]]:
-    job.begin("Counting classes", len(items), unit="files")
-    present = []
-    for item in items:
-        job.advance()
-        try:
-            present.append(set(np.flatnonzero(np.bincount(rule.ids(read_picture(item.data[1]))[0].ravel())).tolist()))
-        except (StudioError, OSError):
-            present.append(set())  # The build lists it.
-    return present
 
 
 def _with_rarest_class(items: Sequence[Item], present: Sequence[set[int]]) -> list[Item]:
     counts = Counter(number for each in present for number in each)
     rarest = (min(each, key=lambda number: (counts[number], number), default=None) for each in present)
     return [item._replace(label=label) for item, label in zip(items, rarest, strict=True)]
-
-
-@dataclass(frozen=True)
-class _Reader:
-    rule: IdRule
-    rules: Rules
-
-    def __call__(self, item: Item) -> Iterator[Sample | Reject]:
-        image_path, mask_path = item.data
-        picture, mask = read_picture(image_path), read_picture(mask_path, "mask")
-        sample = Sample(Path(image_path).name, (picture,))
-        try:
-            ids, note = self.rule.ids(mask)
-            # A mask that carries a rotation of its own says itself which way up it is.
-            rules = self.rules if mask.orientation == 1 else replace(self.rules, drawn_on="upright")
-            ids = upright(ids, mask.orientation)
-            size = ids.shape[1], ids.shape[0]
-            canvas = rules.canvas(picture, size)
-            if canvas.size != size:
-                raise MediaError("its mask is {} x {}, but the image is {} x {}".format(*size, *canvas.size))
-            sample = replace(sample, masks=(Mask(fitted_mask(ids, canvas, picture)),))
-        except MediaError as error:
-            yield Reject(mask_path, item.name, error.cause, sample=replace(sample, images=(picture, mask)))
-            return
-        yield sample
-        for each in filter(None, (note, lost_pages(mask, "its mask"), *canvas.notes)):
-            yield Reject(mask_path, item.name, each, kept=True, sample=sample)
 
 
 MASKS_SOURCE = Source(

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import os
-import random
 import re
 import struct
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,9 +14,10 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import MediaError, StudioError
+from ...errors import StudioError
 from ...media.images import image_format, picture_from_bytes
 from ...options import Form, Option
+from ...output.causes import Cause, Unfit
 from ...output.plan import Item, Reject
 from ...records.example import Feature, float_feature
 from ...records.split_names import own_split, split_in
@@ -27,15 +27,14 @@ from ...storage.files import natural_key, read_at
 from ...storage.stamp import note_read, stamp_of
 from ...storage.text import read_text
 from ...storage.walk import files_in, glimpse
+from ..common.classing import Classing
 from ..common.nested import Nested, find_nested
 from ..common.pictures import PICTURE_OPTIONS
 from ..source import Inventory, Source, layout_option
 from . import framing as recordio
+from .runs import LABEL_ARRAY as LABEL_ARRAY
+from .runs import ROW, InRuns, drawn_order, run_of
 
-LABEL_ARRAY = "label_array"
-"""The key of labels that are more than one class number."""
-_ROW = struct.Struct("=4q")
-"""An item's data has one for each record: its file, its number there, its offset and its size."""
 _FIRST_LABEL = struct.Struct("<f")
 _PROPERTY = "property"
 _PROBED_RECORDS = 64
@@ -64,20 +63,20 @@ class _Reader:
         with ExitStack() as stack:
             files: dict[int, int] = {}
             names: dict[int, str] = {}
-            for which, number, start, size in _ROW.iter_unpack(item.data):
+            for which, number, start, size in ROW.iter_unpack(item.data):
                 if which not in files:
                     files[which] = stack.enter_context(open(self.paths[which], "rb", buffering=0)).fileno()
                     names[which] = self.paths[which].name
                 try:
                     yield self._convert(read_at(files[which], size, start), f"{names[which]}#{number}")
                 except StudioError as error:
-                    yield Reject(str(self.paths[which]), f"record {number}", error.cause)
+                    yield Reject.of_error(self.paths[which], f"record {number}", error)
 
     def _convert(self, framed: bytes, name: str) -> Sample:
         packed = recordio.unpack(recordio.unframe(framed))
         (first,) = _FIRST_LABEL.unpack_from(packed.labels)
         if self.has_classes and not math.isfinite(first):
-            raise MediaError("its label is not a number")
+            raise Unfit("its label is not a number", why=Cause.NO_CLASS)
         kept_whole = packed.is_array or not self.has_classes
         return Sample(
             name,
@@ -167,7 +166,9 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         _Reader(paths, has_classes),
         stamp_of(paths),
         rejects=[
-            Reject(str(file.path), f"byte {each.offset}", each.cause) for file in files for each in file.contents.damage
+            Reject(str(file.path), f"byte {each.offset}", each.cause, cause=Cause.UNREADABLE)
+            for file in files
+            for each in file.contents.damage
         ],
         warnings=warnings,
         specs={LABEL_ARRAY: {"role": "value"}} if not has_classes or any(each.is_array for each in probes) else {},
@@ -175,6 +176,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         shuffled=True,
         copies_jpegs=options["layout"] == "minimal"
         and not any(options[name] for name in ("verify", "quality", "size", "gray", "rgb")),
+        classing=InRuns(paths=paths, labels=[_classes(file) for file in files]) if has_classes else Classing(),
     )
 
 
@@ -185,6 +187,10 @@ def _read_file(path: Path, job: Job) -> _File:
     contents = recordio.scan(path, job)
     only_labels = (np.asarray(contents.data_sizes) == 0) & (np.asarray(contents.label_counts) > 0)
     return _File(path, contents, np.flatnonzero(~only_labels))
+
+
+def _classes(file: _File) -> Array:
+    return np.where(np.asarray(file.contents.data_sizes) > 0, np.asarray(file.contents.first_labels), np.nan)
 
 
 def _probe(file: _File) -> Iterator[recordio.Packed]:
@@ -241,7 +247,8 @@ def _against_property(path: Path, highest: int, probes: Sequence[recordio.Packed
 
 def _items(files: Sequence[_File], has_classes: bool, options: Mapping[str, Any], job: Job) -> list[Item]:
     """An item is a run of records, drawn from all over its split when shuffling: one each would cost too much time."""
-    splits = _splits([file.path for file in files], options)
+    paths = [file.path for file in files]
+    splits = _splits(paths, options)
     items = []
     for split in dict.fromkeys(splits):
         chosen = [(which, file) for which, file in enumerate(files) if splits[which] == split]
@@ -251,21 +258,16 @@ def _items(files: Sequence[_File], has_classes: bool, options: Mapping[str, Any]
         if options["split"]:
             run = 1
         if run > 1 and options["shuffle"]:
-            # Python promises to keep this generator's sequence, which NumPy does not for its own.
-            draws = np.frombuffer(random.Random(options["seed"]).randbytes(4 * len(rows)), "<u4")
-            rows = rows[np.argsort(draws, kind="stable")]
-        sizes = np.add.reduceat(rows[:, 3], np.arange(0, len(rows), run)).tolist() if len(rows) else []
-        for position, size in enumerate(sizes):
+            rows = rows[drawn_order(len(rows), options["seed"])]
+        for start in range(0, len(rows), run):
             job.check()
-            part = rows[position * run : (position + 1) * run]
-            label = int(labels[position]) if run == 1 and has_classes and math.isfinite(labels[position]) else None
-            name = f"{files[part[0, 0]].path.name}#{part[0, 1]}"
-            items.append(Item(name, size, split, label=label, records=len(part), data=part.tobytes()))
+            label = labels[start] if run == 1 and has_classes else math.nan
+            items.append(run_of(rows[start : start + run], paths, split, label))
     return items
 
 
 def _rows(which: int, file: _File) -> Array:
-    """A _ROW for each image."""
+    """A ROW for each image."""
     starts, ends = np.asarray(file.contents.starts)[file.numbers], np.asarray(file.contents.ends)[file.numbers]
     return np.stack([np.full(len(starts), which), file.numbers, starts, ends - starts], axis=1).astype(np.int64)
 

@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ...errors import StudioError
+from ...output.causes import Cause
 from ...output.plan import Reject
 from ...pose.skeletons import skeleton_with_joints, usual_skeleton
 from ...records.split_names import is_training, split_in, split_named, usual_name
@@ -99,15 +100,18 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     job.begin("Finding images", len(labels), unit="files")
     for path, rows in labels.items():
         job.advance()
+        name = path.relative_to(folder).as_posix()
         try:
             image = found.finder.find(path.stem, path, split_in(path.relative_to(folder).parts[:-1]))
             distinct, notes = _without_repeats(rows)
             things = [_thing(line, values, names, project.joint_shape) for line, values in distinct]
             if (first := given.setdefault(image.path, path)) != path:
-                raise StudioError(f"its image {image.relative} already has the labels in {first}")
+                reason = f"its image {image.relative} already has the labels in {first}"
+                found.rejects.append(Reject(str(path), name, reason, cause=Cause.REPEATED, frames=0))
+                continue
             found.entries.append(Entry(image, str(path), things, None, splits.of(image), fractions=True, notes=notes))
         except StudioError as error:
-            found.rejects.append(Reject(str(path), path.relative_to(folder).as_posix(), error.cause))
+            found.rejects.append(Reject.of_error(path, name, error, Cause.BAD_ANNOTATION))
     if project.joint_shape:
         _name_joints(project, project.joint_shape[0], found)
     claimed = {folded(stem_of(Path(reject.source).stem)) for reject in found.rejects}
@@ -184,7 +188,9 @@ def _read_texts(
             elif has_image or _ROW.match(first.encode()):
                 labels[path] = list(_rows(lines))
         except StudioError as error:
-            found.rejects.append(Reject(str(path), path.relative_to(folder).as_posix(), error.cause))
+            found.rejects.append(
+                Reject.of_error(path, path.relative_to(folder).as_posix(), error, Cause.BAD_ANNOTATION)
+            )
     if not labels:
         first = f"{found.rejects[0].item}: {found.rejects[0].reason}." if found.rejects else ""
         raise StudioError(
@@ -275,7 +281,7 @@ class _Splits:
                 try:
                     image = found.finder.find(line, path)
                 except StudioError as error:
-                    found.rejects.append(Reject(str(path), line, error.cause))
+                    found.rejects.append(Reject.of_error(path, line, error, Cause.MISSING))
                     continue
                 if self._listed.setdefault(image.path, split) != split and split != "trainval":
                     twice.append(image.name)
