@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -58,15 +58,12 @@ def read_json(path: Path, each_object: Callable[[dict[str, Any]], Any]) -> Any:
         raise StudioError(f"is not valid JSON: {error}", path) from None
 
 
-def unused_fields(path: Path, objects: Mapping[str, Iterable[Any]], used: Set[str]) -> list[str]:
-    """A warning, if any is due, that names the fields which hold something. `objects` are by what they are called."""
-    lists = []
-    for called, each_kind in objects.items():
-        dicts = (each for each in each_kind if isinstance(each, dict))
-        if names := sorted({name for each in dicts for name in each.keys() - used if each[name] not in _EMPTY}):
-            more = f" and {len(names) - _MOST_NAMED:,} more" if names[_MOST_NAMED:] else ""
-            lists.append(f"{', '.join(names[:_MOST_NAMED])}{more} of {called}")
-    return [f"These fields in {path.name} were not written: {'; '.join(lists)}."] if lists else []
+def unused_fields(objects: Iterable[Any], used: Set[str], whose: str) -> list[str]:
+    """A warning that names the other fields which hold something, if there are any."""
+    dicts = (each for each in objects if isinstance(each, dict))
+    names = sorted({name for each in dicts for name in each.keys() - used if each[name] not in _EMPTY})
+    more = f" and {len(names) - _MOST_NAMED:,} more" if names[_MOST_NAMED:] else ""
+    return [f"These fields of {whose} were not written: {', '.join(names[:_MOST_NAMED])}{more}."] if names else []
 
 
 def cause_in_fields(error: Exception) -> str:

@@ -24,11 +24,12 @@ from ..annotation.tidy import Corners
 from .dialects import flag_pairs, make_ones_visible, rename_crossed_legs, take_joints_3d
 from .whole_body import join_whole_bodies
 
-_USED = frozenset((
-    "id", "image_id", "category_id", "bbox", "area", "iscrowd", "segmentation", "segments_info", "keypoints",
-    "num_keypoints", "caption", "captions", "file_name", "filename", "width", "height",
-    "info", "licenses", "images", "annotations", "categories",
-))  # fmt: skip
+_OF_ANNOTATIONS = {
+    "id", "image_id", "category_id", "bbox", "area", "iscrowd", "segmentation", "segments_info", "file_name",
+    "keypoints", "num_keypoints", "caption", "captions",
+}  # fmt: skip
+_OF_IMAGES = {"id", "file_name", "filename", "width", "height", "caption", "captions"}
+_OF_FILE = {"info", "licenses", "images", "annotations", "categories"}
 
 
 @dataclass(frozen=True)
@@ -60,9 +61,8 @@ class CocoFile:
     warnings: Sequence[str]
 
 
-def only_captions(path: Path) -> StudioError:
-    advice = "To write them, put each image's name and caption in a row of a CSV file."
-    return StudioError("holds captions and no objects, and captions are not read from COCO", path, advice=advice)
+class OnlyCaptionsError(StudioError):
+    """The file is one for the source `captions`."""
 
 
 def read_coco(path: Path, job: Job, whole_bodies: bool) -> CocoFile:
@@ -121,11 +121,12 @@ def read_coco(path: Path, job: Job, whole_bodies: bool) -> CocoFile:
     described = (each for each in chain(annotations, document["images"]) if isinstance(each, dict))
     captions = sum(bool(each.get("caption") or each.get("captions")) for each in described)
     if captions and not any(image.things for image in images.values()):
-        raise only_captions(path)
+        raise OnlyCaptionsError("holds captions and no objects", path)
     if make_ones_visible([thing for image in images.values() for thing in image.things]):
         warnings.append(f"No keypoint in {path.name} has a flag above 1, so 1 was taken as visible, and not as hidden.")
-    owners = {"the annotations": annotations, "the images": document["images"], "the file": [document]}
-    warnings += unused_fields(path, owners, _USED)
+    warnings += unused_fields(annotations, _OF_ANNOTATIONS, f"the annotations in {path.name}")
+    warnings += unused_fields(document["images"], _OF_IMAGES, f"the images in {path.name}")
+    warnings += unused_fields([document], _OF_FILE, path.name)
     return CocoFile(path, list(classes.values()), list(images.values()), rejects, captions, warnings)
 
 

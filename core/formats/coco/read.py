@@ -22,9 +22,10 @@ from ..annotation.joints import with_shared_joints
 from ..annotation.json_files import JSON_NAME, ends_of, ends_under, is_coco, is_results
 from ..annotation.objects import Entry, Thing
 from ..annotation.people import CROP_OPTIONS, FOR_TRAINERS, LAYOUT, crops_people, in_layout, records_of
+from ..captions.read import captions_in_json
 from ..common.pictures import PICTURE_OPTIONS
 from ..source import Inventory, Source, list_unreadable
-from .file import Category, CocoFile, only_captions, read_coco
+from .file import Category, CocoFile, OnlyCaptionsError, read_coco
 from .whole_body import adds_to_body
 
 _FILE_NAME = re.compile(r'"file_name"\s*:\s*"([^"\\]+)"')
@@ -40,7 +41,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     found = Annotations(ImageFinder(images_root(source, options["images"]), job))
     categories: list[Category] = []
     by_split: dict[str, dict[str, Entry]] = {}
-    paths = _datasets(source, found, job) if source.is_dir() else [source]
+    paths, captions = _datasets(source, found, job) if source.is_dir() else ([source], [])
     job.begin("Reading annotations", len(paths), unit="files")
     for path in paths:
         job.advance()
@@ -52,7 +53,9 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
             file = read_coco(path, job, whole_bodies=not crops)
             entries = _entries(file, split, found, crops, job)
         except StudioError as error:
-            if len(paths) == 1:
+            if isinstance(error, OnlyCaptionsError):
+                captions.append(path)
+            elif len(paths) == 1 and not captions:
                 raise
             found.rejects.append(Reject.of_error(path, path.name, error, Cause.BAD_ANNOTATION))
             continue
@@ -64,13 +67,19 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         else:
             categories += [each for each in file.categories if each.joints]
     found.entries = [entry for entries in by_split.values() for entry in entries.values()]
+    if captions and not found.entries and not crops:
+        described = captions_in_json(source, captions, options, job)
+        others = [each for each in found.rejects if Path(each.source) not in captions]
+        return replace(
+            described, rejects=[*others, *described.rejects], warnings=[*found.warnings, *described.warnings]
+        )
     found.numbers = _numbers(categories, found.warnings)
     found.skeleton, found.entries = _with_one_skeleton(categories, found.entries)
     return in_layout(found, source, options, job)
 
 
-def _datasets(folder: Path, found: Annotations, job: Job) -> list[Path]:
-    """Those with all the objects come first, so that the others only add to them."""
+def _datasets(folder: Path, found: Annotations, job: Job) -> tuple[list[Path], list[Path]]:
+    """The files of objects and of captions. Those with all the objects come first, so that others only add to them."""
     datasets: list[Path] = []
     captions: list[Path] = []
     for path in files_named(folder, JSON_NAME, job, list_unreadable(folder, found.rejects)):
@@ -79,12 +88,10 @@ def _datasets(folder: Path, found: Annotations, job: Job) -> list[Path]:
             (captions if '"caption"' in ends and '"bbox"' not in ends else datasets).append(path)
         elif is_results(ends):
             found.warnings.append(f"Passed over {path.name}, which is a list of results and not a dataset.")
-    found.warnings += [f"Passed over {path.name}, which holds captions." for path in captions]
-    if captions and not datasets:
-        raise only_captions(captions[0])
-    if not datasets:
+    if not datasets and not captions:
         raise StudioError("no COCO dataset was found here", folder, advice=f"It must hold {COCO.looks_for}.")
-    return sorted(datasets, key=lambda path: ("instances" not in path.name.lower(), "keypoint" in path.name.lower()))
+    datasets.sort(key=lambda path: ("instances" not in path.name.lower(), "keypoint" in path.name.lower()))
+    return datasets, captions
 
 
 def _check_for_images(path: Path, split: str, finder: ImageFinder) -> None:

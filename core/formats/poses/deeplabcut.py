@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import yaml
 
 from ...errors import StudioError
 from ...output.causes import Cause, Unfit
@@ -18,21 +17,17 @@ from ...output.plan import Reject
 from ...pose.skeletons import make_skeleton
 from ...run.jobs import Job
 from ...sample import Visibility
-from ...storage.text import read_text
 from ...storage.walk import files_named, spot, subfolders
 from ..annotation.finder import ImageFinder, images_root
 from ..annotation.inventory import Annotations, inventory_of
 from ..annotation.objects import Entry
 from ..source import Inventory, Source, layout_option, list_unreadable
-from .deeplabcut_table import LabelTable, read_labels
+from .deeplabcut_table import CONFIG, SCENE, LabelTable, read_config, read_labels
 from .things import NO_JOINTS, POSE_OPTIONS, thing_of
 
 _TABLE = re.compile(r"^CollectedData.*\.(csv|h5)$", re.IGNORECASE)
-_CONFIG = "config.yaml"
 _LABELLED = "labeled-data"
 _ANIMAL = "animal"
-_SCENE = "single"
-"""The individual under which a project of several animals keeps the points that belong to none."""
 
 
 def _project_of(source: Path) -> Path:
@@ -43,7 +38,7 @@ def _project_of(source: Path) -> Path:
 
 def _place_of(source: Path) -> Path:
     """Where the tables are looked for. A project's training-datasets has them all again, joined into one."""
-    place = source.parent if source.name.lower() == _CONFIG else source
+    place = source.parent if source.name.lower() == CONFIG else source
     inner = subfolders(place) if place.is_dir() else []
     return next((each for each in inner if each.name.lower() == _LABELLED), place)
 
@@ -51,7 +46,8 @@ def _place_of(source: Path) -> Path:
 def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     project = _project_of(source)
     found = Annotations(ImageFinder(images_root(project, options["images"]), job))
-    scorer, bones = _read_config(project / _CONFIG, found)
+    found.files = [project / CONFIG] if (project / CONFIG).is_file() else []
+    scorer, bones = read_config(project / CONFIG, found.warnings) if found.files else ("", [])
     paths, tables = _tables(_place_of(source), scorer, found, job), list[LabelTable]()
     for path in paths:
         job.check()
@@ -64,33 +60,20 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     found.files += paths
     joints = list(dict.fromkeys(part for table in tables for _, part in table.columns))
     if unknown := sorted({end for bone in bones for end in bone} - set(joints)):
-        found.warnings.append(f"The skeleton in {_CONFIG} has bones to {unknown[0]!r}, which no table has.")
+        found.warnings.append(f"The skeleton in {CONFIG} has bones to {unknown[0]!r}, which no table has.")
     slots = {name: slot for slot, name in enumerate(joints)}
     found.skeleton = make_skeleton("named", joints, [(slots[a], slots[b]) for a, b in bones if {a, b} <= slots.keys()])
     seen: dict[str, str] = {}
     for table in tables:
         _add(table, slots, seen, found, job)
     _note_unlisted(_place_of(source), seen, found)
-    if any(len({who for who, _ in table.columns} - {_SCENE}) > 1 for table in tables):
+    if any(len({who for who, _ in table.columns} - {SCENE}) > 1 for table in tables):
         found.warnings.append(f"The animals' names were not written: each is an object of the class {_ANIMAL}.")
     return inventory_of(found, options, job)
 
 
 def _called(table: Path) -> str:
     return f"{table.parent.name}/{table.name}"
-
-
-def _read_config(path: Path, found: Annotations) -> tuple[str, list[tuple[str, str]]]:
-    """The scorer and the bones."""
-    if not path.is_file():
-        return "", []
-    found.files.append(path)
-    try:
-        fields = yaml.load(read_text(path), yaml.BaseLoader)
-        return str(fields.get("scorer", "")), [(a.strip(), b.strip()) for a, b in fields.get("skeleton") or ()]
-    except (yaml.YAMLError, ValueError, TypeError, AttributeError, RecursionError) as error:
-        found.warnings.append(f"{_CONFIG} cannot be read, so the joints have no bones: {' '.join(str(error).split())}")
-        return "", []
 
 
 def _tables(place: Path, scorer: str, found: Annotations, job: Job) -> list[Path]:
@@ -106,7 +89,7 @@ def _tables(place: Path, scorer: str, found: Annotations, job: Job) -> list[Path
             reason = "only the CSV form of a table is read, and there is none"
             found.rejects.append(Reject(str(paths[0]), _called(paths[0]), reason, cause=Cause.BAD_ANNOTATION))
         elif tables[1:]:
-            why = f"is by the scorer in {_CONFIG}" if tables[0].stem.lower() == own else "comes first"
+            why = f"is by the scorer in {CONFIG}" if tables[0].stem.lower() == own else "comes first"
             found.warnings.append(
                 f"Of the {len(tables)} tables in its folder, {_called(tables[0])} was used, as it {why}."
             )
@@ -133,7 +116,7 @@ def _add(table: LabelTable, slots: Mapping[str, int], seen: dict[str, str], foun
         for who, columns in owners.items():
             own = np.full((len(slots), 2), np.nan)
             own[[slots[table.columns[each][1]] for each in columns]] = points[columns]
-            name, states = _SCENE if who == _SCENE else _ANIMAL, np.full(len(own), Visibility.VISIBLE)
+            name, states = SCENE if who == SCENE else _ANIMAL, np.full(len(own), Visibility.VISIBLE)
             if thing := thing_of(name, f"{place}, {who}" if who else place, own, states):
                 things.append(thing)
         try:

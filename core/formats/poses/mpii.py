@@ -115,7 +115,7 @@ def _add(path: Path, split: str, known: set[tuple[str, bytes]], found: Annotatio
     found.files.append(path)
     found.entries += entries
     found.rejects += rejects
-    found.warnings += unused_fields(path, {"the people": people}, _USED)
+    found.warnings += unused_fields(people, _USED, f"the people in {path.name}")
 
 
 def _people(path: Path, found: Annotations, job: Job) -> list[Any]:

@@ -94,6 +94,8 @@ def _read(probe: Probe) -> list[FeatureSpec]:
                 reason=_REASON,
             )
         )
+    if specs and probe.has(KEYPOINT_COUNT):  # Or the counts of two people would be guessed to be a point.
+        specs.append(FeatureSpec(KEYPOINT_COUNT, Role.VALUE, reason=_REASON))
     if probe.has(KEYPOINT_3D):
         parts = probe.present({Part.JOINT_NAMES: KEYPOINT_TEXT, Part.OBJECTS: XMIN})
         specs.append(

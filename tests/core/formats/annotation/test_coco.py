@@ -43,6 +43,7 @@ def test_the_standard_tree(build, tree):
     assert sample.poses[0].points == pytest.approx(np.reshape(POINTS, (17, 3))[:, :2])
     assert not sample.poses[1].visibility.any()
     assert built.features["1.jpg"].keys() == built.features["empty-val2017.jpg"].keys()
+    assert "captions_val2017.json hold annotations and are not used" in built.warnings
     assert len(built.reasons) == 1 and "test2017.json: none of its images" in built.reasons[0]
     assert not [each for each in studio_json("check", built.folder)["findings"] if each["severity"] == "error"]
 
@@ -152,10 +153,17 @@ def test_real_people_give_as_many_crops_as_hmr_wrote(build, corpus):
 def test_captions_are_never_dropped_in_silence(build, root, tmp_path, source):
     put(root / "a.jpg")
     put(root / "words.json", coco({"a.jpg": [{"caption": "a cat"}]}, []))
-    outcome = studio("build", "coco", root / source, "-o", tmp_path / "refused")
-    assert outcome.status == 2 and "words.json: holds captions" in outcome.err
+    built = build("coco", source=root / source)
+    assert list(built.features["a.jpg"]["image/caption"].blobs) == [b"a cat"] and not built.reasons
+    outcome = studio("build", "coco", root / source, "--layout", "hmr", "-o", tmp_path / "refused")
+    assert outcome.status == 2 and "has no keypoints" in outcome.err
     objects = [{"caption": "a cat"}, {"caption": "its ear", "category_id": 1, "bbox": [1, 2, 3, 4]}]
     put(root / "words.json", coco({"a.jpg": objects}, [{"id": 1, "name": "ear"}]))
     built = build("coco", source=root / source)
     assert built.boxes("a.jpg") == [("ear", 1, 2, 4, 6)]
     assert "captions in words.json were not written: 2" in built.warnings
+
+
+def test_real_captions(build, corpus):
+    built = build("coco", source=corpus / "cases/build/coco-captions")
+    assert built.features and all(len(each["image/caption"]) for each in built.features.values())
