@@ -92,6 +92,11 @@ def found_joints(rows: Array) -> Array:
     return kept
 
 
+def unsure(scores: Array, limit: float) -> Array:
+    """Those at or below it. A 0.3 that was stored as float32 is a little more than 0.3."""
+    return scores <= limit + 1e-7
+
+
 def are_flags(scores: Array) -> bool:
     scores = scores[np.isfinite(scores)]
     return bool((scores == scores.round()).all())

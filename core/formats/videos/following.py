@@ -1,7 +1,7 @@
 """Follow one person through a clip that shows several.
 
 The people of each frame are joined into tracks, by the tool's names or else by their places. The best track is taken,
-and then each other that never shares a frame with one that is taken: the same person after a cut, say.
+and then each other that hardly shares a frame with those that are taken: the same person after a cut, say.
 """
 
 from __future__ import annotations
@@ -14,6 +14,7 @@ import numpy as np
 
 from ...errors import StudioError
 from ...output.causes import Cause, Unfit
+from ...sample import Array
 from .estimates import Person
 from .options import LEFT, RIGHT
 
@@ -21,6 +22,8 @@ _Track: TypeAlias = str | int
 # A long clip is judged a stretch at a time, so that its first frames come at once.
 _STRETCH = 600
 _FORGOTTEN_AFTER = 60
+# A tool may find one person twice for a moment, and a track may go on from the second.
+_MOST_SHARED = 0.05
 # In diagonals of the person. Each frame for which a track was not seen counts as a little distance too.
 _FARTHEST, _A_FRAME_UNSEEN = 0.6, 0.003
 
@@ -28,7 +31,7 @@ _FARTHEST, _A_FRAME_UNSEEN = 0.6, 0.003
 class _Seen(NamedTuple):
     number: int
     person: Person
-    sure: np.typing.NDArray[np.bool_]
+    sure: Array
     size: float
     x: float
 
@@ -57,7 +60,8 @@ class Follower:
         self._people, self._choice, self._individual = people, choice, individual
         self._new_tracks = count()
         self._last: dict[_Track, _Seen] = {}
-        self._taken: dict[_Track, bool] = {}
+        self._taken: list[_Track] = []
+        self._others: set[_Track] = set()
         self._frames: dict[int, dict[_Track, _Seen] | StudioError] = {}
         self._read_to = 0
 
@@ -67,7 +71,7 @@ class Follower:
             self._read_stretch()
         if isinstance(present := self._frames[number], StudioError):
             raise present
-        taken = [seen.person for track, seen in present.items() if self._taken[track]]
+        taken = [present[track].person for track in self._taken if track in present]
         if present and not taken:
             raise Unfit("the person who is followed was not found, only others", why=Cause.NO_PERSON)
         return next(iter(taken), None)
@@ -85,12 +89,18 @@ class Follower:
                 tracks.setdefault(track, []).append(seen)
         self._read_to += _STRETCH
         longest, filled = max(map(len, tracks.values()), default=0), set[int]()
-        for track in sorted(tracks, key=lambda each: (not self._taken.get(each), self._rank(tracks[each], longest))):
+        before, self._taken = [track for track in self._taken if track in tracks], []
+        fresh = [track for track in tracks if track not in before and track not in self._others]
+        for track in before + sorted(fresh, key=lambda each: self._rank(tracks[each], longest)):
             numbers = {seen.number for seen in tracks[track]}
-            wanted = str(track).casefold() == self._individual.casefold() if self._individual else True
-            free = filled.isdisjoint(numbers) and wanted and (isinstance(track, str) or not self._individual)
-            if self._taken.setdefault(track, free):
+            if self._may_be(track) and len(numbers & filled) <= _MOST_SHARED * len(numbers):
+                self._taken.append(track)
                 filled |= numbers
+            else:
+                self._others.add(track)
+
+    def _may_be(self, track: _Track) -> bool:
+        return not self._individual or (isinstance(track, str) and track.casefold() == self._individual.casefold())
 
     def _rank(self, track: Sequence[_Seen], longest: int) -> tuple[int, float]:
         """Lowest first. Somebody who only passes by is not the one on the left."""

@@ -21,7 +21,7 @@ from ...schema.conventions.frames import FRAME
 from ...storage.text import reading_text_as
 from ..common import clips
 from ..common.person import PersonRules, crop_sample, hidden_outside, visible_points
-from .estimates import Estimates, Person, PoseFiles
+from .estimates import Estimates, Person, PoseFiles, unsure
 from .following import Follower
 from .options import KEEP, NO_PERSON
 from .tools import TOOLS
@@ -91,8 +91,7 @@ class Posing:
         points, off = rows[:, :2] * (size if found.fractions else 1), rows[:, 2] <= 0
         unlabelled = off & ~(np.isfinite(points).all(axis=1) & points.any(axis=1))
         if self.min_confidence and found.confident:
-            # A confidence of 0.3 that was stored as float32 is a little more than 0.3.
-            unlabelled |= rows[:, 2] <= self.min_confidence + 1e-7
+            unlabelled |= unsure(rows[:, 2], self.min_confidence)
         states = np.select([unlabelled, off], [Visibility.UNLABELLED, Visibility.HIDDEN], Visibility.VISIBLE)
         # A flag that is not a number spoils its joint, and so its frame.
         points = np.where(unlabelled[:, None], 0, np.where(np.isnan(rows[:, 2:]), np.nan, points))

@@ -24,7 +24,7 @@ from ...sample import Skeleton
 from ...storage.walk import files_in
 from ..poses.deeplabcut_table import CONFIG, read_config
 from ..source import Offer
-from .estimates import Estimates, PoseFiles, spread
+from .estimates import Estimates, PoseFiles, spread, unsure
 from .options import ARRAYS, AUTOMATIC, INDIVIDUAL, LARGEST, MIN_CONFIDENCE, PERSON, SKELETON
 from .tools import TOOLS
 
@@ -71,7 +71,7 @@ class Survey:
                 self.individuals |= dict.fromkeys(each.name for each in people if each.name)
                 for scores in (each.rows[:, 2] for each in people if found.confident):
                     self.scored += int((scores > 0).sum())
-                    self.doubtful += int(((scores > 0) & (scores <= MIN_CONFIDENCE.proposed)).sum())
+                    self.doubtful += int(((scores > 0) & unsure(scores, MIN_CONFIDENCE.proposed)).sum())
 
     @property
     def usual(self) -> Kind:
