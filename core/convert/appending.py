@@ -19,7 +19,7 @@ from ..output.companions import RECIPE_NAME
 from ..output.item_list import ItemList, read_item_list
 from ..output.plan import Item, ShardPlan
 from ..output.splits import split_additions
-from ..output.staging import ADDED, STAGE, finish_adding, locked
+from ..output.staging import ADDED, finish_adding, locked
 from ..output.trainers import trainer_of
 from ..records.manifest import Manifest, read_manifest
 from ..run.jobs import Job
@@ -67,7 +67,7 @@ def plan_append(recipe: Recipe, folder: Path, job: Job, scan: Scan = scan_source
     job.begin("Planning")
     same_source = built.source == fresh.source
     found = Comparison(listed, now, same_source, retry=bool(differing))
-    if now.are_rows and same_source and len(listed.names) > 1 and not found.recognised:
+    if now.are_rows and not now.files.any() and same_source and listed.names[1:] and not found.recognised:
         cause = "none of its rows is as it was at the build, so the new ones cannot be told from the old"
         raise StudioError(cause, recipe.source, advice=AFRESH)
     if not same_source:
@@ -93,7 +93,7 @@ def _finished_manifest(folder: Path) -> Manifest:
     manifest = read_manifest(folder)
     if manifest is None:
         raise StudioError("holds no build to add to", folder, advice="Build it first, without --append.")
-    if not manifest.finished or (folder / STAGE).exists():
+    if not manifest.finished:
         raise StudioError("holds an unfinished build", folder, advice="Finish it with --resume, then add to it.")
     for _, shard in manifest.shards():
         if not (folder / shard.file).is_file():

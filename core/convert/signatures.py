@@ -21,6 +21,7 @@ from ..formats.csv.delimited import Row
 from ..formats.images.read import IMAGES
 from ..formats.recordio.read import RECORDIO
 from ..formats.source import Inventory
+from ..formats.videos.estimates import PoseFiles
 from ..output.plan import Item
 from ..run.jobs import Job
 from ..sample import Array, Label
@@ -74,10 +75,11 @@ def rec_files(scanned: Inventory) -> Sequence[Path]:
 
 def traits_of(scanned: Inventory) -> dict[str, Any]:
     """What a source settles for all its records by looking at its data, where the manifest does not tell."""
-    skeleton, rule = (getattr(scanned.read, name, None) for name in ("skeleton", "rule"))
+    read = getattr(scanned.read, "posing", scanned.read)
+    skeleton, rule = (getattr(read, name, None) for name in ("skeleton", "rule"))
     return {
         "their skeleton": list(skeleton.joints) if skeleton else None,
-        "whether objects have masks": bool(getattr(scanned.read, "masks", False)),
+        "whether objects have masks": bool(getattr(read, "masks", False)),
         "whether masks are read as black and white": bool(getattr(rule, "binary", False)),
     }
 
@@ -98,7 +100,7 @@ class _Signer:
     def of_items(self, items: Sequence[Item], are_arrays: bool, job: Job) -> Signatures:
         names, digests, owners = [], [], list[int]()
         contents = self._array_rows(items) if are_arrays else map(self._content, items)
-        are_rows = are_arrays or any(isinstance(getattr(item.data, "row", None), Row) for item in items[:1])
+        are_rows = are_arrays or any(_rows_of(item) for item in items[:1])
         for place, (item, content) in enumerate(zip(items, contents, strict=True)):
             job.check()
             image = getattr(item.data, "image", None) if are_rows else None
@@ -113,9 +115,10 @@ class _Signer:
     def _content(self, item: Item) -> bytes:
         """Notes the item's files on the way."""
         data, said = item.data, list[object]()
-        if isinstance(row := getattr(data, "row", None), Row):
-            self._plain(getattr(data, "image", None))
-            return "\0".join(row.cells).encode(errors="backslashreplace")
+        if rows := _rows_of(item):
+            if image := getattr(data, "image", None):
+                self._plain(image)
+            return "\n".join(["\0".join(row.cells) for row in rows]).encode(errors="backslashreplace")
         if isinstance(data, Entry):
             # Going through millions of coordinates one by one would take as long as the build.
             self._plain(data.image)
@@ -137,10 +140,12 @@ class _Signer:
             case Label():
                 return value.name or value.id
             case str() | Path():
-                text = str(value)
-                places = [self._places[text]] if text in self._places else self._folders.get(text)
-                self._met += places or ()
-                return None if places else text.removeprefix(self._start)
+                if (place := self._places.get(str(value))) is None:
+                    return str(value).removeprefix(self._start)
+                self._met.append(place)
+                return None
+            case PoseFiles():
+                return self._plain(value.paths)
             case np.ndarray() | np.generic():
                 return value.tobytes()
             case Mapping():
@@ -174,13 +179,11 @@ class _Signer:
     def _places(self) -> dict[str, int]:
         return {name: place for place, name in enumerate(self._stamp.names)}
 
-    @cached_property
-    def _folders(self) -> dict[str, list[int]]:
-        """An item's annotations may be a folder with a file for each frame."""
-        folders: dict[str, list[int]] = {}
-        for name, place in self._places.items():
-            folders.setdefault(os.path.dirname(name), []).append(place)
-        return {folder: places for folder, places in folders.items() if os.path.isabs(folder)}
+
+def _rows_of(item: Item) -> Sequence[Row]:
+    """Of a table."""
+    rows: Sequence[Row] = [item.data] if isinstance(item.data, Row) else getattr(item.data, "rows", ())
+    return rows
 
 
 def _row_bytes(rows: Array) -> tuple[bytes, int]:

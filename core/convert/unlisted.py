@@ -24,7 +24,6 @@ from ..records.manifest import Manifest
 from ..records.record_set import RecordSet
 from ..records.split_names import purpose_of
 from ..run.jobs import Job
-from ..sample import Array
 from ..schema.conventions.classification import FILENAME
 from ..schema.conventions.detection import SOURCE_ID
 from .additions import as_stored, extended, picked
@@ -58,7 +57,7 @@ def list_from_records(build: Build, now: Signatures, folder: Path, old: Manifest
     for place, item in enumerate(items):
         places.setdefault(_record_name(item, kind), []).append(place)
     found: dict[int, str] = {}
-    gone = []
+    gone: list[tuple[str, str]] = []
     for name, splits in written.items():
         for split, records in splits.items():
             alike = [n for n in places.get(name, ()) if n not in found]
@@ -69,18 +68,16 @@ def list_from_records(build: Build, now: Signatures, folder: Path, old: Manifest
                 cause = f"{_NO_LIST}, and the name {name} in its records fits several of them"
                 raise StudioError(cause, folder, advice=AFRESH)
             found |= dict.fromkeys(alike[:records], split)
-            gone += [] if name in places else [name]
+            gone += [] if name in places else [(name, split)]
     if not found:
         raise StudioError(f"{_NO_LIST}, and no name in its records is one of the source's", folder, advice=AFRESH)
     order = sorted(found)
     members = [(split, [items[place] for place in order if found[place] == split]) for split in old.splits]
-    listed = replace(options_of_unlisted(folder, old), names=gone, files=_zeros(gone), contents=_zeros(gone))
+    zeros, counts = np.zeros(len(gone), np.uint64), Counter(split for _, split in gone)
+    listed = replace(options_of_unlisted(folder, old), names=[name for name, _ in gone], files=zeros, contents=zeros)
+    listed = replace(listed, counts=[(split, None, count) for split, count in counts.items()])
     listed = extended(listed, [items[place] for place in order], picked(now, order), members)
     return _with_rejects(replace(listed, ids=ids if listed.ids else ()), build, set(found), folder, old)
-
-
-def _zeros(names: list[str]) -> Array:
-    return np.zeros(len(names), np.uint64)
 
 
 def _with_rejects(listed: ItemList, build: Build, found: set[int], folder: Path, old: Manifest) -> ItemList:

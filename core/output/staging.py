@@ -154,12 +154,14 @@ def finish_adding(folder: Path) -> bool:
 
 
 def _move_up(stage: Path) -> None:
-    """The manifest goes last, since it says that the rest is there."""
+    """Shards follow the files that describe them. The manifest goes last, since it says that the rest is there."""
+    manifest = manifest_in(stage)
+    shards = {shard.file for _, shard in manifest.shards()} if manifest else set()
     if (stage.parent / INDEX_FOLDER).is_dir() and (stage / INDEX_FOLDER).is_dir():
         for path in list((stage / INDEX_FOLDER).iterdir()):
             os.replace(path, stage.parent / INDEX_FOLDER / path.name)
         (stage / INDEX_FOLDER).rmdir()
-    for name in sorted(set(os.listdir(stage)) - {WORK}, key=lambda name: name == MANIFEST_NAME):
+    for name in sorted(set(os.listdir(stage)) - {WORK}, key=lambda name: (name == MANIFEST_NAME, name in shards, name)):
         os.replace(stage / name, stage.parent / name)
     shutil.rmtree(stage)
 
