@@ -70,8 +70,6 @@ class Option:
     """The texts of PAIRS are folders."""
     only_for: tuple[str, ...] = ()
     """Another option's name, then those of its values without which this one has no effect."""
-    compared: bool = False
-    """The preview offers it too, so that its choices can be seen one after the other."""
     titles: Mapping[str, str] = field(default_factory=dict, hash=False)
     """What the window calls a choice, if not by its name."""
     notes: Mapping[str, str] = field(default_factory=dict, hash=False)
@@ -104,6 +102,15 @@ class Option:
             return self._parse(value)
         except ValueError as error:
             raise StudioError(f"{self.name} cannot be {value!r}: {error}") from None
+
+    def fault(self, value: object) -> str:
+        """What is wrong with a value, or nothing."""
+        try:
+            if value not in (None, ""):
+                self._parse(value)
+        except ValueError as error:
+            return str(error)
+        return ""
 
     def _parse(self, value: object) -> Any:
         match self.form, value:
@@ -183,6 +190,8 @@ def _size(value: object) -> tuple[int, int]:
 def _pairs(value: object) -> dict[str, str]:
     if isinstance(value, Mapping):
         pairs = [(str(name), str(each)) for name, each in value.items()]
+    elif isinstance(value, list) and all(isinstance(each, tuple) for each in value):
+        pairs = value
     else:
         parts = (part.partition("=") for part in re.split("[,;，]", _joined(value)) if part.strip())
         pairs = [(name.strip(), each.strip()) for name, _, each in parts]

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..errors import MediaError, StudioError
+from ..errors import StudioError
 from ..formats.common.pictures import Change, Target, conform
 from ..formats.source import Encoder, Reader
+from ..output.causes import Cause, Unfit
+from ..output.options import SIZE
 from ..output.plan import Item, Output, Reject, Tally
 from ..records.example import Feature, serialize
 from ..records.framing import MAX_RECORD_BYTES
@@ -40,12 +42,12 @@ class Converter:
             try:
                 yield item, self.payload(prepared[0])
             except StudioError as error:
-                yield item, self._reject(item, prepared[0], error.cause)
+                yield item, self._reject(item, prepared[0], error)
                 continue
             for change in prepared[1]:
                 yield item, Tally(change.tally)
                 if change.loss:
-                    yield item, self._reject(item, prepared[0], change.loss, kept=True)
+                    yield item, replace(self._reject(item, prepared[0], StudioError(change.loss)), kept=True)
 
     def _prepared(self, item: Item, sample: Sample | Reject) -> tuple[Sample, list[Change]] | Reject:
         if isinstance(sample, Reject):
@@ -53,18 +55,21 @@ class Converter:
         try:
             return self.prepare(sample)
         except StudioError as error:
-            return self._reject(item, sample, error.cause)
+            return self._reject(item, sample, error)
 
-    def _reject(self, item: Item, sample: Sample, reason: str, kept: bool = False) -> Reject:
-        return Reject(self._file(item), sample.name or item.name, reason, kept, sample=sample)
+    def _reject(self, item: Item, sample: Sample, error: StudioError) -> Reject:
+        return replace(Reject.of_error(self._file(item), sample.name or item.name, error), sample=sample)
 
     def samples(self, item: Item) -> Iterator[Sample | Reject]:
+        """An error that ends the item stands for all the records that it has not given."""
+        given = 0
         try:
-            yield from self.read(item)
-        except StudioError as error:
-            yield Reject(str(error.path or self._file(item)), item.name, error.cause)
-        except OSError as error:
-            yield Reject(str(error.filename or self._file(item)), item.name, error.strerror or str(error))
+            for each in self.read(item):
+                given += each.left_out if isinstance(each, Reject) else 1
+                yield each
+        except (StudioError, OSError) as error:
+            file = (error.path if isinstance(error, StudioError) else error.filename) or self._file(item)
+            yield replace(Reject.of_error(file, item.name, error), frames=max(item.records - given, 0 if given else 1))
 
     def prepare(self, sample: Sample) -> tuple[Sample, list[Change]]:
         return conform(sample, self.target) if self.target else (sample, [])
@@ -81,12 +86,14 @@ class Converter:
             size += 0 if picture.array is None else picture.array.nbytes
             if self.shape and (picture.height, picture.width, picture.channels) != self.shape:
                 height, width, channels = self.shape
-                raise MediaError(
+                raise Unfit(
                     f"it is {picture.width} x {picture.height} x {picture.channels}, the others are"
-                    f" {width} x {height} x {channels}, and this layout stores no size"
+                    f" {width} x {height} x {channels}, and this layout stores no size",
+                    why=Cause.OTHER_SHAPE,
+                    remedy={SIZE.name: f"{width}x{height}"} if picture.channels == channels else None,
                 )
         if size > MAX_RECORD_BYTES:
-            raise MediaError("its pixels are past the limit of 2 GiB for a record")
+            raise Unfit("its pixels are past the limit of 2 GiB for a record")
         features = self.features(sample)
         if self.renamed:
             features = {self.renamed.get(key, key): feature for key, feature in features.items()}

@@ -1,4 +1,4 @@
-"""Look at a build before it runs, and at its bad items afterwards."""
+"""Look at a build's records before it runs, and while it does."""
 
 from __future__ import annotations
 
@@ -6,30 +6,30 @@ import random
 import time
 import zlib
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from itertools import islice
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
+from typing import Any, TypeVar
 
-from ..errors import StudioError
-from ..formats.annotation.objects import Entry
-from ..media.images import pixels_of
-from ..media.jpeg import END_OF_IMAGE
-from ..output.plan import Reject
+from ..output.plan import Glimpse, Item, Output, Producer, Reject
 from ..records.example import parse
 from ..records.framing import OVERHEAD
 from ..records.record_file import Compression
 from ..run.jobs import Job
-from ..sample import COLOUR_MODES, Picture, Sample
+from ..sample import COLOUR_MODES, Picture
 from ..schema.schema import Content, Schema
 from .planner import Build
 
-_SHOWN = 24
-_MOST_ITEMS = 300
-_LEAST_ITEMS = 6
-_RECORDS_AN_ITEM = 8
-_SECONDS = 1.5
+T = TypeVar("T")
+_SHOWN = 40
+QUICK_SECONDS, THOROUGH_SECONDS = 0.5, 5.0
+_ITEMS = range(8, 1000)
+# However slow they are, this many records are tried, so that a small source is always seen whole.
+_LEAST_RECORDS = 48
+_MOST_RECORDS = 20_000
+_CLIPS = 12
+_GLIMPSE_SECONDS = 0.4
+_GLIMPSE_BYTES = 4 << 20
 # Their trainers resize and crop for themselves.
 _ANY_SIZE = ("detection", "deeplab", "hmr")
 
@@ -45,66 +45,134 @@ class Mixture:
 
 @dataclass(frozen=True)
 class Preview:
+    """The figures are estimates, from the items that were tried."""
+
     build: Build
     contents: Sequence[Content]
     """Records that were encoded and decoded again."""
     rejects: Sequence[Reject]
-    tried: int
-    counts: Mapping[str, Counter[int | None]]
-    """Records by split and class. An image counts for each class of its objects."""
-    totals: Mapping[str, int]
+    """Some that will be left out, with their samples."""
+    records: int
+    left_out: int
+    is_exact: bool
+    """Every record was tried."""
     size: int
-    """Estimated from the items that were tried."""
     mixtures: Sequence[Mixture]
 
 
-def preview(build: Build, job: Job) -> Preview:
-    items, compressed = build.inventory.items, build.recipe.options["compression"] != Compression.NONE
-    payloads: list[bytes] = []
-    rejects = list(build.plan.rejects)
-    looks: Counter[tuple[str, int, tuple[int, int]]] = Counter()
-    tried, records, stored, read = 0, 0, 0, 0.0
-    job.begin("Trying some items")
-    deadline = time.monotonic() + _SECONDS
-    for item in random.Random(0).sample(items, min(len(items), _MOST_ITEMS)):
-        if tried >= _LEAST_ITEMS and time.monotonic() > deadline:
-            break
-        tried += 1
-        # Neighbouring frames look alike, so one clip does not fill the strip.
-        room = min(len(payloads) + -(-_SHOWN // min(len(items), _LEAST_ITEMS)), _SHOWN)
-        for _, output in islice(build.converter([item]), _RECORDS_AN_ITEM):
-            job.check()
-            if isinstance(output, Reject):
-                rejects.append(replace(output, origin=item.name, sample=None))
+class _Spread(list[T]):
+    """Keeps from `room` to twice as many of what it is offered, evenly spaced."""
+
+    def __init__(self, room: int) -> None:
+        super().__init__()
+        self._room, self._offered, self._step = room, 0, 1
+
+    def offer(self, value: T) -> None:
+        if self._room and self._offered % self._step == 0:
+            self.append(value)
+            if len(self) == 2 * self._room:
+                del self[1::2]
+                self._step *= 2
+        self._offered += 1
+
+    def evenly(self) -> list[T]:
+        count = min(len(self), self._room)
+        return [self[place * len(self) // count] for place in range(count)]
+
+
+@dataclass
+class _Trial:
+    """Of the start of one item, or all of it."""
+
+    item: Item
+    payloads: _Spread[bytes]
+    rejects: _Spread[Reject]
+    written: int = 0
+    left_out: int = 0
+    stored: int = 0
+    is_whole: bool = True
+
+    @property
+    def weight(self) -> float:
+        """How many records each that was tried stands for."""
+        return 1 if self.is_whole else max(self.item.records / max(self.written + self.left_out, 1), 1)
+
+
+@dataclass
+class _Trials:
+    build: Build
+    items: Sequence[Item]
+    job: Job
+    trials: list[_Trial] = field(default_factory=list)
+    looks: Counter[tuple[str, int, tuple[int, int]]] = field(default_factory=Counter)
+    _schema: Schema | None = None
+
+    def run(self, seconds: float) -> None:
+        items, deadline = self.items, time.monotonic() + seconds
+        # Neighbouring frames look alike, so one clip does not fill the grid.
+        room, tried, shown, shown_bad = -(-_SHOWN // min(len(items), _CLIPS)), 0, 0, 0
+        for item in random.Random(0).sample(items, min(len(items), _ITEMS.stop)):
+            if len(self.trials) >= _ITEMS.start and tried >= _LEAST_RECORDS and time.monotonic() > deadline:
+                break
+            trial = _Trial(item, _Spread(room if shown < _SHOWN else 0), _Spread(room if shown_bad < _SHOWN else 0))
+            self._try(trial, _LEAST_RECORDS // min(len(items), _ITEMS.start), seconds / min(len(items), _CLIPS))
+            self.trials.append(trial)
+            tried += trial.written + trial.left_out
+            shown, shown_bad = shown + len(trial.payloads.evenly()), shown_bad + len(trial.rejects.evenly())
+            self.job.advance()
+
+    def _try(self, trial: _Trial, least: int, seconds: float) -> None:
+        compressed, due = self.build.recipe.options["compression"] != Compression.NONE, time.monotonic() + seconds
+        for _, output in self.build.converter([trial.item]):
+            self.job.check()
+            done = trial.written + trial.left_out
+            if least <= done < trial.item.records and (done >= _MOST_RECORDS or time.monotonic() > due):
+                trial.is_whole = False
+                return
+            if isinstance(output, Reject) and not output.kept:
+                trial.left_out += output.frames
+                trial.rejects.offer(replace(output, origin=trial.item.name))
             elif isinstance(output, bytes):
-                records, read = records + 1, read + item.size / max(item.records, 1)
-                stored += OVERHEAD + len(zlib.compress(output, 1) if compressed else output)
-                if not payloads:
-                    first = Schema([parse(output)], build.manifest)
-                if len(payloads) < room:
-                    payloads.append(output)
-                looks.update(map(_look, first.content(output).sample.images[:1]))
-        job.advance()
-    schema = Schema([parse(payload) for payload in payloads], build.manifest)
-    counts: dict[str, Counter[int | None]] = {}
-    totals: Counter[str] = Counter()
-    numbers = {name: number for number, name in build.inventory.classes.items()}
-    for shard in build.plan.shards:
-        job.check()
-        count = counts.setdefault(shard.split, Counter())
-        for item in shard.items:
-            things = item.data.things if isinstance(item.data, Entry) else ()
-            for label in {numbers.get(thing.name) for thing in things} or {item.label}:
-                count[label] += item.records
-            totals[shard.split] += item.records
+                trial.stored += OVERHEAD + len(zlib.compress(output, 1) if compressed else output)
+                trial.payloads.offer(output)
+                trial.written += 1
+                if trial.written <= _ITEMS.start:
+                    self._schema = self._schema or Schema([parse(output)], self.build.manifest)
+                    self.looks.update(map(_look, self._schema.content(output).sample.images[:1]))
+
+
+def preview(build: Build, job: Job, seconds: float = QUICK_SECONDS) -> Preview:
+    """A clip can only be read from its start, so more `seconds` reach further into each."""
+    job.begin("Trying some items")
+    # A build that adds to a dataset takes only some of the source.
+    items = [item for shard in build.plan.shards for item in shard.items] if build.addition else build.inventory.items
+    found = _Trials(build, items, job)
+    if items:
+        found.run(seconds)
+    trials = found.trials
+    written = sum(each.written * each.weight for each in trials)
+    lost = sum(each.left_out * each.weight for each in trials)
+    is_exact = len(trials) == len(items) and all(each.is_whole for each in trials)
+    scale = 1 if len(trials) == len(items) else build.plan.records / max(written + lost, 1)
     # Where records keep their files' size, the listing tells more than the few that were tried.
-    scale = sum(item.size for item in items) / read if read and not build.recipe.options.get("size") else 0
-    size = round(stored * (scale or build.plan.records / max(records, 1)))
+    read = 0 if build.recipe.options.get("size") else sum(each.item.size for each in trials)
+    size = sum(each.stored * each.weight for each in trials)
+    size *= sum(each.size for each in items) / read if read else scale
+    payloads = _in_turn([each.payloads.evenly() for each in trials])
+    schema = Schema([parse(payload) for payload in payloads], build.manifest)
+    listed = [each for each in build.plan.rejects if not each.kept]
+    rejects = _in_turn([*(each.rejects.evenly() for each in trials), listed[:_SHOWN]])
+    left_out = round(lost * scale) + sum(each.frames for each in listed)
+    mixtures = [each for each in _mixtures(found.looks) if each.cure.keys() <= build.recipe.options.keys()]
     contents = [schema.content(payload) for payload in payloads]
-    mixtures = [each for each in _mixtures(looks) if each.cure.keys() <= build.recipe.options.keys()]
-    if build.manifest.layout in _ANY_SIZE:
+    is_cropped = build.recipe.options.get("crop") and any(each.sample.poses for each in contents)
+    if build.manifest.layout in _ANY_SIZE or is_cropped or build.recipe.options.get("size"):
         mixtures = [each for each in mixtures if "size" not in each.cure]
-    return Preview(build, contents, rejects, tried, counts, totals, size, mixtures)
+    return Preview(build, contents, rejects, round(written * scale), left_out, is_exact, round(size), mixtures)
+
+
+def _in_turn(lists: Sequence[Sequence[T]]) -> list[T]:
+    return [each for turn in zip_longest(*lists) for each in turn if each is not None][:_SHOWN]
 
 
 def _look(picture: Picture) -> tuple[str, int, tuple[int, int]]:
@@ -126,19 +194,16 @@ def _mixtures(looks: Counter[tuple[str, int, tuple[int, int]]]) -> list[Mixture]
     return found
 
 
-def rejected_sample(build: Build, reject: Reject, job: Job) -> Sample | None:
-    """Read a bad item again for what can be shown of it."""
-    for _, output in build.converter([each for each in build.inventory.items if each.name == reject.origin]):
-        job.check()
-        if isinstance(output, Reject) and (output.item, output.reason) == (reject.item, reject.reason):
-            with suppress(StudioError):
-                return output.sample and replace(output.sample, images=tuple(map(_showable, output.sample.images)))
-    return None
+@dataclass
+class Glimpsed:
+    """A Producer that lets a record be seen now and then."""
 
+    produce: Producer
 
-def _showable(picture: Picture) -> Picture:
-    """With an end marker, a JPEG that was cut shows as far as it goes."""
-    if picture.encoded and picture.format == "jpeg" and not picture.encoded.endswith(END_OF_IMAGE):
-        picture = replace(picture, encoded=picture.encoded + END_OF_IMAGE)
-    pixels_of(picture)
-    return picture
+    def __call__(self, items: Sequence[Item]) -> Iterator[tuple[Item, Output]]:
+        due = 0.0
+        for item, output in self.produce(items):
+            yield item, output
+            if isinstance(output, bytes) and time.monotonic() >= due and len(output) <= _GLIMPSE_BYTES:
+                due = time.monotonic() + _GLIMPSE_SECONDS
+                yield item, Glimpse(output)

@@ -6,6 +6,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import chain
@@ -53,7 +54,8 @@ _MIRROR_KEPT = "Left and right are exchanged in every record, since the mirror i
 MIRROR = Option(
     "mirror", "Mirror", "SURREAL's video is a mirror image. relabel keeps the pixels and corrects joints and pose; flip"
     " flips the frame; none leaves left and right exchanged, to match an existing set",
-    Form.CHOICE, Mirror.RELABEL.value, tuple(each.value for each in Mirror), compared=True,
+    Form.CHOICE, Mirror.RELABEL.value, tuple(each.value for each in Mirror),
+    titles={"relabel": "Correct the joints", "flip": "Flip the frames", "none": "Leave the sides exchanged"},
 )  # fmt: skip
 SMPL = Option(
     "smpl", "SMPL models", "The folder with your own SMPL models (.pkl or .npz), which give the five face points",
@@ -115,7 +117,8 @@ def _pairs_in(source: Path, job: Job, rejects: list[Reject]) -> list[tuple[Path,
         elif is_video_name(entry.name):
             stem = name.rpartition(".")[0]
             if videos.setdefault(stem, Path(entry.path)).name != entry.name:
-                rejects.append(Reject(entry.path, name, f"{videos[stem].name} is the video of this clip already"))
+                reason = f"{videos[stem].name} is the video of this clip already"
+                rejects.append(Reject(entry.path, name, reason, cause=Cause.REPEATED, frames=0))
     stems = sorted(videos.keys() | infos.keys()) if infos else []
     return [(videos.get(stem, source / f"{stem}.mp4"), infos.get(stem, source / f"{stem}{_INFO}")) for stem in stems]
 
@@ -234,16 +237,8 @@ class _Annotated:
             raise Unfit(fault, why=Cause.BAD_JOINTS)
 
 
-def _read(
-    mirror: Mirror, rules: PersonRules, models: Mapping[Gender, FaceModel], item: Item
-) -> Iterator[Sample | Reject]:
-    video, info_file = item.data
-    if not os.path.exists(video):
-        raise Unfit("the video is missing", video, why=Cause.MISSING)
-    info = read_info(info_file)
-    gender = _GENDERS[info.gender[0]]
-    if models and gender not in models:
-        raise StudioError(f"there is no {gender} SMPL model for this clip", video)
+def _opened(video: Path, info: ClipInfo) -> tuple[Iterator[Frame], tuple[int, int]]:
+    """The frames, and the size of the first that can be decoded."""
     frames, ahead, size = read_frames(video), [], SIZE
     for frame in frames:
         ahead.append(frame)
@@ -251,10 +246,35 @@ def _read(
             size = frame.bgr.shape[1], frame.bgr.shape[0]
             break
     if not fits_size(info, size):
-        raise StudioError(f"the video is {size[0]} x {size[1]}, and its joints were made for another size", video)
+        reason = f"the video is {size[0]} x {size[1]}, and its joints were made for another size"
+        raise Unfit(reason, video, why=Cause.WRONG_SIZE)
+    return chain(ahead, frames), size
+
+
+def _read(
+    mirror: Mirror, rules: PersonRules, models: Mapping[Gender, FaceModel], item: Item
+) -> Iterator[Sample | Reject]:
+    video, info_file = item.data
+    info = None
+    try:
+        if not os.path.exists(video):
+            with suppress(StudioError):
+                info = read_info(info_file)
+            raise Unfit("the video is missing", video, why=Cause.MISSING)
+        info = read_info(info_file)
+        gender = _GENDERS[info.gender[0]]
+        if models and gender not in models:
+            raise Unfit(f"there is no {gender} SMPL model for this clip", video, why=Cause.MISSING)
+        frames, size = _opened(video, info)
+    except StudioError as error:
+        # The plan knows the length only of a clip whose header it has read.
+        otherwise = Cause.UNREADABLE if info else Cause.BAD_ANNOTATION
+        reject = Reject.of_error(error.path or video, item.name, error, otherwise)
+        yield replace(reject, frames=len(info) if info else clips.frames_of(video))
+        return
     clip = _Annotated.of(item.name, info, pictured_body(info, mirror, size, models.get(gender)), size)
     count = 0
-    for frame in in_batches(chain(ahead, frames)):
+    for frame in in_batches(frames):
         bgr = cv2.flip(frame.bgr, 1) if mirror is Mirror.FLIP and frame.bgr is not None else frame.bgr
         whole, count = clip.sample(frame.number, bgr), frame.number + 1
         try:

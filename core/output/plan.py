@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from os import PathLike
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -72,13 +73,18 @@ class Reject:
     remedy: Mapping[str, Any] | None = field(default=None, hash=False)
     """Options with which it is sure to be written. A number is the highest that would do."""
 
+    @property
+    def left_out(self) -> int:
+        """How many records it costs."""
+        return 0 if self.kept else self.frames
+
     def __str__(self) -> str:
         place = self.source if Path(self.source).as_posix().endswith(self.item) else f"{self.source}, {self.item}"
         return f"{'kept' if self.kept else 'left out'} {place}: {self.reason}"
 
     @classmethod
     def of_error(
-        cls, source: str | Path, item: str, error: StudioError | OSError, otherwise: Cause = Cause.UNREADABLE
+        cls, source: str | PathLike[str], item: str, error: StudioError | OSError, otherwise: Cause = Cause.UNREADABLE
     ) -> Reject:
         """`otherwise` is the cause of an error that does not tell its own."""
         reason = error.cause if isinstance(error, StudioError) else error.strerror or str(error)
@@ -96,7 +102,13 @@ class Tally(str):
     """Something that was done to a record, to be counted in the result."""
 
 
-Output: TypeAlias = bytes | Reject | Tally
+class Glimpse(NamedTuple):
+    """A record that has just been written, for whoever watches."""
+
+    payload: bytes
+
+
+Output: TypeAlias = bytes | Reject | Tally | Glimpse
 Producer: TypeAlias = Callable[[Sequence[Item]], Iterable[tuple[Item, Output]]]
 """Gives the payloads and rejects of items, in order. It must be picklable, and give the same for the same item."""
 

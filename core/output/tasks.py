@@ -10,7 +10,7 @@ from typing import Any
 
 from ..records.framing import OVERHEAD, frame
 from ..run.jobs import Job
-from .plan import Item, Producer, ShardPlan, Tally
+from .plan import Glimpse, Item, Producer, ShardPlan, Tally
 from .sink import Piece, Sink
 
 _BATCH_BYTES = 1 << 19
@@ -48,7 +48,11 @@ def _in_batches(piece: Piece, produce: Producer, items: Sequence[Item], job: Job
                 done, expected = done + 1, expected - 1
         elif isinstance(output, Tally):
             piece.tallies[output] += 1
+        elif isinstance(output, Glimpse):
+            job.emit(output)
         else:
+            lost = min(output.left_out, expected)
+            done, expected = done + lost, expected - lost
             piece.rejects.append(replace(output, origin=item.name, sample=None))
             job.emit(piece.rejects[-1])
         if size >= _BATCH_BYTES or monotonic() >= due:

@@ -12,7 +12,7 @@ from ..look.tokens import colour
 from ..preferences.language import translated
 from ..session import Session
 from ..tags.tagging import Tagging
-from .tiles import Badge
+from ..views.tiles import Badge
 
 
 class Badges(QObject):

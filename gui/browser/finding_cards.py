@@ -18,10 +18,10 @@ from ..look.tokens import GAP, TIGHT
 from ..overlays.registry import DEFAULT_STYLE
 from ..preferences.language import translated
 from ..session import Session
+from ..views.tiles import Tile, make_tile
 from ..widgets.banner import Tone, paint_tone
 from ..widgets.basics import bold, button, column, label, plain_tip, primary, row
 from .loader import RowLoader
-from .tiles import Tile, make_tile
 
 _CAUSES = 3
 _TWINS = 3

@@ -15,13 +15,13 @@ from ..overlays.overlay import Style
 from ..overlays.registry import DEFAULT_STYLE
 from ..selection import Selection
 from ..session import Session
+from ..views.tiles import Tile, make_tile, paint_badges, paint_frame, paint_tile, picture_side
 from ..widgets.basics import plain_tip
 from . import picking
 from .badges import Badges
 from .follow import Follower
 from .loader import RowLoader
 from .selection_bar import ROOM
-from .tiles import Tile, make_tile, paint_badges, paint_frame, paint_tile, picture_side
 from .wheel import Notches
 
 _GAP = 6

@@ -12,10 +12,10 @@ from ..look.tokens import GAP, TIGHT
 from ..overlays.overlay import Style
 from ..overlays.registry import DEFAULT_STYLE
 from ..session import Session
+from ..views.tiles import Tile, make_tile, paint_badges, paint_frame, paint_tile, picture_side
 from ..widgets.basics import described
 from .badges import Badges
 from .loader import RowLoader
-from .tiles import Tile, make_tile, paint_badges, paint_frame, paint_tile, picture_side
 from .wheel import Notches
 
 _SIDE = 72

@@ -15,6 +15,7 @@ COLOURS = {
     "rail": ("#eceef2", "#101215"),
     "panel": ("#ffffff", "#1c1f24"),
     "base": ("#ffffff", "#121417"),
+    "inset": ("#f0f2f6", "#24282f"),
     "stripe": ("#f2f4f7", "#1b1e23"),
     # Pictures lie on these two, and both a white and a black photo show against them.
     "ground": ("#d5d9df", "#26292f"),
@@ -31,6 +32,7 @@ COLOURS = {
     "note": ("#3d8fe0", "#3d8fe0"),
     "success": ("#1fa672", "#1fa672"),
     "warning": ("#f2c230", "#f2c230"),
+    "caution": ("#9a6700", "#f2c230"),
     "error": ("#d83a30", "#e5534b"),
     "on_bright": ("#14161a", "#14161a"),
 }

@@ -72,6 +72,12 @@ def surface(widget: W, name: str) -> W:
     return widget
 
 
+def inked(widget: W, name: str) -> W:
+    """Give its text one of the colours that window.qss knows."""
+    widget.setProperty("ink", name)
+    return widget
+
+
 def bold(widget: W) -> W:
     font = widget.font()
     font.setBold(True)
@@ -218,6 +224,18 @@ class ShrinkingLabel(QLabel):
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, self.width() + 1)
         with QPainter(self) as painter:
             painter.drawText(self.rect(), int(self.alignment()), text)
+
+
+class FaultLabel(QLabel):
+    """Under a field, what is wrong with it. It is hidden while nothing is."""
+
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        inked(self, "error").hide()
+
+    def say(self, fault: str) -> None:
+        self.setText(fault[:1].upper() + fault[1:] if fault.partition(" ")[0].isalpha() else fault)
+        self.setVisible(bool(fault))
 
 
 class _KeyKeeper(QObject):

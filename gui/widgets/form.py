@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import partial
 from itertools import compress
 from typing import Any
 
@@ -12,20 +13,21 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QFormLayout,
-    QGroupBox,
     QHBoxLayout,
-    QLabel,
     QLineEdit,
     QListWidget,
+    QSizePolicy,
     QWidget,
 )
 
-from ...core.options import Form, Option, Section, parse_all
+from ...core.options import Form, Option, parse_all
+from ..look.tokens import GAP
 from ..preferences.language import translated
-from .basics import button, column, described, label, plain_tip
+from .basics import FaultLabel, bold, button, column, described, label, plain_tip, row
 from .dialogs import ask_file, ask_folder
+from .pairs_edit import PairsEdit
 
-_COLUMNS = (Section.SOURCE, Section.RECORDS), (Section.PICTURES,), (Section.FILES,)
+_NUMBER_WIDTH = 84
 
 
 class Field(QWidget):
@@ -48,21 +50,24 @@ class Field(QWidget):
         if option.form is Form.PATH:
             tip = self.tr("Choose a file") if option.is_file else self.tr("Choose a folder")
             layout.addWidget(button(self.tr("Choose…"), tip, self._choose))
-        elif option.of_folders:
-            tip = self.tr("Add a folder, with its name as the key")
-            layout.addWidget(button(self.tr("Add…"), tip, self._add_folder))
+        elif option.unit:
+            layout.addWidget(label(translated(option.unit), muted=True))
         if option.form in (Form.CHOICE, Form.NAME, Form.WORDS):
             self.offer(
                 {each: translated(option.titles[each]) if each in option.titles else each for each in option.choices}
             )
         self.set_value(option.default)
 
-    def _control(self) -> QCheckBox | QComboBox | QLineEdit | QListWidget:
+    def _control(self) -> QCheckBox | QComboBox | QLineEdit | QListWidget | PairsEdit:
         option = self.option
         if option.form is Form.FLAG:
             box = QCheckBox(translated(option.label))
             box.toggled.connect(self.changed)
             return box
+        if option.form is Form.PAIRS:
+            pairs = PairsEdit(self._choose_pair if option.of_folders else None)
+            pairs.changed.connect(self.changed)
+            return pairs
         if option.form is Form.WORDS:
             ticks = QListWidget()
             ticks.setSpacing(2)
@@ -106,8 +111,10 @@ class Field(QWidget):
                 control.addItems(list(lines.values()))
             self.set_value(chosen)
 
-    def value(self) -> bool | str | None:
+    def value(self) -> bool | str | list[tuple[str, str]] | None:
         control = self.control
+        if isinstance(control, PairsEdit):
+            return control.pairs() or None
         if isinstance(control, QCheckBox):
             return control.isChecked()
         if isinstance(control, QListWidget):
@@ -123,6 +130,8 @@ class Field(QWidget):
         control = self.control
         if isinstance(control, QCheckBox):
             control.setChecked(bool(value))
+        elif isinstance(control, PairsEdit):
+            control.set_pairs(self.option.parse(value) or {})
         elif isinstance(control, QListWidget):
             words = self.option.parse(value) or ()
             for line, name in enumerate(self._choices):
@@ -134,11 +143,10 @@ class Field(QWidget):
         else:
             control.setCurrentIndex(self._choices.index(value) if value in self._choices else 0)
 
-    def _add_folder(self) -> None:
-        last = str(self.value()).rpartition("=")[2]
+    def _choose_pair(self, last: str) -> tuple[str, str] | None:
         start = os.path.dirname(last) if os.path.isabs(last) else self.near
-        if chosen := ask_folder(self, translated(self.option.label), self.option.name, start):
-            self.set_value(", ".join(filter(None, (str(self.value()), f"{os.path.basename(chosen)}={chosen}"))))
+        chosen = ask_folder(self, translated(self.option.label), self.option.name, start)
+        return (chosen.name, str(chosen)) if chosen else None
 
     def _choose(self) -> None:
         start = str(self.value()) or self.near
@@ -148,24 +156,28 @@ class Field(QWidget):
 
 
 class OptionsForm(QWidget):
-    """A row for each option, hidden while it has no effect. With `titles`, each section is a box of its own."""
+    """A row for each option, hidden while it has no effect. What is wrong with a value shows under it.
+
+    With `in_parts` it stays empty and hidden, and its owner places the rows where they belong, through `part`.
+    """
 
     changed = Signal()
 
-    def __init__(self, options: Iterable[Option] = (), titles: Mapping[Section, str] | None = None) -> None:
+    def __init__(self, options: Iterable[Option] = (), in_parts: bool = False) -> None:
         super().__init__()
         self.fields = {option.name: Field(option) for option in options}
-        self._rows: dict[str, QFormLayout] = {}
-        self._notes: dict[str, QLabel] = {}
-        self._holders: dict[QWidget, list[str]] = {}
-        """Each box and column, with the options that are in it."""
+        self.faults = {name: FaultLabel() for name in self.fields}
+        self._notes = {name: label(wrap=True, muted=True) for name in self.fields}
+        self._shows: dict[str, Callable[[bool], None]] = {}
+        """For each option that has a row, what shows or hides it."""
+        self._parts: dict[QWidget, Collection[str]] = {}
         self._withheld: Collection[str] = ()
-        if titles is None:
-            self._add_rows(self, self.fields).setContentsMargins(0, 0, 0, 0)
-        else:
-            self._add_columns(titles)
-        for field in self.fields.values():
+        for name, field in self.fields.items():
             field.changed.connect(self._on_change)
+            for widget in (field, self.faults[name], self._notes[name]):
+                widget.setParent(self)
+        if not in_parts:
+            self._add_rows()
         self._refresh()
 
     def values(self) -> dict[str, object]:
@@ -174,8 +186,12 @@ class OptionsForm(QWidget):
 
     def chosen(self) -> dict[str, Any]:
         """Every option's checked value, with the default for one that is hidden. Raises StudioError."""
-        shown = {name: self.fields[name].value() for name in self._shown()}
+        shown = {name: self.fields[name].value() for name in self.shown()}
         return parse_all((field.option for field in self.fields.values()), shown)
+
+    def shown(self) -> set[str]:
+        values = self.values()
+        return {name for name, field in self.fields.items() if field.option.applies(values)} - set(self._withheld)
 
     def withhold(self, names: Collection[str]) -> None:
         """Hide these options, for which the data has no use, in place of those that were withheld before."""
@@ -183,50 +199,55 @@ class OptionsForm(QWidget):
         self._refresh()
 
     def set_note(self, name: str, text: str) -> None:
-        """Say something under a CHOICE whose Option has no notes of its own."""
+        """Say something under an option that has no notes of its own."""
         self._notes[name].setText(text)
         self._refresh()
 
-    def _add_rows(self, parent: QWidget, names: Iterable[str]) -> QFormLayout:
-        rows = QFormLayout(parent)
+    def part(self, names: Iterable[str], title: str = "", captions: bool = True) -> QWidget:
+        """For a narrow panel, the rows of those of these options that it has, and has not placed yet."""
+        own = [name for name in names if name in self.fields and name not in self._shows]
+        made = QWidget(self)
+        rows = column(made, *([bold(label(title))] if title else []), spacing=GAP)
+        for name in own:
+            field, line = self.fields[name], QWidget()
+            has_caption = captions and field.option.form is not Form.FLAG
+            caption = [label(translated(field.option.label), wrap=True)] if has_caption else []
+            if isinstance(field.control, QComboBox):
+                field.control.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            if caption and field.option.form in (Form.INTEGER, Form.NUMBER):
+                unset = self.fontMetrics().horizontalAdvance(translated(field.option.unset)) + 2 * GAP
+                field.control.setFixedWidth(max(_NUMBER_WIDTH, unset))
+                column(line, beside := row(*caption, field), self.faults[name], self._notes[name])
+                beside.setStretch(0, 1)
+            else:
+                column(line, *caption, field, self.faults[name], self._notes[name])
+            rows.addWidget(line)
+            self._shows[name] = line.setVisible
+        self._parts[made] = own
+        return made
+
+    def _add_rows(self) -> None:
+        rows = QFormLayout(self)
+        rows.setContentsMargins(0, 0, 0, 0)
         rows.setVerticalSpacing(10)
         rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        for name in names:
-            field, self._rows[name] = self.fields[name], rows
-            rows.addRow("" if field.option.form is Form.FLAG else translated(field.option.label), field)
-            if field.option.form is Form.CHOICE:
-                self._notes[name] = label(wrap=True, muted=True)
-                rows.addRow(self._notes[name])
-        return rows
-
-    def _add_columns(self, titles: Mapping[Section, str]) -> None:
-        columns = QHBoxLayout(self)
-        columns.setContentsMargins(0, 8, 0, 0)
-        for sections in _COLUMNS:
-            columns.addWidget(holder := QWidget(), 1)
-            boxes, self._holders[holder] = column(holder, spacing=6), []
-            for section in sections:
-                names = [name for name, field in self.fields.items() if field.option.section is section]
-                boxes.addWidget(box := QGroupBox(titles[section]))
-                self._add_rows(box, names)
-                self._holders[box] = names
-                self._holders[holder] += names
-
-    def _shown(self) -> set[str]:
-        values = self.values()
-        return {name for name, field in self.fields.items() if field.option.applies(values)} - set(self._withheld)
+        for name, field in self.fields.items():
+            column(line := QWidget(), field, self.faults[name], self._notes[name])
+            rows.addRow("" if field.option.form is Form.FLAG else translated(field.option.label), line)
+            self._shows[name] = partial(rows.setRowVisible, line)
 
     def _on_change(self) -> None:
         self._refresh()
         self.changed.emit()
 
     def _refresh(self) -> None:
-        shown = self._shown()
-        for name, field in self.fields.items():
-            self._rows[name].setRowVisible(field, name in shown)
-        for name, note in self._notes.items():
-            if notes := self.fields[name].option.notes:
-                note.setText(translated(notes.get(str(self.fields[name].value()), "")))
-            self._rows[name].setRowVisible(note, name in shown and bool(note.text()))
-        for holder, names in self._holders.items():
-            holder.setVisible(not shown.isdisjoint(names))
+        shown = self.shown()
+        for name, show in self._shows.items():
+            field, note = self.fields[name], self._notes[name]
+            show(name in shown)
+            if notes := field.option.notes:
+                note.setText(translated(notes.get(str(field.value()), "")))
+            note.setVisible(bool(note.text()))
+            self.faults[name].say(field.option.fault(field.value()))
+        for part, names in self._parts.items():
+            part.setVisible(not shown.isdisjoint(names))

@@ -36,13 +36,17 @@ class BuildCheck(Banner):
 
     def __init__(self) -> None:
         super().__init__(closable=False)
+        self._is_all_used = True
         self._task = Task(self)
         self._task.updated.connect(self._on_update)
         self._task.succeeded.connect(self._on_done)
         self._task.failed.connect(self.show_failure)
         self._task.cancelled.connect(self.hide)
 
-    def start(self, folder: Path) -> None:
+    def start(self, folder: Path, is_all_used: bool = True) -> None:
+        """Green says that everything was used, so a sound dataset gets it only then."""
+        self._is_all_used = is_all_used
+
         def check(job: Job) -> tuple[Health, str]:
             from ...core.audit.health import check_health
 
@@ -67,4 +71,4 @@ class BuildCheck(Banner):
         text, tone = verdict_of(health)
         if kinds := [f"{translated(code.heading)} ({len(span):,})" for code, span in health.findings.groups().items()]:
             text = self.tr("The health check found: {0}. Open the dataset and see Health.").format(", ".join(kinds))
-        self.say(text, tone, details=details)
+        self.say(text, Tone.NOTE if tone is Tone.SUCCESS and not self._is_all_used else tone, details=details)

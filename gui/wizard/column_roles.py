@@ -7,14 +7,14 @@ from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QTableWidget, QTableWidgetItem, QWidget
 
 from ...core.convert.recipe import make_recipe
 from ...core.formats.common.columns import Columns
 from ...core.formats.registry import SOURCES
 from ...core.run.jobs import Job
-from ..runtime.task import Failure, Task
+from ..runtime.task import Failure, Task, pause
 from ..widgets.banner import Banner
 from ..widgets.basics import column, described, plain_tip
 
@@ -34,8 +34,7 @@ class ColumnRoles(QWidget):
         self._task = Task(self)
         self._task.succeeded.connect(self._show)
         self._task.failed.connect(self._show_failure)
-        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
-        self._pause.timeout.connect(self._read)
+        self._pause = pause(self, _TYPING_PAUSE_MS, self._read)
         self.choices: list[QComboBox] = []
         self.idle: set[str] = set()
         """The options that do nothing for these columns."""
@@ -76,7 +75,7 @@ class ColumnRoles(QWidget):
         columns, table = found.columns[:_MOST_COLUMNS], self.table
         self.banner.hide()
         if len(found.columns) > len(columns):
-            text = self.tr("The first {0} of {1:,} columns. Name any other in the field Columns.")
+            text = self.tr("The first {0} of {1:,} columns. Give any other its role under Advanced.")
             self.banner.say(text.format(len(columns), len(found.columns)))
         rows = max(len(each.examples) for each in columns)
         if [each.name for each in columns] != [choice.property("column") for choice in self.choices]:

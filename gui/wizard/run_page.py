@@ -1,162 +1,127 @@
-"""Steps 4 and 5: the build as it runs, and its result. They share the list of bad items."""
+"""Step 3: the build as it runs, with what it writes and what it leaves out, and then its result."""
 
 from __future__ import annotations
 
-from datetime import timedelta
+from collections import deque
+from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontDatabase, QGuiApplication
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPlainTextEdit, QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from ...core.convert.planner import Build
-from ...core.convert.recipe import command_line
-from ...core.convert.tensorflow_check import Verdict, check_with_tensorflow
-from ...core.output.plan import Reject
+from ...core.output.plan import Glimpse, Reject
 from ...core.output.runner import Result
-from ...core.run.jobs import Update
+from ...core.records.example import parse
+from ...core.run.jobs import Job, Update
+from ...core.schema.schema import Content, Schema
+from ..look.tokens import GAP, MARGIN
 from ..runtime.task import Task
-from ..widgets.banner import Banner, Tone
-from ..widgets.basics import button, described, label
-from ..widgets.verdict import BuildCheck
-from .bad_items import BadItems
+from ..widgets.basics import bold, column, label
+from .bad_frames import BadFrames
+from .figures import Figures
+from .inspector import Inspector
+from .outcome import Outcome
+from .tile_view import ROW_TILE, Shown, TileView, record_tile
+from .wording import stage_line
 
-_BAR_STEPS = 1000
+_LATEST = 16
+
+
+def _glimpse(build: Build, payload: bytes, ratio: float, job: Job) -> tuple[Content, Shown]:
+    content = Schema([parse(payload)], build.manifest).content(payload)
+    return content, record_tile(content, ROW_TILE, ratio)
 
 
 class RunPage(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.result: Result | None = None
-        self.heading = label(scale=1.3, wrap=True)
-        self.bar = described(QProgressBar(), self.tr("Progress"), self.tr("How much has been written"))
-        self.bar.setRange(0, _BAR_STEPS)
-        self.detail = label(wrap=True)
-        self.command = described(QLineEdit(), self.tr("Command line"), self.tr("This command builds the same dataset"))
-        self.command.setReadOnly(True)
-        self.check_button = button(
-            self.tr("Check with &TensorFlow"), self.tr("Have TensorFlow read every record and image"), self._check
-        )
-        self._after = QWidget()
-        row = QHBoxLayout(self._after)
-        row.setContentsMargins(0, 8, 0, 0)
-        row.addWidget(label(self.tr("Command line")))
-        row.addWidget(self.command, 1)
-        row.addWidget(button(self.tr("Copy"), self.tr("Copy the command"), self._copy))
-        row.addWidget(self.check_button)
-        self.config = described(QPlainTextEdit(), self.tr("Trainer's config"), self.tr("The lines for your trainer"))
-        self.config.setReadOnly(True)
-        self.config.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.config.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self.copy_config_button = button(self.tr("Copy"), self.tr("Copy the lines"), self._copy_config)
-        self._config_row = QWidget()
-        row = QHBoxLayout(self._config_row)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(label(self.tr("Trainer's config")), 0, Qt.AlignmentFlag.AlignTop)
-        row.addWidget(self.config, 1)
-        row.addWidget(self.copy_config_button, 0, Qt.AlignmentFlag.AlignTop)
-        self.notes, self.health, self.verdict = Banner(closable=False), BuildCheck(), Banner(closable=False)
-        self._checking = Task(self)
-        self._checking.updated.connect(self._show_checking)
-        self._checking.succeeded.connect(self._show_verdict)
-        self._checking.failed.connect(self.verdict.show_failure)
-        self._checking.cancelled.connect(self.verdict.hide)
-        self._bad_heading = label(scale=1.05)
-        self.bad_items = BadItems()
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.heading, self.bar, self.detail, self._after):
-            layout.addWidget(widget)
-        layout.addWidget(self._config_row, 1)
-        for widget in (self.notes, self.health, self.verdict):
-            layout.addWidget(widget)
-        layout.addSpacing(8)
-        layout.addWidget(self._bad_heading)
-        layout.addWidget(self.bad_items, 1)
-        layout.addStretch()
+        self._build: Build | None = None
+        self._written = self._unlisted = 0
+        self._latest: deque[tuple[Content, Shown]] = deque(maxlen=_LATEST)
+        self._drawing = Task(self)
+        self._drawing.succeeded.connect(self._show_latest)
+        self.figures, self.outcome, self.bad_frames = Figures(), Outcome(), BadFrames()
+        self.strip = TileView(self.tr("Records that were just written"), self.tr("Click one to see it"), one_row=True)
+        self.strip.opened.connect(self._open_record)
+        self.bad_frames.opened.connect(self._open)
+        self.bad_heading = bold(label())
+        body, scroll = QWidget(), QScrollArea(widgetResizable=True)
+        parts = self.figures, self.outcome, self.strip, self.bad_heading, self.bad_frames
+        column(body, *parts, None, margin=MARGIN + GAP, spacing=MARGIN)
+        scroll.setWidget(body)
+        scroll.setFrameShape(QFrame.Shape.NoFrame)
+        self.inspector = Inspector(scroll)
+        column(self, self.inspector)
+
+    @property
+    def result(self) -> Result | None:
+        return self.outcome.result
 
     def begin(self, build: Build) -> None:
         self.leave()
-        self.result = None
-        self.heading.setText(self.tr("Building…"))
-        self.detail.setText(self.tr("Starting the workers"))
-        self.bar.setValue(0)
-        self.bar.show()
-        for widget in (self._after, self._config_row, self.notes):
-            widget.hide()
-        self.bad_items.reset(build)
-        self.bad_items.show()
-        self._count_bad_items()
+        self._build, self._written, self._unlisted = build, 0, 0
+        self._latest.clear()
+        self.strip.show_tiles(0, self.strip.at, self.tr("Starting the workers…"))
+        self.strip.show()
+        self.bad_frames.reset(build)
+        self.figures.time.say("", "")
+        self._show_counts()
 
     def leave(self) -> None:
-        self._checking.abandon()
-        self.health.leave()
-        self.verdict.hide()
+        self._drawing.abandon()
+        self.outcome.leave()
+        self.inspector.leave()
 
     def show_update(self, update: Update) -> None:
-        progress = update.progress
-        self.bad_items.add([each for each in update.results if isinstance(each, Reject)])
-        self._count_bad_items()
-        if progress.total and progress.done:
-            self.bar.setValue(_BAR_STEPS * min(progress.done, progress.total) // progress.total)
-            left = timedelta(seconds=round(progress.seconds_left or 0))
-            text = self.tr("{0:,} of {1:,}  ·  {2:,.0f} a second  ·  {3} left")
-            self.detail.setText(text.format(progress.done, progress.total, progress.rate, left))
+        if (build := self._build) is None:
+            return
+        progress, rejects = update.progress, [each for each in update.results if isinstance(each, Reject)]
+        self.bad_frames.add(rejects)
+        # Those that were found while listing have no origin, and are no part of the plan's count.
+        self._unlisted += sum(each.left_out for each in rejects if each.origin)
+        if progress.stage == "Writing" and progress.total:
+            done = build.plan.records - progress.total + progress.done
+            self._written = max(self._written, done - self._unlisted)
+            if progress.seconds_left is not None:
+                self.figures.show_time(progress.seconds_left, progress.rate)
+        elif self._written:
+            self.figures.time.say("…", stage_line(progress))
+        self._show_counts()
+        glimpses = [each for each in update.results if isinstance(each, Glimpse)]
+        if glimpses and self.isVisible():
+            self._drawing.start_next(partial(_glimpse, build, glimpses[-1].payload, self.devicePixelRatioF()))
 
     def show_stopped(self) -> None:
-        self.heading.setText(self.tr("The build has stopped"))
-        self.detail.setText(self.tr("Finished shards are kept, and Resume writes the rest."))
+        self.figures.time.say(self.tr("Stopped"), self.tr("Finished shards are kept, and Resume writes the rest."))
+        self.strip.setVisible(bool(self._latest))
 
-    def show_result(self, build: Build, result: Result) -> None:
-        self.result = result
-        self.heading.setText(self.tr("Done. Records written: {0:,}").format(result.written))
-        lines = [
-            "  ·  ".join(f"{split}: {count:,}" for split, count in result.splits.items()),
-            self.tr("Files: {0:,}, in {1}").format(len(result.files), result.folder),
-            ", ".join(f"{count:,} {change}" for change, count in result.tallies.items()),
-        ]
-        self.detail.setText("\n".join(filter(None, lines)))
-        self.command.setText(command_line(build.recipe, result.folder))
-        self.command.setCursorPosition(0)
-        self.bar.hide()
-        self._after.show()
-        self.config.setPlainText("\n".join(result.config))
-        self._config_row.setVisible(bool(result.config))
-        if result.notes:
-            self.notes.say("\n".join(result.notes), Tone.WARNING)
-        if result.written:
-            self.health.start(result.folder)
-        if len(self.bad_items.rejects) != len(result.rejects):
-            self.bad_items.reset(build, result.rejects)
-        self.bad_items.setVisible(bool(result.rejects))
-        kept = len(result.rejects) - result.rejected
-        listed = self.tr("Left out: {0:,}").format(result.rejected)
-        if kept:
-            listed = self.tr("Left out: {0:,}. Kept with a note: {1:,}").format(result.rejected, kept)
-        self._bad_heading.setText(listed if result.rejects else self.tr("No item was left out."))
+    def show_result(self, result: Result) -> None:
+        if (build := self._build) is None or (found := self.bad_frames.found) is None:
+            return
+        if found.count != len(result.rejects):
+            self.bad_frames.reset(build, result.rejects)
+        self.strip.hide()
+        self._written = result.written
+        self._show_counts(result.rejected_frames)
+        planned = self.tr("of {0:,} in all").format(result.written + result.rejected_frames)
+        self.figures.time.say(self.tr("Done"), planned if result.rejected_frames else self.tr("nothing was left out"))
+        self.outcome.show_result(build, result)
 
-    def _count_bad_items(self) -> None:
-        self._bad_heading.setText(self.tr("Bad items: {0:,}").format(len(self.bad_items.rejects)))
+    def _show_counts(self, final_loss: int | None = None) -> None:
+        if (build := self._build) and (found := self.bad_frames.found):
+            of_clips = "per_clip" in build.recipe.options
+            planned = build.plan.records + found.left_out - self._unlisted if final_loss is None else 0
+            self.figures.show_counts(self._written, final_loss or found.left_out, planned, of_clips)
+            self.bad_heading.setText(self.tr("Bad frames") if of_clips else self.tr("Bad items"))
+            self.bad_heading.setVisible(bool(found.count))
 
-    def _copy(self) -> None:
-        QGuiApplication.clipboard().setText(self.command.text())
+    def _show_latest(self, drawn: tuple[Content, Shown]) -> None:
+        self._latest.appendleft(drawn)
+        count = min(len(self._latest), max(round(self.strip.width() / ROW_TILE), 1))
+        self.strip.show_tiles(count, lambda place: self._latest[place][1])
 
-    def _copy_config(self) -> None:
-        QGuiApplication.clipboard().setText(self.config.toPlainText())
+    def _open_record(self, place: int) -> None:
+        self._open([content for content, _ in self._latest], place, self.strip)
 
-    def _check(self) -> None:
-        if (result := self.result) and not self._checking.running:
-            self.verdict.say(self.tr("Starting TensorFlow…"), action=(self.tr("Stop"), self._checking.cancel))
-            self._checking.start(lambda job: check_with_tensorflow(result.files, result.written, job))
-
-    def _show_checking(self, update: Update) -> None:
-        if update.progress.total and update.progress.done:
-            text = self.tr("TensorFlow has read {0:,} of {1:,} records…")
-            self.verdict.message.setText(text.format(update.progress.done, update.progress.total))
-
-    def _show_verdict(self, verdict: Verdict) -> None:
-        if verdict.problems:
-            text = self.tr("TensorFlow {0} found a fault: {1}").format(verdict.version, verdict.problems[0])
-            self.verdict.say(text, Tone.ERROR, details="\n".join(verdict.problems))
-        else:
-            text = self.tr("TensorFlow {0} found no fault. Records read: {1:,}. Images decoded: {2:,}.")
-            self.verdict.say(text.format(verdict.version, verdict.records, verdict.images), Tone.SUCCESS)
+    def _open(self, items: list[Content] | list[Reject], place: int, opener: QWidget) -> None:
+        if self._build is not None:
+            self.inspector.open(self._build, items, place, opener)

@@ -238,21 +238,18 @@ def scroll(window, lateness, source, out):
 @_in_window
 def build(window, lateness, source, out):
     """Through the wizard with its defaults, from listing the files to the result."""
-    from tfrecord_studio.gui.wizard.wizard import Step
-
     yield from _warm_up(window, out)
+    window.show_wizard()
+    yield from _settle(window)
+    started, lateness.phase, wizard = time.perf_counter(), "listing", window.wizard
     window.show_wizard(source)
-    wizard = window.wizard
     yield from _until(wizard.next_button.isEnabled)
     wizard.next_button.click()
-    wizard.options_page.output_field.set_value(out / "built")
-    yield from _settle(window)
-    started, lateness.phase = time.perf_counter(), "listing"
-    wizard.next_button.click()
-    yield from _until(lambda: wizard.preview_page.previewed is not None)
+    wizard.setup_page.output_field.set_value(out / "built")
+    yield from _until(lambda: wizard.setup_page.look is not None)
     lateness.phase = "building"
     wizard.next_button.click()
-    yield from _until(lambda: wizard.step is Step.RESULT)
+    yield from _until(lambda: wizard.run_page.result is not None)
     return {"seconds": time.perf_counter() - started, "late": lateness.summary()}
 
 

@@ -98,9 +98,7 @@ def test_quitting_during_a_build_asks_and_leaves_nothing_behind(screen, tmp_path
     recipe.write_text("kind = 'images'\nsource = 'photos'\n")
     app = HELD_APP.format(tests=str(Path(__file__).parents[1]), signs=str(tmp_path))
     with app_on(screen, "New dataset", "-c", app, recipe) as process:
-        # Before the preview, Alt+U would type a letter in the output folder's field.
-        press_until(screen, "alt+n", (tmp_path / "PREVIEW").exists)
-        press_until(screen, "alt+u", (tmp_path / "RUN").exists)
+        press_until(screen, "alt+u", (tmp_path / "BUILD").exists)
         wait_for((tmp_path / "held").exists)
         workers = psutil.Process(process.pid).children()
         assert workers and list(output.rglob("*.part"))

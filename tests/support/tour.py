@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QTabBar
+from scipy.io import savemat
 
 from support.annotations import coco, put, voc_xml
 from support.catalog import BOX
@@ -11,14 +12,26 @@ from support.data import example, write_records
 from support.poses import detection_record, flat_png, hmr_record
 from support.surreal import clip
 from support.videos import write_video
-from support.window import PATIENCE, click, click_tab, open_dataset, open_record, press, settle, type_filter
+from support.window import click, click_tab, open_dataset, open_record, press, settle, type_filter
+from support.wizard import finished, go_on, open_tile, previewed, set_up
 from tfrecord_studio.core.formats.registry import SOURCES
 from tfrecord_studio.gui.views.registry import VIEWS
-from tfrecord_studio.gui.wizard.wizard import Step
 
 
 def write_sources(root):
-    for kind in ("coco", "voc", "yolo/images", "masks/images", "csv", "images/cat"):
+    for kind in (
+        "coco",
+        "voc",
+        "mpii",
+        "labelme",
+        "cvat",
+        "captions",
+        "deeplabcut/labeled-data/v",
+        "yolo/images",
+        "masks/images",
+        "csv",
+        "images/cat",
+    ):
         put(root / kind / "a.jpg")
     put(root / "images/dog/b.jpg", size=(60, 60))
     put(root / "images/dog/c.jpg", "not a picture")
@@ -26,6 +39,16 @@ def write_sources(root):
     put(root / "voc/a.xml", voc_xml("a.jpg", [("cat", 1, 2, 30, 40)]))
     put(root / "yolo/labels/a.txt", "0 .5 .5 .2 .2")
     put(root / "masks/masks/a.png", np.eye(50, 100, dtype=np.uint8))
+    put(root / "mpii/a.json", [{"image": "a.jpg", "joints": [[10 + n, 5 + n] for n in range(16)]}])
+    put(root / "lsp/images/im0001.jpg")
+    savemat(root / "lsp/joints.mat", {"joints": np.arange(1.0, 43).reshape(14, 3, 1)})
+    table = "scorer,me,me\nbodyparts,nose,nose\ncoords,x,y\nlabeled-data/v/a.jpg,5,6\n"
+    put(root / "deeplabcut/labeled-data/v/CollectedData_me.csv", table)
+    shape = {"label": "cat", "shape_type": "rectangle", "points": [[1, 2], [30, 40]]}
+    put(root / "labelme/a.json", {"shapes": [shape], "imagePath": "a.jpg"})
+    box = '<box label="cat" xtl="1" ytl="2" xbr="30" ybr="40"/>'
+    put(root / "cvat/a.xml", f'<annotations><image name="a.jpg" width="100" height="50">{box}</image></annotations>')
+    put(root / "captions/a.txt", "A cat sits on a mat.")
     np.savez(root / "arrays.npz", x=np.zeros((4, 28, 28), np.uint8), y=np.arange(4))
     write_insightface(root / "recordio", 2, 1)
     write_pair_tree(root / "pairs", 1, 1)
@@ -36,31 +59,26 @@ def write_sources(root):
 
 
 def wizard_tour(qtbot, window, folder):
-    """The last two steps are the same for every source, so only one is built."""
-
-    def go_on(step):
-        click(qtbot, window.wizard.next_button)
-        qtbot.waitUntil(lambda: window.wizard.step is step, timeout=PATIENCE)
-        settle(qtbot, window)
-
+    """The last step is the same for every source, so only one is built."""
     window.show_wizard()
     yield "source"
+    wizard = window.wizard
     for kind, path in sorted(write_sources(folder).items(), key=lambda pair: pair[0] == "images"):
-        window.show_wizard(path)
+        page = set_up(qtbot, window, path)
+        assert page.choices.source.kind == kind and previewed(qtbot, page).contents
+        click(qtbot, page.choices.advanced_button)
         settle(qtbot, window)
-        assert window.wizard.source_page.kind == kind
-        go_on(Step.OPTIONS)
-        if SOURCES[kind].columns:
-            qtbot.waitUntil(window.wizard.options_page.columns.isVisible, timeout=PATIENCE)
-        yield f"options of {kind}"
-        go_on(Step.PREVIEW)
-        yield f"preview of {kind}"
-    window.wizard.options_page.workers.set_value(1)
-    click(qtbot, window.wizard.next_button)
-    yield "build"
-    qtbot.waitUntil(lambda: window.wizard.step is Step.RESULT, timeout=PATIENCE)
-    settle(qtbot, window)
+        yield f"set-up of {kind}"
+    click(qtbot, page.choices.fields["rename"].control.add_button)
+    click_tab(qtbot, page.choices.pictures.ways, page.choices.pictures.ways.tabText(2))
+    previewed(qtbot, page)
+    open_tile(qtbot, page.grid)
+    yield "a record that will be written"
+    go_on(qtbot, wizard)
+    finished(qtbot, wizard)
     yield "result"
+    open_tile(qtbot, next(iter(wizard.run_page.bad_frames.cards.values())).tiles)
+    yield "a bad item"
 
 
 def _each_tab(qtbot, window, bar):

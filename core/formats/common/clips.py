@@ -14,6 +14,7 @@ from typing import Any
 from ...errors import StudioError
 from ...media.video import VIDEO_SUFFIXES, VideoHeader, read_video_header
 from ...options import Form, Option, Section
+from ...output.causes import Cause
 from ...output.plan import Reject
 from ...records.split_names import own_split, split_named
 from ...run.jobs import Job
@@ -52,8 +53,9 @@ class Listed:
     start: Path
     """The folder in which its relative paths start."""
 
-    def reject(self, reason: str) -> Reject:
-        return Reject(str(self.list_file), f"line {self.line}", reason)
+    def reject(self, reason: str, cause: Cause = Cause.NO_CLASS) -> Reject:
+        frames = 0 if cause is Cause.REPEATED else frames_of(self.video)
+        return Reject(str(self.list_file), f"line {self.line}", reason, cause=cause, frames=frames)
 
 
 def split_of_list(path: Path) -> str:
@@ -139,9 +141,10 @@ def read_lists(paths: Sequence[Path], job: Job, folder: str | None = None) -> It
                 video, split = locate(cells[0], start), split or split_of_list(path)
                 listed = Listed(video, tuple(cells[1:]), split, path, number, start)
                 first = first_lines.setdefault((video, split), number)
-                yield listed if first == number else listed.reject(f"{cells[0]} is on line {first} already")
+                again = f"{cells[0]} is on line {first} already"
+                yield listed if first == number else listed.reject(again, Cause.REPEATED)
             elif first_lines or _FILE_NAME.search(line):
-                yield Reject(str(path), f"line {number}", "the line names no video")
+                yield Reject(str(path), f"line {number}", "the line names no video", cause=Cause.BAD_ANNOTATION)
             else:
                 header = text
 
@@ -176,6 +179,13 @@ def likely_headers(videos: Sequence[Path], job: Job) -> list[VideoHeader]:
     known = sorted(found.values(), key=lambda header: header.frames)
     usual = known[len(known) // 2] if known else VideoHeader(1, 1, 1)
     return [found.get(video, usual) for video in videos]
+
+
+def frames_of(video: Path) -> int:
+    """For a clip that is left out whole. One that cannot be read counts as a frame."""
+    with suppress(StudioError):
+        return max(read_video_header(video).frames, 1)
+    return 1
 
 
 def bad_frame(video: Path, number: int, error: StudioError, shown: Sample | None) -> Reject:

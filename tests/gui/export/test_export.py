@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 
 from support.conversions import write_insightface, write_pair_tree
 from support.data import write_records
-from support.window import PATIENCE, click, drop, open_dataset, open_tab, press, settle, tick, type_filter
+from support.window import PATIENCE, click, open_dataset, open_tab, press, settle, tick, type_filter
+from support.wizard import build, set_up
 from tfrecord_studio.core.run.jobs import Progress
-from tfrecord_studio.gui.wizard.wizard import Step
 
 
 @pytest.fixture
@@ -123,14 +123,8 @@ def test_a_wrong_value_is_named_and_cancelling_leaves_nothing(window, qtbot, pat
 @pytest.mark.parametrize(("write", "records", "images"), [(write_pair_tree, 20, 2), (write_insightface, 12, 1)])
 def test_dropped_pairs_and_recordio_convert_by_clicks(window, qtbot, tmp_path, write, records, images):
     write(tmp_path / "source")
-    drop(window, tmp_path / "source")
-    qtbot.waitUntil(lambda: window.wizard is not None and window.wizard.isVisible(), timeout=PATIENCE)
-    wizard = window.wizard
-    for _ in Step:
-        settle(qtbot, window)
-        if wizard.step is not Step.RESULT:
-            click(qtbot, wizard.next_button)
-    assert wizard.run_page.result.written == records and wizard.preview_page.strip.count()
-    click(qtbot, wizard.next_button)
+    assert set_up(qtbot, window, tmp_path / "source").grid.count
+    assert build(qtbot, window.wizard).written == records
+    click(qtbot, window.wizard.next_button)
     qtbot.waitUntil(lambda: bool(window.browser and window.browser.session.shown), timeout=PATIENCE)
     assert len(window.browser.session.shown.content.sample.images) == images

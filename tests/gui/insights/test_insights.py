@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from support.catalog import BOX, classified, detected, picture
 from support.data import write_records
 from support.window import PATIENCE, choose, click, click_tab, on_show, open_dataset, open_tab, settle
+from support.wizard import build, set_up
 from tfrecord_studio.core.catalog.charts import Topic
 from tfrecord_studio.gui.insights import health_tab
 from tfrecord_studio.gui.widgets.banner import Tone
@@ -89,16 +90,11 @@ def test_the_wizard_checks_what_it_has_built(qtbot, window, tmp_path):
         path = tmp_path / "pets" / "cat" / f"{number}.jpg"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(picture(seed)["image/encoded"])
-    window.show_wizard(tmp_path / "pets")
-    wizard = window.wizard
-    for _ in range(3):
-        settle(qtbot, window)
-        qtbot.waitUntil(wizard.next_button.isEnabled, timeout=PATIENCE)
-        click(qtbot, wizard.next_button)
-    settle(qtbot, window)
-    assert wizard.run_page.result.written == 3
-    assert wizard.run_page.health.tone is Tone.WARNING, wizard.run_page.health.message.text()
-    assert wizard.run_page.health.isVisible() and "image" in wizard.run_page.health.message.text()
+    set_up(qtbot, window, tmp_path / "pets")
+    assert build(qtbot, window.wizard).written == 3
+    health = window.wizard.run_page.outcome.health
+    assert health.tone is Tone.WARNING, health.message.text()
+    assert health.isVisible() and "image" in health.message.text()
 
 
 def test_what_one_line_can_say_is_no_chart_and_x_and_y_are_apart(qtbot, window, tmp_path):

@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGroupBox, QLabel
+from PySide6.QtWidgets import QLabel
 
 from support.window import click, tick
 from tfrecord_studio.core.errors import StudioError
@@ -17,7 +17,7 @@ OPTIONS = (
 
 @pytest.fixture
 def form(qtbot):
-    qtbot.addWidget(made := OptionsForm(OPTIONS, {section: section.name for section in Section}))
+    qtbot.addWidget(made := OptionsForm(OPTIONS))
     made.show()
     return made
 
@@ -36,13 +36,13 @@ def test_clicks_and_keys_become_checked_values(qtbot, form):
     assert form.chosen() == {"drink": "tea", "cups": 12, "large": True, "extras": ("ice", "mint")}
 
 
-def test_an_option_without_effect_is_hidden_with_its_box_and_does_not_count(qtbot, form):
+def test_an_option_without_effect_is_hidden_and_does_not_count(qtbot, form):
     qtbot.keyClicks(form.fields["cups"].control, "x")
     with pytest.raises(StudioError, match="cups cannot be '1x'"):
         form.chosen()
-    assert [box.title() for box in shown(form, QGroupBox)] == ["SOURCE", "FILES"]
+    assert form.faults["cups"] in shown(form, QLabel) and "whole number" in form.faults["cups"].text()
     qtbot.keyClick(form.fields["drink"].control, Qt.Key_Down)
-    assert [box.title() for box in shown(form, QGroupBox)] == ["SOURCE"]
+    assert not form.fields["cups"].isVisible() and not form.faults["cups"].isVisible()
     assert (form.chosen()["cups"], form.values()["cups"]) == (1, "1x")
 
 

@@ -7,76 +7,97 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
 from support.annotations import coco, contents_of, put, voc_xml
-from support.window import PATIENCE, click
-from support.wizard import go_on, look
-from tfrecord_studio.gui.wizard.wizard import Step
+from support.window import click, click_tab, drop, settle
+from support.wizard import answer_replace, build, field, finished, go_on, open_tile, previewed, set_up
+from tfrecord_studio.core.media.images import mask_values
+from tfrecord_studio.core.output.causes import Cause
+from tfrecord_studio.gui.widgets.banner import Tone
+
+pytestmark = pytest.mark.usefixtures("in_process")
+JOINTS = [[10 + 4 * number, 5 + 2 * number] for number in range(16)]
 
 
-def options_of(qtbot, window, source):
-    window.show_wizard(source)
-    go_on(qtbot, window.wizard)
-    return window.wizard.options_page
-
-
-def test_a_bad_box_is_dropped_by_choice_and_shown_as_it_was(window, qtbot, tmp_path):
-    put(tmp_path / "set/a.jpg")
-    put(tmp_path / "set/a.xml", voc_xml("a.png", [("cat", 1, 2, 30, 40), ("dog", 80, 5, 120, 20)]))
-    page = options_of(qtbot, window, tmp_path / "set")
-    qtbot.keyClick(page.fields["bad_boxes"].control, Qt.Key.Key_Down)
-    look(qtbot, wizard := window.wizard)
-    counts = wizard.preview_page.counts
-    rows = [[counts.topLevelItem(row).text(column) for column in (0, 2)] for row in range(3)]
-    assert rows == [["All", "1"], ["cat", "1"], ["dog", "1"]]
-    go_on(qtbot, wizard)
-    qtbot.waitUntil(lambda: wizard.step is Step.RESULT, timeout=PATIENCE)
-    assert "--bad-boxes drop" in wizard.run_page.command.text()
-    assert [box.label for box in contents_of(wizard.run_page.result.folder)[0].sample.boxes] == ["cat"]
-    bad = wizard.run_page.bad_items
-    cell = bad.table.visualRect(bad.table.model().index(0, 0))
-    qtbot.mouseClick(bad.table.viewport(), Qt.MouseButton.LeftButton, pos=cell.center())
-    qtbot.waitUntil(lambda: bad.pane.content is not None, timeout=PATIENCE)
-    assert bad.pane.content.sample.boxes[1].xyxy == (80, 5, 120, 20)
+def test_a_bad_box_is_shown_as_it_was_and_mending_it_is_offered(window, qtbot, tmp_path):
+    for name, right in (("a", 120), ("b", 90)):
+        put(tmp_path / f"set/{name}.jpg")
+        put(tmp_path / f"set/{name}.xml", voc_xml(f"{name}.jpg", [("cat", 1, 2, 30, 40), ("dog", 80, 5, right, 20)]))
+    page, wizard = set_up(qtbot, window, tmp_path / "set"), window.wizard
+    for _ in range(2):
+        qtbot.keyClick(field(qtbot, page, "bad_boxes"), Qt.Key_Down)
+    assert build(qtbot, wizard).written == 1 and "--bad-boxes skip" in wizard.run_page.outcome.command.text()
+    card = wizard.run_page.bad_frames.cards[Cause.BAD_BOXES]
+    open_tile(qtbot, card.tiles)
+    assert wizard.run_page.inspector.pane.content.sample.boxes[1].xyxy == (80, 5, 120, 20)
+    qtbot.keyClick(window.focusWidget(), Qt.Key_Escape)
+    assert "would keep 1 of them" in card.detail.text()
+    click(qtbot, card.remedy_button)
+    answer_replace(qtbot, wizard, "Replace")
+    assert len(contents_of(finished(qtbot, wizard).folder)) == 2 and list(wizard.run_page.bad_frames.cards) == [None]
 
 
 def test_a_build_for_a_trainer_ends_with_the_lines_for_its_config(window, qtbot, tmp_path):
     put(tmp_path / "set/a.jpg")
     put(tmp_path / "set/a.xml", voc_xml("a.jpg", [("cat", 1, 2, 30, 40)]))
-    qtbot.keyClicks(options_of(qtbot, window, tmp_path / "set").fields["for"].control, "Object")
-    look(qtbot, wizard := window.wizard)
-    go_on(qtbot, wizard)
-    qtbot.waitUntil(lambda: wizard.step is Step.RESULT, timeout=PATIENCE)
-    click(qtbot, wizard.run_page.copy_config_button)
+    qtbot.keyClicks(field(qtbot, set_up(qtbot, window, tmp_path / "set"), "for"), "Object")
+    result, outcome = build(qtbot, window.wizard), window.wizard.run_page.outcome
+    click(qtbot, outcome.copy_config_button)
     assert "num_classes: 1\ntrain_input_reader {" in QGuiApplication.clipboard().text()
-    assert "--for object-detection" in wizard.run_page.command.text()
-    assert [each.suffix for each in wizard.run_page.result.folder.glob("train-*")] == [".tfrecord"]
+    assert "--for object-detection" in outcome.command.text() and outcome.health.tone is Tone.SUCCESS
+    assert [each.suffix for each in result.folder.glob("train-*")] == [".tfrecord"]
 
 
-def test_the_options_of_the_crop_come_with_the_hmr_layout(window, qtbot, tmp_path):
-    put(tmp_path / "set/a.json", coco({put(tmp_path / "set/a.jpg").name: []}, []))
-    page = options_of(qtbot, window, tmp_path / "set")
-    qtbot.waitUntil(page.fields["layout"].isVisible, timeout=PATIENCE)
-    assert not page.fields["margin"].isVisible()
-    qtbot.keyClick(page.fields["layout"].control, Qt.Key.Key_Down)
-    assert page.fields["margin"].isVisible()
+def test_crop_to_person_gives_a_record_a_person_and_brings_its_options(window, qtbot, tmp_path):
+    put(tmp_path / "set/a.jpg")
+    put(tmp_path / "set/people.json", [{"image": "a.jpg", "joints": JOINTS, "joints_vis": [1] * 16}] * 2)
+    page = set_up(qtbot, window, tmp_path / "set")
+    assert page.grid.count == 1 and not page.choices.fields["min_visible"].isVisible()
+    click_tab(qtbot, page.choices.pictures.ways, "Crop to person")
+    assert (previewed(qtbot, page).build.manifest.layout, page.grid.count) == ("hmr", 2)
+    assert page.choices.fields["min_visible"].isVisible()
 
 
-@pytest.mark.parametrize(
-    ("kind", "file", "content"),
-    [("yolo", "labels/a.txt", "0 .1 .1 .6 .1 .6 .9"), ("masks", "masks/a.png", np.eye(50, 100, dtype=np.uint8))],
-    ids=["yolo", "masks"],
-)
-def test_a_source_is_recognised_and_previewed_with_its_masks(window, qtbot, tmp_path, kind, file, content):
+def test_unused_annotations_are_told_at_each_step_and_can_be_taken_instead(window, qtbot, tmp_path):
+    put(tmp_path / "set/a.jpg")
+    put(tmp_path / "set/people.json", [{"image": "a.jpg", "joints": JOINTS, "joints_vis": [1] * 16}])
+    boxes = coco({"a.jpg": [{"category_id": 1, "bbox": [5, 5, 30, 30]}]}, [{"id": 1, "name": "cat"}])
+    put(tmp_path / "set/boxes.json", boxes)
+    drop(window, tmp_path / "set")
+    settle(qtbot, window)
+    wizard, card = window.wizard, window.wizard.source_page.card
+    assert (card.title.text(), card.unused) == ("MPII", ["Annotations that are not used: boxes.json (COCO)"])
+    click(qtbot, card.switches[0])
+    settle(qtbot, window)
+    assert (card.title.text(), card.unused) == ("COCO", ["Annotations that are not used: people.json (MPII)"])
+    go_on(qtbot, wizard)
+    assert previewed(qtbot, wizard.setup_page).contents[0].sample.boxes[0].label == "cat"
+    assert wizard.setup_page.card.unused == card.unused and "people.json" not in wizard.setup_page.notes.text
+    build(qtbot, wizard)
+    outcome = wizard.run_page.outcome
+    assert "people.json" in outcome.notes.text and outcome.notes.banners[0].tone is Tone.WARNING
+    assert outcome.health.tone is not Tone.SUCCESS
+
+
+def test_dense_ids_are_offered_for_a_mask_that_is_painted(window, qtbot, tmp_path):
     put(tmp_path / "set/images/a.jpg")
-    put(tmp_path / "set" / file, content)
-    assert options_of(qtbot, window, tmp_path / "set").kind == kind
-    look(qtbot, window.wizard)
-    assert len(window.wizard.preview_page.previewed.preview.contents[0].sample.masks) == 1
+    put(tmp_path / "set/masks/a.png", 128 * np.eye(50, 100, dtype=np.uint8))
+    page = set_up(qtbot, window, tmp_path / "set")
+    click(qtbot, next(each for each in page.notes.banners if "dense" in each.message.text()).action_button)
+    assert np.unique(mask_values(previewed(qtbot, page).contents[0].sample.masks[0].picture)).tolist() == [0, 1]
+
+
+def test_outlines_are_previewed_as_masks(window, qtbot, tmp_path):
+    put(tmp_path / "set/images/a.jpg")
+    put(tmp_path / "set/labels/a.txt", "0 .1 .1 .6 .1 .6 .9")
+    page = set_up(qtbot, window, tmp_path / "set")
+    assert (page.choices.source.kind, len(page.look.preview.contents[0].sample.masks)) == ("yolo", 1)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has names that are not Unicode")
 def test_a_path_that_is_not_utf_8_survives_the_fields(window, qtbot, tmp_path):
     source = tmp_path / os.fsdecode(b"caf\xe9")
     put(source / "a.jpg"), put(source / "a.xml", voc_xml("a.jpg", [("cat", 1, 2, 30, 40)]))
-    assert options_of(qtbot, window, source).output == tmp_path / f"{source.name}-tfrecords"
-    look(qtbot, window.wizard)
-    assert len(window.wizard.preview_page.previewed.preview.contents[0].sample.boxes) == 1
+    window.show_wizard(source)
+    go_on(qtbot, window.wizard)
+    page = window.wizard.setup_page
+    assert len(previewed(qtbot, page).contents[0].sample.boxes) == 1
+    assert page.output == tmp_path / f"{source.name}-tfrecords"

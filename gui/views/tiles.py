@@ -16,7 +16,7 @@ from ...core.schema.summary import brief, outline
 from ..look.tokens import RADIUS, TIGHT, colour, ink_on
 from ..overlays.overlay import Style
 from ..overlays.registry import titles_for
-from ..views.thumbnail import object_scene, render_scenes, thumbnail_scenes
+from .thumbnail import object_scene, render_scenes, thumbnail_scenes
 
 _TEXT_LINES = 12
 _INSET = 2
@@ -45,6 +45,11 @@ def picture_side(cell_width: int) -> int:
     return cell_width - 2 * _INSET
 
 
+def line_ratio(size: int, ratio: float) -> float:
+    """By how much the lines of overlays are widened."""
+    return min(max(size / _SMALL, ratio), 1.7 * ratio)
+
+
 def make_tile(content: Content | str, place: int | None, size: int, style: Style, ratio: float = 1.0) -> Tile:
     """`size` is in the screen's pixels, of which `ratio` make a point."""
     if isinstance(content, str):
@@ -63,13 +68,13 @@ def make_tile(content: Content | str, place: int | None, size: int, style: Style
     problems = [*map(": ".join, sample.problems.items()), *(each for scene in scenes for each in scene.problems)]
     caption, problem = " ".join(", ".join(names).split()), "\n".join(problems[:3])
     if scenes:
-        image = render_scenes(scenes, size, style, min(max(size / _SMALL, ratio), 1.7 * ratio), area)
+        image = render_scenes(scenes, size, style, line_ratio(size, ratio), area)
         return Tile(image, caption, problem=problem, overlays=titles_for(scenes))
     lines = [f"{key}: {brief(example.steps(key))[:60]}" for key in sorted(example.kinds())[:_TEXT_LINES]]
     return Tile(None, caption, problem or "\n".join(lines or outline(content.payload, _TEXT_LINES)), problem)
 
 
-def paint_tile(painter: QPainter, cell: QRect, tile: Tile | None, number: int, faded: bool = False) -> None:
+def paint_tile(painter: QPainter, cell: QRect, tile: Tile | None, number: int | str, faded: bool = False) -> None:
     """The picture is a square at the cell's top. What is left below it is for the class and the number."""
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour("tile"))
@@ -96,7 +101,7 @@ def paint_tile(painter: QPainter, cell: QRect, tile: Tile | None, number: int, f
         painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, caption)
 
 
-def _paint_text(painter: QPainter, area: QRect, tile: Tile, number: int) -> None:
+def _paint_text(painter: QPainter, area: QRect, tile: Tile, number: int | str) -> None:
     metrics = painter.fontMetrics()
     if area.width() < _LEAST_WORDED:
         painter.drawText(area, Qt.AlignmentFlag.AlignCenter, str(number))
