@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
@@ -174,5 +175,6 @@ def _with_rows(sample: Sample, kept: Sequence[bool]) -> Sample:
 
 
 def _listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
-    return ", ".join(names[:_NAMED]) + more
+    counted = [name if count == 1 else f"{name} ({count:,})" for name, count in Counter(names).items()]
+    more = f" and {len(counted) - _NAMED:,} more" if len(counted) > _NAMED else ""
+    return ", ".join(counted[:_NAMED]) + more
