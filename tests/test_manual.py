@@ -92,6 +92,11 @@ SOURCES = {
     "arrays": arrays,
     "coco": coco_tree,
     "voc": voc,
+    "captions": lambda folder: put(put(folder / "flickr8k" / "a.jpg").with_suffix(".txt"), "a cat on a mat"),
+    "labelme": lambda folder: put(put(folder / "drawings" / "a.jpg").with_suffix(".json"), {"shapes": []}),
+    "cvat": lambda folder: put(
+        put(folder / "task" / "a.jpg").with_suffix(".xml"), '<annotations><image name="a.jpg"/></annotations>'
+    ),
     "yolo": yolo,
     "masks": masks,
     "pairs": pairs,

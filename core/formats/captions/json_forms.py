@@ -13,8 +13,9 @@ from ...output.causes import Cause
 from ...output.plan import Reject
 from ...run.jobs import Job
 from ...storage.text import read_text
+from ...storage.walk import IMAGE_NAME
 from ..annotation.inventory import Annotations
-from ..annotation.json_files import JSON_NAME, read_json
+from ..annotation.json_files import JSON_NAME, ends_of, read_json
 
 ANY_JSON_NAME = re.compile(r"\.(jsonl?|ndjson)$", re.IGNORECASE)
 _IMAGE_KEYS = ("file_name", "filename", "image", "image_path", "image_file", "img", "img_path", "path", "coco_url")
@@ -37,12 +38,19 @@ def has_objects(ends: str) -> bool:
 
 def has_captions(ends: str) -> bool:
     """By the `ends_of` a file."""
-    images, captions = "|".join((*_IMAGE_KEYS, "image_id")), "|".join(_CAPTION_KEYS)
-    # COCO's info has a description, and a model's results name no file.
-    whole = re.search(r'"(images|annotations)"\s*:\s*\[\s*\{', ends, re.IGNORECASE)
-    names = rf'"({images})"\s*:' if whole else rf'"({"|".join(_IMAGE_KEYS)})"\s*:\s*"[^"]+\.\w{{3,4}}"'
-    texts = rf'"({"captions?|sentences" if whole else captions})"\s*:\s*["\[]'
-    return all(re.search(each, ends, re.IGNORECASE) for each in (names, texts)) and not has_objects(ends)
+
+    def has(keys: str, value: str) -> bool:
+        return bool(re.search(rf'"({keys})"\s*:\s*{value}', ends, re.IGNORECASE))
+
+    if has_objects(ends):
+        return False
+    if has("images|annotations", r"\[\s*\{"):
+        # COCO's info has a description.
+        return has("|".join((*_IMAGE_KEYS, "image_id")), "") and has("captions?|sentences", r'["\[]')
+    # A note on a whole dataset may have an image and a description too.
+    is_list = ends.startswith("[") or bool(re.search(r"\}[\s,]*\n\s*\{", ends)) or has("file_name", "")
+    names_images = has("|".join(_IMAGE_KEYS), rf'"[^"]+{IMAGE_NAME.pattern.removesuffix("$")}"')
+    return is_list and names_images and has("|".join(_CAPTION_KEYS), r'["\[]')
 
 
 def read_stated(path: Path, found: Annotations, job: Job) -> list[Stated]:
@@ -79,7 +87,7 @@ def _entries(path: Path, rejects: list[Reject], job: Job) -> Iterator[tuple[str,
         return _lowered(fields)
 
     try:
-        document = read_json(path, checked) if JSON_NAME.search(path.name) else None
+        document = read_json(path, checked) if JSON_NAME.search(path.name) or ends_of(path)[:1] == "[" else None
     except StudioError as error:
         # Many files of lines are called .json.
         if "Extra data" not in error.cause:

@@ -91,12 +91,16 @@ def table_at_start(path: Path, options: Mapping[str, Any]) -> Table:
 
 
 def start_of(path: Path) -> str:
-    """Some whole lines. Letters that are not UTF-8 are lost, so it is only for telling what a file is."""
+    """Some whole lines, to tell what a file is. Empty if it is not text."""
     with open(path, "rb") as file:
         data = file.read(_SNIFFED)
-    text = data.replace(b"\0", b"").decode(errors="replace").lstrip("\ufeff\ufffd").replace("\r\n", "\n")
-    text = text.replace("\r", "\n").rstrip("\x1a")
-    return text if len(data) < _SNIFFED else text.rpartition("\n")[0]
+    if (is_cut := len(data) == _SNIFFED) and b"\0" not in data:
+        data = data.rpartition(b"\n")[0]
+    try:
+        text = decode_text(data).text.rstrip("\x1a\0")
+    except StudioError:
+        return ""
+    return text.rpartition("\n")[0] if is_cut else text
 
 
 def _parse(file: str, text: str, options: Mapping[str, Any], job: Job, most_rows: int | None) -> Table:

@@ -14,9 +14,8 @@ TEXT_NAME = re.compile(r"(comment|text|sentence|description|prompt)s?\d*|raw|alt
 SEVERAL_NAME = re.compile(r"labels|tags|classes|categories", re.IGNORECASE)
 # Flickr's lists number an image's captions as name.jpg#0.
 _NUMBERED = re.compile(r"(?<=\.\w{3})\w?(\.\d+)?(#\d+)$")
-_LINE = re.compile(
-    rf'"?[^\t;|,"]*?{IMAGE_NAME.pattern[:-1]}(?P<number>#\d+)?"?(?: *(?P<mark>[\t;|,])| )', re.IGNORECASE
-)
+_EXTENSION = IMAGE_NAME.pattern.removesuffix("$")
+_LINE = re.compile(rf'"?[^\t;|,"]*?{_EXTENSION}(?P<number>#\d+)?"?(?: *(?P<mark>[\t;|,])| )', re.IGNORECASE)
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]{1,2}|[\u0e00-\u0e7f]{1,4}|\S+")
 _LOOKED_AT = 200
 
@@ -44,11 +43,15 @@ def with_text_quoted(text: str, separator: str | None) -> tuple[str, str | None]
     if not matches:
         return text, separator
     first, mark = matches[0][0], matches[0][1]["mark"] or " "
+    if mark == " " and " " in matches[0][1][0].strip():
+        return text, separator
     header = next((line for line in reversed(start[:first]) if line.strip(f"{mark} ")), "")
     names = [re.sub(r"[\W_]+", "", name) for name in header.rstrip(f"{mark} ").split(mark)]
     rests = [match.string[match.end() :].rstrip(f"{mark} ") for _, match in matches]
     if any(pattern.fullmatch(names[-1]) for pattern in (CAPTION_NAME, TEXT_NAME, SEVERAL_NAME)):
         width = len(names)
+    elif mark in "\t|" and all(mark in rest for rest in rests):
+        width = 0
     elif matches[0][1]["number"] or (len(names) == 1 and _is_free_text(rests, mark)):
         width = 2
     else:
@@ -75,14 +78,12 @@ def _quoted(line: str, mark: str, width: int, may_go_on: bool) -> str:
     name = _LINE.match(line)
     assert name
     head, rest = line[: name.end()], line[name.end() :]
-    if mark == " " and " " in head.strip() and not head.startswith('"'):
-        head = f'"{head.strip()}" '
     if width == 3:
         # One line of Flickr30k lacks the bar after its number.
         if not (count := re.match(rf' *"?(\d+)"?(?: *{re.escape(mark)}| {{2,}})', rest)):
             return line
         head, rest = f"{head}{count[1]}{mark}", rest[count.end() :]
-    rest = rest.strip().rstrip(mark)
-    if re.fullmatch(rf'"(?:[^"]|"")*+"{"?" * may_go_on}(?:{re.escape(mark)}".*")?', rest):
+    bare = rest.strip().rstrip(mark)
+    if re.fullmatch(rf'"(?:[^"]|"")*+"{"?" * may_go_on}(?:{re.escape(mark)}".*")?', bare):
         return head + rest
-    return head + '"' + rest.replace('"', '""') + '"'
+    return head + '"' + bare.replace('"', '""') + '"'

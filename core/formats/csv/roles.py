@@ -188,7 +188,7 @@ class _Guess:
             varied = len(set(cells)) > (0.5 if usual else 0.8) * len(cells)
             if (usual or len(texts) == 1) and varied and is_prose(self._some[place], 3 if usual else 4):
                 return [place]
-        return texts if len(texts) == 1 and self._is_numbered() else []
+        return texts[:1] if self._is_numbered() else []
 
     def _images(self) -> list[str]:
         return self._table.column(next(place for place, role in self._roles.items() if role == IMAGE))

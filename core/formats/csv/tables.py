@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Mapping, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -43,8 +42,10 @@ def tables_in(source: Path) -> list[Path]:
 
 def caption_lists(source: Path) -> list[Path]:
     """Flickr8k's second list, of the same captions with their endings cut off, is not among them."""
-    files = islice(spot(source, LIST_NAME, depth=2), _SNIFFED_FILES)
-    found = _nearest([path for path in files if names_images(path) and _lists_captions(path)], source)
+    files = list(spot(source, LIST_NAME, depth=2))
+    if not any(map(_lists_captions, files[:_SNIFFED_FILES])):
+        return []
+    found = _nearest(list(filter(_lists_captions, files)), source)
     return [path for path in found if "lemma" not in path.name.lower()] or found
 
 
@@ -55,6 +56,8 @@ def _nearest(found: Sequence[Path], source: Path) -> list[Path]:
 
 def _lists_captions(path: Path) -> bool:
     """A table of products has descriptions too, among other things."""
+    if not names_images(path):
+        return False
     defaults = {option.name: option.default for option in _READING}
     try:
         table = table_at_start(path, defaults)

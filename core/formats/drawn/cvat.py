@@ -25,7 +25,7 @@ from ..annotation.xml_files import XML_NAME, first_xml_files, is_cvat, is_voc, n
 from ..common.pictures import PICTURE_OPTIONS
 from ..source import Inventory, Source, layout_option, list_unreadable
 from .drawings import LOOSE_POINTS, Drawings, add_entries, drawn_inventory
-from .shapes import FLAGS, Joint, Shape, check_size, checked_points, ellipse, turned
+from .shapes import FLAGS, Joint, Shape, check_size, checked_points, ellipse, label_from, turned
 
 _YES = ("1", "true", "yes")
 
@@ -108,13 +108,13 @@ def _read(root: Element, path: Path, split: str, drawings: Drawings, job: Job) -
     _read_labels(root, drawings)
     counts: dict[str, set[int]] = {}
     for shape in root.iterfind("image/points"):
-        counts.setdefault(shape.get("label", "").strip(), set()).add(shape.get("points", "").strip("; ").count(";"))
+        counts.setdefault(label_from(shape.get("label")), set()).add(shape.get("points", "").strip("; ").count(";"))
     ordered = {label for label, each in counts.items() if len(each) == 1 and each != {0}}
     for element, entry in _images(root, path, split, drawings.found, set()):
         job.check()
         shapes, notes, tags = [], [], []
         for number, shape in enumerate(element, 1):
-            place, label = f"{shape.tag} {number}", shape.get("label", "").strip()
+            place, label = f"{shape.tag} {number}", label_from(shape.get("label"))
             try:
                 if not label:
                     raise StudioError("it has no label")
@@ -136,7 +136,7 @@ def _read(root: Element, path: Path, split: str, drawings: Drawings, job: Job) -
 
 def _read_labels(root: Element, drawings: Drawings) -> None:
     for label in root.iterfind("meta//labels/label"):
-        if not (name := text_at(label, "name")):
+        if not (name := label_from(label.findtext("name"))):
             continue
         if text_at(label, "parent"):
             drawings.joints.append(name)
@@ -218,7 +218,7 @@ def _shapes(element: Element, shape: Shape, size: Size | None, ordered: Set[str]
             there = [each for each in element.iterfind("points") if not _is_set(each, "outside")]
             if not there:
                 raise StudioError("no joint is labelled")
-            return [shape._replace(joints={e.get("label", "").strip(): _joint(e, _points(e)[0]) for e in there})]
+            return [shape._replace(joints={label_from(e.get("label")): _joint(e, _points(e)[0]) for e in there})]
     drawings.unwritten[f"shapes of the type {element.tag}"] += 1
     raise StudioError(f"the records have no place for a {element.tag}")
 

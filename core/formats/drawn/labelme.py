@@ -29,7 +29,7 @@ from ..common.pictures import PICTURE_OPTIONS
 from ..source import Inventory, Source, layout_option, list_unreadable
 from .drawings import LOOSE_POINTS, Drawings, add_entries, drawn_inventory
 from .embedded import from_base64
-from .shapes import FLAGS, Joint, Shape, checked_points, ellipse
+from .shapes import FLAGS, Joint, Shape, checked_points, ellipse, label_from
 
 _FILE_FIELDS = {"version", "flags", "shapes", "imagepath", "imagedata", "imagewidth", "imageheight"}
 _SHAPE_FIELDS = {"label", "points", "group_id", "shape_type", "flags", "mask", *FLAGS}
@@ -92,7 +92,7 @@ def _read(path: Path, name: str, drawings: Drawings, matcher: Matcher, claimed: 
     shapes, notes = [], []
     for number, given in enumerate(document["shapes"], 1):
         fields = _lowered(given)
-        label = "" if fields.get("label") is None else str(fields["label"]).strip()
+        label = label_from(fields.get("label"))
         if label in _NO_OBJECTS:
             drawings.unwritten[f"regions called {label}"] += 1
             continue
@@ -130,7 +130,7 @@ def _shape(fields: Mapping[str, Any], label: str, place: str, size: Size | None,
         case "circle", 2:
             return shape.outlined(ellipse(points[0], np.array(math.dist(*points))))
         case "point", 1:
-            return shape._replace(joints={label: Joint(*points[0].tolist(), Visibility.VISIBLE)}, is_point=True)
+            return shape._replace(joints={label: Joint(points[0, 0], points[0, 1], Visibility.VISIBLE)}, is_point=True)
         case "mask", 2:
             left, top = points.min(axis=0).astype(int).tolist()
             return shape.masked(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from array import array
 from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
@@ -64,6 +65,11 @@ class Shape(NamedTuple):
         inside = patch[max(-top, 0) : max(size[1] - top, 0), max(-left, 0) : max(size[0] - left, 0)]
         runs = _runs_of(inside, min(max(left, 0), size[0]), min(max(top, 0), size[1]), size)
         return self._replace(corners=(x0, y0, x1, y1), outline=runs)
+
+
+def label_from(given: object) -> str:
+    """Spelled one way, though macOS types accents apart from their letters."""
+    return "" if given is None else unicodedata.normalize("NFC", str(given).strip())
 
 
 def check_size(size: Size) -> None:
