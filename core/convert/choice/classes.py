@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import itertools
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -84,9 +85,8 @@ class _Table:
         self._classes = [_Class(name, n, all_bare or n in settled, (n,)) for n, name in self._source.items()]
         if not self._classes and (file or options.get(RENAME_CLASS.name) or options.get(DROP_CLASS.name)):
             given = next(each for each in (RENAME_CLASS, DROP_CLASS, CLASSES) if options.get(each.name))
-            raise _UnknownClass(
-                "these records have no classes", advice=self._classing.cure or f"Leave {given.flag} out."
-            )
+            advice = self._classing.cure or f"Leave {given.flag} out."
+            raise _UnknownClass("these records have no classes", advice=advice)
         if file:
             self._settle(file)
         self._by_name = _by_name(self._classes)
@@ -105,6 +105,7 @@ class _Table:
         if all(NUMBER.fullmatch(name) for name in own) and not own.keys() & set(listed.values()):
             self._name_numbers(file)
             return
+        listed = self._as_in_source(listed, own.keys(), file)
         numbers: dict[str, int] = {}
         for number, name in listed.items():
             if (earlier := numbers.setdefault(_composed(name), number)) != number and _composed(name) in own:
@@ -114,6 +115,20 @@ class _Table:
             _Class(name, number, True, tuple(old for each in own.get(_composed(name), ()) for old in each.olds))
             for number, name in listed.items()
         ] + unlisted
+
+    def _as_in_source(self, listed: Mapping[int, str], own: Set[str], file: ClassFile) -> dict[int, str]:
+        """A name that the file has only in another letter case is the same class, unless two could be meant."""
+        lacking = own - set(map(_composed, listed.values()))
+        spellings = {name.casefold(): name for name in lacking}
+        uses = Counter(_composed(name).casefold() for name in (*own, *listed.values()))
+        found = {
+            number: spellings[folded]
+            for number, name in listed.items()
+            if (folded := _composed(name).casefold()) in spellings and uses[folded] == 2
+        }
+        if found:
+            self.warnings.append(f"{file.path.name} has these in another letter case: {_listed([*found.values()])}.")
+        return {**listed, **found}
 
     def _name_numbers(self, file: ClassFile) -> None:
         """The source's classes are bare numbers, which the file gives names to."""
@@ -139,7 +154,10 @@ class _Table:
         if (found := self._by_name.get(_composed(text))) or not NUMBER.fullmatch(text):
             return found or []
         called = [each for each in self._classes if text in map(self._source.get, each.olds)]
-        return called or [each for each in self._classes if each.settled and each.number == int(text)]
+        if called or self._classing.first:
+            # YOLO's class 1 is written as 2, so a number could mean either of two classes of objects.
+            return called
+        return [each for each in self._classes if each.settled and each.number == int(text)]
 
     def _named(self, text: str) -> list[_Class]:
         if not (found := self._find(text)):

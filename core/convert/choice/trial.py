@@ -6,6 +6,7 @@ import random
 from collections import Counter
 from collections.abc import Collection, Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 import numpy as np
 
@@ -20,6 +21,8 @@ from ...storage.files import counted
 
 # A clip is read from its start, so it is followed for only this many frames for each one that is wanted.
 _REACH = 20
+_POOL = 50_000
+_Candidates: TypeAlias = Sequence[tuple[Item, Collection[int]]]
 
 
 def trial_set(inventory: Inventory, trial: Trial, job: Job) -> Inventory:
@@ -29,7 +32,7 @@ def trial_set(inventory: Inventory, trial: Trial, job: Job) -> Inventory:
         advice = opened.classing.cure or f"Give {LIMIT.flag}, not {LIMIT_PER_CLASS.flag}."
         raise StudioError("these records have no classes", advice=advice)
     job.begin("Planning")
-    draw = _Draw(candidates, trial.seed, job)
+    draw = _Draw(_thinned(candidates, trial), trial.seed, job)
     counts = {place: draw.items[place].records for place in draw.order}
     counts = draw.of_each_class(counts, trial.each) if trial.each else counts
     counts = draw.some(counts, trial.total) if trial.total else counts
@@ -48,10 +51,24 @@ def trial_set(inventory: Inventory, trial: Trial, job: Job) -> Inventory:
     return replace(inventory, items=items, read=read, rejects=(), warnings=[*inventory.warnings, warning])
 
 
+def _thinned(candidates: _Candidates, trial: Trial) -> _Candidates:
+    """Drawing from a million items would take seconds. The same share of each class in each split does as well."""
+    if (pool := max(_POOL, 2 * trial.total)) >= len(candidates):
+        return candidates
+    strata: dict[object, list[int]] = {}
+    for place, (item, classes) in enumerate(candidates):
+        strata.setdefault((item.split, tuple(classes) if item.label is None else item.label), []).append(place)
+    draw, places = random.Random(f"pool {trial.seed}"), []
+    for members in strata.values():
+        share = -(-pool * len(members) // len(candidates))
+        places += draw.sample(members, min(max(share, trial.each), len(members)))
+    return [candidates[place] for place in sorted(places)]
+
+
 class _Draw:
     """Works on counts of records by an item's place, which are in an order that the seed gives."""
 
-    def __init__(self, candidates: Sequence[tuple[Item, Collection[int]]], seed: int, job: Job) -> None:
+    def __init__(self, candidates: _Candidates, seed: int, job: Job) -> None:
         self.items = [item for item, _ in candidates]
         # Records without a class are a class of their own.
         self._classes: list[Collection[int | None]] = [classes or (None,) for _, classes in candidates]

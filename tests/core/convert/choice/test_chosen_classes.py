@@ -99,10 +99,11 @@ def test_odd_names_pass_through_recipes_and_the_command(folders, build, written,
 
 def test_a_class_file_settles_the_numbers(folders, build, written, tmp_path):
     folders(PETS)
-    file = put(tmp_path / "names.txt", "owl\nbee\ncat\n")
+    file = put(tmp_path / "names.txt", "OWL\nbee\ncat\n")
     built = build("images", "--classes", file, "--drop-class", "cat", "--rename-class", "ant=bee")
     assert labels(written(built)) == {(0, "owl"): 4, (1, "bee"): 1, (3, "dog"): 3}
     assert "names.txt lacks these classes, so they follow its own: 'dog'" in built.warnings
+    assert "in another letter case: 'owl'" in built.warnings
 
 
 @pytest.mark.parametrize("first", [0, 1])
@@ -210,7 +211,7 @@ def test_a_class_file_renumbers_coco(build, root, tmp_path):
     assert built.classes() == {"bus": 1, "car": 2, "man": 3}
 
 
-def test_voc_closes_its_gaps_and_yolo_keeps_them(build, root, tmp_path):
+def test_voc_closes_its_gaps_and_yolo_keeps_them(build, refusal, root, tmp_path):
     put(root / "a.jpg")
     put(root / "a.xml", voc_xml("a.jpg", [(name, 1, 1, 9, 9) for name in PETS]))
     assert build("voc", "--drop-class", "cat").classes() == {"ant": 1, "dog": 2, "owl": 3}
@@ -218,6 +219,7 @@ def test_voc_closes_its_gaps_and_yolo_keeps_them(build, root, tmp_path):
     assert build("voc", "--drop-class", "cat", "--classes", file).classes() == {"owl": 1, "ant": 3, "dog": 4}
     put(root / "a.txt", "0 .5 .5 .1 .1\n1 .5 .5 .1 .1\n")
     assert build("yolo", "--drop-class", "owl", "--classes", file).classes() == {"cat": 2}
+    assert "there is no class '1'" in refusal("yolo", "--drop-class", "1", "--classes", file)
 
 
 def test_the_remedy_for_unannotated_images_keeps_them(root):

@@ -36,6 +36,12 @@ def test_a_trial_is_in_proportion_and_has_what_is_rare():
     assert trial(items, limit=20_000).items is items
 
 
+def test_a_huge_source_gives_the_same_shares():
+    items = items_of({("train", 0): 45_000, ("train", 1): 15_000, ("test", 2): 3})
+    assert shares(trial(items, limit=103)) == {("train", 0): 76, ("train", 1): 26, ("test", 2): 1}
+    assert set(shares(trial(items, limit_per_class=3)).values()) == {3}
+
+
 def test_each_class_is_limited_over_all_splits():
     items = items_of({("train", 0): 60, ("test", 0): 20, ("train", 1): 2, ("test", None): 30})
     found = shares(trial(items, limit_per_class=6))

@@ -147,7 +147,7 @@ def test_grey_levels_that_are_written_as_ids_are_pointed_out(build, root, levels
     built = build("masks")
     assert np.unique(mask_values(built.samples["a.jpg"].masks[0].picture)).tolist() == levels
     assert (f"sparse ids {', '.join(map(str, levels[:-1]))} and {levels[-1]}" in built.warnings) == sparse
-    assert ("--mask-values binary" in built.warnings) == (len(levels) == 2)
+    assert ("--mask-values dense" in built.warnings) == sparse
     assert not build("masks", "--mask-values", "ids").warnings
     put(root / "classes.txt", "".join(f"{level}: class {chr(97 + n)}\n" for n, level in enumerate(levels)))
     assert not build("masks").warnings
