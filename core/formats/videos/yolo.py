@@ -29,7 +29,8 @@ _SNIFFED_FILES = 5
 
 def row_lengths(files: PoseFiles) -> list[int]:
     """In a few of the files. Those that are not YOLO's have none."""
-    return [len(row) for row in _rows_among(files, spread(files.numbers(), _SNIFFED_FILES))]
+    rows = _rows_among(files, spread(files.numbers(), _SNIFFED_FILES)) or _rows_among(files, files.probes())
+    return [len(row) for row in rows]
 
 
 def have_joints(lengths: Sequence[int]) -> bool:

@@ -147,6 +147,14 @@ def test_yolos_numbers_and_clips_whose_names_end_in_one(build, source, first):
     assert recognise(source) == "videos"
 
 
+def test_labels_are_found_among_empty_files(build, source):
+    write_video(source / "a.mp4", 10)
+    for number in range(1, 11):
+        (source / f"a_{number}.txt").touch()
+    write_yolo(source, "a", [[], [figure(17)]])
+    assert build().lefts == {"a.mp4_1": 10}
+
+
 def test_labels_that_may_have_skipped_frames_are_warned_of(build, source):
     write_yolo(source / "labels", "a", walking(17, 2))
     assert "vid_stride" in build().said
