@@ -14,6 +14,7 @@ from support.catalog import detected
 from support.cli import studio
 from support.conversions import write_insightface, write_pair_tree
 from support.data import write_records
+from support.pose_sources import mpii_person
 from support.surreal import clip
 from support.videos import write_video
 
@@ -97,6 +98,7 @@ SOURCES = {
     "cvat": lambda folder: put(
         put(folder / "task" / "a.jpg").with_suffix(".xml"), '<annotations><image name="a.jpg"/></annotations>'
     ),
+    "mpii": lambda folder: put(put(folder / "mpii" / "a.jpg").with_name("train.json"), [mpii_person()]),
     "yolo": yolo,
     "masks": masks,
     "pairs": pairs,
