@@ -14,6 +14,7 @@ from typing import TypeAlias
 
 from .. import __version__
 from ..errors import StudioError
+from ..formats.common.class_options import CLASSES
 from ..formats.common.pictures import Target
 from ..formats.registry import SOURCES
 from ..formats.source import Inventory
@@ -130,7 +131,8 @@ def without_shards(
     if inventory.classes:
         files[CLASS_NAMES] = class_names_text(inventory.classes)
     sink = TFRecordSink(Compression(options["compression"]), options[INDEXES.name] == FOLDER)
-    plan = Plan((), converter, sink, manifest, files, inventory.rejects, inventory.stamp)
+    inputs = inventory.stamp.with_read(options[CLASSES.name]) if options.get(CLASSES.name) else inventory.stamp
+    plan = Plan((), converter, sink, manifest, files, inventory.rejects, inputs)
     return Build(
         recipe, inventory, converter, plan, manifest, [*inventory.warnings, *_surprises(recipe, target)], scanned
     )

@@ -17,7 +17,7 @@ from ..output.companions import RECIPE_NAME
 from ..output.item_list import ItemList
 from ..output.ownership import digests_of
 from ..output.plan import Item, Reject
-from ..output.runner import Result
+from ..output.result import Result
 from ..records.dataset import Dataset
 from ..records.example import MISSING, parse
 from ..records.manifest import Manifest

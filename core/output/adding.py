@@ -23,7 +23,8 @@ from .item_list import ItemList, Lister, write_item_list
 from .ownership import changed_files, digests_of, manifest_in, remove, shard_names, strangers
 from .plan import Plan, ShardPlan, deal, safe_name
 from .receipts import write_rejected
-from .runner import Result, stored_frames, write_plan
+from .result import Result, stored_frames
+from .runner import write_plan
 from .staging import ADDED, ADDING, appended_fingerprint, finish_adding, locked
 
 _BLOCK = 1 << 20

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import hashlib
 import os
 import sys
@@ -55,6 +56,13 @@ class Stamp:
             if (name := path.removeprefix(self._start)) not in known:
                 self._names.append(name)
                 self._facts.extend(facts)
+
+    def with_read(self, path: str) -> Stamp:
+        """A copy that checks this file too, from now on."""
+        other = copy.copy(self)
+        other._names, other._facts = self._names.copy(), self._facts[:]
+        other.add_read({path: _facts_at(path)})
+        return other
 
     @property
     def names(self) -> list[str]:

@@ -146,6 +146,13 @@ def test_a_file_that_the_user_changed_is_not_replaced(source, out):
     assert "would replace labels.txt" in refusal(out)
 
 
+def test_a_list_of_classes_that_is_read_is_not_replaced(source, out):
+    build("images", source, out)
+    build("images", source, out, "--overwrite", "--classes", out / "labels.txt")
+    photos(source, "ant", [21])
+    assert "would replace labels.txt" in refusal(out)
+
+
 def test_resume_and_overwrite_after_an_append(source, out, tmp_path):
     build("images", source, out, *SPLIT)
     photos(source, "ant", range(20, 25))
