@@ -126,8 +126,10 @@ class Option:
                 return value
             case Form.WORDS, _:
                 return tuple(re.findall(r"[^,;\s]+", _joined(value).lower()))
-            case Form.TEXTS, list():
-                return tuple(map(str, value))
+            case Form.TEXTS, str():
+                return (value,)
+            case Form.TEXTS, list() | tuple():
+                return tuple(str(each) for each in value if each != "") or self.default
             case Form.FILE_NAME, str(text) if len(os.fsencode(text)) > _LONGEST_NAME:
                 raise ValueError(f"a file name can have at most {_LONGEST_NAME} bytes")
             case Form.FILE_NAME, str(text) if not re.search(r'^[. ]|[\\/:*?"<>|\x00-\x1f]', text):

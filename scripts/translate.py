@@ -57,7 +57,14 @@ def _core_words() -> Iterator[str]:
         yield from (source.title, source.looks_for)
         options += source.options.values()
     for option in options:
-        yield from (option.label, option.help, option.unset, *option.titles.values(), *option.notes.values())
+        yield from (
+            option.label,
+            option.help,
+            option.unset,
+            option.unit,
+            *option.titles.values(),
+            *option.notes.values(),
+        )
     yield from (layout.summary for layout in layouts.values() if layout.encode)
     yield from (text for code in codes for text in (code.heading, code.fix))
 

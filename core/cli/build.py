@@ -9,7 +9,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from ..convert.appending import plan_append, recipe_in
+from ..convert.append.appending import plan_append, recipe_in
 from ..convert.executors import executor_for, worker_modules
 from ..convert.planner import check_output, plan_build, run_build
 from ..convert.recipe import Recipe, changed_options, make_recipe, read_recipe

@@ -10,6 +10,7 @@ from itertools import accumulate
 from typing import Any
 
 from ..errors import StudioError
+from ..formats.common.class_options import LIMIT, LIMIT_PER_CLASS
 from ..media.images import pixels_of
 from ..media.jpeg import END_OF_IMAGE
 from ..output.causes import Cause
@@ -81,7 +82,12 @@ class BadList:
     def remedy(self, group: Group) -> Remedy | None:
         """A limit is lowered no further than it takes to keep half of what it can."""
         offered = [(each, count) for each, count in group.savable.most_common() if each[0] in self.build.recipe.options]
-        if not offered or not offered[0][1]:
+        # In a trial set, a record that is saved takes another's place.
+        if (
+            not offered
+            or not offered[0][1]
+            or any(map(self.build.recipe.options.get, (LIMIT.name, LIMIT_PER_CLASS.name)))
+        ):
             return None
         option, value = offered[0][0]
         if isinstance(value, int):

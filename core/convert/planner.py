@@ -32,12 +32,12 @@ from ..run.jobs import Job
 from ..run.workers import Executor
 from ..sample import Sample
 from ..schema.conventions.registry import CONVENTIONS
-from .additions import Addition, empty_list, extended
+from .append.additions import Addition, empty_list, extended
+from .append.signatures import signatures_of
 from .choice import chosen
 from .converter import Converter
 from .recipe import Recipe, read_recipe, recipe_text
-from .scanning import scan_source
-from .signatures import signatures_of
+from .scan.scanning import scan_source
 from .trainer_config import config_lines
 
 Scan: TypeAlias = Callable[[Recipe, Job], Inventory]

@@ -42,18 +42,11 @@ def make_recipe(kind: str, source: str | Path, options: Mapping[str, object] | N
             raise StudioError(f"none of the trainers reads what {kind} gives", advice=f"Leave {TRAINER.flag} out.")
         if name not in declared:
             raise StudioError(f"{kind} has no option {name!r}", advice=f"Its options are {', '.join(declared)}.")
-    given = {name: _texts(value) if declared[name].form is Form.TEXTS else value for name, value in given.items()}
     chosen = declared.get(TRAINER.name, TRAINER).parse(given.get(TRAINER.name))
     values = parse_all(SOURCES[kind].options_for(chosen).values(), given)
     if trainer := trainer_of(values):
         trainer.check(declared, values)
     return Recipe(kind, typed_path(str(source)), values)
-
-
-def _texts(value: object) -> object:
-    """One text may stand alone, and none at all is no value."""
-    texts = [value] if isinstance(value, str) else value
-    return [each for each in texts if each != ""] or None if isinstance(texts, list | tuple) else texts
 
 
 def changed_options(recipe: Recipe) -> dict[str, Any]:

@@ -73,7 +73,7 @@ def _hmr(output: _Output) -> Iterator[str]:
     yield "# In src/data_loader.py, in the table of num_examples"
     yield f"{_quoted(folder.name)}: {output.result.splits.get(DEFAULT_SPLIT, 0)},"
     if hmr.JOINTS_3D in output.keys:
-        yield "# In the same file, to train on the 3D joints, pose and shape too"
+        yield "# In the same file, to train on the 3D labels too. Their joints must be metres in the camera's axes"
         yield f"_3D_DATASETS.append({_quoted(folder.name)})"
 
 

@@ -39,12 +39,12 @@ _USUAL_FOLDERS = ({"input", "target"}, {"input", "gt"}, {"lr", "hr"}, {"blur", "
 _FOLDERS = Option(
     "folders", "Image folders",
     "Folders whose images are paired by file name, as KEY=FOLDER; each folder in the source unless given", Form.PAIRS,
-    unset="KEY=FOLDER, KEY=FOLDER", of_folders=True,
+    of_folders=True,
 )  # fmt: skip
 _MASKS = Option(
     "mask_folders", "Mask folders",
     "Folders of masks (images or .npy), as KEY=FOLDER; a mask goes with the image whose key starts its own",
-    Form.PAIRS, unset="KEY=FOLDER", of_folders=True,
+    Form.PAIRS, of_folders=True,
 )  # fmt: skip
 
 

@@ -132,14 +132,28 @@ def list_unreadable(root: Path, rejects: list[Reject]) -> Callable[[str, OSError
     return lambda name, error: rejects.append(Reject.of_error(root / name, name, error))
 
 
+_LAYOUT_TITLES = {
+    AUTOMATIC_LAYOUT: "From the columns",
+    "classification": "Image and class, as in ImageNet",
+    "simple": "Image with its size and label",
+    "minimal": "Image and label only",
+    "webface": "Faces, as in WebFace",
+    "detection": "Objects, as in the Object Detection API",
+    "deeplab": "Image and mask, as in DeepLab",
+    "frames": "Frames with their joints",
+    "hmr": "One person a record, as in HMR",
+}
+
+
 def layout_option(*names: str) -> Option:
     """The layouts that a source can be written in, its default first."""
-    return Option("layout", "Layout", "Which keys a record has", Form.CHOICE, names[0], names, section=Section.RECORDS)
+    return Option(
+        "layout", "Layout", "Which keys a record has", Form.CHOICE, names[0], names, section=Section.RECORDS,
+        titles=_LAYOUT_TITLES,
+    )  # fmt: skip
 
 
-RENAME = Option(
-    "rename", "Rename keys", "Give keys other names, as OLD=NEW", Form.PAIRS, unset="OLD=NEW", section=Section.RECORDS
-)
+RENAME = Option("rename", "Rename keys", "Give keys other names, as OLD=NEW", Form.PAIRS, section=Section.RECORDS)
 TEXT_ENCODING = Option(
     "text_encoding", "Text encoding", "Such as utf-8, gbk or cp1252, if the guess is wrong", Form.TEXT, unset="Guessed"
 )  # fmt: skip

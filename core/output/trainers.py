@@ -79,6 +79,7 @@ INDEXES = Option(
     "indexes", "Index files", "beside puts each next to its shard; folder puts them in the folder indexes, where no"
     " pattern for shards matches them", Form.CHOICE, choices=(BESIDE, FOLDER), unset="Automatic",
     section=Section.FILES, only_for=("compression", "none"),
+    titles={BESIDE: "Beside the shards", FOLDER: "In a folder of their own"},
 )  # fmt: skip
 
 

@@ -14,8 +14,9 @@ from ..options import Form, Option
 INT64, FLOAT, TEXT = "int64", "float", "text"
 POINT, COMMA = "point", "comma"
 DECIMAL = Option(
-    "decimal", "Decimal mark", "Settles what numbers such as 1,234 mean", Form.CHOICE, "auto", ("auto", POINT, COMMA)
-)
+    "decimal", "Decimal mark", "Settles what numbers such as 1,234 mean", Form.CHOICE, "auto", ("auto", POINT, COMMA),
+    titles={"auto": "Guessed", POINT: "Point", COMMA: "Comma"},
+)  # fmt: skip
 _BLANKS = {"", "na", "n/a", "#n/a", "nan", "-nan", "<na>", "null", "none", "nil", "\\n", "?", "-", "–", "—", "."}
 _BLANKS |= {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 _SPACES = " '’\xa0\u202f\u2009"

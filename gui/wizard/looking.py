@@ -7,12 +7,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...core.convert.appending import plan_append
+from ...core.convert.append.appending import plan_append
 from ...core.convert.bad_list import showable
 from ...core.convert.planner import check_output, plan_build, plan_for
 from ...core.convert.preview import THOROUGH_SECONDS, Preview, preview
 from ...core.convert.recipe import Recipe
-from ...core.convert.rescanning import LastScan
+from ...core.convert.scan.rescanning import LastScan
 from ...core.errors import StudioError
 from ...core.output.ownership import fitted_to
 from ...core.output.staging import Holds, free_space, holds

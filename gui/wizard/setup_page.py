@@ -9,9 +9,9 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
-from ...core.convert.appending import recipe_in
+from ...core.convert.append.appending import recipe_in
 from ...core.convert.recipe import Recipe, make_recipe
-from ...core.convert.rescanning import LastScan
+from ...core.convert.scan.rescanning import LastScan
 from ...core.errors import StudioError
 from ...core.formats.common.columns import COLUMNS
 from ...core.formats.registry import SOURCES

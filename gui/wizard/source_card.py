@@ -10,8 +10,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from ...core.convert.choice import class_counts
-from ...core.convert.files_used import FileGroup, files_used
 from ...core.convert.recipe import Recipe
+from ...core.convert.scan.files_used import FileGroup, files_used
 from ...core.formats.registry import SOURCES
 from ...core.formats.source import Inventory
 from ..look.tokens import MARGIN, TIGHT

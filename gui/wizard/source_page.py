@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from ...core.convert.recipe import make_recipe
-from ...core.convert.rescanning import LastScan
+from ...core.convert.scan.rescanning import LastScan
 from ...core.formats.registry import SOURCES, recognise
 from ...core.options import path_text, typed_path
 from ...core.run.jobs import Update

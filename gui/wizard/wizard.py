@@ -13,7 +13,7 @@ from ...core.convert.executors import executor_for
 from ...core.convert.planner import run_build
 from ...core.convert.preview import Glimpsed
 from ...core.convert.recipe import read_recipe, recipe_text
-from ...core.convert.rescanning import LastScan
+from ...core.convert.scan.rescanning import LastScan
 from ...core.errors import FileChangedError, StudioError, naming
 from ...core.output.companions import RECIPE_NAME
 from ...core.output.runner import Existing, Result

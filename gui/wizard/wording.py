@@ -8,10 +8,10 @@ from pathlib import PurePath
 from PySide6.QtCore import QCoreApplication
 
 from ...core.convert.bad_list import Group, Remedy
-from ...core.convert.files_used import FileGroup
 from ...core.convert.planner import Build
 from ...core.convert.preview import Preview
-from ...core.convert.unused import UnusedWarning
+from ...core.convert.scan.files_used import FileGroup
+from ...core.convert.scan.unused import UnusedWarning
 from ...core.formats.source import Unused
 from ...core.options import Option
 from ...core.output.causes import Cause

@@ -1,33 +1,6 @@
 <?xml version='1.0' encoding='utf-8'?>
 <TS version="2.1" language="zh_CN">
   <context>
-    <name>BadItems</name>
-    <message>
-      <source>Bad items</source>
-      <translation>问题项</translation>
-    </message>
-    <message>
-      <source>Click an item to see it</source>
-      <translation>点击一项即可查看</translation>
-    </message>
-    <message>
-      <source>Click an item to see it.</source>
-      <translation>点击一项即可查看。</translation>
-    </message>
-    <message>
-      <source>No bad item so far.</source>
-      <translation>暂无问题项。</translation>
-    </message>
-    <message>
-      <source>{0}
-
-There is no picture to show: {1}.</source>
-      <translation>{0}
-
-没有可显示的图像：{1}。</translation>
-    </message>
-  </context>
-  <context>
     <name>Badges</name>
     <message>
       <source>Also in another split: {0}</source>
@@ -205,6 +178,29 @@ There is no picture to show: {1}.</source>
     </message>
   </context>
   <context>
+    <name>Card</name>
+    <message>
+      <source>Choose the folder…</source>
+      <translation>选择文件夹…</translation>
+    </message>
+    <message>
+      <source>Click one to see it</source>
+      <translation>点击查看</translation>
+    </message>
+    <message>
+      <source>Go back to the choice that would keep them</source>
+      <translation>回到可以保留它们的选项</translation>
+    </message>
+    <message>
+      <source>Open the folder of the marked one</source>
+      <translation>打开所标记项的文件夹</translation>
+    </message>
+    <message>
+      <source>Show file</source>
+      <translation>显示文件</translation>
+    </message>
+  </context>
+  <context>
     <name>ChangesBar</name>
     <message>
       <source>1 change, not saved</source>
@@ -364,6 +360,45 @@ There is no picture to show: {1}.</source>
     </message>
   </context>
   <context>
+    <name>Choices</name>
+    <message>
+      <source>Advanced</source>
+      <translation>高级</translation>
+    </message>
+    <message>
+      <source>Files</source>
+      <translation>文件</translation>
+    </message>
+    <message>
+      <source>Keys, encoding, shards, compression and cluster</source>
+      <translation>键、编码、分片、压缩和集群</translation>
+    </message>
+    <message>
+      <source>Pictures</source>
+      <translation>图像</translation>
+    </message>
+    <message>
+      <source>Reading the source</source>
+      <translation>读取来源</translation>
+    </message>
+    <message>
+      <source>Records</source>
+      <translation>记录</translation>
+    </message>
+    <message>
+      <source>Splits</source>
+      <translation>划分</translation>
+    </message>
+    <message>
+      <source>What will read it?</source>
+      <translation>由什么来读取？</translation>
+    </message>
+    <message>
+      <source>Where it runs</source>
+      <translation>运行位置</translation>
+    </message>
+  </context>
+  <context>
     <name>Chooser</name>
     <message>
       <source>Choose a folder…</source>
@@ -404,6 +439,17 @@ There is no picture to show: {1}.</source>
     <message>
       <source>See which records were added, removed or changed, before and after side by side. Their order, shards and compression do not matter.</source>
       <translation>查看哪些记录被新增、删除或更改，并排对照之前和之后。顺序、分片和压缩方式不影响结果。</translation>
+    </message>
+  </context>
+  <context>
+    <name>ClassList</name>
+    <message>
+      <source>Classes</source>
+      <translation>类别</translation>
+    </message>
+    <message>
+      <source>Untick one to leave it out. Double-click to rename it; the same name merges two.</source>
+      <translation>取消勾选即可排除。双击可重命名；同名的类别会合并。</translation>
     </message>
   </context>
   <context>
@@ -552,8 +598,8 @@ There is no picture to show: {1}.</source>
       <translation>{0} 的用途</translation>
     </message>
     <message>
-      <source>The first {0} of {1:,} columns. Name any other in the field Columns.</source>
-      <translation>共 {1:,} 列，显示前 {0} 列。其余列请在“列”一栏中指定。</translation>
+      <source>The first {0} of {1:,} columns. Give any other its role under Advanced.</source>
+      <translation>共 {1:,} 列，显示前 {0} 列。其余列的角色请在“高级”中指定。</translation>
     </message>
     <message>
       <source>What each column is taken to be</source>
@@ -642,8 +688,8 @@ There is no picture to show: {1}.</source>
       <translation>.npz 和 .npy 文件、MNIST 的 IDX 文件，或 CIFAR-10 和 CIFAR-100</translation>
     </message>
     <message>
-      <source>10, or half of a small skeleton</source>
-      <translation>10，小骨架取一半</translation>
+      <source>0</source>
+      <translation>0</translation>
     </message>
     <message>
       <source>3D joints do not fit</source>
@@ -666,12 +712,20 @@ There is no picture to show: {1}.</source>
       <translation>FixedLenFeature 读这些记录会失败。请把列表补齐或截到通常的长度，或改用 VarLenFeature。</translation>
     </message>
     <message>
+      <source>A column of 0 and 1 for each class</source>
+      <translation>每个类别一列 0 和 1</translation>
+    </message>
+    <message>
       <source>A detector learns nothing from these. Check that the annotations were found and matched to their images.</source>
       <translation>检测模型从中学不到任何东西。请检查是否找到了标注，以及标注是否与图像对应。</translation>
     </message>
     <message>
       <source>A folder for each class. Stored files are not re-encoded.</source>
       <translation>每个类别一个文件夹。已存储的文件不会重新编码。</translation>
+    </message>
+    <message>
+      <source>A joint at or below this confidence is unlabelled, and does not move the crop</source>
+      <translation>置信度不高于此值的关键点视为未标注，且不影响裁剪</translation>
     </message>
     <message>
       <source>A label map or a list of names, which settles the classes' numbers</source>
@@ -682,8 +736,16 @@ There is no picture to show: {1}.</source>
       <translation>每条记录一行，图像和其他字节用 base64 表示。</translation>
     </message>
     <message>
+      <source>A list in brackets</source>
+      <translation>方括号中的列表</translation>
+    </message>
+    <message>
       <source>A list of unusual length</source>
       <translation>列表长度异常</translation>
+    </message>
+    <message>
+      <source>A name in DeepLabCut's table, or the number of a track</source>
+      <translation>DeepLabCut 表格中的名称，或轨迹编号</translation>
     </message>
     <message>
       <source>A new or empty folder to write to</source>
@@ -694,8 +756,20 @@ There is no picture to show: {1}.</source>
       <translation>每个 epoch 使用新的顺序</translation>
     </message>
     <message>
+      <source>A row for each label</source>
+      <translation>每个标签一行</translation>
+    </message>
+    <message>
       <source>A row for each record, with images and other bytes in files beside it.</source>
       <translation>每条记录一行，图像和其他字节另存为旁边的文件。</translation>
+    </message>
+    <message>
+      <source>A row of totals</source>
+      <translation>合计行</translation>
+    </message>
+    <message>
+      <source>A row of units</source>
+      <translation>单位行</translation>
     </message>
     <message>
       <source>A shuffle buffer smaller than the dataset will give batches of one class. Export a shuffled copy.</source>
@@ -714,12 +788,24 @@ There is no picture to show: {1}.</source>
       <translation>全部</translation>
     </message>
     <message>
+      <source>All three</source>
+      <translation>以上三者</translation>
+    </message>
+    <message>
       <source>An image with no annotation file: keep writes it with no objects, and skip leaves it out</source>
       <translation>没有标注文件的图像：keep 写入为无目标的记录，skip 跳过</translation>
     </message>
     <message>
+      <source>Any</source>
+      <translation>任意</translation>
+    </message>
+    <message>
       <source>Any usual one</source>
       <translation>任意常见后缀</translation>
+    </message>
+    <message>
+      <source>Apostrophes</source>
+      <translation>撇号</translation>
     </message>
     <message>
       <source>Arrays</source>
@@ -730,16 +816,36 @@ There is no picture to show: {1}.</source>
       <translation>保持原样</translation>
     </message>
     <message>
+      <source>As the files suggest</source>
+      <translation>根据文件判断</translation>
+    </message>
+    <message>
+      <source>As they are</source>
+      <translation>保持原样</translation>
+    </message>
+    <message>
       <source>Automatic</source>
       <translation>自动</translation>
+    </message>
+    <message>
+      <source>Average of the area</source>
+      <translation>区域平均</translation>
     </message>
     <message>
       <source>Bad boxes</source>
       <translation>异常框</translation>
     </message>
     <message>
+      <source>Bar</source>
+      <translation>竖线</translation>
+    </message>
+    <message>
       <source>Batch size</source>
       <translation>批次大小</translation>
+    </message>
+    <message>
+      <source>Beside the shards</source>
+      <translation>放在分片旁</translation>
     </message>
     <message>
       <source>Blank image</source>
@@ -768,6 +874,14 @@ There is no picture to show: {1}.</source>
     <message>
       <source>CSV table</source>
       <translation>CSV 表格</translation>
+    </message>
+    <message>
+      <source>CVAT</source>
+      <translation>CVAT</translation>
+    </message>
+    <message>
+      <source>Captions</source>
+      <translation>图像描述</translation>
     </message>
     <message>
       <source>Check that the writer fills its features, and that it serialises the Example that holds them.</source>
@@ -802,6 +916,10 @@ There is no picture to show: {1}.</source>
       <translation>列</translation>
     </message>
     <message>
+      <source>Comma</source>
+      <translation>逗号</translation>
+    </message>
+    <message>
       <source>Comparing images</source>
       <translation>正在比对图像</translation>
     </message>
@@ -834,6 +952,10 @@ There is no picture to show: {1}.</source>
       <translation>请补齐缺失的文件，或完成生成它们的构建。</translation>
     </message>
     <message>
+      <source>Correct the joints</source>
+      <translation>纠正关键点</translation>
+    </message>
+    <message>
       <source>Counting</source>
       <translation>正在统计</translation>
     </message>
@@ -850,8 +972,20 @@ There is no picture to show: {1}.</source>
       <translation>按人物裁剪</translation>
     </message>
     <message>
+      <source>Cubic</source>
+      <translation>三次</translation>
+    </message>
+    <message>
+      <source>Cut to fill</source>
+      <translation>裁剪填满</translation>
+    </message>
+    <message>
       <source>Damaged record</source>
       <translation>记录损坏</translation>
+    </message>
+    <message>
+      <source>Dark is 0, light is 1</source>
+      <translation>深色为 0，浅色为 1</translation>
     </message>
     <message>
       <source>Decimal mark</source>
@@ -874,6 +1008,14 @@ There is no picture to show: {1}.</source>
       <translation>DeepLab</translation>
     </message>
     <message>
+      <source>DeepLabCut</source>
+      <translation>DeepLabCut</translation>
+    </message>
+    <message>
+      <source>Delete its objects, and the records that are of this class alone</source>
+      <translation>删除该类别的目标，以及只属于该类别的记录</translation>
+    </message>
+    <message>
       <source>Drawing sample clips</source>
       <translation>正在绘制示例视频</translation>
     </message>
@@ -882,8 +1024,16 @@ There is no picture to show: {1}.</source>
       <translation>标注方向</translation>
     </message>
     <message>
+      <source>Drop a class</source>
+      <translation>去掉类别</translation>
+    </message>
+    <message>
       <source>Each file again under its own name, with every record that can be saved.</source>
       <translation>按原文件名重写每个文件，保留所有可挽救的记录。</translation>
+    </message>
+    <message>
+      <source>Each is an object</source>
+      <translation>每个点是一个目标</translation>
     </message>
     <message>
       <source>Empty file</source>
@@ -898,16 +1048,16 @@ There is no picture to show: {1}.</source>
       <translation>每 N 帧取一帧</translation>
     </message>
     <message>
+      <source>Faces, as in WebFace</source>
+      <translation>人脸（WebFace 格式）</translation>
+    </message>
+    <message>
       <source>Features differ between records</source>
       <translation>各记录的特征不一致</translation>
     </message>
     <message>
       <source>Fetch the real file, or keep this one out of the pattern that you read.</source>
       <translation>请获取真正的文件，或把此文件排除在读取的匹配模式之外。</translation>
-    </message>
-    <message>
-      <source>Fewest visible joints</source>
-      <translation>最少可见关键点</translation>
     </message>
     <message>
       <source>File cut short</source>
@@ -930,8 +1080,16 @@ There is no picture to show: {1}.</source>
       <translation>要排除的问题</translation>
     </message>
     <message>
+      <source>Fit</source>
+      <translation>适配方式</translation>
+    </message>
+    <message>
       <source>Flip at random</source>
       <translation>随机翻转</translation>
+    </message>
+    <message>
+      <source>Flip the frames</source>
+      <translation>翻转画面</translation>
     </message>
     <message>
       <source>Folders of masks (images or .npy), as KEY=FOLDER; a mask goes with the image whose key starts its own</source>
@@ -940,6 +1098,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Folders whose images are paired by file name, as KEY=FOLDER; each folder in the source unless given</source>
       <translation>按文件名配对图像的文件夹，写作 KEY=FOLDER；默认为数据源中的每个文件夹</translation>
+    </message>
+    <message>
+      <source>Follow this individual</source>
+      <translation>跟踪此个体</translation>
     </message>
     <message>
       <source>For</source>
@@ -966,8 +1128,20 @@ There is no picture to show: {1}.</source>
       <translation>带关键点的帧会围绕关键点缩放并裁剪，除非关闭此项</translation>
     </message>
     <message>
+      <source>Frames with their joints</source>
+      <translation>视频帧及其关键点</translation>
+    </message>
+    <message>
+      <source>Frames without a person</source>
+      <translation>没有人的帧</translation>
+    </message>
+    <message>
       <source>From 1 to 100, for images that are encoded as JPEG; 95 unless given</source>
       <translation>1 到 100，用于编码为 JPEG 的图像；默认 95</translation>
+    </message>
+    <message>
+      <source>From the columns</source>
+      <translation>由各列决定</translation>
     </message>
     <message>
       <source>From the source</source>
@@ -994,6 +1168,10 @@ There is no picture to show: {1}.</source>
       <translation>按 OpenCV 的通道顺序输出颜色</translation>
     </message>
     <message>
+      <source>Go by the stated size</source>
+      <translation>依据标注的尺寸</translation>
+    </message>
+    <message>
       <source>Guessed</source>
       <translation>自动推测</translation>
     </message>
@@ -1004,6 +1182,14 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Header line</source>
       <translation>表头行</translation>
+    </message>
+    <message>
+      <source>How a picture of other proportions comes to the size: stretch squashes it, fill cuts its middle out, pad centres it on black, and shorter scales its shorter side to the size</source>
+      <translation>比例不同的图片如何变成该尺寸：stretch 拉伸变形，fill 裁出中间部分，pad 居中并补黑边，shorter 把短边缩放到该尺寸</translation>
+    </message>
+    <message>
+      <source>How an image's labels are told apart, or no if each row has one class</source>
+      <translation>一张图像的多个标签如何区分；每行只有一个类别时选 no</translation>
     </message>
     <message>
       <source>How images are normalised: unit is x / 255, signed is (x - 127.5) / 128, imagenet uses ImageNet's statistics</source>
@@ -1030,6 +1216,18 @@ There is no picture to show: {1}.</source>
       <translation>图像和类别编号，InsightFace 格式</translation>
     </message>
     <message>
+      <source>Image and class, as in ImageNet</source>
+      <translation>图像和类别（ImageNet 格式）</translation>
+    </message>
+    <message>
+      <source>Image and label only</source>
+      <translation>仅图像和标签</translation>
+    </message>
+    <message>
+      <source>Image and mask, as in DeepLab</source>
+      <translation>图像和掩码（DeepLab 格式）</translation>
+    </message>
+    <message>
       <source>Image cannot be decoded</source>
       <translation>图像无法解码</translation>
     </message>
@@ -1040,6 +1238,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Image pairs</source>
       <translation>图像对</translation>
+    </message>
+    <message>
+      <source>Image with its size and label</source>
+      <translation>图像及其尺寸和标签</translation>
     </message>
     <message>
       <source>Image, size and class number, as in TensorFlow's tutorial</source>
@@ -1062,8 +1264,16 @@ There is no picture to show: {1}.</source>
       <translation>图像文件夹</translation>
     </message>
     <message>
+      <source>Images without a caption</source>
+      <translation>没有描述的图像</translation>
+    </message>
+    <message>
       <source>Impossible box</source>
       <translation>无效的框</translation>
+    </message>
+    <message>
+      <source>In a folder of their own</source>
+      <translation>放在单独的文件夹</translation>
     </message>
     <message>
       <source>Index files</source>
@@ -1082,6 +1292,10 @@ There is no picture to show: {1}.</source>
       <translation>插值</translation>
     </message>
     <message>
+      <source>JPEG</source>
+      <translation>JPEG</translation>
+    </message>
+    <message>
       <source>JPEG quality</source>
       <translation>JPEG 质量</translation>
     </message>
@@ -1094,24 +1308,28 @@ There is no picture to show: {1}.</source>
       <translation>列出图像和标注（框、关键点、掩码）的 JSON 文件</translation>
     </message>
     <message>
+      <source>JSON lists of people, each with an image and 16 joints, or MPII's own .mat</source>
+      <translation>人物的 JSON 列表（每人一张图像和 16 个关键点），或 MPII 自带的 .mat</translation>
+    </message>
+    <message>
       <source>Join all splits into one</source>
       <translation>把所有划分合并为一个</translation>
     </message>
     <message>
-      <source>Joints are read from a .npy beside each clip, unless this is switched off</source>
-      <translation>从每个视频旁的 .npy 读取关键点，除非关闭此项</translation>
+      <source>Joints are read from the pose files beside each clip, unless this is switched off</source>
+      <translation>从每个片段旁的姿态文件读取关键点，除非关闭此项</translation>
     </message>
     <message>
       <source>Joints in pixels</source>
       <translation>关节坐标是像素</translation>
     </message>
     <message>
-      <source>KEY=FOLDER</source>
-      <translation>KEY=FOLDER</translation>
+      <source>Joints of the shape round them</source>
+      <translation>作为包围它们的形状的关键点</translation>
     </message>
     <message>
-      <source>KEY=FOLDER, KEY=FOLDER</source>
-      <translation>KEY=FOLDER, KEY=FOLDER</translation>
+      <source>Keep a person with at least</source>
+      <translation>保留人物至少需要</translation>
     </message>
     <message>
       <source>Keep as they are</source>
@@ -1126,8 +1344,24 @@ There is no picture to show: {1}.</source>
       <translation>每张图像只保留一条记录，并包含其全部目标。</translation>
     </message>
     <message>
+      <source>Keep proportions</source>
+      <translation>保持比例</translation>
+    </message>
+    <message>
       <source>Keep the best copy of each image, and drop the others.</source>
       <translation>每张图像只保留最好的一份，丢弃其余的。</translation>
+    </message>
+    <message>
+      <source>Keep the values</source>
+      <translation>保留原值</translation>
+    </message>
+    <message>
+      <source>Keep whole</source>
+      <translation>保留整帧</translation>
+    </message>
+    <message>
+      <source>LSP</source>
+      <translation>LSP</translation>
     </message>
     <message>
       <source>Labels disagree</source>
@@ -1138,8 +1372,36 @@ There is no picture to show: {1}.</source>
       <translation>记录格式</translation>
     </message>
     <message>
+      <source>Leave its image out</source>
+      <translation>略去其图像</translation>
+    </message>
+    <message>
+      <source>Leave out</source>
+      <translation>略去</translation>
+    </message>
+    <message>
       <source>Leave out a frame with fewer visible joints, before or after the crop</source>
       <translation>裁剪前或裁剪后可见关键点少于此数的帧会被跳过</translation>
+    </message>
+    <message>
+      <source>Leave the box out</source>
+      <translation>略去该框</translation>
+    </message>
+    <message>
+      <source>Leave the image out</source>
+      <translation>略去该图像</translation>
+    </message>
+    <message>
+      <source>Leave the sides exchanged</source>
+      <translation>保持左右互换</translation>
+    </message>
+    <message>
+      <source>Leave them out</source>
+      <translation>不写入</translation>
+    </message>
+    <message>
+      <source>Linear</source>
+      <translation>线性</translation>
     </message>
     <message>
       <source>Listing clips</source>
@@ -1180,6 +1442,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Looking for records</source>
       <translation>正在查找记录</translation>
+    </message>
+    <message>
+      <source>MPII</source>
+      <translation>MPII</translation>
     </message>
     <message>
       <source>MXNet RecordIO</source>
@@ -1234,6 +1500,10 @@ There is no picture to show: {1}.</source>
       <translation>正在测量视频</translation>
     </message>
     <message>
+      <source>Mend the box</source>
+      <translation>修正框</translation>
+    </message>
+    <message>
       <source>Merge the splits</source>
       <translation>合并各划分</translation>
     </message>
@@ -1260,6 +1530,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Near the source</source>
       <translation>数据源附近</translation>
+    </message>
+    <message>
+      <source>Nearest pixel</source>
+      <translation>最近邻</translation>
     </message>
     <message>
       <source>Nearly the same image</source>
@@ -1302,20 +1576,44 @@ There is no picture to show: {1}.</source>
       <translation>不是 TFRecord 文件</translation>
     </message>
     <message>
-      <source>OLD=NEW</source>
-      <translation>OLD=NEW</translation>
+      <source>Nothing is squashed or lost.</source>
+      <translation>不会变形，也不会丢失内容。</translation>
+    </message>
+    <message>
+      <source>Nothing is squashed. What lies at the edges is lost, with its annotations.</source>
+      <translation>不会变形。边缘的内容及其标注会丢失。</translation>
+    </message>
+    <message>
+      <source>NumPy arrays</source>
+      <translation>NumPy 数组</translation>
+    </message>
+    <message>
+      <source>Number them from 0</source>
+      <translation>从 0 起重新编号</translation>
     </message>
     <message>
       <source>Object Detection API</source>
       <translation>Object Detection API</translation>
     </message>
     <message>
+      <source>Objects, as in the Object Detection API</source>
+      <translation>目标（Object Detection API 格式）</translation>
+    </message>
+    <message>
       <source>Odd pose</source>
       <translation>异常姿态</translation>
     </message>
     <message>
+      <source>Of several people, follow</source>
+      <translation>多人时跟踪</translation>
+    </message>
+    <message>
       <source>One 8-bit channel each</source>
       <translation>均为 8 位单通道</translation>
+    </message>
+    <message>
+      <source>One class a row</source>
+      <translation>每行一个类别</translation>
     </message>
     <message>
       <source>One file</source>
@@ -1326,12 +1624,24 @@ There is no picture to show: {1}.</source>
       <translation>每个视频一个文件</translation>
     </message>
     <message>
+      <source>One object an image</source>
+      <translation>每张图像一个目标</translation>
+    </message>
+    <message>
       <source>One person a record with LSP joints, as HMR reads them</source>
       <translation>每条记录一个人，含 LSP 关键点，HMR 格式</translation>
     </message>
     <message>
+      <source>One person a record, as in HMR</source>
+      <translation>每条记录一个人（HMR 格式）</translation>
+    </message>
+    <message>
       <source>Only the records that match, such as label = 3</source>
       <translation>只取符合条件的记录，如 label = 3</translation>
+    </message>
+    <message>
+      <source>OpenPose</source>
+      <translation>OpenPose</translation>
     </message>
     <message>
       <source>Original size</source>
@@ -1350,6 +1660,34 @@ There is no picture to show: {1}.</source>
       <translation>PASCAL VOC</translation>
     </message>
     <message>
+      <source>PNG</source>
+      <translation>PNG</translation>
+    </message>
+    <message>
+      <source>Pad with black</source>
+      <translation>补黑边</translation>
+    </message>
+    <message>
+      <source>Parted by bars</source>
+      <translation>以竖线分隔</translation>
+    </message>
+    <message>
+      <source>Parted by commas</source>
+      <translation>以逗号分隔</translation>
+    </message>
+    <message>
+      <source>Parted by semicolons</source>
+      <translation>以分号分隔</translation>
+    </message>
+    <message>
+      <source>Parted by spaces</source>
+      <translation>以空格分隔</translation>
+    </message>
+    <message>
+      <source>People and things are squashed where the proportions differ.</source>
+      <translation>比例不同时，人和物体会变形。</translation>
+    </message>
+    <message>
       <source>Person's height</source>
       <translation>人物高度</translation>
     </message>
@@ -1362,12 +1700,28 @@ There is no picture to show: {1}.</source>
       <translation>正在规划</translation>
     </message>
     <message>
+      <source>Point</source>
+      <translation>点</translation>
+    </message>
+    <message>
+      <source>Points in no group</source>
+      <translation>未分组的点</translation>
+    </message>
+    <message>
+      <source>Points without bones</source>
+      <translation>只有点，没有骨骼</translation>
+    </message>
+    <message>
       <source>PyTorch</source>
       <translation>PyTorch</translation>
     </message>
     <message>
       <source>RGB JPEG and class number, for PyTorch face training</source>
       <translation>RGB JPEG 和类别编号，用于 PyTorch 人脸训练</translation>
+    </message>
+    <message>
+      <source>Raw pixels</source>
+      <translation>原始像素</translation>
     </message>
     <message>
       <source>Raw pixels are in OpenCV's channel order, unless this is switched off</source>
@@ -1434,6 +1788,14 @@ There is no picture to show: {1}.</source>
       <translation>正在移除启动器</translation>
     </message>
     <message>
+      <source>Rename a class</source>
+      <translation>重命名类别</translation>
+    </message>
+    <message>
+      <source>Rename it, or merge it into NEW if that is a class already</source>
+      <translation>重命名；若 NEW 已是一个类别，则并入其中</translation>
+    </message>
+    <message>
       <source>Rename keys</source>
       <translation>重命名键</translation>
     </message>
@@ -1494,6 +1856,14 @@ There is no picture to show: {1}.</source>
       <translation>缩放每张图像，使关键点外接框的对角线达到此像素数</translation>
     </message>
     <message>
+      <source>Scale if the proportions agree</source>
+      <translation>比例一致时缩放</translation>
+    </message>
+    <message>
+      <source>Scale the annotations</source>
+      <translation>缩放标注</translation>
+    </message>
+    <message>
       <source>Scanning</source>
       <translation>正在扫描</translation>
     </message>
@@ -1506,6 +1876,10 @@ There is no picture to show: {1}.</source>
       <translation>随机种子</translation>
     </message>
     <message>
+      <source>Semicolon</source>
+      <translation>分号</translation>
+    </message>
+    <message>
       <source>Separator</source>
       <translation>分隔符</translation>
     </message>
@@ -1516,6 +1890,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Settles what numbers such as 1,234 mean</source>
       <translation>决定 1,234 这类数字的含义</translation>
+    </message>
+    <message>
+      <source>Several labels</source>
+      <translation>多标签</translation>
     </message>
     <message>
       <source>Shards</source>
@@ -1554,6 +1932,10 @@ There is no picture to show: {1}.</source>
       <translation>按类别排序</translation>
     </message>
     <message>
+      <source>Space</source>
+      <translation>空格</translation>
+    </message>
+    <message>
       <source>Split</source>
       <translation>划分</translation>
     </message>
@@ -1574,6 +1956,10 @@ There is no picture to show: {1}.</source>
       <translation>3D 关键点应与 2D 关键点顺序一致，并使用相机坐标系：x 向右，y 向下，z 向前。</translation>
     </message>
     <message>
+      <source>Stretch</source>
+      <translation>拉伸</translation>
+    </message>
+    <message>
       <source>Such as utf-8, gbk or cp1252, if the guess is wrong</source>
       <translation>推测有误时可指定，如 utf-8、gbk 或 cp1252</translation>
     </message>
@@ -1586,6 +1972,10 @@ There is no picture to show: {1}.</source>
       <translation>TFRecord</translation>
     </message>
     <message>
+      <source>Tab</source>
+      <translation>制表符</translation>
+    </message>
+    <message>
       <source>Take as data</source>
       <translation>视为数据</translation>
     </message>
@@ -1596,6 +1986,14 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Take the format from the file's contents, not from its name, or convert the image.</source>
       <translation>请根据文件内容而非文件名确定格式，或转换图像。</translation>
+    </message>
+    <message>
+      <source>Take the joints from</source>
+      <translation>关键点来源</translation>
+    </message>
+    <message>
+      <source>Take them as they are</source>
+      <translation>按原样采用</translation>
     </message>
     <message>
       <source>TensorFlow</source>
@@ -1614,6 +2012,14 @@ There is no picture to show: {1}.</source>
       <translation>文本编码</translation>
     </message>
     <message>
+      <source>The file's own name</source>
+      <translation>文件自身的名称</translation>
+    </message>
+    <message>
+      <source>The first found</source>
+      <translation>最先找到的</translation>
+    </message>
+    <message>
       <source>The folder that the dataset is written to</source>
       <translation>数据集写入的文件夹</translation>
     </message>
@@ -1622,8 +2028,16 @@ There is no picture to show: {1}.</source>
       <translation>存放你自己的 SMPL 模型（.pkl 或 .npz）的文件夹，用于得到五个面部关键点</translation>
     </message>
     <message>
+      <source>The frame is not cropped, and its joints are unlabelled</source>
+      <translation>该帧不裁剪，其关键点为未标注</translation>
+    </message>
+    <message>
       <source>The images, and an annotations.json with boxes, keypoints and masks.</source>
       <translation>图像，以及含框、关键点和掩码的 annotations.json。</translation>
+    </message>
+    <message>
+      <source>The largest</source>
+      <translation>最大的人</translation>
     </message>
     <message>
       <source>The library that the module is written for</source>
@@ -1638,16 +2052,40 @@ There is no picture to show: {1}.</source>
       <translation>列表所在文件夹</translation>
     </message>
     <message>
+      <source>The name within the file</source>
+      <translation>文件内的名称</translation>
+    </message>
+    <message>
+      <source>The one on the left</source>
+      <translation>左边的人</translation>
+    </message>
+    <message>
+      <source>The one on the right</source>
+      <translation>右边的人</translation>
+    </message>
+    <message>
       <source>The order of the joints; auto takes the most common skeleton with that many</source>
       <translation>关键点的顺序；auto 取点数相同的最常见骨架</translation>
+    </message>
+    <message>
+      <source>The photo as it is stored</source>
+      <translation>按存储方向的照片</translation>
     </message>
     <message>
       <source>The same seed gives the same split and order</source>
       <translation>种子相同，划分和顺序就相同</translation>
     </message>
     <message>
+      <source>The shorter side gets the size, so the pictures differ in their longer side.</source>
+      <translation>短边缩放到该尺寸，因此各图片的长边不同。</translation>
+    </message>
+    <message>
       <source>The source's own splits are kept, unless this is switched off</source>
       <translation>保留数据源自带的划分，除非关闭此项</translation>
+    </message>
+    <message>
+      <source>The upright photo</source>
+      <translation>摆正后的照片</translation>
     </message>
     <message>
       <source>The writer was given nothing, or was never closed. Write it again or delete it.</source>
@@ -1662,6 +2100,18 @@ There is no picture to show: {1}.</source>
       <translation>训练程序把像素值当作类别。请把类别编为 0、1、2 等，并把 255 留作忽略值。</translation>
     </message>
     <message>
+      <source>Trial set</source>
+      <translation>试用集</translation>
+    </message>
+    <message>
+      <source>Trial set by class</source>
+      <translation>按类别抽取试用集</translation>
+    </message>
+    <message>
+      <source>Trust a joint from confidence</source>
+      <translation>关键点置信度阈值</translation>
+    </message>
+    <message>
       <source>Trying some items</source>
       <translation>正在试转部分数据</translation>
     </message>
@@ -1672,6 +2122,10 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Unusual colour mode</source>
       <translation>少见的颜色模式</translation>
+    </message>
+    <message>
+      <source>Up to 10</source>
+      <translation>最多 10</translation>
     </message>
     <message>
       <source>Use joints</source>
@@ -1714,6 +2168,10 @@ There is no picture to show: {1}.</source>
       <translation>掩码有多种时，其文件名（不含扩展名）的结尾，如 _labelIds</translation>
     </message>
     <message>
+      <source>What becomes of a frame that has no joint in the picture</source>
+      <translation>画面中没有关键点的帧如何处理</translation>
+    </message>
+    <message>
       <source>What is data, though it looks like a row of units, a row of totals, or apostrophes that guard text from spreadsheets</source>
       <translation>哪些内容是数据，尽管它看起来像单位行、合计行，或防止电子表格误读文本的撇号</translation>
     </message>
@@ -1742,12 +2200,24 @@ There is no picture to show: {1}.</source>
       <translation>列表中的路径不以其所在文件夹为起点时，指定起点</translation>
     </message>
     <message>
+      <source>Which files are read, where a clip has those of several tools</source>
+      <translation>当片段有多个工具的文件时，读取哪一种</translation>
+    </message>
+    <message>
       <source>Which keys a record has</source>
       <translation>记录包含哪些键</translation>
     </message>
     <message>
-      <source>Which names the image: the filename element, or the XML file's own stem; auto takes the one that exists, and leaves the file out if they are two images</source>
-      <translation>以 filename 元素还是 XML 文件自身的名称确定图像；auto 取存在的那个，若两者是不同图像则跳过该文件</translation>
+      <source>Which names the image: the file name within an annotation file, or that file's own stem; auto takes the one that exists, and leaves the file out if they are two images</source>
+      <translation>以哪个名称确定图像：标注文件内的文件名，或标注文件自身的名称；auto 取存在的那个，若二者是两张图像则略去该文件</translation>
+    </message>
+    <message>
+      <source>Whichever exists</source>
+      <translation>取存在的那个</translation>
+    </message>
+    <message>
+      <source>Who is followed through a clip that shows several people</source>
+      <translation>片段中有多人时跟踪哪一位</translation>
     </message>
     <message>
       <source>Width and height for every picture, such as 224x224; boxes and joints follow</source>
@@ -1774,6 +2244,10 @@ There is no picture to show: {1}.</source>
       <translation>写入实例掩码</translation>
     </message>
     <message>
+      <source>Write it as it is</source>
+      <translation>原样写入</translation>
+    </message>
+    <message>
       <source>Write one file of this name for each split, in place of shards</source>
       <translation>每个划分写入一个以此命名的文件，代替分片</translation>
     </message>
@@ -1782,8 +2256,24 @@ There is no picture to show: {1}.</source>
       <translation>每个目标在每个列表中各写一个值；跳过的目标要从所有列表中去掉。</translation>
     </message>
     <message>
+      <source>Write only this many records of each class</source>
+      <translation>每个类别只写入这么多条记录</translation>
+    </message>
+    <message>
+      <source>Write only this many records, drawn from across the source</source>
+      <translation>只写入这么多条记录，从整个来源中抽取</translation>
+    </message>
+    <message>
       <source>Write the same keys and types into every record, or parse with a default_value or a VarLenFeature.</source>
       <translation>请让每条记录的键和类型一致，或解析时使用 default_value 或 VarLenFeature。</translation>
+    </message>
+    <message>
+      <source>Write them</source>
+      <translation>写入</translation>
+    </message>
+    <message>
+      <source>Write them without objects</source>
+      <translation>写入，不含目标</translation>
     </message>
     <message>
       <source>Writing</source>
@@ -1806,12 +2296,28 @@ There is no picture to show: {1}.</source>
       <translation>YOLO</translation>
     </message>
     <message>
+      <source>YOLO-pose</source>
+      <translation>YOLO-pose</translation>
+    </message>
+    <message>
+      <source>a JSON file of shapes for each image</source>
+      <translation>每张图像一个含形状的 JSON 文件</translation>
+    </message>
+    <message>
+      <source>a project with labeled-data and its CollectedData tables, of one animal or several</source>
+      <translation>含 labeled-data 及其 CollectedData 表格的项目，单只或多只动物均可</translation>
+    </message>
+    <message>
       <source>a text file of boxes, outlines or poses for each image, with data.yaml or obj.names</source>
       <translation>每张图像一个文本文件，内含框、轮廓或姿态，附 data.yaml 或 obj.names</translation>
     </message>
     <message>
       <source>an MXNet .rec file of images, or a folder that holds such files</source>
       <translation>MXNet 的 .rec 图像文件，或存放这类文件的文件夹</translation>
+    </message>
+    <message>
+      <source>an XML file in the form CVAT for images</source>
+      <translation>“CVAT for images”格式的 XML 文件</translation>
     </message>
     <message>
       <source>an XML file of boxes for each image, as in VOCdevkit or from labelImg</source>
@@ -1822,6 +2328,10 @@ There is no picture to show: {1}.</source>
       <translation>含 img.jpg 和 label.npy 的 anns/&lt;n&gt;/&lt;id&gt;_&lt;x&gt;/ 与 rec/&lt;n&gt;/&lt;id&gt;_ori/，或文件同名的多个文件夹</translation>
     </message>
     <message>
+      <source>apart makes each an object; inside gives it to the smallest shape round it; together makes one object of an image's points</source>
+      <translation>apart 使每个点成为一个目标；inside 将其归入包围它的最小形状；together 将一张图像的点合为一个目标</translation>
+    </message>
+    <message>
       <source>beside puts each next to its shard; folder puts them in the folder indexes, where no pattern for shards matches them</source>
       <translation>beside 把索引放在各自的分片旁；folder 把它们放进 indexes 文件夹，匹配分片的通配符就不会匹配到它们</translation>
     </message>
@@ -1830,8 +2340,8 @@ There is no picture to show: {1}.</source>
       <translation>旁边带有 _info.mat 的视频，或列出这类文件对的 train.txt、val.txt 和 test.txt</translation>
     </message>
     <message>
-      <source>ids keeps grey levels as class ids; binary writes dark as 0 and light as 1; auto takes binary for masks that are black and white</source>
-      <translation>ids 将灰度值保留为类别 ID；binary 将暗处写为 0、亮处写为 1；auto 对黑白掩码采用 binary</translation>
+      <source>ids keeps grey levels as class ids; binary writes dark as 0 and light as 1; dense numbers the ids that occur from 0; auto takes binary for masks that are black and white</source>
+      <translation>ids 将灰度值保留为类别编号；binary 将深色写为 0、浅色写为 1；dense 将出现的编号从 0 起重新编号；auto 对黑白掩码采用 binary</translation>
     </message>
     <message>
       <source>image paths with labels, one row a box, or a plain table</source>
@@ -1842,8 +2352,40 @@ There is no picture to show: {1}.</source>
       <translation>按“类别/图像”或“划分/类别/图像”存放的图像，或只有图像</translation>
     </message>
     <message>
+      <source>images with their captions in a list, in JSON or in a text file each</source>
+      <translation>图像及其描述（列表、JSON 或每张图像一个文本文件）</translation>
+    </message>
+    <message>
       <source>images, and masks with the same stems in a folder such as masks or with a suffix such as _mask</source>
       <translation>图像及同名掩码，掩码位于 masks 之类的文件夹中，或带 _mask 之类的后缀</translation>
+    </message>
+    <message>
+      <source>joints</source>
+      <translation>个关键点</translation>
+    </message>
+    <message>
+      <source>joints.mat with images such as im0001.jpg, of the original or the extended set</source>
+      <translation>joints.mat 及 im0001.jpg 之类的图像，原始集或扩展集均可</translation>
+    </message>
+    <message>
+      <source>labelme</source>
+      <translation>labelme</translation>
+    </message>
+    <message>
+      <source>pixels</source>
+      <translation>像素</translation>
+    </message>
+    <message>
+      <source>records</source>
+      <translation>条记录</translation>
+    </message>
+    <message>
+      <source>records a class</source>
+      <translation>条记录/类别</translation>
+    </message>
+    <message>
+      <source>skip leaves them out, and keep writes them with no text</source>
+      <translation>skip 将其略去，keep 写入但不带文本</translation>
     </message>
     <message>
       <source>train=0.9,test=0.1</source>
@@ -2063,7 +2605,7 @@ There is no picture to show: {1}.</source>
     </message>
     <message>
       <source>Drop a class</source>
-      <translation>丢弃类别</translation>
+      <translation>去掉类别</translation>
     </message>
     <message>
       <source>Drop a feature</source>
@@ -2409,14 +2951,6 @@ There is no picture to show: {1}.</source>
   <context>
     <name>Field</name>
     <message>
-      <source>Add a folder, with its name as the key</source>
-      <translation>添加一个文件夹，以其名称作为键</translation>
-    </message>
-    <message>
-      <source>Add…</source>
-      <translation>添加…</translation>
-    </message>
-    <message>
       <source>Choose a file</source>
       <translation>选择文件</translation>
     </message>
@@ -2427,6 +2961,29 @@ There is no picture to show: {1}.</source>
     <message>
       <source>Choose…</source>
       <translation>选择…</translation>
+    </message>
+  </context>
+  <context>
+    <name>Figures</name>
+    <message>
+      <source>Progress</source>
+      <translation>进度</translation>
+    </message>
+    <message>
+      <source>frames left out</source>
+      <translation>帧被排除</translation>
+    </message>
+    <message>
+      <source>left out</source>
+      <translation>已排除</translation>
+    </message>
+    <message>
+      <source>left, at {0:,.0f} a second</source>
+      <translation>剩余，每秒 {0:,.0f} 条</translation>
+    </message>
+    <message>
+      <source>written</source>
+      <translation>已写入</translation>
     </message>
   </context>
   <context>
@@ -2761,6 +3318,37 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>Whole record</source>
       <translation>整条记录</translation>
+    </message>
+  </context>
+  <context>
+    <name>Inspector</name>
+    <message>
+      <source>Back</source>
+      <translation>返回</translation>
+    </message>
+    <message>
+      <source>Back to the tiles</source>
+      <translation>返回缩略图</translation>
+    </message>
+    <message>
+      <source>The next one</source>
+      <translation>下一个</translation>
+    </message>
+    <message>
+      <source>The one before</source>
+      <translation>上一个</translation>
+    </message>
+    <message>
+      <source>There is no picture to show.
+
+{0}</source>
+      <translation>没有可显示的图片。
+
+{0}</translation>
+    </message>
+    <message>
+      <source>{0:,} of {1:,}</source>
+      <translation>{0:,} / {1:,}</translation>
     </message>
   </context>
   <context>
@@ -3172,6 +3760,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
   <context>
     <name>Notes</name>
     <message>
+      <source> ({0:,} more under Details)</source>
+      <translation>（详情中还有 {0:,} 条）</translation>
+    </message>
+    <message>
       <source>After</source>
       <translation>之后</translation>
     </message>
@@ -3184,12 +3776,40 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>两者的记录相同。</translation>
     </message>
     <message>
+      <source>Make all colour</source>
+      <translation>全部转为彩色</translation>
+    </message>
+    <message>
       <source>Records moved from {0} to {1}: {2:,}</source>
       <translation>从 {0} 移到 {1} 的记录：{2:,} 条</translation>
     </message>
     <message>
+      <source>Resize all to {0}</source>
+      <translation>全部缩放到 {0}</translation>
+    </message>
+    <message>
+      <source>Store all as {0}</source>
+      <translation>全部存为 {0}</translation>
+    </message>
+    <message>
       <source>The class files rename class {0} from “{1}” to “{2}”.</source>
       <translation>类别文件将类别 {0} 从“{1}”改名为“{2}”。</translation>
+    </message>
+    <message>
+      <source>The images tried differ in channels: {0}</source>
+      <translation>试转的图像通道数不一：{0}</translation>
+    </message>
+    <message>
+      <source>The images tried differ in format: {0}</source>
+      <translation>试转的图像格式不一：{0}</translation>
+    </message>
+    <message>
+      <source>The images tried differ in size: {0}</source>
+      <translation>试转的图像尺寸不一：{0}</translation>
+    </message>
+    <message>
+      <source>Use {0}</source>
+      <translation>使用 {0}</translation>
     </message>
     <message>
       <source>{0}: damaged records are not compared ({1:,} in all): {2}</source>
@@ -3219,26 +3839,70 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     </message>
   </context>
   <context>
-    <name>OptionsPage</name>
+    <name>Outcome</name>
     <message>
-      <source>How should it be written?</source>
-      <translation>要如何写入？</translation>
+      <source>Check with &amp;TensorFlow</source>
+      <translation>用 TensorFlow 校验(&amp;T)</translation>
     </message>
     <message>
-      <source>Images</source>
-      <translation>图像</translation>
+      <source>Command line</source>
+      <translation>命令行</translation>
     </message>
     <message>
-      <source>It follows from the columns</source>
-      <translation>由各列决定</translation>
+      <source>Copy</source>
+      <translation>复制</translation>
     </message>
     <message>
-      <source>Records</source>
-      <translation>记录</translation>
+      <source>Copy the command</source>
+      <translation>复制命令</translation>
     </message>
     <message>
-      <source>Splits and files</source>
-      <translation>划分和文件</translation>
+      <source>Copy the lines</source>
+      <translation>复制这些行</translation>
+    </message>
+    <message>
+      <source>Have TensorFlow read every record and image</source>
+      <translation>让 TensorFlow 读取每条记录和每张图像</translation>
+    </message>
+    <message>
+      <source>One file in {1}</source>
+      <translation>1 个文件，位于 {1}</translation>
+    </message>
+    <message>
+      <source>Starting TensorFlow…</source>
+      <translation>正在启动 TensorFlow…</translation>
+    </message>
+    <message>
+      <source>Stop</source>
+      <translation>停止</translation>
+    </message>
+    <message>
+      <source>TensorFlow has read {0:,} of {1:,} records…</source>
+      <translation>TensorFlow 已读取 {0:,} 条记录，共 {1:,} 条…</translation>
+    </message>
+    <message>
+      <source>TensorFlow {0} found a fault: {1}</source>
+      <translation>TensorFlow {0} 发现问题：{1}</translation>
+    </message>
+    <message>
+      <source>TensorFlow {0} found no fault. Records read: {1:,}. Images decoded: {2:,}.</source>
+      <translation>TensorFlow {0} 未发现问题。已读取记录：{1:,}。已解码图像：{2:,}。</translation>
+    </message>
+    <message>
+      <source>The lines for your trainer</source>
+      <translation>训练程序所需的行</translation>
+    </message>
+    <message>
+      <source>This command builds the same dataset</source>
+      <translation>此命令可构建相同的数据集</translation>
+    </message>
+    <message>
+      <source>Trainer's config</source>
+      <translation>训练程序的配置</translation>
+    </message>
+    <message>
+      <source>{0:,} files in {1}</source>
+      <translation>{0:,} 个文件，位于 {1}</translation>
     </message>
   </context>
   <context>
@@ -3421,6 +4085,17 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     </message>
   </context>
   <context>
+    <name>PairsEdit</name>
+    <message>
+      <source>Add a row</source>
+      <translation>添加一行</translation>
+    </message>
+    <message>
+      <source>Add…</source>
+      <translation>添加…</translation>
+    </message>
+  </context>
+  <context>
     <name>Panel</name>
     <message>
       <source>Code</source>
@@ -3523,6 +4198,29 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     </message>
   </context>
   <context>
+    <name>PictureChoice</name>
+    <message>
+      <source>As they are</source>
+      <translation>保持原样</translation>
+    </message>
+    <message>
+      <source>Crop to person</source>
+      <translation>裁剪到人物</translation>
+    </message>
+    <message>
+      <source>Pictures</source>
+      <translation>图像</translation>
+    </message>
+    <message>
+      <source>Resize</source>
+      <translation>缩放</translation>
+    </message>
+    <message>
+      <source>What is done to each picture</source>
+      <translation>如何处理每张图片</translation>
+    </message>
+  </context>
+  <context>
     <name>PictureView</name>
     <message>
       <source>Choose a channel and levels</source>
@@ -3538,7 +4236,7 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     </message>
     <message>
       <source>Fit</source>
-      <translation>适应</translation>
+      <translation>适配方式</translation>
     </message>
     <message>
       <source>Fit the picture to the view</source>
@@ -3677,133 +4375,6 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>Top</source>
       <translation>俯视</translation>
-    </message>
-  </context>
-  <context>
-    <name>PreviewPage</name>
-    <message>
-      <source>About {0}</source>
-      <translation>约 {0}</translation>
-    </message>
-    <message>
-      <source>All</source>
-      <translation>全部</translation>
-    </message>
-    <message>
-      <source>Bad items so far ({0:,})</source>
-      <translation>目前的问题项（{0:,}）</translation>
-    </message>
-    <message>
-      <source>Class</source>
-      <translation>类别</translation>
-    </message>
-    <message>
-      <source>Classes and splits</source>
-      <translation>类别和划分</translation>
-    </message>
-    <message>
-      <source>Classes: {0:,}</source>
-      <translation>类别：{0:,}</translation>
-    </message>
-    <message>
-      <source>Counts</source>
-      <translation>数量</translation>
-    </message>
-    <message>
-      <source>Files: {0:,}</source>
-      <translation>文件：{0:,}</translation>
-    </message>
-    <message>
-      <source>Label</source>
-      <translation>标签</translation>
-    </message>
-    <message>
-      <source>Make all colour</source>
-      <translation>全部转为彩色</translation>
-    </message>
-    <message>
-      <source>No class</source>
-      <translation>无类别</translation>
-    </message>
-    <message>
-      <source>None of the items that were tried gave a record.</source>
-      <translation>试转的数据均未生成记录。</translation>
-    </message>
-    <message>
-      <source>Preview</source>
-      <translation>预览</translation>
-    </message>
-    <message>
-      <source>Records</source>
-      <translation>记录</translation>
-    </message>
-    <message>
-      <source>Records as they will be written</source>
-      <translation>即将写入的记录</translation>
-    </message>
-    <message>
-      <source>Records by class and split</source>
-      <translation>各类别和划分的记录数</translation>
-    </message>
-    <message>
-      <source>Resize all to {0}</source>
-      <translation>全部缩放到 {0}</translation>
-    </message>
-    <message>
-      <source>Sample records</source>
-      <translation>示例记录</translation>
-    </message>
-    <message>
-      <source>Store all as {0}</source>
-      <translation>全部存为 {0}</translation>
-    </message>
-    <message>
-      <source>The dataset may not fit in the free space.</source>
-      <translation>可用空间可能不足以存放数据集。</translation>
-    </message>
-    <message>
-      <source>The images tried differ in channels: {0}</source>
-      <translation>试转的图像通道数不一：{0}</translation>
-    </message>
-    <message>
-      <source>The images tried differ in format: {0}</source>
-      <translation>试转的图像格式不一：{0}</translation>
-    </message>
-    <message>
-      <source>The images tried differ in size: {0}</source>
-      <translation>试转的图像尺寸不一：{0}</translation>
-    </message>
-    <message>
-      <source>Up to {0:,} records</source>
-      <translation>最多 {0:,} 条记录</translation>
-    </message>
-    <message>
-      <source>What the dataset will hold</source>
-      <translation>数据集将包含的内容</translation>
-    </message>
-    <message>
-      <source>{0:,} more classes</source>
-      <translation>另有 {0:,} 个类别</translation>
-    </message>
-    <message>
-      <source>{0} free</source>
-      <translation>可用 {0}</translation>
-    </message>
-    <message>
-      <source>{0} holds an unfinished build, but its recipe or source differs from this one.</source>
-      <translation>{0} 中有未完成的构建，但其配方或数据源与本次不同。</translation>
-    </message>
-    <message>
-      <source>{0} holds other output. It is replaced only once the new dataset is whole.</source>
-      <translation>{0} 中有其他输出。新数据集完整生成后才会替换它。</translation>
-    </message>
-    <message>
-      <source>{0} holds this build, unfinished. Resume writes only what is missing.</source>
-      <translation>{0} 中有本次构建，尚未完成。“继续构建”只写入缺少的部分。</translation>
-    </message>
-    <message>
-      <source>{0} holds this very dataset already.</source>
-      <translation>{0} 中已有完全相同的数据集。</translation>
     </message>
   </context>
   <context>
@@ -4531,112 +5102,44 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
   <context>
     <name>RunPage</name>
     <message>
-      <source>Bad items: {0:,}</source>
-      <translation>问题项：{0:,}</translation>
+      <source>Bad frames</source>
+      <translation>坏帧</translation>
     </message>
     <message>
-      <source>Building…</source>
-      <translation>正在构建…</translation>
+      <source>Bad items</source>
+      <translation>问题项</translation>
     </message>
     <message>
-      <source>Check with &amp;TensorFlow</source>
-      <translation>用 TensorFlow 校验(&amp;T)</translation>
+      <source>Click one to see it</source>
+      <translation>点击查看</translation>
     </message>
     <message>
-      <source>Command line</source>
-      <translation>命令行</translation>
-    </message>
-    <message>
-      <source>Copy</source>
-      <translation>复制</translation>
-    </message>
-    <message>
-      <source>Copy the command</source>
-      <translation>复制命令</translation>
-    </message>
-    <message>
-      <source>Copy the lines</source>
-      <translation>复制这些行</translation>
-    </message>
-    <message>
-      <source>Done. Records written: {0:,}</source>
-      <translation>完成。已写入 {0:,} 条记录</translation>
-    </message>
-    <message>
-      <source>Files: {0:,}, in {1}</source>
-      <translation>{0:,} 个文件，位于 {1}</translation>
+      <source>Done</source>
+      <translation>完成</translation>
     </message>
     <message>
       <source>Finished shards are kept, and Resume writes the rest.</source>
       <translation>已完成的分片会保留，“继续构建”将写入其余部分。</translation>
     </message>
     <message>
-      <source>Have TensorFlow read every record and image</source>
-      <translation>让 TensorFlow 读取每条记录和每张图像</translation>
+      <source>Records that were just written</source>
+      <translation>刚写入的记录</translation>
     </message>
     <message>
-      <source>How much has been written</source>
-      <translation>已写入的比例</translation>
+      <source>Starting the workers…</source>
+      <translation>正在启动工作进程…</translation>
     </message>
     <message>
-      <source>Left out: {0:,}</source>
-      <translation>已排除：{0:,}</translation>
+      <source>Stopped</source>
+      <translation>已停止</translation>
     </message>
     <message>
-      <source>Left out: {0:,}. Kept with a note: {1:,}</source>
-      <translation>已排除：{0:,}。保留并附说明：{1:,}</translation>
+      <source>nothing was left out</source>
+      <translation>没有排除任何内容</translation>
     </message>
     <message>
-      <source>No item was left out.</source>
-      <translation>没有排除任何一项。</translation>
-    </message>
-    <message>
-      <source>Progress</source>
-      <translation>进度</translation>
-    </message>
-    <message>
-      <source>Starting TensorFlow…</source>
-      <translation>正在启动 TensorFlow…</translation>
-    </message>
-    <message>
-      <source>Starting the workers</source>
-      <translation>正在启动工作进程</translation>
-    </message>
-    <message>
-      <source>Stop</source>
-      <translation>停止</translation>
-    </message>
-    <message>
-      <source>TensorFlow has read {0:,} of {1:,} records…</source>
-      <translation>TensorFlow 已读取 {0:,} 条记录，共 {1:,} 条…</translation>
-    </message>
-    <message>
-      <source>TensorFlow {0} found a fault: {1}</source>
-      <translation>TensorFlow {0} 发现问题：{1}</translation>
-    </message>
-    <message>
-      <source>TensorFlow {0} found no fault. Records read: {1:,}. Images decoded: {2:,}.</source>
-      <translation>TensorFlow {0} 未发现问题。已读取记录：{1:,}。已解码图像：{2:,}。</translation>
-    </message>
-    <message>
-      <source>The build has stopped</source>
-      <translation>构建已停止</translation>
-    </message>
-    <message>
-      <source>The lines for your trainer</source>
-      <translation>训练程序所需的行</translation>
-    </message>
-    <message>
-      <source>This command builds the same dataset</source>
-      <translation>此命令可构建相同的数据集</translation>
-    </message>
-    <message>
-      <source>Trainer's config</source>
-      <translation>训练程序的配置</translation>
-    </message>
-    <message>
-      <source>{0:,} of {1:,}  ·  {2:,.0f} a second  ·  {3} left</source>
-      <translation>{0:,} / {1:,}  ·  每秒 {2:,.0f}  ·  剩余 {3}</translation>
+      <source>of {0:,} in all</source>
+      <translation>共 {0:,} 条</translation>
     </message>
   </context>
   <context>
@@ -4719,6 +5222,113 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>{0:,} selected</source>
       <translation>已选择 {0:,} 条</translation>
+    </message>
+  </context>
+  <context>
+    <name>SetupPage</name>
+    <message>
+      <source>Add what is new</source>
+      <translation>添加新内容</translation>
+    </message>
+    <message>
+      <source>Build afresh</source>
+      <translation>重新构建</translation>
+    </message>
+    <message>
+      <source>Change</source>
+      <translation>更改</translation>
+    </message>
+    <message>
+      <source>Choose a folder to write to.</source>
+      <translation>请选择要写入的文件夹。</translation>
+    </message>
+    <message>
+      <source>Choose a source first.</source>
+      <translation>请先选择来源。</translation>
+    </message>
+    <message>
+      <source>Choose another source</source>
+      <translation>选择其他来源</translation>
+    </message>
+    <message>
+      <source>Click one to see it</source>
+      <translation>点击查看</translation>
+    </message>
+    <message>
+      <source>Looking at the source…</source>
+      <translation>正在查看数据源…</translation>
+    </message>
+    <message>
+      <source>Mend the value that is marked.</source>
+      <translation>请更正标出的值。</translation>
+    </message>
+    <message>
+      <source>None of the items that were tried gave a record.</source>
+      <translation>试转的数据均未生成记录。</translation>
+    </message>
+    <message>
+      <source>Nothing is new.</source>
+      <translation>没有新内容。</translation>
+    </message>
+    <message>
+      <source>Only what is new in the source will be added to the folder's dataset.</source>
+      <translation>只会把来源中的新内容添加到该文件夹的数据集。</translation>
+    </message>
+    <message>
+      <source>Preview</source>
+      <translation>预览</translation>
+    </message>
+    <message>
+      <source>Real records, from across the source</source>
+      <translation>真实记录，取自来源各处</translation>
+    </message>
+    <message>
+      <source>Sample records</source>
+      <translation>示例记录</translation>
+    </message>
+    <message>
+      <source>See what will be written, or what will be left out</source>
+      <translation>查看将写入或将排除的内容</translation>
+    </message>
+    <message>
+      <source>The dataset may not fit in the free space.</source>
+      <translation>可用空间可能不足以存放数据集。</translation>
+    </message>
+    <message>
+      <source>The folder holds a dataset already. Replace it, add to it, or choose another folder.</source>
+      <translation>该文件夹中已有数据集。可以替换它、向其添加，或选择其他文件夹。</translation>
+    </message>
+    <message>
+      <source>The folder holds an unfinished build of another recipe or source.</source>
+      <translation>该文件夹中有一个未完成的构建，其配方或来源与此不同。</translation>
+    </message>
+    <message>
+      <source>The folder holds this build, unfinished. Resume writes only what is missing.</source>
+      <translation>该文件夹中有本次构建，但尚未完成。“继续”只写入缺少的部分。</translation>
+    </message>
+    <message>
+      <source>The folder holds this very dataset already.</source>
+      <translation>该文件夹中已有完全相同的数据集。</translation>
+    </message>
+    <message>
+      <source>Will be left out</source>
+      <translation>将排除</translation>
+    </message>
+    <message>
+      <source>Will be written</source>
+      <translation>将写入</translation>
+    </message>
+    <message>
+      <source>With these choices nothing can be added to the folder's dataset.</source>
+      <translation>使用这些选项无法向该文件夹的数据集添加内容。</translation>
+    </message>
+    <message>
+      <source>about {0:.0%}</source>
+      <translation>约 {0:.0%}</translation>
+    </message>
+    <message>
+      <source>under 1%</source>
+      <translation>不足 1%</translation>
     </message>
   </context>
   <context>
@@ -4811,6 +5421,17 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     </message>
   </context>
   <context>
+    <name>SourceCard</name>
+    <message>
+      <source>Read as {0}</source>
+      <translation>按 {0} 读取</translation>
+    </message>
+    <message>
+      <source>Use these annotations in place of the others</source>
+      <translation>改用这些标注</translation>
+    </message>
+  </context>
+  <context>
     <name>SourcePage</name>
     <message>
       <source>Choose a file to convert</source>
@@ -4853,8 +5474,8 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>数据源类型</translation>
     </message>
     <message>
-      <source>Recognised: {0}</source>
-      <translation>已识别：{0}</translation>
+      <source>Looking at the source…</source>
+      <translation>正在查看数据源…</translation>
     </message>
     <message>
       <source>Source</source>
@@ -4883,6 +5504,29 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>Where is your data?</source>
       <translation>你的数据在哪里？</translation>
+    </message>
+  </context>
+  <context>
+    <name>Splits</name>
+    <message>
+      <source>A clip stays in one split.</source>
+      <translation>一个片段只属于一个划分。</translation>
+    </message>
+    <message>
+      <source>Splits</source>
+      <translation>划分</translation>
+    </message>
+    <message>
+      <source>The share that goes to {0}. The rest goes to {1}</source>
+      <translation>分给 {0} 的比例。其余分给 {1}</translation>
+    </message>
+    <message>
+      <source>These are the source's own splits.</source>
+      <translation>这些是来源自带的划分。</translation>
+    </message>
+    <message>
+      <source>Together they are more than 100%.</source>
+      <translation>合计超过了 100%。</translation>
     </message>
   </context>
   <context>
@@ -5132,7 +5776,7 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     </message>
     <message>
       <source>Leave out</source>
-      <translation>排除</translation>
+      <translation>略去</translation>
     </message>
     <message>
       <source>Leave the records out of exports, or take them back</source>
@@ -5388,16 +6032,12 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
   <context>
     <name>Wizard</name>
     <message>
+      <source>&amp;Add</source>
+      <translation>添加(&amp;A)</translation>
+    </message>
+    <message>
       <source>&amp;Back</source>
       <translation>上一步(&amp;B)</translation>
-    </message>
-    <message>
-      <source>&amp;Cancel</source>
-      <translation>取消(&amp;C)</translation>
-    </message>
-    <message>
-      <source>&amp;Load recipe…</source>
-      <translation>加载配方(&amp;L)…</translation>
     </message>
     <message>
       <source>&amp;Next</source>
@@ -5408,12 +6048,36 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>打开数据集(&amp;O)</translation>
     </message>
     <message>
-      <source>&amp;Replace</source>
-      <translation>替换(&amp;R)</translation>
+      <source>&amp;Replace…</source>
+      <translation>替换(&amp;R)…</translation>
     </message>
     <message>
-      <source>&amp;Save recipe…</source>
-      <translation>保存配方(&amp;S)…</translation>
+      <source>&amp;Stop</source>
+      <translation>停止(&amp;S)</translation>
+    </message>
+    <message>
+      <source>, and {0:,} others</source>
+      <translation>，另有 {0:,} 个也会保留</translation>
+    </message>
+    <message>
+      <source>1 frame</source>
+      <translation>1 帧</translation>
+    </message>
+    <message>
+      <source>A box or a joint does not fit the picture</source>
+      <translation>边界框或关键点与图片不符</translation>
+    </message>
+    <message>
+      <source>A file is missing</source>
+      <translation>缺少文件</translation>
+    </message>
+    <message>
+      <source>About {0:,} records</source>
+      <translation>约 {0:,} 条记录</translation>
+    </message>
+    <message>
+      <source>Annotations that are not used: {0}</source>
+      <translation>未使用的标注：{0}</translation>
     </message>
     <message>
       <source>B&amp;uild</source>
@@ -5428,12 +6092,28 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>重新构建，并在新数据集完整生成后替换文件夹中的内容</translation>
     </message>
     <message>
-      <source>Choose a source and an output folder.</source>
-      <translation>请选择数据源和输出文件夹。</translation>
+      <source>Change that…</source>
+      <translation>更改此项…</translation>
+    </message>
+    <message>
+      <source>Change the limit…</source>
+      <translation>更改下限…</translation>
     </message>
     <message>
       <source>Close</source>
       <translation>关闭</translation>
+    </message>
+    <message>
+      <source>Finished shards are kept if you stop.</source>
+      <translation>停止后，已完成的分片会保留。</translation>
+    </message>
+    <message>
+      <source>Given twice</source>
+      <translation>重复给出</translation>
+    </message>
+    <message>
+      <source>Go back to an earlier step</source>
+      <translation>回到之前的步骤</translation>
     </message>
     <message>
       <source>Go on to the next step</source>
@@ -5444,6 +6124,14 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>返回上一步</translation>
     </message>
     <message>
+      <source>Keep it</source>
+      <translation>保留</translation>
+    </message>
+    <message>
+      <source>Keep without joints…</source>
+      <translation>不带关键点保留…</translation>
+    </message>
+    <message>
       <source>Leave the wizard</source>
       <translation>退出向导</translation>
     </message>
@@ -5452,52 +6140,192 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>加载配方</translation>
     </message>
     <message>
-      <source>Looking at the source…</source>
-      <translation>正在查看数据源…</translation>
+      <source>Load recipe…</source>
+      <translation>加载配方…</translation>
     </message>
     <message>
-      <source>Options</source>
-      <translation>选项</translation>
+      <source>New dataset</source>
+      <translation>新建数据集</translation>
     </message>
     <message>
-      <source>Preview</source>
-      <translation>预览</translation>
+      <source>No annotations</source>
+      <translation>没有标注</translation>
+    </message>
+    <message>
+      <source>No class</source>
+      <translation>无类别</translation>
+    </message>
+    <message>
+      <source>No person found</source>
+      <translation>未找到人物</translation>
+    </message>
+    <message>
+      <source>Of another size than the rest</source>
+      <translation>尺寸与其余不同</translation>
+    </message>
+    <message>
+      <source>Other faults</source>
+      <translation>其他问题</translation>
+    </message>
+    <message>
+      <source>Recipe</source>
+      <translation>配方</translation>
     </message>
     <message>
       <source>Recipes (*.toml)</source>
       <translation>配方 (*.toml)</translation>
     </message>
     <message>
+      <source>Replace</source>
+      <translation>替换</translation>
+    </message>
+    <message>
+      <source>Replace the dataset</source>
+      <translation>替换数据集</translation>
+    </message>
+    <message>
+      <source>Replace the dataset in {0}?
+
+It stays as it is until the new one is whole.</source>
+      <translation>要替换 {0} 中的数据集吗？
+
+在新数据集完成之前，它保持原样。</translation>
+    </message>
+    <message>
       <source>Res&amp;ume</source>
       <translation>继续构建(&amp;U)</translation>
     </message>
     <message>
-      <source>Result</source>
-      <translation>结果</translation>
+      <source>Resize…</source>
+      <translation>调整尺寸…</translation>
     </message>
     <message>
       <source>Save recipe</source>
       <translation>保存配方</translation>
     </message>
     <message>
-      <source>Save the source and options</source>
-      <translation>保存数据源和选项</translation>
+      <source>Save recipe…</source>
+      <translation>保存配方…</translation>
+    </message>
+    <message>
+      <source>Save the source and options, or use saved ones</source>
+      <translation>保存来源和选项，或使用已保存的</translation>
+    </message>
+    <message>
+      <source>Save to</source>
+      <translation>保存到</translation>
     </message>
     <message>
       <source>Saved the recipe as {0}</source>
       <translation>配方已保存为 {0}</translation>
     </message>
     <message>
+      <source>Set up</source>
+      <translation>设置</translation>
+    </message>
+    <message>
       <source>Source</source>
       <translation>数据源</translation>
+    </message>
+    <message>
+      <source>Steps</source>
+      <translation>步骤</translation>
     </message>
     <message>
       <source>Stop the build</source>
       <translation>停止构建</translation>
     </message>
     <message>
-      <source>Use a saved recipe</source>
-      <translation>使用已保存的配方</translation>
+      <source>The annotations cannot be read</source>
+      <translation>无法读取标注</translation>
+    </message>
+    <message>
+      <source>The file cannot be read</source>
+      <translation>无法读取文件</translation>
+    </message>
+    <message>
+      <source>The joints cannot be used</source>
+      <translation>关键点无法使用</translation>
+    </message>
+    <message>
+      <source>The person is outside the picture</source>
+      <translation>人物在画面之外</translation>
+    </message>
+    <message>
+      <source>The sizes do not agree</source>
+      <translation>尺寸不一致</translation>
+    </message>
+    <message>
+      <source>The video and its joints differ in length</source>
+      <translation>视频与其关键点的长度不同</translation>
+    </message>
+    <message>
+      <source>Too few joints in the picture</source>
+      <translation>画面中的关键点太少</translation>
+    </message>
+    <message>
+      <source>Used: {0}</source>
+      <translation>已使用：{0}</translation>
+    </message>
+    <message>
+      <source>Written with a note</source>
+      <translation>已写入，附有说明</translation>
+    </message>
+    <message>
+      <source>resizing to {1} would keep {2:,} of them</source>
+      <translation>调整为 {1} 可保留其中 {2:,} 个</translation>
+    </message>
+    <message>
+      <source>storing them whole would keep {2:,}</source>
+      <translation>保存整帧可保留 {2:,} 帧</translation>
+    </message>
+    <message>
+      <source>{0:,} frames</source>
+      <translation>{0:,} 帧</translation>
+    </message>
+    <message>
+      <source>{0:,} frames in {1:,} runs</source>
+      <translation>{0:,} 帧，共 {1:,} 段</translation>
+    </message>
+    <message>
+      <source>{0:,} images</source>
+      <translation>{0:,} 张图像</translation>
+    </message>
+    <message>
+      <source>{0:,} in all</source>
+      <translation>共 {0:,} 项</translation>
+    </message>
+    <message>
+      <source>{0:,} left out</source>
+      <translation>排除 {0:,} 项</translation>
+    </message>
+    <message>
+      <source>{0:,} records</source>
+      <translation>{0:,} 条记录</translation>
+    </message>
+    <message>
+      <source>{0:,} videos</source>
+      <translation>{0:,} 个视频</translation>
+    </message>
+    <message>
+      <source>{0:,} {1} files</source>
+      <translation>{0:,} 个 {1} 文件</translation>
+    </message>
+    <message>
+      <source>{0} and {1:,} more</source>
+      <translation>{0} 及另外 {1:,} 个</translation>
+    </message>
+    <message>
+      <source>{0} free</source>
+      <translation>可用 {0}</translation>
+    </message>
+    <message>
+      <source>{1} joints would keep {2:,} of them</source>
+      <translation>改为 {1} 个关键点可保留其中 {2:,} 个</translation>
+    </message>
+    <message>
+      <source>“{0}: {1}” would keep {2:,} of them</source>
+      <translation>“{0}：{1}”可保留其中 {2:,} 个</translation>
     </message>
   </context>
   <context>
@@ -5680,6 +6508,13 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     </message>
   </context>
   <context>
+    <name>_Classes</name>
+    <message>
+      <source>{0}: class {1}</source>
+      <translation>{0}：类别 {1}</translation>
+    </message>
+  </context>
+  <context>
     <name>_Model</name>
     <message>
       <source>(no value)</source>
@@ -5741,18 +6576,30 @@ Click to sort by it</source>
     </message>
   </context>
   <context>
-    <name>_Rejects</name>
+    <name>_Pair</name>
     <message>
-      <source>Item</source>
-      <translation>项目</translation>
+      <source>Name</source>
+      <translation>名称</translation>
     </message>
     <message>
-      <source>Kept: {0}</source>
-      <translation>已保留：{0}</translation>
+      <source>Pick a name, or type one</source>
+      <translation>选择或输入名称</translation>
     </message>
     <message>
-      <source>Reason</source>
-      <translation>原因</translation>
+      <source>Remove</source>
+      <translation>移除</translation>
+    </message>
+    <message>
+      <source>Remove this row</source>
+      <translation>删除此行</translation>
+    </message>
+    <message>
+      <source>Value</source>
+      <translation>值</translation>
+    </message>
+    <message>
+      <source>What goes with the name</source>
+      <translation>与名称对应的内容</translation>
     </message>
   </context>
 </TS>

@@ -10,6 +10,7 @@ from ...catalog.catalog import Catalog, FeatureColumn
 from ...catalog.features import Stored
 from ...catalog.sql import Connection, aggregates, matches
 from ...records.example import Kind
+from ...schema.conventions.detection import KEYPOINT_3D
 from ...schema.spec import Part, Role, Storage
 from ..findings import Code, Finding
 from .subject import Subject, found
@@ -28,6 +29,7 @@ def in_float_lists(catalog: Catalog, database: Connection) -> Iterator[Finding |
     poses = [each for each in catalog.schema.specs if each.role is Role.JOINTS]
     # There NaN stands for a joint that was not labelled. The check of joints knows when it does not.
     spared = {key for each in poses for key in (each.key, each.parts.get(Part.Y), each.parts.get(Part.FACE))}
+    spared.add(KEYPOINT_3D)
     floats = [
         (feature, stored)
         for feature in catalog.features.values()

@@ -187,6 +187,8 @@ def _encode(levels: Levels, entry: Entry) -> list[_Image]:
     ]
     if sample.labels and not any(image.objects for image in images):
         entry.count("classes of whole images were left out, since COCO has only those of objects")
+    if sample.poses_3d:
+        entry.count("records were written without their 3D joints, for which COCO has no field")
     return images
 
 

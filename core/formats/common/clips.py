@@ -53,8 +53,7 @@ class Listed:
     start: Path
     """The folder in which its relative paths start."""
 
-    def reject(self, reason: str, cause: Cause = Cause.NO_CLASS) -> Reject:
-        frames = 0 if cause is Cause.REPEATED else frames_of(self.video)
+    def reject(self, reason: str, cause: Cause, frames: int) -> Reject:
         return Reject(str(self.list_file), f"line {self.line}", reason, cause=cause, frames=frames)
 
 
@@ -142,7 +141,7 @@ def read_lists(paths: Sequence[Path], job: Job, folder: str | None = None) -> It
                 listed = Listed(video, tuple(cells[1:]), split, path, number, start)
                 first = first_lines.setdefault((video, split), number)
                 again = f"{cells[0]} is on line {first} already"
-                yield listed if first == number else listed.reject(again, Cause.REPEATED)
+                yield listed if first == number else listed.reject(again, Cause.REPEATED, 0)
             elif first_lines or _FILE_NAME.search(line):
                 yield Reject(str(path), f"line {number}", "the line names no video", cause=Cause.BAD_ANNOTATION)
             else:
@@ -181,10 +180,10 @@ def likely_headers(videos: Sequence[Path], job: Job) -> list[VideoHeader]:
     return [found.get(video, usual) for video in videos]
 
 
-def frames_of(video: Path) -> int:
+def frames_of(video: Path, every: int = 1) -> int:
     """For a clip that is left out whole. One that cannot be read counts as a frame."""
     with suppress(StudioError):
-        return max(read_video_header(video).frames, 1)
+        return max(-(-read_video_header(video).frames // every), 1)
     return 1
 
 

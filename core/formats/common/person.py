@@ -50,12 +50,10 @@ def hidden_outside(points: Array, visibility: Array, size: tuple[int, int]) -> A
     return np.where(inside(points, size), visibility, np.minimum(visibility, Visibility.HIDDEN.value))
 
 
-def visible_points(pose: Pose, rules: PersonRules, size: tuple[int, int] | None = None) -> Array:
-    """Raises when there are too few. `size` is the picture's."""
-    points = _visible(pose)
-    if len(points) < rules.min_visible:
-        raise _too_few(pose, size, rules, len(points))
-    return points
+def require_joints(pose: Pose, rules: PersonRules, size: tuple[int, int]) -> None:
+    """For a picture of this size that is not cropped."""
+    if (count := len(_visible(pose))) < rules.min_visible:
+        raise _too_few(pose, size, rules, count)
 
 
 def _visible(pose: Pose) -> Array:
@@ -63,12 +61,12 @@ def _visible(pose: Pose) -> Array:
     return points
 
 
-def _too_few(pose: Pose, size: tuple[int, int] | None, rules: PersonRules, enough: int, when: str = "") -> Unfit:
+def _too_few(pose: Pose, size: tuple[int, int], rules: PersonRules, enough: int, when: str = "") -> Unfit:
     """`enough` is the highest limit with which it would be written."""
     count, why = len(_visible(pose)), Cause.FEW_JOINTS
     if not count and not when:
         labelled = pose.points[pose.visibility > 0]
-        why = Cause.OUTSIDE if len(labelled) and not (size and inside(labelled, size).all()) else Cause.NO_PERSON
+        why = Cause.NO_PERSON if inside(labelled, size).all() else Cause.OUTSIDE
     reason = f"too few visible joints{when}: {count}, where {rules.min_visible} are needed"
     return Unfit(reason, why=why, remedy={MIN_VISIBLE.name: enough} if enough else None)
 

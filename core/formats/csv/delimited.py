@@ -30,7 +30,7 @@ from .lists import with_text_quoted, without_number
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 SEPARATOR = Option(
     "separator", "Separator", "What stands between cells", Form.CHOICE, "auto", ("auto", *_SEPARATORS),
-    titles={"auto": "Guessed"},
+    titles={"auto": "Guessed"} | {name: name.capitalize() for name in _SEPARATORS},
 )  # fmt: skip
 HEADER_LINE = Option(
     "header_line", "Header line", "The line that names the columns, or 0 for none", Form.INTEGER, unset="Guessed"

@@ -28,6 +28,7 @@ from ..annotation.finder import IMAGES_FOLDER, Found, ImageFinder, images_root
 from ..annotation.inventory import ANNOTATION_OPTIONS, Annotations, inventory_of, lookalikes, settled_splits
 from ..annotation.objects import Entry, Thing
 from ..annotation.tidy import TIDY_OPTIONS
+from ..common.class_column import InColumn
 from ..common.columns import COLUMNS, IGNORE, IMAGE, LABEL, Column, Columns, check_free, encode_values
 from ..common.pictures import PICTURE_OPTIONS
 from ..images.read import number_classes
@@ -132,7 +133,10 @@ class _Scan:
             size, stratum = sum(map(len, row.cells)) + 20 * len(row.cells), strata.get(self._label(row))
             items.append(Item(self._name(row), size, split, label=stratum, data=row))
         reader, stamp = RowReader(values_of(table, self._roles, self._job, LABEL)), stamp_of(self._files)
-        return Inventory(items, reader, stamp, {}, table.rejects, table.warnings, encode=encode_values, layout="")
+        key = table.names[self._places[LABEL]] if LABEL in self._places else ""
+        classing = InColumn(key=key, name_of=lambda item: self._label(item.data))
+        found = Inventory(items, reader, stamp, {}, table.rejects, table.warnings, encode=encode_values, layout="")
+        return replace(found, classing=classing)
 
     def labelled_images(self, layout: str) -> Inventory:
         table, finder = self._table, self._finder()

@@ -20,7 +20,7 @@ from ...sample import Label, Pose, Sample, Skeleton, Visibility
 from ...schema.conventions.frames import FRAME
 from ...storage.text import reading_text_as
 from ..common import clips
-from ..common.person import PersonRules, crop_sample, hidden_outside, visible_points
+from ..common.person import PersonRules, crop_sample, hidden_outside, require_joints
 from .estimates import Estimates, Person, PoseFiles, unsure
 from .following import Follower
 from .options import KEEP, NO_PERSON
@@ -104,7 +104,7 @@ class Posing:
             if not np.isfinite(pose.points).all():
                 raise Unfit("non-finite values in the joints", why=Cause.BAD_JOINTS)
             if not self.crop:
-                visible_points(pose, self.rules, (picture.width, picture.height))
+                require_joints(pose, self.rules, (picture.width, picture.height))
                 return whole
             cropped = crop_sample(whole, self.rules)
         except Unfit as error:

@@ -41,18 +41,18 @@ def list_clips(source: Path, options: Mapping[str, Any], job: Job) -> Listing:
     job.begin("Listing clips", unit="files")
     found, files = Listing(), list[tuple[str, str]]()
     if lists := clips.lists_in(source):
-        found.clips = _labelled(clips.listed_clips(lists, options, job, found.rejects), found.rejects)
+        found.clips = _labelled(clips.listed_clips(lists, options, job, found.rejects), found.rejects, options["every"])
     elif not source.is_dir():
         found.clips = [Clip(source, "", "")] if is_video_name(source.name) else []
     else:
-        files = _add_class_folders(source, found, job)
+        files = _add_class_folders(source, found, options["every"], job)
     if lists or not source.is_dir():
         files = list(files_near([clip.video for clip in found.clips]))
     _add_joints(found, files, options, is_whole=not lists and source.is_dir())
     return found
 
 
-def _add_class_folders(source: Path, found: Listing, job: Job) -> list[tuple[str, str]]:
+def _add_class_folders(source: Path, found: Listing, every: int, job: Job) -> list[tuple[str, str]]:
     """Gives the folder and the name of each file that may hold poses."""
     names, others = [], []
     for name, entry in walk(source, job, list_unreadable(source, found.rejects)):
@@ -66,12 +66,15 @@ def _add_class_folders(source: Path, found: Listing, job: Job) -> list[tuple[str
         if place := places.get(name.rpartition("/")[0]):
             found.clips.append(Clip(source / name, *place))
         else:
-            reason, frames = "it lies beside the class folders, so it has no class", clips.frames_of(source / name)
+            reason, frames = (
+                "it lies beside the class folders, so it has no class",
+                clips.frames_of(source / name, every),
+            )
             found.rejects.append(Reject(str(source / name), name, reason, cause=Cause.NO_CLASS, frames=frames))
     return others
 
 
-def _labelled(lines: Sequence[clips.Listed], rejects: list[Reject]) -> list[Clip]:
+def _labelled(lines: Sequence[clips.Listed], rejects: list[Reject], every: int) -> list[Clip]:
     found = []
     for line in lines:
         joints = next((cell for cell in line.rest if cell.lower().endswith(".npy")), None)
@@ -86,7 +89,10 @@ def _labelled(lines: Sequence[clips.Listed], rejects: list[Reject]) -> list[Clip
     slips = {
         line for line, clip in zip(lines, found, strict=True) if line.list_file in labelled and not clip.class_name
     }
-    rejects += [line.reject(f"{line.video.name} has no class") for line in lines if line in slips]
+    for line in filter(slips.__contains__, lines):
+        rejects.append(
+            line.reject(f"{line.video.name} has no class", Cause.NO_CLASS, clips.frames_of(line.video, every))
+        )
     return [clip for line, clip in zip(lines, found, strict=True) if line not in slips]
 
 

@@ -17,7 +17,7 @@ from ...output.causes import Cause, Unfit
 from ...pose.skeletons import POINTS, known_skeleton, usual_skeleton
 from ...sample import Array
 from ...storage.text import read_text
-from ..yolo.read import _rows
+from ..yolo.read import label_rows
 from .estimates import Estimates, Person, PoseFiles, are_flags, found_joints, spread, unreadable
 
 FILE_NAME = re.compile(r"(.+)_([0-9]{1,7})\.txt", re.IGNORECASE)
@@ -74,7 +74,7 @@ def _is_track(value: float) -> bool:
 
 def _rows_of(path: Path) -> list[Array]:
     try:
-        return [np.array(values) for _, values in _rows(read_text(path).split("\n"))]
+        return [np.array(values) for _, values in label_rows(read_text(path).split("\n"))]
     except StudioError as error:
         raise unreadable(path, error.cause) from error
 

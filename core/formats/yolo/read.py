@@ -186,7 +186,7 @@ def _read_texts(
             if IMAGE_NAME.search(first):
                 lists.append(path)
             elif has_image or _ROW.match(first.encode()):
-                labels[path] = list(_rows(lines))
+                labels[path] = list(label_rows(lines))
         except StudioError as error:
             found.rejects.append(
                 Reject.of_error(path, path.relative_to(folder).as_posix(), error, Cause.BAD_ANNOTATION)
@@ -199,7 +199,7 @@ def _read_texts(
     return labels, lists
 
 
-def _rows(lines: Sequence[str]) -> Iterator[tuple[int, array[float]]]:
+def label_rows(lines: Sequence[str]) -> Iterator[tuple[int, array[float]]]:
     for number, line in enumerate(lines, 1):
         if not (text := line.partition("#")[0].strip()):
             continue

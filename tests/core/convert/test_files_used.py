@@ -1,7 +1,7 @@
 from support.data import image_file, photo
-from tfrecord_studio.core.convert.files_used import FileGroup, files_used
 from tfrecord_studio.core.convert.recipe import make_recipe
-from tfrecord_studio.core.convert.scanning import scan_source
+from tfrecord_studio.core.convert.scan.files_used import FileGroup, files_used
+from tfrecord_studio.core.convert.scan.scanning import scan_source
 from tfrecord_studio.core.run.jobs import Job
 
 

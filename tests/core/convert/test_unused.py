@@ -6,8 +6,8 @@ from support.cli import studio
 from support.videos import numbered_frame, write_video
 from tfrecord_studio.core.convert import unused
 from tfrecord_studio.core.convert.recipe import make_recipe
-from tfrecord_studio.core.convert.scanning import scan_source
-from tfrecord_studio.core.convert.unused import UnusedWarning
+from tfrecord_studio.core.convert.scan.scanning import scan_source
+from tfrecord_studio.core.convert.scan.unused import UnusedWarning
 from tfrecord_studio.core.run.jobs import Job
 
 COCO = coco({"a.jpg": [{"category_id": 1, "bbox": [1, 1, 9, 9]}]}, [{"id": 1, "name": "cat"}])

@@ -6,7 +6,7 @@ from support.annotations import coco, put
 from support.cli import studio
 from support.tables import features_in
 from tfrecord_studio.core.convert.recipe import make_recipe
-from tfrecord_studio.core.convert.scanning import scan_source
+from tfrecord_studio.core.convert.scan.scanning import scan_source
 from tfrecord_studio.core.formats.registry import recognise
 from tfrecord_studio.core.output.causes import Cause
 from tfrecord_studio.core.run.jobs import Job

@@ -14,7 +14,7 @@ from support.pose_sources import lsp_person, mpii_person, write_labels, write_ls
 from support.surreal import clip
 from support.videos import write_video
 from tfrecord_studio.core.convert.recipe import make_recipe
-from tfrecord_studio.core.convert.scanning import scan_source
+from tfrecord_studio.core.convert.scan.scanning import scan_source
 from tfrecord_studio.core.errors import Cancelled
 from tfrecord_studio.core.formats.registry import SOURCES, recognise
 from tfrecord_studio.core.records.dataset import Dataset

@@ -12,7 +12,7 @@ from support.conversions import face, packed, write_rec
 from support.data import photo
 from support.videos import write_video
 from tfrecord_studio.core.convert.recipe import make_recipe
-from tfrecord_studio.core.convert.scanning import scan_source
+from tfrecord_studio.core.convert.scan.scanning import scan_source
 from tfrecord_studio.core.errors import FileChangedError
 from tfrecord_studio.core.run.jobs import Job
 

@@ -7,7 +7,7 @@ from support.data import write_records
 from support.surreal import clip
 from support.videos import write_video
 from tfrecord_studio.core.convert.recipe import make_recipe
-from tfrecord_studio.core.convert.scanning import scan_source
+from tfrecord_studio.core.convert.scan.scanning import scan_source
 from tfrecord_studio.core.formats.common.clips import split_of_list
 from tfrecord_studio.core.records.dataset import Dataset
 from tfrecord_studio.core.records.split_names import is_training, split_in, split_named, split_order

@@ -11,7 +11,7 @@ from support.data import image_file, photo
 from support.waiting import held_until_cancelled
 from support.window import PATIENCE, click, click_tab, settle
 from support.wizard import answer_replace, build, field, finished, go_on, open_tile, previewed, retype, set_up
-from tfrecord_studio.core.convert import rescanning
+from tfrecord_studio.core.convert.scan import rescanning
 from tfrecord_studio.core.output.causes import Cause
 from tfrecord_studio.core.records.manifest import read_manifest
 from tfrecord_studio.core.run.workers import Workers

@@ -11,7 +11,7 @@ import pytest
 from support.annotations import put
 from support.appending import SPLIT, append, build, contents, file_faults, names, payloads, photos, refusal, values
 from support.cli import studio, studio_json
-from tfrecord_studio.core.convert.appending import plan_append, recipe_in
+from tfrecord_studio.core.convert.append.appending import plan_append, recipe_in
 from tfrecord_studio.core.convert.planner import run_build
 from tfrecord_studio.core.errors import StudioError
 from tfrecord_studio.core.output.runner import Existing

@@ -12,7 +12,7 @@ from support.conversions import face, packed, write_rec
 from support.videos import write_video
 from tfrecord_studio.core.convert.choice import chosen, class_counts
 from tfrecord_studio.core.convert.recipe import command_line, make_recipe, read_recipe
-from tfrecord_studio.core.convert.scanning import scan_source
+from tfrecord_studio.core.convert.scan.scanning import scan_source
 from tfrecord_studio.core.formats.registry import SOURCES
 from tfrecord_studio.core.output.causes import Cause
 from tfrecord_studio.core.run.jobs import Job
@@ -229,3 +229,9 @@ def test_the_remedy_for_unannotated_images_keeps_them(root):
     (reject,) = scanned("yolo", root, unannotated="skip")[0].rejects
     assert reject.cause is Cause.UNANNOTATED
     assert len(scanned("yolo", root, **reject.remedy)[0].items) == 2
+
+
+def test_the_label_column_of_a_plain_table_has_classes(build, root, written):
+    table = put(root / "pets.csv", "age,kind\n1,cat\n2,dog\n3,owl\n")
+    built = build("csv", "--columns", "kind=label", "--drop-class", "dog", "--rename-class", "owl=cat", source=table)
+    assert sorted((*each["age"], *each["kind"]) for each in written(built)) == [(1, b"cat"), (3, b"cat")]

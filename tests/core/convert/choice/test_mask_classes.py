@@ -6,7 +6,7 @@ import pytest
 from support.annotations import put
 from tfrecord_studio.core.convert.choice import chosen, class_counts
 from tfrecord_studio.core.convert.recipe import make_recipe
-from tfrecord_studio.core.convert.scanning import scan_source
+from tfrecord_studio.core.convert.scan.scanning import scan_source
 from tfrecord_studio.core.output.causes import Cause
 from tfrecord_studio.core.run.jobs import Job
 

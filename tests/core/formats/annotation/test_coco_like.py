@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from support.annotations import coco, put
-from support.cli import studio_json
+from support.cli import studio, studio_json
 from tfrecord_studio.core.convert.recipe import make_recipe
-from tfrecord_studio.core.convert.scanning import scan_source
+from tfrecord_studio.core.convert.scan.scanning import scan_source
 from tfrecord_studio.core.output.plan import Reject
 from tfrecord_studio.core.pose.skeletons import known_skeleton, mirrored_order
 from tfrecord_studio.core.run.jobs import Job
@@ -134,6 +134,9 @@ def test_unknown_3d_joints_keep_their_slots(build, root):
     built = build("coco")
     assert [np.isnan(body.points[:, 0]).sum() for body in built.samples["a.jpg"].poses_3d] == [17, 1]
     assert "its keypoints_3d are not an x, a y and a z for each of 17" in built.reasons[0]
+    assert "non-finite" not in {each["code"] for each in studio_json("check", built.folder)["findings"]}
+    exported = studio("export", built.folder, "--to", "coco", "-o", root.parent / "exported")
+    assert "without their 3D joints" in exported.out + exported.err
 
 
 @pytest.mark.parametrize(

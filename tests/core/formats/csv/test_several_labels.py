@@ -6,7 +6,7 @@ from support.annotations import put
 from support.cli import studio
 from support.tables import features_in
 from tfrecord_studio.core.convert.recipe import make_recipe
-from tfrecord_studio.core.convert.scanning import scan_source
+from tfrecord_studio.core.convert.scan.scanning import scan_source
 from tfrecord_studio.core.formats.csv.labels import parting
 from tfrecord_studio.core.run.jobs import Job
 

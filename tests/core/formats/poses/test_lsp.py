@@ -6,7 +6,7 @@ from support.annotations import put
 from support.cli import studio
 from support.pose_sources import joints, lsp_person, write_lsp
 from tfrecord_studio.core.convert.recipe import make_recipe
-from tfrecord_studio.core.convert.scanning import scan_source
+from tfrecord_studio.core.convert.scan.scanning import scan_source
 from tfrecord_studio.core.formats.registry import recognise
 from tfrecord_studio.core.run.jobs import Job
 

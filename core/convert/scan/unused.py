@@ -11,17 +11,17 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from ..errors import StudioError
-from ..formats.images.read import IMAGES, ImagesInventory
-from ..formats.masks.ids import looks_like_a_mask
-from ..formats.registry import SOURCES
-from ..formats.source import Inventory, Unused
-from ..formats.videos.finding import match, may_hold_poses, unused_among
-from ..formats.videos.read import VIDEOS
-from ..media.video import is_video_name
-from ..run.jobs import Job
-from ..storage.files import natural_key
-from ..storage.walk import is_image_name, relative_name, walk
+from ...errors import StudioError
+from ...formats.images.read import IMAGES, ImagesInventory
+from ...formats.masks.ids import looks_like_a_mask
+from ...formats.registry import SOURCES
+from ...formats.source import Inventory, Unused
+from ...formats.videos.finding import match, may_hold_poses, unused_among
+from ...formats.videos.read import VIDEOS
+from ...media.video import is_video_name
+from ...run.jobs import Job
+from ...storage.files import natural_key
+from ...storage.walk import is_image_name, relative_name, walk
 from .annotation_forms import LABEL_STUDIO, MASKS, SUFFIXES, UNKNOWN, AnnotationForm, Pictured, form_of
 
 _PAPERS = re.compile(
@@ -102,6 +102,8 @@ def _listed(source: Path, job: Job, wanted: Callable[[str], bool]) -> list[str]:
 def _unread(names: Sequence[str], used: Sequence[str], inventory: Inventory, source: Path) -> list[str]:
     """What is on the bad list, or lies in a folder that is, has been spoken of."""
     left = set(names).difference(used) if names else set()
+    # DeepLabCut keeps copies of a project's labels there, which it makes for each training.
+    left = {name for name in left if not name.startswith("training-datasets/")}
     if left and inventory.rejects:
         bad = {relative_name(Path(each), source) for each in {reject.source for reject in inventory.rejects}}
         left = {name for name in left if name not in bad and name.rpartition("/")[0] not in bad}

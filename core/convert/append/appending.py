@@ -9,29 +9,29 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import StudioError
-from ..formats.annotation.objects import Entry
-from ..formats.common.class_options import LIMIT, LIMIT_PER_CLASS
-from ..formats.common.classing import Trial
-from ..formats.recordio.read import RECORDIO
-from ..output.adding import renamed_shards
-from ..output.companions import RECIPE_NAME
-from ..output.item_list import ItemList, read_item_list
-from ..output.plan import Item, ShardPlan
-from ..output.splits import split_additions
-from ..output.staging import ADDED, finish_adding, locked
-from ..output.trainers import trainer_of
-from ..records.manifest import Manifest, read_manifest
-from ..run.jobs import Job
-from ..schema.conventions.detection import SOURCE_ID
-from ..storage.files import counted
+from ...errors import StudioError
+from ...formats.annotation.objects import Entry
+from ...formats.common.class_options import LIMIT, LIMIT_PER_CLASS
+from ...formats.common.classing import Trial
+from ...formats.recordio.read import RECORDIO
+from ...output.adding import renamed_shards
+from ...output.companions import RECIPE_NAME
+from ...output.item_list import ItemList, read_item_list
+from ...output.plan import Item, ShardPlan
+from ...output.splits import split_additions
+from ...output.staging import ADDED, finish_adding, locked
+from ...output.trainers import trainer_of
+from ...records.manifest import Manifest, read_manifest
+from ...run.jobs import Job
+from ...schema.conventions.detection import SOURCE_ID
+from ...storage.files import counted
+from ..choice import chosen
+from ..choice.trial import trial_set
+from ..planner import Build, Scan, check_options, dealt, with_shards, without_shards
+from ..recipe import Recipe, read_recipe
+from ..scan.scanning import scan_source
 from .additions import Addition, Comparison, empty_list, picked
 from .alike import AFRESH, check_records, check_source, differing_options
-from .choice import chosen
-from .choice.trial import trial_set
-from .planner import Build, Scan, check_options, dealt, with_shards, without_shards
-from .recipe import Recipe, read_recipe
-from .scanning import scan_source
 from .signatures import signatures_of
 from .unlisted import list_from_records, options_of_unlisted
 

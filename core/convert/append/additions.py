@@ -11,14 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from ..formats.annotation.objects import Entry
-from ..formats.recordio.read import RECORDIO
-from ..formats.source import Inventory
-from ..output.item_list import ItemList, LeftOut
-from ..output.plan import Item, Reject
-from ..output.trainers import trainer_of
-from ..records.manifest import Manifest
-from .recipe import Recipe
+from ...formats.annotation.objects import Entry
+from ...formats.recordio.read import RECORDIO
+from ...formats.source import Inventory
+from ...output.item_list import ItemList, LeftOut
+from ...output.plan import Item, Reject
+from ...output.trainers import trainer_of
+from ...records.manifest import Manifest
+from ..recipe import Recipe
 from .signatures import Signatures, traits_of
 
 _EXAMPLES = 3

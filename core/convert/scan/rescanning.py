@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..formats.source import Inventory
-from ..run.jobs import Job
-from .recipe import Recipe
+from ...formats.source import Inventory
+from ...run.jobs import Job
+from ..recipe import Recipe
 from .scanning import scan_source
 
 

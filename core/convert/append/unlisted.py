@@ -8,28 +8,28 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import StudioError
-from ..formats.masks.read import MASKS_SOURCE
-from ..formats.recordio.read import RECORDIO
-from ..formats.surreal import SURREAL
-from ..formats.videos.read import VIDEOS
-from ..output.companions import RECIPE_NAME
-from ..output.item_list import ItemList
-from ..output.ownership import digests_of
-from ..output.plan import Item, Reject
-from ..output.result import Result
-from ..records.dataset import Dataset
-from ..records.example import MISSING, parse
-from ..records.manifest import Manifest
-from ..records.record_set import RecordSet
-from ..records.split_names import purpose_of
-from ..run.jobs import Job
-from ..schema.conventions.classification import FILENAME
-from ..schema.conventions.detection import SOURCE_ID
+from ...errors import StudioError
+from ...formats.masks.read import MASKS_SOURCE
+from ...formats.recordio.read import RECORDIO
+from ...formats.surreal import SURREAL
+from ...formats.videos.read import VIDEOS
+from ...output.companions import RECIPE_NAME
+from ...output.item_list import ItemList
+from ...output.ownership import digests_of
+from ...output.plan import Item, Reject
+from ...output.result import Result
+from ...records.dataset import Dataset
+from ...records.example import MISSING, parse
+from ...records.manifest import Manifest
+from ...records.record_set import RecordSet
+from ...records.split_names import purpose_of
+from ...run.jobs import Job
+from ...schema.conventions.classification import FILENAME
+from ...schema.conventions.detection import SOURCE_ID
+from ..planner import Build
+from ..recipe import read_recipe
 from .additions import as_stored, extended, picked
 from .alike import AFRESH
-from .planner import Build
-from .recipe import read_recipe
 from .signatures import Signatures
 
 _NO_LIST = "was built without a list of its items"

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..errors import StudioError
-from ..formats.registry import SOURCES
-from ..formats.source import TEXT_ENCODING, Inventory
-from ..run.jobs import Job
-from ..storage.stamp import noting_reads
-from ..storage.text import reading_text_as
-from .recipe import Recipe
+from ...errors import StudioError
+from ...formats.registry import SOURCES
+from ...formats.source import TEXT_ENCODING, Inventory
+from ...run.jobs import Job
+from ...storage.stamp import noting_reads
+from ...storage.text import reading_text_as
+from ..recipe import Recipe
 from .unused import with_unused
 
 

@@ -6,9 +6,9 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from ..formats.source import Inventory
-from ..media.video import is_video_name
-from ..storage.walk import is_image_name
+from ...formats.source import Inventory
+from ...media.video import is_video_name
+from ...storage.walk import is_image_name
 
 
 @dataclass(frozen=True)

@@ -13,20 +13,20 @@ from typing import Any
 
 import numpy as np
 
-from ..formats.annotation.finder import Found
-from ..formats.annotation.objects import Entry
-from ..formats.arrays.files import row_reader_for
-from ..formats.arrays.read import ARRAYS
-from ..formats.csv.delimited import Row
-from ..formats.images.read import IMAGES
-from ..formats.recordio.read import RECORDIO
-from ..formats.source import Inventory
-from ..formats.videos.estimates import PoseFiles
-from ..output.plan import Item
-from ..run.jobs import Job
-from ..sample import Array, Label
-from ..storage.walk import relative_name
-from .recipe import Recipe
+from ...formats.annotation.finder import Found
+from ...formats.annotation.objects import Entry
+from ...formats.arrays.files import row_reader_for
+from ...formats.arrays.read import ARRAYS
+from ...formats.csv.delimited import Row
+from ...formats.images.read import IMAGES
+from ...formats.recordio.read import RECORDIO
+from ...formats.source import Inventory
+from ...formats.videos.estimates import PoseFiles
+from ...output.plan import Item
+from ...run.jobs import Job
+from ...sample import Array, Label
+from ...storage.walk import relative_name
+from ..recipe import Recipe
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _BLOCK_BYTES = 8 << 20

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..errors import StudioError
-from ..formats.registry import SOURCES
-from ..options import Form, Option
-from ..output.item_list import ItemList
-from ..output.plan import Item
-from ..records.dataset import Dataset
-from ..records.example import Kind, parse
-from ..records.manifest import Manifest
-from ..run.jobs import Job
+from ...errors import StudioError
+from ...formats.registry import SOURCES
+from ...options import Form, Option
+from ...output.item_list import ItemList
+from ...output.plan import Item
+from ...records.dataset import Dataset
+from ...records.example import Kind, parse
+from ...records.manifest import Manifest
+from ...run.jobs import Job
+from ..planner import Build, probe
+from ..recipe import Recipe
 from .additions import as_stored
-from .planner import Build, probe
-from .recipe import Recipe
 
 AFRESH = "To start afresh, use --overwrite."
 _SHARING = {"split", "stratify", "shuffle", "seed", "shards", "limit", "limit_per_class"}

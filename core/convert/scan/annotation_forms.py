@@ -9,17 +9,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import StudioError
-from ..formats.annotation.finder import stem_of
-from ..formats.annotation.json_files import is_results
-from ..formats.csv.lists import is_prose
-from ..formats.registry import SOURCES
-from ..formats.videos import deeplabcut, openpose
-from ..media.video import is_video_name
-from ..records.split_names import split_named
-from ..storage.files import folded
-from ..storage.text import decode_text
-from ..storage.walk import is_image_name
+from ...errors import StudioError
+from ...formats.annotation.finder import stem_of
+from ...formats.annotation.json_files import is_results
+from ...formats.csv.lists import is_prose
+from ...formats.registry import SOURCES
+from ...formats.videos import deeplabcut, openpose
+from ...media.video import is_video_name
+from ...records.split_names import split_named
+from ...storage.files import folded
+from ...storage.text import decode_text
+from ...storage.walk import is_image_name
 
 
 class AnnotationForm(NamedTuple):

@@ -1,0 +1,1 @@
+"""Adding what is new in a source to a finished build."""

@@ -1,0 +1,1 @@
+"""What a source holds, which of its files are read, and which annotations are not."""
