@@ -52,12 +52,17 @@ class Preview:
     """Records that were encoded and decoded again."""
     rejects: Sequence[Reject]
     """Some that will be left out, with their samples."""
-    records: int
+    splits: Mapping[str, int]
+    """The records that each will get."""
     left_out: int
     is_exact: bool
     """Every record was tried."""
     size: int
     mixtures: Sequence[Mixture]
+
+    @property
+    def records(self) -> int:
+        return sum(self.splits.values())
 
 
 class _Spread(list[T]):
@@ -168,7 +173,17 @@ def preview(build: Build, job: Job, seconds: float = QUICK_SECONDS) -> Preview:
     is_cropped = build.recipe.options.get("crop") and any(each.sample.poses for each in contents)
     if build.manifest.layout in _ANY_SIZE or is_cropped or build.recipe.options.get("size"):
         mixtures = [each for each in mixtures if "size" not in each.cure]
-    return Preview(build, contents, rejects, round(written * scale), left_out, is_exact, round(size), mixtures)
+    splits = _by_split(build, trials, written / max(written + lost, 1))
+    return Preview(build, contents, rejects, splits, left_out, is_exact, round(size), mixtures)
+
+
+def _by_split(build: Build, trials: Sequence[_Trial], share: float) -> dict[str, int]:
+    """Of an item that was not tried, this `share` is expected to be written."""
+    tried, splits = {each.item.name: each.written * each.weight for each in trials}, dict[str, float]()
+    for shard in build.plan.shards:
+        expected = sum(tried.get(item.name, item.records * share) for item in shard.items)
+        splits[shard.split] = splits.get(shard.split, 0) + expected
+    return {name: round(count) for name, count in splits.items()}
 
 
 def _in_turn(lists: Sequence[Sequence[T]]) -> list[T]:

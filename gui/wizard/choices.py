@@ -16,7 +16,7 @@ from ...core.formats.common.class_options import DROP_CLASS, RENAME_CLASS, names
 from ...core.formats.source import RENAME, Source
 from ...core.options import Section
 from ...core.output.options import SCHEDULER, SIZE, SPLIT, WORKERS
-from ...core.output.trainers import TRAINER
+from ...core.output.trainers import TRAINER, TRAINERS
 from ...core.run.workers import usable_cores
 from ...core.schema.conventions.registry import CONVENTIONS
 from ..look.icons import with_icon
@@ -167,14 +167,15 @@ class Choices(QScrollArea):
                 field.set_value(field.option.proposed)
         self.set_idle("scan", idle)
 
-    def show_preview(self, seen: Preview, records: Mapping[str, int]) -> None:
+    def show_preview(self, seen: Preview) -> None:
         build = seen.build
         self.classes.show_numbers(build.manifest.classes)
         self.splits.show_planned(
-            records, all(each.split for each in build.scanned.items[:1000]), "per_clip" in self.fields
+            seen.splits, all(each.split for each in build.scanned.items[:1000]), "per_clip" in self.fields
         )
         samples = [*(each.sample for each in seen.contents), *filter(None, (each.sample for each in seen.rejects))]
-        self.pictures.show_people(any(each.poses for each in samples))
+        if samples:
+            self.pictures.show_people(any(each.poses for each in samples))
         if isinstance(renames := self.fields[RENAME.name].control, PairsEdit) and seen.contents:
             original = {new: old for old, new in build.manifest.renamed.items()}
             renames.names = sorted(original.get(key, key) for key in seen.contents[0].example.kinds())
@@ -191,11 +192,17 @@ class Choices(QScrollArea):
         with_icon(self.advanced_button, "chevron-down" if shown else "chevron-right", room=TIGHT)
 
     def _follow_trainer(self) -> None:
-        """An option whose default differs for the new trainer takes that default."""
+        """An option whose default differs for the new trainer takes that default, and one that it fixes its value."""
         trainer = TRAINER.parse(self.fields[TRAINER.name].value())
         old, new, self._trainer = self.source.options_for(self._trainer), self.source.options_for(trainer), trainer
         for name in (each for each in new if new[each].default != old[each].default):
             self.fields[name].set_value(new[name].default)
+        if known := TRAINERS.get(trainer):
+            if self.fields["layout"].value() not in known.layouts:
+                self.fields["layout"].set_value(new["layout"].default)
+            for name in known.fixed.keys() & self.fields.keys():
+                self.fields[name].set_value(known.fixed[name])
+            self.pictures.follow(exactly=True)
 
     def _on_change(self) -> None:
         self._refresh()

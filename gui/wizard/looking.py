@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -38,7 +37,6 @@ class Look:
     preview: Preview
     written: Sequence[Shown]
     left_out: Sequence[Shown]
-    splits: Mapping[str, int]
     folder: Path | None
     """None when nothing can be written to the one that was asked for."""
     folder_fault: str
@@ -59,12 +57,8 @@ def look_ahead(asked: Question, scan: LastScan, before: Scanned | None, job: Job
                 fitted_to(plan, folder)
     except StudioError as error:
         folder, fault = None, str(error)
-    splits, seen = Counter[str](), preview(build, job)
-    for shard in build.plan.shards:
-        splits[shard.split] += shard.records
-    return Look(
-        seen, *_tiles(seen, asked.ratio, job), splits, folder, fault, held, free_space(folder) if folder else None
-    )
+    seen = preview(build, job)
+    return Look(seen, *_tiles(seen, asked.ratio, job), folder, fault, held, free_space(folder) if folder else None)
 
 
 def look_further(look: Look, ratio: float, job: Job) -> Look:

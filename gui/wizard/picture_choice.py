@@ -7,6 +7,7 @@ from enum import IntEnum
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QWidget
 
+from ...core.output.trainers import HMR, trainer_of
 from ..look.tokens import GAP
 from ..widgets.basics import bold, column, label, row, segments
 from ..widgets.form import OptionsForm
@@ -47,10 +48,17 @@ class PictureChoice(QWidget):
         by_layout = "crop" not in fields and "layout" in fields and fields["layout"].value() == "hmr"
         crops = by_layout or (self._has_people and "crop" in fields and bool(fields["crop"].value()))
         way = Way.RESIZE if typing or fields["size"].value() else Way.CROP if crops else Way.AS_THEY_ARE
+        trainer = trainer_of(self._form.values())
         with QSignalBlocker(self.ways):
+            for each in Way:
+                # HMR reads only crops, and no other trainer reads its layout.
+                suits = each is Way.CROP if trainer is HMR else not trainer or each is not Way.CROP or "crop" in fields
+                self.ways.setTabEnabled(each, suits or each is way)
             self.ways.setTabVisible(Way.CROP, crops or (self._has_people and "margin" in fields))
             self.ways.setCurrentIndex(way)
         self._resizing.setVisible(way is Way.RESIZE)
+        if way is not Way.RESIZE and exactly and "fit" in fields:
+            fields["fit"].set_value(None)
 
     def resize_to(self, size: object) -> None:
         self._size = size or self._size

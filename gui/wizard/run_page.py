@@ -99,7 +99,7 @@ class RunPage(QWidget):
             return
         if found.count != len(result.rejects):
             self.bad_frames.reset(build, result.rejects)
-        self.strip.hide()
+        self.strip.setVisible(bool(self._latest) and not result.rejects)
         self._written = result.written
         self._show_counts(result.rejected_frames)
         planned = self.tr("of {0:,} in all").format(result.written + result.rejected_frames)

@@ -9,6 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
+from ...core.convert.append.alike import MAY_DIFFER
 from ...core.convert.append.appending import recipe_in
 from ...core.convert.recipe import Recipe, make_recipe
 from ...core.convert.scan.rescanning import LastScan
@@ -189,7 +190,7 @@ class SetupPage(QWidget):
         self.look = self._shown = look
         seen = look.preview
         if self.choices is not None:
-            self.choices.show_preview(seen, look.splits)
+            self.choices.show_preview(seen)
         self.status.setText(self.tr("Real records, from across the source"))
         self.summary.setText(estimate(seen, look.free))
         self.output_fault.say(look.folder_fault or ("" if self.output else self.tr("Choose a folder to write to.")))
@@ -204,6 +205,8 @@ class SetupPage(QWidget):
 
     def _show_further(self, look: Look) -> None:
         self.look = self._shown = look
+        if self.choices is not None:
+            self.choices.show_preview(look.preview)
         self.summary.setText(estimate(look.preview, look.free))
         self._show_tiles()
 
@@ -232,10 +235,12 @@ class SetupPage(QWidget):
         self.notes.new().say(text, Tone.NOTE, (self.tr("Build afresh"), self._on_output))
 
     def _append(self) -> None:
-        """New records must be like the old, so the options start as the folder has them."""
+        """New records must be like the old, so the options become the folder's, but for those that may differ."""
         earlier = recipe_in(self.output) if self.output else None
         if earlier and self.choices and earlier.kind == self.choices.source.kind:
-            self.choices.set_recipe(earlier.options)
+            own, declared = self.recipe().options, self.choices.source.options
+            changed = {name: own[name] for name in MAY_DIFFER & own.keys() if own[name] != declared[name].default}
+            self.choices.set_recipe({**earlier.options, **changed})
         self.appends = True
         self.look_again()
 
@@ -262,7 +267,7 @@ class SetupPage(QWidget):
         share = left_out / max(left_out + look.preview.records, 1)
         amount = self.tr("about {0:.0%}").format(share) if share >= 0.005 else self.tr("under 1%")
         self.sides.setTabText(
-            1, self.tr("Will be left out") + DOT + (f"{left_out:,}" if look.preview.is_exact else amount)
+            1, self.tr("Will be left out") + DOT + (f"{left_out:,} ({share:.0%})" if look.preview.is_exact else amount)
         )
         tiles = look.left_out if self.sides.currentIndex() else look.written
         none = self.tr("None of the items that were tried gave a record.")

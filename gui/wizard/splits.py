@@ -58,14 +58,16 @@ class Splits(QWidget):
         self.fault.say("")
 
     def show_planned(self, records: Mapping[str, int], are_own: bool, of_clips: bool) -> None:
-        """`are_own` when the source has settled them."""
+        """`are_own` when the source has settled them. Of clips, a lone split can be split again."""
         total, colours = max(sum(records.values()), 1), cycle(SERIES_COLOURS)
         self.bar.show_shares([Share(n, next(colours), f"{name} {n / total:.0%}") for name, n in records.items()])
         lines = [DOT.join(f"{name} {count:,}" for name, count in records.items())]
         lines += [self.tr("These are the source's own splits.")] * are_own
         lines += [self.tr("A clip stays in one split.")] * (of_clips and not are_own and len(records) > 1)
         self.counts.setText("\n".join(lines))
-        self._boxes.setVisible(not are_own or len(records) == 1)
+        self._boxes.setVisible(
+            not are_own or bool(self._shares and not self._default) or (of_clips and len(records) == 1)
+        )
 
     def _on_typed(self) -> None:
         others = {name: round(box.value() / 100, 6) for name, box in self.boxes.items() if box.value()}

@@ -17,7 +17,7 @@ from ...core.convert.scan.rescanning import LastScan
 from ...core.errors import FileChangedError, StudioError, naming
 from ...core.output.companions import RECIPE_NAME
 from ...core.output.runner import Existing, Result
-from ...core.output.staging import Holds
+from ...core.output.staging import Holds, holds
 from ...core.run.jobs import Job
 from ...core.run.workers import Workers
 from ...core.storage.files import replacing
@@ -32,6 +32,11 @@ from .setup_page import SetupPage
 from .source_page import SourcePage
 
 _FOLDER_WIDTH = 440
+
+
+def _gives_records(look: Look) -> bool:
+    seen = look.preview
+    return bool(seen.records if seen.is_exact else seen.build.plan.records)
 
 
 class Step(IntEnum):
@@ -147,7 +152,7 @@ class Wizard(QWidget):
             self._saving, self._hint, None, self.back_button, self.replace_button, self.stop_button, self.next_button
         )
         line.setStretchFactor(self._saving, 100)
-        bar = surface(QWidget(), "status")
+        bar = surface(QWidget(), "footer")
         column(bar, line, page.output_fault).setContentsMargins(MARGIN, GAP, MARGIN, GAP)
         return bar
 
@@ -179,7 +184,7 @@ class Wizard(QWidget):
         self.next_button.setText(text)
         self.next_button.setAccessibleName(without_mnemonic(text))
         has_source = bool(self.source_page.path and self.source_page.kind)
-        can_build = held in (Holds.NOTHING, Holds.UNFINISHED, Holds.FINISHED) and bool(look and look.splits)
+        can_build = held in (Holds.NOTHING, Holds.UNFINISHED, Holds.FINISHED) and bool(look and _gives_records(look))
         self.next_button.setEnabled((has_source, can_build, True)[step])
         self.next_button.setVisible(not self.building and held not in (Holds.OTHER, Holds.CHANGED))
         self.replace_button.setVisible(held not in (None, Holds.NOTHING))
@@ -284,10 +289,16 @@ class Wizard(QWidget):
             self.next_button.setFocus()
 
     def _show_failure(self, failure: Failure) -> None:
-        if isinstance(failure.error, FileChangedError):
-            self._go(Step.SET_UP)  # There is nothing to resume: the source must be looked at again.
-        else:
+        built, is_stale = self._built, isinstance(failure.error, FileChangedError)
+        if (
+            built
+            and built.folder
+            and not is_stale
+            and holds(built.preview.build.plan, built.folder) is Holds.UNFINISHED
+        ):
             self._show_stopped()
+        else:
+            self._go(Step.SET_UP)  # There is nothing to resume.
         self.banner.show_failure(failure)
 
     def _ask_to_load(self) -> None:

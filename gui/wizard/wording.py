@@ -43,8 +43,8 @@ def unused_line(unused: Unused) -> str:
 
 def heading(cause: Cause | None) -> str:
     return {
-        Cause.FEW_JOINTS: translate("Wizard", "Too few joints in the picture"),
-        Cause.OUTSIDE: translate("Wizard", "The person is outside the picture"),
+        Cause.FEW_JOINTS: translate("Wizard", "Too few joints"),
+        Cause.OUTSIDE: translate("Wizard", "Outside the picture"),
         Cause.NO_PERSON: translate("Wizard", "No person found"),
         Cause.BAD_JOINTS: translate("Wizard", "The joints cannot be used"),
         Cause.COUNTS: translate("Wizard", "The video and its joints differ in length"),

@@ -2124,10 +2124,6 @@
       <translation>少见的颜色模式</translation>
     </message>
     <message>
-      <source>Up to 10</source>
-      <translation>最多 10</translation>
-    </message>
-    <message>
       <source>Use joints</source>
       <translation>使用关键点</translation>
     </message>
@@ -6168,6 +6164,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>其他问题</translation>
     </message>
     <message>
+      <source>Outside the picture</source>
+      <translation>在画面之外</translation>
+    </message>
+    <message>
       <source>Recipe</source>
       <translation>配方</translation>
     </message>
@@ -6248,10 +6248,6 @@ It stays as it is until the new one is whole.</source>
       <translation>关键点无法使用</translation>
     </message>
     <message>
-      <source>The person is outside the picture</source>
-      <translation>人物在画面之外</translation>
-    </message>
-    <message>
       <source>The sizes do not agree</source>
       <translation>尺寸不一致</translation>
     </message>
@@ -6260,8 +6256,8 @@ It stays as it is until the new one is whole.</source>
       <translation>视频与其关键点的长度不同</translation>
     </message>
     <message>
-      <source>Too few joints in the picture</source>
-      <translation>画面中的关键点太少</translation>
+      <source>Too few joints</source>
+      <translation>关键点太少</translation>
     </message>
     <message>
       <source>Used: {0}</source>

@@ -22,6 +22,7 @@ AFRESH = "To start afresh, use --overwrite."
 _SHARING = {"split", "stratify", "shuffle", "seed", "shards", "limit", "limit_per_class"}
 _ADMITTING = {"unannotated", "bad_boxes", "wrong_size", "min_visible", "verify", "text_encoding", "separator"}
 """They decide which items can be written. Any option that is in neither set shapes the records."""
+MAY_DIFFER = _SHARING | _ADMITTING
 _SAMPLED = 200
 
 

@@ -70,6 +70,11 @@ def plan_append(recipe: Recipe, folder: Path, job: Job, scan: Scan = scan_source
     if now.are_rows and not now.files.any() and same_source and listed.names[1:] and not found.recognised:
         cause = "none of its rows is as it was at the build, so the new ones cannot be told from the old"
         raise StudioError(cause, recipe.source, advice=AFRESH)
+    if differing and (count_left := sum(each.left_out for each in listed.other_rejects)):
+        warnings.append(
+            f"Not tried again, as the rest of their clip or image is in the dataset: {counted(count_left, 'record')}."
+            " To get them, build afresh with --overwrite."
+        )
     if not same_source:
         warnings.append(f"The dataset was built from {built.source}, and items are matched by their names there.")
     places = _within_limit(build, found.new, built, old, warnings, job)

@@ -56,11 +56,11 @@ def with_chosen_classes(
             file = read_class_file(Path(path), notes)
         notes += guesses
     try:
-        table = _Table(inventory, file, options)
+        table = _Table(inventory, file, options, bool(taken))
     except _UnknownClass:
         # A quick look at the source may have missed a rare class.
         inventory = inventory.classing.opened(inventory, job)
-        table = _Table(inventory, file, options)
+        table = _Table(inventory, file, options, bool(taken))
     moves = table.moves(taken)
     inventory = replace(inventory, warnings=[*inventory.warnings, *notes, *table.warnings])
     if moves.names != inventory.classes or any(old != new for old, new in moves.numbers.items()):
@@ -75,7 +75,9 @@ class _UnknownClass(StudioError):
 class _Table:
     """The classes as the options leave them."""
 
-    def __init__(self, inventory: Inventory, file: ClassFile | None, options: Mapping[str, Any]) -> None:
+    def __init__(self, inventory: Inventory, file: ClassFile | None, options: Mapping[str, Any], adds: bool) -> None:
+        """With `adds`, the rules are an earlier build's, and their classes may have left the source since."""
+        self._adds = adds
         self._classing, self._has_names = inventory.classing, bool(inventory.classes)
         self._source = class_names(inventory, self._classing.counts(inventory))
         self.warnings: list[str] = []
@@ -160,7 +162,7 @@ class _Table:
         return [each for each in self._classes if each.settled and each.number == int(text)]
 
     def _named(self, text: str) -> list[_Class]:
-        if not (found := self._find(text)):
+        if not (found := self._find(text)) and not self._adds:
             names = sorted(self._by_name, key=lambda name: name.casefold() != text.casefold())
             raise _UnknownClass(f"there is no class {text!r}", advice=f"The classes are {_listed(names)}.")
         return found

@@ -105,12 +105,14 @@ def _by_content(path: Path, pictured: Pictured) -> AnnotationForm | None:
     if (suffix == ".h5" and deeplabcut.NETWORK.search(path.name)) or (suffix == ".csv" and deeplabcut.is_table(path)):
         return AnnotationForm("DeepLabCut")
     if suffix in (*_ARRAYS, *_BUNDLES):
-        return UNKNOWN if (is_ones_own and suffix in _ARRAYS) or _TELLING_NAME.search(path.stem) else None
+        return UNKNOWN if is_ones_own or _TELLING_NAME.search(path.stem) else None
     if not (start := _start(path)):
         return None
     if suffix in (*_JSON, ".xml"):
         if _LABEL_STUDIO_KEY.search(start):
             return LABEL_STUDIO
+        if is_results(start) and '"keypoints"' in start and re.search(r'"image_id"\s*:\s*"', start):
+            return AnnotationForm("AlphaPose")
         names = ("".join(groups) for groups in _NAMED_IN_MARKUP.findall(start))
         annotates = is_ones_own or _TELLING_KEY.search(start) or any(map(pictured.is_named_by, names))
         return UNKNOWN if annotates and not is_results(start) else None

@@ -20,6 +20,7 @@ from .reader import MaskReader
 
 _GLANCED = 64
 _READ_FOR_EACH_WANTED = 20
+_DENSE = "The masks' ids were numbered from 0"
 _LISTED = 12
 _NO_CLASS = re.compile(r"void|ignore|unlabel|unknown|border|boundar", re.IGNORECASE)
 
@@ -87,7 +88,8 @@ class Painted(Classing):
             inventory,
             items=[each if each.label is None else each._replace(label=moves.new(each.label)) for each in items],
             read=replace(read, rule=read.rule.then(numbers)),
-            warnings=[*inventory.warnings, *warnings],
+            # The ids that the scan told of no longer hold.
+            warnings=[*(f"{_DENSE}." if each.startswith(_DENSE) else each for each in inventory.warnings), *warnings],
             highest_id=highest,
             classing=classing,
         )
@@ -114,7 +116,7 @@ def dense_numbers(
     numbers = dict(zip(olds, (each for each in itertools.count() if each != IGNORED), strict=False))
     if changed := [f"{old} is {new}" for old, new in numbers.items() if old != new]:
         told = ", ".join(changed[:_LISTED]) + "…" * (len(changed) > _LISTED)
-        warnings.append(f"The masks' ids were numbered from 0: {told}.")
+        warnings.append(f"{_DENSE}: {told}.")
     if white is None and IGNORED in ids:
         warnings.append(f"The id {IGNORED} stays, as trainers ignore it. If it is a class, name it with --classes.")
     if in_order and not names_all and len(listed) != len(olds):

@@ -93,7 +93,8 @@ def _images(found: Annotations, count: int) -> dict[int, str]:
             raise StudioError(cause, found.finder.root, advice="Give the images folder.")
     if not images:
         raise StudioError("no image such as im0001.jpg was found", found.finder.root, advice="Give the images folder.")
-    if len(images) == count and sorted(images) != list(range(1, count + 1)):
+    # One photo that is lost and one that has strayed in must not shift all the others.
+    if len(images) == count and sum(not 0 < number <= count for number in images) > max(count / 50, 1):
         found.warnings.append("The images' numbers have gaps, so they were matched with the joints in their order.")
         return {place: images[number] for place, number in enumerate(sorted(images), 1)}
     return images

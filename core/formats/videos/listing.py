@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from ...errors import StudioError
@@ -23,6 +24,8 @@ from .finding import files_near, match, may_hold_poses
 from .frames import Clip
 from .options import ARRAYS, DEEPLABCUT, JOINTS, JOINTS_FROM
 from .tools import TOOLS
+
+_IN_YOLOS_OUTPUT = re.compile(r"(^|/)(predict|pose/track)-?\d*/[^/]+$")
 
 
 @dataclass
@@ -60,6 +63,7 @@ def _add_class_folders(source: Path, found: Listing, every: int, job: Job) -> li
             names.append(name)
         elif may_hold_poses(entry.name):
             others.append((os.path.dirname(entry.path), entry.name))
+    names = _without_yolos_copies(names, found.warnings)
     places, about_folders = class_places(names)
     found.warnings += about_folders
     for name in names:
@@ -72,6 +76,19 @@ def _add_class_folders(source: Path, found: Listing, every: int, job: Job) -> li
             )
             found.rejects.append(Reject(str(source / name), name, reason, cause=Cause.NO_CLASS, frames=frames))
     return others
+
+
+def _without_yolos_copies(names: Sequence[str], warnings: list[str]) -> list[str]:
+    """Ultralytics saves a clip with the joints drawn on it beside its labels."""
+    drawn = dict.fromkeys(filter(_IN_YOLOS_OUTPUT.search, names))
+    stems = {PurePosixPath(name).stem for name in names if name not in drawn}
+    copies = [name for name in drawn if PurePosixPath(name).stem in stems]
+    if copies:
+        warnings.append(f"Passed over the videos that YOLO drew on ({len(copies):,}, such as {copies[0]}).")
+    elif drawn:
+        warnings.append(f"{next(iter(drawn))} lies in YOLO's output, and may have the joints drawn on it.")
+    passed = set(copies)
+    return [name for name in names if name not in passed]
 
 
 def _labelled(lines: Sequence[clips.Listed], rejects: list[Reject], every: int) -> list[Clip]:

@@ -51,7 +51,7 @@ _JOINT_OPTIONS = (
     JOINTS_FROM,
     SKELETON,
     MIN_CONFIDENCE,
-    replace(MIN_VISIBLE, default=None, unset="Up to 10"),
+    replace(MIN_VISIBLE, default=None, unset="Automatic"),
     NO_PERSON,
     PERSON,
     INDIVIDUAL,

@@ -4,8 +4,8 @@ import pytest
 from support.annotations import coco, put, voc_xml
 from support.cli import studio
 from support.videos import numbered_frame, write_video
-from tfrecord_studio.core.convert import unused
 from tfrecord_studio.core.convert.recipe import make_recipe
+from tfrecord_studio.core.convert.scan import unused
 from tfrecord_studio.core.convert.scan.scanning import scan_source
 from tfrecord_studio.core.convert.scan.unused import UnusedWarning
 from tfrecord_studio.core.run.jobs import Job
@@ -51,6 +51,8 @@ def found(kind, source, **options):
         ("tags.json", {"a.jpg": ["asleep"]}, "", ""),
         ("cat/a.pts", "version: 1", "", ""),
         ("imagelabels.mat", "MATLAB", "", ""),
+        ("cat/a.npz", "PK", "", ""),
+        ("results.json", [{"image_id": "0.jpg", "keypoints": [1, 2, 0.5]}], "AlphaPose", ""),
     ],
 )
 def test_annotations_beside_image_folders_are_named_once(tmp_path, name, content, form, kind):

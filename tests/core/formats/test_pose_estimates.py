@@ -147,6 +147,13 @@ def test_yolos_numbers_and_clips_whose_names_end_in_one(build, source, first):
     assert recognise(source) == "videos"
 
 
+def test_the_copy_that_yolo_drew_on_is_passed_over(build, source):
+    write_video(source / "runs/pose/predict2/a.avi", 4)
+    write_yolo(source / "runs/pose/predict2/labels", "a", walking(17))
+    made = build()
+    assert made.lefts == WALKED and "predict2/a.avi" in " ".join(made.inventory.warnings) and not made.rejects
+
+
 def test_labels_are_found_among_empty_files(build, source):
     write_video(source / "a.mp4", 10)
     for number in range(1, 11):

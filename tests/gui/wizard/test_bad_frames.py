@@ -89,15 +89,32 @@ def test_the_remedy_keeps_as_many_as_it_promises(window, qtbot, tf, clips, cause
 def test_what_will_be_left_out_is_shown_beforehand_and_follows_the_limit(window, qtbot, clips):
     (clips / "walk/dead.mp4").unlink()
     page = set_up(qtbot, window, clips)
-    click_tab(qtbot, page.sides, "Will be left out  ·  11")
+    assert page.choices.splits.counts.text() == "train 13"
+    click_tab(qtbot, page.sides, "Will be left out  ·  11 (46%)")
     badges = {page.grid.at(place).badge for place in range(page.grid.count)}
-    assert badges == {"No person found", "The person is outside the picture", "Too few joints in the picture"}
+    assert badges == {"No person found", "Outside the picture", "Too few joints"}
     retype(qtbot, field(qtbot, page, "min_visible"), "4")
     assert (previewed(qtbot, page).records, page.grid.count, page.summary.text().split("  ·")[0]) == (
         19,
         5,
         "19 records",
     )
+
+
+def test_a_build_that_would_write_nothing_cannot_be_started(window, qtbot, clips):
+    page = set_up(qtbot, window, clips)
+    retype(qtbot, field(qtbot, page, "min_visible"), "15")
+    assert previewed(qtbot, page).records == 0 and not window.wizard.next_button.isEnabled()
+
+
+def test_adding_keeps_a_changed_limit_and_says_what_it_cannot_reach(window, qtbot, clips):
+    page = set_up(qtbot, window, clips)
+    build(qtbot, window.wizard)
+    click(qtbot, window.wizard.run_page.bad_frames.cards[Cause.FEW_JOINTS].remedy_button)
+    previewed(qtbot, page)
+    click(qtbot, page.notes.banners[0].action_button)
+    assert previewed(qtbot, page).build.recipe.options["min_visible"] == 7
+    assert "Not tried again" in page.notes.text and page.choices.pictures.ways.currentIndex() == 1
 
 
 def test_a_hundred_thousand_bad_frames_cost_only_the_tiles_on_show(window, qtbot, clips):

@@ -31,7 +31,6 @@ def test_arrays_are_recognised_and_the_cluster_field_decides_where_they_are_buil
     previewed(qtbot, page)
     go_on(qtbot, wizard)
     qtbot.waitUntil(lambda: "not a scheduler's address" in wizard.banner.message.text(), timeout=PATIENCE)
-    click(qtbot, wizard.back_button)
     field(qtbot, page, "scheduler").clear()
     assert build(qtbot, wizard).written == 4
 

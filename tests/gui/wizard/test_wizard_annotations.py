@@ -54,6 +54,13 @@ def test_crop_to_person_gives_a_record_a_person_and_brings_its_options(window, q
     click_tab(qtbot, page.choices.pictures.ways, "Crop to person")
     assert (previewed(qtbot, page).build.manifest.layout, page.grid.count) == ("hmr", 2)
     assert page.choices.fields["min_visible"].isVisible()
+    ways, trainer = page.choices.pictures.ways, field(qtbot, page, "for")
+    qtbot.keyClick(trainer, Qt.Key_End)
+    assert previewed(qtbot, page).build.manifest.layout == "detection" and not ways.isTabEnabled(1)
+    click_tab(qtbot, ways, "Resize")
+    qtbot.keyClicks(trainer, "HMR")
+    assert previewed(qtbot, page).build.manifest.layout == "hmr"
+    assert [ways.isTabEnabled(each) for each in range(3)] == [False, True, False]
 
 
 def test_unused_annotations_are_told_at_each_step_and_can_be_taken_instead(window, qtbot, tmp_path):

@@ -233,3 +233,10 @@ def test_the_wizard_plans_first_and_runs_later(source, out):
     assert str(result) == f"Added 2 records in 1 file to {out}, which now holds 22\n  train: 22 (2 new)"
     with pytest.raises(StudioError, match="has changed since this addition was planned"):
         run_build(second, out, InProcess(), Job(), Existing.APPEND)
+
+
+def test_a_dropped_class_may_leave_the_source(source, out):
+    build("images", source, out, "--drop-class", "cat")
+    shutil.rmtree(source / "cat")
+    photos(source, "dog", [30])
+    assert append(out)["total"] == 11

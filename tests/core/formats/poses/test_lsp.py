@@ -47,6 +47,13 @@ def test_numbers_with_gaps_are_matched_in_order(build, root):
     assert built.samples["im00010.png"].poses[0].points == pytest.approx(joints(14, 7)) and "gaps" in built.warnings
 
 
+def test_one_stray_photo_shifts_no_other(build, root):
+    write_lsp(root, [lsp_person(1), lsp_person(1), lsp_person(1, 7)])
+    for number in (1, 3, 4):
+        put(root / f"im{number:05}.png")
+    assert build("lsp").samples["im00003.png"].poses[0].points == pytest.approx(joints(14, 7))
+
+
 def test_photos_without_joints_are_named(build, root):
     write_lsp(root, [lsp_person(1), np.zeros((14, 3))])
     for number in (1, 2, 3):
