@@ -91,6 +91,7 @@ def _meaning(sample: Sample) -> dict[str, list[dict[str, Any]]]:
         "skeletons": [{"name": p.skeleton.name, "points": _points(p), "frame": p.frame} for p in sample.poses],
         "labels": [{"key": label.origin.key, "id": label.id, "name": label.name} for label in sample.labels],
         "arrays": [{"key": key, "shape": a.shape, "dtype": a.dtype.name} for key, a in sample.arrays.items()],
+        "texts": [{"key": key, "text": text} for key, texts in sample.texts.items() for text in texts],
         "sounds": [{"key": s.key, "samples": len(s.samples), "rate": s.rate} for s in sample.sounds],
         "problems": [{"key": key, "message": cause} for key, cause in sample.problems.items()],
     }

@@ -21,7 +21,7 @@ from .spec_json import with_fields
 Overrides: TypeAlias = Mapping[str, Mapping[str, Any]]
 
 OVERRIDES_VERSION = 1
-_FILE_FIELDS = ("class_file", "skeleton_file")
+_FILE_FIELDS = ("class_file", "skeleton_file", "vocabulary_file", "picture_folder")
 _SHARD_NUMBER = re.compile(r"\d+-of-\d+")
 log = logging.getLogger(__name__)
 

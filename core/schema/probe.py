@@ -6,6 +6,7 @@ import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from ..errors import MediaError
 from ..media.images import image_format
@@ -18,6 +19,10 @@ from .spec import FeatureSpec, Part
 @dataclass(frozen=True)
 class Probe:
     examples: Sequence[Example]
+    folders: Sequence[Path] = ()
+    """Where files that describe the records may lie, the nearest first."""
+    roots: tuple[str, ...] = ()
+    """The dataset's own folders, under which the pictures that its records name are looked for."""
 
     def kinds(self) -> Mapping[str, Kind]:
         return self._kinds

@@ -32,6 +32,7 @@ from .guess.features import guess_specs
 from .guess.pictures import candidates
 from .guess.storage import guess_storage
 from .overrides import Overrides, remembered
+from .picture_files import roots_of
 from .probe import Probe
 from .spec import FeatureSpec, Part, Role, Storage
 from .spec_json import with_fields, with_manifest
@@ -61,6 +62,7 @@ class Schema:
         overrides: Overrides | None = None,
         folders: Sequence[Path] = (),
         others: Sequence[bytes] = (),
+        roots: tuple[str, ...] = (),
     ) -> None:
         """`folders` may hold class names and a features.json. `others` are records that are not Examples."""
         self.overrides = overrides or {}
@@ -73,7 +75,8 @@ class Schema:
         self._declared = declared_specs(folders)
         self.class_files = [] if manifest or self._declared else class_files_in(folders)
         self._whole = _whole_spec(others)
-        probe = Probe(examples)
+        self.folders, self.roots = folders, roots
+        probe = self.probe(examples)
         self.kinds = probe.kinds()
         self.settled_keys = frozenset(key for example in examples for key in _filled_keys(example))
         """Those that had a value in the records from which it was worked out."""
@@ -97,7 +100,7 @@ class Schema:
             payloads = first_payloads(shards, job or Job())
             examples = [parse(payload) for payload in payloads]
             others = [each for each, parsed in zip(payloads, examples, strict=True) if parsed.kind is RecordKind.OTHER]
-            members.append(cls(examples, manifest, overrides, folders, others))
+            members.append(cls(examples, manifest, overrides, folders, others, roots_of(dataset)))
             members[-1].place = shards[0].file.path.parent
         if len(members) == 1:
             return members[0]
@@ -125,6 +128,9 @@ class Schema:
     def members(self) -> Sequence[Schema]:
         """One for each dataset that is open, as `datasets_in` tells them apart."""
         return self._members or (self,)
+
+    def probe(self, examples: Sequence[Example]) -> Probe:
+        return Probe(examples, self.folders, self.roots)
 
     def of_file(self, path: Path) -> Schema:
         """The member that says what this file's records mean."""
@@ -187,12 +193,12 @@ class Schema:
             return self
         if self._members:
             return self._joined([each.widened(examples) for each in self._members], self._member_of)
-        probe, wider = Probe(examples), copy.copy(self)
+        probe, wider = self.probe(examples), copy.copy(self)
         wider.failures, wider.settled_keys = self.failures.copy(), known | new
         wider.kinds = dict(sorted({**probe.kinds(), **self.kinds, **{key: probe.kinds()[key] for key in new}}.items()))
         kept = [each for each in self.specs if each.key not in new]
         added = {each.key: each for each in wider._work_out(probe, new, kept) if each.all_keys & new}
-        parts = {key for each in added.values() for key in each.parts.values()} & new
+        parts = {key for each in added.values() for key in each.further_keys} & new
         wider.specs = tuple(({each.key: each for each in self.specs if each.key not in parts} | added).values())
         return wider
 
@@ -220,7 +226,8 @@ class Schema:
         specs = with_classes_beside(probe, specs, self.class_files)
         listed = {each.key for each in specs}
         specs += [FeatureSpec(key, Role.VALUE) for key in self.overrides if key in keys and key not in listed]
-        return tuple(self._overridden(probe, each, self.overrides.get(each.key, {})) for each in specs)
+        specs = [self._overridden(probe, each, self.overrides.get(each.key, {})) for each in specs]
+        return tuple(replace(each, roots=self.roots) if each.storage is Storage.PATH else each for each in specs)
 
     def _conventions(self, probe: Probe, declared: Mapping[str, FeatureSpec]) -> dict[str, FeatureSpec]:
         manifest = self.manifest

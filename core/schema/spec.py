@@ -47,6 +47,10 @@ class Storage(StrEnum):
     """The result of `tf.io.serialize_tensor` in each value."""
     NPY = "npy"
     """A .npy file in each value."""
+    BYTE_LIST = "byte_list"
+    """One array's bytes, one to a value."""
+    PATH = "path"
+    """The path of an image file in each value."""
 
 
 class Wrapping(StrEnum):
@@ -117,6 +121,8 @@ class Order(StrEnum):
     YX = "yx"
     XYV = "xyv"
     YXV = "yxv"
+    XYZ = "xyz"
+    XYZV = "xyzv"
 
 
 BOX_COLUMNS: Mapping[Order, tuple[str, ...]] = {
@@ -136,6 +142,8 @@ JOINT_COLUMNS: Mapping[Order, tuple[str, ...]] = {
     Order.YX: ("y", "x"),
     Order.XYV: ("x", "y", "visible"),
     Order.YXV: ("y", "x", "visible"),
+    Order.XYZ: ("x", "y", "depth"),
+    Order.XYZV: ("x", "y", "depth", "visible"),
 }
 COLUMNS = {**BOX_COLUMNS, **JOINT_COLUMNS}
 
@@ -147,6 +155,8 @@ class Flags(StrEnum):
     """Above 0 is visible."""
     COCO = "coco"
     """0 is unlabelled, 1 hidden and 2 visible."""
+    OCCLUDED = "occluded"
+    """Above 0 is hidden."""
 
 
 @dataclass(frozen=True)
@@ -179,6 +189,8 @@ class FeatureSpec:
     """Use `columns`, which also settles an order that does not suit the role."""
     planar: bool = False
     """Joints in one feature are stored a column at a time: all of a frame's x, then all its y."""
+    scalars: tuple[str, ...] = ()
+    """Joints with a feature for each number: one run of `columns` after another, from `key` on."""
     per_frame: bool = False
     """A plain feature holds an equal share of numbers for each frame of `image`."""
     units: Units = Units.PIXELS
@@ -205,6 +217,14 @@ class FeatureSpec:
     """The number of the first name in a `class_file` that gives no numbers."""
     bare_classes: bool = False
     """`class_file` is such a file."""
+    vocabulary_file: str = ""
+    """For TEXT that is stored as token ids."""
+    pieces: bool = False
+    """The values of TEXT are the word pieces or characters of one text."""
+    picture_folder: str = ""
+    """For PATH, a folder that the user has picked."""
+    roots: tuple[str, ...] = ()
+    """For PATH, the dataset's own folders. No file is opened that lies neither in them nor in `picture_folder`."""
     conventional: bool = False
     """It comes from a convention of key names, a manifest or a features.json."""
     guessed: bool = False
@@ -214,7 +234,12 @@ class FeatureSpec:
 
     @property
     def all_keys(self) -> set[str]:
-        return {self.key, *self.parts.values()}
+        return {self.key, *self.further_keys}
+
+    @property
+    def further_keys(self) -> set[str]:
+        """Those that complete `key`, and so have no spec of their own."""
+        return {*self.parts.values(), *self.scalars[1:]}
 
     @property
     def class_key(self) -> str:
@@ -230,4 +255,5 @@ class FeatureSpec:
 
     def renamed(self, names: Mapping[str, str]) -> FeatureSpec:
         parts = {part: names.get(key, key) for part, key in self.parts.items()}
-        return replace(self, key=names.get(self.key, self.key), image=names.get(self.image, self.image), parts=parts)
+        key, image, *scalars = (names.get(each, each) for each in (self.key, self.image, *self.scalars))
+        return replace(self, key=key, image=image, parts=parts, scalars=tuple(scalars))

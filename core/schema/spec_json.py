@@ -16,13 +16,16 @@ from .spec import DTYPES, FeatureSpec, Flags, Order, Part, Role, Storage, Units,
 _CLASSED = (Role.LABEL, Role.BOXES, Role.MASK)
 # What such a file holds is stored, since the file may not travel with the records.
 _FROM_FILES = ("class_file", "first_class", "skeleton_file")
+# A manifest travels with the data, and data may not say which files are opened.
+_PICKED = ("vocabulary_file", "picture_folder")
+_UNLESS_EMPTY = ("levels", "scalars", "pieces")
 
 
 def to_fields(spec: FeatureSpec, *names: str) -> dict[str, Any]:
     """The named fields in their JSON form; without names, all that `with_fields` needs to make the spec again."""
-    fields = {name: getattr(spec, name) for name in names or _FROM_JSON if names or name not in _FROM_FILES}
-    if not (names or spec.levels):
-        del fields["levels"]
+    stored = (name for name in _FROM_JSON if name not in _FROM_FILES + _PICKED)
+    names = names or tuple(name for name in stored if name not in _UNLESS_EMPTY or getattr(spec, name))
+    fields = {name: getattr(spec, name) for name in names}
     if skeleton := fields.pop("own_skeleton", None):
         fields["own_skeleton"] = {"name": skeleton.name, "joints": skeleton.joints, "bones": skeleton.bones}
     plain: dict[str, Any] = json.loads(json.dumps(fields))
@@ -49,6 +52,7 @@ def with_manifest(found: Mapping[str, FeatureSpec], manifest: Manifest) -> dict[
     specs = dict(found)
     for key, fields in manifest.specs.items():
         known = specs.get(key) or FeatureSpec(key, Role.VALUE)
+        fields = {name: value for name, value in fields.items() if name not in _PICKED}
         specs[key] = with_fields(replace(known, guessed=False, reason="manifest.json says so"), fields)
     for key, spec in specs.items():
         fields = manifest.specs.get(key, {})
@@ -130,6 +134,7 @@ _FROM_JSON: Mapping[str, Callable[[Any], Any]] = {
     "levels": _levels,
     "order": _one_of(*Order),
     "planar": _FLAG,
+    "scalars": lambda keys: tuple(map(_TEXT, _exactly(list, "a list of keys")(keys))),
     "per_frame": _FLAG,
     "units": _one_of(*Units),
     "skeleton": _TEXT,
@@ -144,4 +149,7 @@ _FROM_JSON: Mapping[str, Callable[[Any], Any]] = {
     "class_names": lambda names: {int(number): _TEXT(name) for number, name in names.items()},
     "class_file": _TEXT,
     "first_class": _NUMBER,
+    "vocabulary_file": _TEXT,
+    "pieces": _FLAG,
+    "picture_folder": _TEXT,
 }

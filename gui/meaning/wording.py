@@ -29,6 +29,8 @@ class Wording(QObject):
             Storage.RAW: self.tr("Raw bytes"),
             Storage.TENSOR: self.tr("Serialized tensors"),
             Storage.NPY: self.tr(".npy files"),
+            Storage.BYTE_LIST: self.tr("One byte to a value"),
+            Storage.PATH: self.tr("Paths of image files"),
         }
 
     def wrappings(self) -> dict[object, str]:
@@ -62,13 +64,19 @@ class Wording(QObject):
             Order.YX: self.tr("y, x"),
             Order.XYV: self.tr("x, y, visible"),
             Order.YXV: self.tr("y, x, visible"),
+            Order.XYZ: self.tr("x, y, depth"),
+            Order.XYZV: self.tr("x, y, depth, visible"),
         }
 
     def units(self) -> dict[object, str]:
         return {Units.PIXELS: self.tr("Pixels"), Units.FRACTIONS: self.tr("0 to 1")}
 
     def flags(self) -> dict[object, str]:
-        return {Flags.BINARY: self.tr("Above 0 is visible"), Flags.COCO: self.tr("1 hidden, 2 visible (COCO)")}
+        return {
+            Flags.BINARY: self.tr("Above 0 is visible"),
+            Flags.COCO: self.tr("1 hidden, 2 visible (COCO)"),
+            Flags.OCCLUDED: self.tr("Above 0 is hidden"),
+        }
 
     def source(self, spec: FeatureSpec) -> str:
         if spec.overridden:

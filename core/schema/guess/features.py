@@ -10,13 +10,12 @@ from dataclasses import replace
 import numpy as np
 
 from ...media.sound import sounds_like_audio
-from ...records.example import MISSING, Kind
+from ...records.example import Kind
 from ..probe import Probe
 from ..spec import FeatureSpec, Part, Role, Storage
 from . import names
-from .boxes import guess_boxes
-from .coordinates import Numbers, Scene, nearly_all
-from .joints import guess_joints
+from .annotations import find_annotations
+from .coordinates import Scene, nearly_all
 from .masks import guess_masks
 from .pictures import guess_picture, with_stated_shape
 from .storage import guess_storage
@@ -25,12 +24,6 @@ _NAME = re.compile(r"(^|[/_])(file_?name|image_?name|img_?name|image_?id|example
 _RATE = re.compile(r"(sampl(e|ing)[_ ]?(rate|freq\w*)|(^|[/_])(sr|fs)|(^|/|audio_)rate)$", re.IGNORECASE)
 _MOST_LABELS = 64
 _LONGEST_CLASS_NAME = 100
-_MAX_LISTS = 48
-_COORDINATE = re.compile(
-    r"box|rect|roi|point|joint|landmark|pose|kp|pts|vis|min|max|left|top|right|bottom|width|height"
-    r"|(?<![a-z])c?[xywh][sc]?(?![a-z])",
-    re.IGNORECASE,
-)
 
 
 def guess_specs(
@@ -55,7 +48,7 @@ def guess_specs(
     found |= guess_masks(probe, settled, found)
     pictures = [each for each in (*settled, *found.values()) if each.role is Role.IMAGE]
     if pictures:
-        _find_annotations(probe, Scene(probe, pictures), found, _parts([*settled, *found.values()]))
+        find_annotations(probe, Scene(probe, pictures), found, _parts([*settled, *found.values()]))
     taken = _parts(list(found.values()))
     found = {key: spec for key, spec in found.items() if key not in taken}
     for key, spec in found.items():
@@ -69,58 +62,7 @@ def guess_specs(
 
 
 def _parts(specs: Sequence[FeatureSpec]) -> set[str]:
-    return {key for spec in specs for key in spec.parts.values()}
-
-
-def _find_annotations(probe: Probe, scene: Scene, found: dict[str, FeatureSpec], taken: set[str]) -> None:
-    numeric = [
-        spec
-        for key, spec in found.items()
-        if spec.role in (Role.ARRAY, Role.VALUE)
-        and key not in taken
-        and (probe.kinds()[key] is not Kind.BYTES or spec.storage is not Storage.PLAIN)
-    ]
-    # A table may have thousands of columns, of which those named like coordinates go first.
-    numeric.sort(key=lambda each: (not _COORDINATE.search(each.key), max(probe.counts(each.key)) == 1))
-    numeric = numeric[:_MAX_LISTS]
-    lists = {each.key: numbers for each in numeric if (numbers := Numbers.of(probe, each))}
-    with np.errstate(all="ignore"):
-        boxes = [_with_objects(probe, scene, each, lists[each.key], found) for each in guess_boxes(scene, lists)]
-        used = {key for each in boxes for key in each.all_keys}
-        joints = list(guess_joints(scene, {key: each for key, each in lists.items() if key not in used}))
-    found |= {each.key: each for each in (*boxes, *joints)}
-
-
-def _with_objects(
-    probe: Probe, scene: Scene, boxes: FeatureSpec, numbers: Numbers, found: dict[str, FeatureSpec]
-) -> FeatureSpec:
-    """Give boxes the features that have a class for each of them, or else one box to each frame."""
-    counts = [length // (1 if boxes.parts else len(boxes.columns)) for length in numbers.lengths]
-    parts = dict(boxes.parts)
-    varied = len(set(counts)) > 1
-    others = [key for key, each in found.items() if key not in boxes.all_keys and each.role is not Role.IMAGE]
-    for key in names.by_nearness(boxes.key, others):
-        spec = found[key]
-        if not (_says_label(key) or (varied and names.says(key, {"name", "names", "text", "type"}))):
-            continue
-        if spec.role is Role.TEXT and spec.storage is Storage.PLAIN:
-            lengths = [len(step) for each in probe.examples for step in each.steps(key)[:8] or [MISSING]]
-            if _one_each(lengths, counts):
-                parts.setdefault(Part.CLASS_NAME, key)
-        elif spec.role is not Role.MASK and spec.storage in (Storage.PLAIN, Storage.TENSOR):
-            classes = Numbers.of(probe, spec)
-            if classes and _one_each(classes.lengths, counts) and not np.any(np.concatenate(classes.runs) % 1):
-                parts.setdefault(Part.CLASS_ID, key)
-    frames = scene.frames(scene.owner(boxes.key), numbers)
-    per_frame = len(counts) == len(probe.examples) and frames.max() > 1 and not np.any(counts % frames)
-    return replace(boxes, parts=parts, per_frame=bool(per_frame))
-
-
-def _one_each(lengths: Sequence[int], counts: Sequence[int]) -> bool:
-    """The class of a whole picture fits wherever there is one box, so a single value must always fit."""
-    if len(lengths) != len(counts) or max(lengths, default=0) < 2:
-        return lengths == counts
-    return nearly_all([length == count for length, count in zip(lengths, counts, strict=True) if length or count])
+    return {key for spec in specs for key in spec.further_keys}
 
 
 def _audio(probe: Probe, spec: FeatureSpec, named: bool) -> FeatureSpec | None:
@@ -143,17 +85,13 @@ def _audio(probe: Probe, spec: FeatureSpec, named: bool) -> FeatureSpec | None:
     return replace(spec, role=Role.AUDIO, parts=parts, guessed=True, reason=reason)
 
 
-def _says_label(key: str) -> bool:
-    return names.says(key, names.LABEL) and not names.says(key, names.NOT_LABEL)
-
-
 def _label(probe: Probe, spec: FeatureSpec) -> FeatureSpec | None:
     key = spec.key
     # Beside an x that is one number too, y is a place.
     is_y = key.lower() == "y" and not (
         probe.kinds().get("x") in (Kind.INT64, Kind.FLOAT) and max(probe.counts("x")) == 1
     )
-    if not (_says_label(key) or is_y) or spec.shape or spec.parts:
+    if not (names.says_label(key) or is_y) or spec.shape or spec.parts:
         return None
     if spec.role is Role.TEXT:
         blobs = probe.blobs(key)

@@ -62,3 +62,7 @@ def by_nearness(key: str, others: Iterable[str]) -> list[str]:
     """Those that share the most words with `key`, and have the fewest of their own, first."""
     own = set(words(key))
     return sorted(others, key=lambda other: (-len(own & set(words(other))), len(set(words(other)) - own), other))
+
+
+def says_label(key: str) -> bool:
+    return says(key, LABEL) and not says(key, NOT_LABEL)
