@@ -33,7 +33,16 @@ JOINTS = _set(
 VISIBILITY = _set("v vis visible visibility visibilities valid flags conf confidence score scores")
 AUDIO = _set("audio wave waveform wav pcm sound speech voice")
 NOT_WAVEFORM = VECTOR | _set("feature features feat feats mel mfcc spec spectrogram fbank codes length len")
-LABEL = _set("label labels class classes cls target targets category categories lbl digit identity")
+CLASS = _set("label labels class classes cls category categories lbl digit identity")
+LABEL = CLASS | _set("target targets")
+NO_CLASS = _set(
+    "time times timestamp timestamps date created updated modified approved committed reviewed verified"
+    " user username author annotator labeler labeller reviewer worker owner creator email uuid guid uid hash url"
+    " x y z xs ys xmin xmax ymin ymax cx cy left top right bottom position positions pos coords coordinates area angle"
+    " score scores confidence prob probs probability weight weights padding paddings segmentation"
+    " occluded occlusion truncated truncation difficult crowd iscrowd visible visibility ignore valid depiction"
+    " attribute attributes view pose comment comments source token tokens piece pieces subwords chars characters"
+)
 NOT_LABEL = _set(
     "num n count weight weights mask length len shape size height width score scores confidence offset"
     " timestamp time format path file filename start end"
