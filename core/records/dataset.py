@@ -30,6 +30,7 @@ class Dataset:
     def __init__(self, listing: Listing) -> None:
         self.name = listing.name
         self.root = listing.root
+        self.opened_folders = listing.opened_folders
         self.manifests = listing.manifests
         self._unreadable = listing.unreadable
         self.skipped = listing.skipped

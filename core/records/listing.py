@@ -42,6 +42,7 @@ class Listing:
     """Each that lists one of the files, or that lies in an opened folder and has lost all its own, by its path."""
     unreadable: tuple[StudioError, ...]
     """Manifests beside the files that cannot be read."""
+    opened_folders: tuple[Path, ...] = ()
 
 
 def list_files(paths: Sequence[str | Path], job: Job, skipped: list[StudioError] | None = None) -> Listing:
@@ -74,7 +75,8 @@ def list_files(paths: Sequence[str | Path], job: Job, skipped: list[StudioError]
     used = {file.manifest: manifests[file.manifest] for file in named if file.manifest} | emptied
     if len(paths) == 1:
         named.sort(key=lambda file: (split_order(file.split), natural_key(str(file.path))))
-    return Listing(_name(paths, root, len(named)), root, tuple(named), tuple(skipped), used, unreadable)
+    opened = tuple(Path(os.path.abspath(each)) for each in paths if os.path.isdir(each))
+    return Listing(_name(paths, root, len(named)), root, tuple(named), tuple(skipped), used, unreadable, opened)
 
 
 def record_files_in(folder: Path) -> list[str]:

@@ -29,6 +29,7 @@ from .conventions.tfds import declared_specs
 from .decode.record import to_sample
 from .guess.coordinates import Scene
 from .guess.features import guess_specs
+from .guess.paths import guess_paths
 from .guess.pictures import candidates
 from .guess.storage import guess_storage
 from .overrides import Overrides, remembered
@@ -219,9 +220,19 @@ class Schema:
     def _work_out(self, probe: Probe, keys: Collection[str], known: Sequence[FeatureSpec]) -> tuple[FeatureSpec, ...]:
         declared = {key: each for key, each in self._declared.items() if probe.has(*each.all_keys)}
         found = self._conventions(probe, declared)
-        taken = {key for spec in found.values() for key in spec.all_keys}
-        settled = [*found.values(), *(each for each in known if each.key not in found)]
-        specs = [*found.values(), *guess_specs(probe, set(keys) - taken, settled, declared)]
+
+        def with_guesses(found: Mapping[str, FeatureSpec]) -> list[FeatureSpec]:
+            taken = {key for spec in found.values() for key in spec.all_keys}
+            settled = [*found.values(), *(each for each in known if each.key not in found)]
+            return [*found.values(), *guess_specs(probe, set(keys) - taken, settled, declared)]
+
+        specs = with_guesses(found)
+        paths = guess_paths(probe, specs, known, self.overrides)
+        if any(each.storage is Storage.PATH for each in paths.values()):
+            # Annotations are told by how they lie on the pictures.
+            specs = with_guesses(found | paths)
+        else:
+            specs = [paths.get(each.key, each) for each in specs]
         specs = [self._with_declared_classes(probe, each) for each in _with_owners(probe, specs, known)]
         specs = with_classes_beside(probe, specs, self.class_files)
         listed = {each.key for each in specs}

@@ -242,6 +242,11 @@ class FeatureSpec:
         return {*self.parts.values(), *self.scalars[1:]}
 
     @property
+    def in_files(self) -> bool:
+        """Each value is a file, or names one."""
+        return self.storage in (Storage.ENCODED, Storage.PATH)
+
+    @property
     def class_key(self) -> str:
         """The feature whose numbers `class_names` names."""
         return self.parts.get(Part.CLASS_ID, self.key)

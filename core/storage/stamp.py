@@ -28,7 +28,7 @@ def facts_of(status: os.stat_result) -> Facts:
     return status.st_size, status.st_mtime_ns % _RANGE, getattr(status, _MARK) % _RANGE
 
 
-def _facts_at(path: str) -> Facts:
+def facts_at(path: str) -> Facts:
     try:
         return facts_of(os.stat(path))
     except OSError:
@@ -61,7 +61,7 @@ class Stamp:
         """A copy that checks this file too, from now on."""
         other = copy.copy(self)
         other._names, other._facts = self._names.copy(), self._facts[:]
-        other.add_read({path: _facts_at(path)})
+        other.add_read({path: facts_at(path)})
         return other
 
     @property
@@ -100,7 +100,7 @@ class Stamp:
         if self._names:
             job.begin("Checking the source", len(self._names), "files")
         for name, before in zip(self._names, zip(*[iter(self._facts)] * 3, strict=True), strict=True):
-            if (now := _facts_at(path := os.path.join(self._start, name))) != before:
+            if (now := facts_at(path := os.path.join(self._start, name))) != before:
                 what = "was removed" if now == _ABSENT else "appeared" if before == _ABSENT else "was changed"
                 cause = f"the file {what} after the build was planned, so old and new data would be mixed"
                 raise FileChangedError(cause, path, advice="Build again when the source is at rest.")
@@ -111,14 +111,14 @@ def stamp_of(paths: Iterable[str | Path]) -> Stamp:
     """A file that has been read already counts as it was then."""
     stamp, noted = Stamp(), _noted.get({})
     for path in map(str, paths):
-        stamp.add(path, noted.get(path) or _facts_at(path))
+        stamp.add(path, noted.get(path) or facts_at(path))
     return stamp
 
 
 def note_read(path: str | Path) -> None:
     """Comes before a file is read while a source is scanned, so that a change from now on is noticed."""
     if (noted := _noted.get(None)) is not None and str(path) not in noted:
-        noted[str(path)] = _facts_at(str(path))
+        noted[str(path)] = facts_at(str(path))
 
 
 @contextmanager

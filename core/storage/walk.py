@@ -37,6 +37,10 @@ def is_image_name(name: str) -> bool:
     return name.endswith((".jpg", ".png", ".JPEG")) or IMAGE_NAME.search(name) is not None
 
 
+def is_litter(name: str) -> bool:
+    return name[0] == "." or name.lower() in _LITTER
+
+
 def _entries(
     folder: str | Path, job: Job, wanted: Wanted | None = None, most: int | None = None
 ) -> Iterator[os.DirEntry[str]]:
@@ -49,7 +53,7 @@ def _entries(
         seen = islice(listing, most)
         while some := list(islice(seen, _RUN)):
             entries = [entry for entry in some if wanted(entry.name) or _is_folder(entry)] if wanted else some
-            entries = [entry for entry in entries if entry.name[0] != "." and entry.name.lower() not in _LITTER]
+            entries = [entry for entry in entries if not is_litter(entry.name)]
             keys = natural_file_keys([entry.name for entry in entries])
             runs.append(sorted(zip(keys, entries, strict=False), key=itemgetter(0), reverse=True))
             job.advance(len(some))

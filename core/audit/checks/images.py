@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 
 from ...catalog.catalog import Catalog
 from ...catalog.sql import Connection, aggregates, matches
@@ -22,11 +21,6 @@ from .subject import Subject, found
 
 _FORMATS = {"jpg": "jpeg", "tif": "tiff"} | {
     name: name for name in ("jpeg", "png", "gif", "bmp", "webp", "tiff", "raw")
-}
-_STATING_WORDS = {
-    Part.HEIGHT: {"height", "h", "rows"},
-    Part.WIDTH: {"width", "w", "cols"},
-    Part.FORMAT: {"format", "fmt", "ext", "extension", "encoding"},
 }
 _GUESSED_PIXELS = (Storage.RAW, Storage.PLAIN)
 _LONGEST_PATH = 512
@@ -82,7 +76,7 @@ def unstated_sizes(catalog: Catalog, database: Connection) -> Iterator[Finding]:
     """A writer that knows no sizes puts 0 throughout. Among real ones, it is an annotation that had none."""
     images = [each for each in catalog.schema.specs if each.role is Role.IMAGE]
     for spec in (each for each in images if each.storage is Storage.ENCODED):
-        parts = spec.parts or _stating_keys(spec.key, tuple(catalog.features), len(images) == 1)
+        parts = spec.parts or names.stating_keys(spec.key, tuple(catalog.features), len(images) == 1)
         sides = {part: catalog.features.get(parts.get(part, "")) for part in (Part.WIDTH, Part.HEIGHT)}
         values = {
             each.key: (part, catalog.columns[each.name])
@@ -109,7 +103,7 @@ def image_files(subject: Subject) -> Iterator[Finding]:
         files = [picture for picture in subject.pictures(spec) if picture.encoded is not None]
         if files and not spec.parts:
             keys = tuple(sorted(subject.example.features))
-            spec = replace(spec, parts=_stating_keys(spec.key, keys, len(images) == 1), guessed=True)
+            spec = replace(spec, parts=names.stating_keys(spec.key, keys, len(images) == 1), guessed=True)
         for picture in subject.pictures(spec):
             yield from _stated_format(subject, spec, picture)
         for picture in files:
@@ -122,24 +116,6 @@ def image_files(subject: Subject) -> Iterator[Finding]:
             if picture.format in ("jpeg", "tiff") and read_header(picture.encoded or b"").mode == "CMYK":
                 message = f"the {picture.format.upper()} is in CMYK, whose colours differ from decoder to decoder"
                 yield found(Code.ODD_COLOUR_MODE, spec.key, _in_frame(picture, message))
-
-
-@lru_cache(256)
-def _stating_keys(image: str, keys: tuple[str, ...], is_alone: bool) -> dict[Part, str]:
-    """A file needs no size or format to be shown, so under unknown keys none is looked for until now.
-
-    `height` and `image_height` speak of `image`. `original_height` does not, nor does `height` beside several images.
-    """
-    own, general = set(names.words(image)), {"image", "img", "encoded", "raw", "data", "bytes"}
-    parts = {}
-    for part, hints in _STATING_WORDS.items():
-        for key in names.by_nearness(image, (each for each in keys if names.says(each, hints))):
-            rest = set(names.words(key)) - hints - general
-            if rest <= own and (is_alone or rest == own - general):
-                parts[part] = key
-                break
-    # A height alone may be a person's.
-    return parts if Part.HEIGHT in parts and Part.WIDTH in parts else {p: parts[p] for p in parts if p is Part.FORMAT}
 
 
 def _in_frame(picture: Picture, message: str) -> str:

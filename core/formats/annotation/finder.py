@@ -16,6 +16,7 @@ from ...output.causes import Cause, Unfit
 from ...records.split_names import split_in, usual_name
 from ...run.jobs import Job
 from ...storage.files import counted, folded
+from ...storage.image_index import shared_end
 from ...storage.walk import IMAGE_NAME, glimpse, is_image_name, walk
 
 IMAGES_FOLDER = Option(
@@ -116,7 +117,7 @@ class ImageFinder:
         wanted = [folded(part) for part in folders]
         file = self._choose(stated, name, wanted, near, usual_name(split) or near.split, annotation)
         *above, actual = file.split("/")
-        shared = _shared_end(wanted, [folded(part) for part in above])
+        shared = shared_end(wanted, [folded(part) for part in above])
         ending = above[len(above) - shared :]
         slips = {
             "extension": bool(IMAGE_NAME.search(name)) and folded(actual) != folded(name),
@@ -142,7 +143,7 @@ class ImageFinder:
         for file in self._by_stem.get(folded(stem_of(name)), ()):
             above, _, actual = file.rpartition("/")
             folder = self._folders[above]
-            shared, same_name = _shared_end(wanted, folder.parts), folded(actual) == folded(name)
+            shared, same_name = shared_end(wanted, folder.parts), folded(actual) == folded(name)
             if folder.masks and not shared and not same_name:
                 continue
             # Numbered names repeat from folder to folder, so a file that is missing from its own is not borrowed.
@@ -189,8 +190,3 @@ class ImageFinder:
         if slips:
             self._slips[kind := " and ".join(slips)] += 1
             self._examples.setdefault(kind, f"{file} for {stated}")
-
-
-def _shared_end(one: Sequence[str], other: Sequence[str]) -> int:
-    pairs = zip(reversed(one), reversed(other), strict=False)
-    return next((count for count, (a, b) in enumerate(pairs) if a != b), min(len(one), len(other)))

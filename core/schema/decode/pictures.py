@@ -13,7 +13,8 @@ from ...media.images import image_format, picture_from_array, picture_from_bytes
 from ...records.example import Example, Kind
 from ...sample import Array, Origin, Picture
 from ..guess.dtypes import likely_dtypes
-from ..spec import FeatureSpec, Part, Storage
+from ..picture_files import read_picture
+from ..spec import FeatureSpec, Part, Role, Storage
 from .values import array_of, blobs_in, reshaped, shape_text, stated, stated_shape, values_of
 
 Size = tuple[int, int]
@@ -44,12 +45,14 @@ def _picture(spec: FeatureSpec, content: bytes | Array, frame: int | None) -> Pi
     picture = picture_from_bytes(spec.key, content, frame)
     if (spec.storage, spec.dtype, picture.format, picture.channels) == (Storage.ENCODED, "float32", "png", 4):
         return replace(picture, channels=1, dtype="float32")
-    return replace(picture, bgr=True) if spec.bgr and spec.storage is Storage.ENCODED else picture
+    return replace(picture, bgr=True) if spec.bgr and spec.in_files else picture
 
 
 def _from_blob(example: Example, spec: FeatureSpec, blob: bytes, owner: Size | None) -> list[bytes] | list[Array]:
     if spec.storage is Storage.ENCODED:
         return [blob]
+    if spec.storage is Storage.PATH:
+        return [read_picture(blob, spec)] if blob or spec.role is Role.IMAGE else []
     try:
         if spec.storage in (Storage.RAW, Storage.PLAIN):
             spec = replace(spec, dtype=_raw_dtype(example, spec, blob, owner))

@@ -28,6 +28,8 @@ def to_sample(example: Example, specs: Sequence[FeatureSpec], size: Size | None 
         if spec.role is Role.VALUE or not example.steps(spec.key):
             continue
         try:
+            if (spec.role, spec.storage) == (Role.IMAGE, Storage.PATH) and not sample.name:
+                sample = replace(sample, name=lenient_text(next(iter(blobs_of(example, spec)), b"")))
             sample = _with(sample, example, spec)
         except MediaError as error:
             problems[spec.key] = error.cause

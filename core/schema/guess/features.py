@@ -56,7 +56,7 @@ def guess_specs(
             spec = _audio(probe, spec, named=False) or spec
         found[key] = (spec.role in (Role.VALUE, Role.ARRAY, Role.TEXT) and _label(probe, spec)) or spec
     _name_labels(probe, found)
-    if not any(each.role is Role.NAME for each in settled):
+    if not any(each.role is Role.NAME or each.storage is Storage.PATH for each in settled):
         _find_name(probe, found)
     return list(found.values())
 

@@ -92,7 +92,7 @@ def _holds_classes(probe: Probe, spec: FeatureSpec, owner: FeatureSpec | None = 
 
 def _instances(probe: Probe, spec: FeatureSpec, owner: FeatureSpec) -> FeatureSpec | None:
     """One plane for each object, all in one value, so that its length changes from record to record."""
-    if spec.storage is Storage.ENCODED:
+    if spec.in_files:
         return None
     raw = spec.storage is Storage.RAW
     values = Probe(probe.examples[:16]).values(replace(spec, dtype="") if raw else spec, each=1)
@@ -133,7 +133,7 @@ def _mask(probe: Probe, spec: FeatureSpec, owner: FeatureSpec) -> FeatureSpec:
 
 def _sized_by(probe: Probe, spec: FeatureSpec, owner: FeatureSpec) -> FeatureSpec | None:
     """A mask or a depth map with one value for each of the owner's pixels."""
-    if spec.shape or spec.storage is Storage.ENCODED or (spec.role is Role.TEXT and spec.storage is Storage.TENSOR):
+    if spec.shape or spec.in_files or (spec.role is Role.TEXT and spec.storage is Storage.TENSOR):
         return None
     examples = [each for each in probe.examples if each.steps(spec.key)][:_RECORDS]
     if spec.role is Role.TEXT:

@@ -6,6 +6,8 @@ import re
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 
+from ..spec import Part
+
 
 def _set(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -54,6 +56,11 @@ FRAMES = _set("frames nframes length len")
 SHAPE = _set("shape dims dim dimensions size sizes resolution")
 OF_OBJECTS = LABEL | BOXES | _set("object objects difficult truncated area areas")
 OF_PICTURE = SHAPE | _set("center centre scale factors crop cam camera intrinsics mean std")
+_STATING_WORDS = {
+    Part.HEIGHT: {"height", "h", "rows"},
+    Part.WIDTH: {"width", "w", "cols"},
+    Part.FORMAT: {"format", "fmt", "ext", "extension", "encoding"},
+}
 
 
 @lru_cache(maxsize=16384)
@@ -75,3 +82,21 @@ def by_nearness(key: str, others: Iterable[str]) -> list[str]:
 
 def says_label(key: str) -> bool:
     return says(key, LABEL) and not says(key, NOT_LABEL)
+
+
+@lru_cache(256)
+def stating_keys(image: str, keys: tuple[str, ...], is_alone: bool) -> dict[Part, str]:
+    """A file needs no size or format to be shown, so under unknown keys none is looked for until now.
+
+    `height` and `image_height` speak of `image`. `original_height` does not, nor does `height` beside several images.
+    """
+    own, general = set(words(image)), {"image", "img", "encoded", "raw", "data", "bytes"}
+    parts = {}
+    for part, hints in _STATING_WORDS.items():
+        for key in by_nearness(image, (each for each in keys if says(each, hints))):
+            rest = set(words(key)) - hints - general
+            if rest <= own and (is_alone or rest == own - general):
+                parts[part] = key
+                break
+    # A height alone may be a person's.
+    return parts if Part.HEIGHT in parts and Part.WIDTH in parts else {p: parts[p] for p in parts if p is Part.FORMAT}
