@@ -4,21 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import compress
 
 import numpy as np
 
 from ...errors import MediaError
-from ...records.example import MISSING
+from ...records.example import MISSING, Example, Kind
 from ...sample import Array
-from ..decode.values import values_of
+from ..decode.values import stated, values_of
 from ..probe import Probe
-from ..spec import FeatureSpec, Units
+from ..spec import FeatureSpec, Part, Role, Units
 from . import names
 from .masks import pictures_in
 
 _MAX_VALUES = 20_000
 _STEPS = 8
+_UNKNOWN = 1 << 20
+_SIDES = {Part.WIDTH: {"width", "w", "cols"}, Part.HEIGHT: {"height", "h", "rows"}}
+_OF_THE_WHOLE = frozenset({"image", "img", "im", "frame", "video", "picture", "orig", "original", "source", "size"})
 
 
 @dataclass(frozen=True)
@@ -60,22 +64,38 @@ class Numbers:
 
 
 class Scene:
-    """The pictures of the probed records."""
+    """The pictures of the probed records. Where there is none, annotations belong to a ground whose key is empty."""
 
     def __init__(self, probe: Probe, pictures: Sequence[FeatureSpec]) -> None:
         self._probe = probe
         self._pictures = {each.key: each for each in pictures}
         self._measured: dict[str, Array] = {}
 
+    @cached_property
+    def ground(self) -> FeatureSpec:
+        """Its parts are the features that state a width and a height, if there are both."""
+        probe, parts = self._probe, {}
+        for key, kind in probe.kinds().items():
+            rest = set(names.words(key)) - _OF_THE_WHOLE
+            for part, hints in _SIDES.items():
+                if len(rest) == 1 and rest <= hints and kind is not Kind.BYTES and max(probe.counts(key)) == 1:
+                    parts.setdefault(part, key)
+        return FeatureSpec("", Role.IMAGE, parts=parts if len(parts) == 2 else {})
+
     def owner(self, key: str) -> FeatureSpec:
+        if not self._pictures:
+            return self.ground
         nearest = names.by_nearness(key, self._pictures)
         shared = [each for each in nearest if set(names.words(each)) & set(names.words(key))]
         main = [each for each in nearest if names.says(each, names.PICTURE - {"depth"})]
         return self._pictures[(shared or main or nearest)[0]]
 
     def sizes(self, owner: FeatureSpec, numbers: Numbers) -> Array:
-        """The picture's width and height for each run."""
+        """The picture's width and height for each run. Where they are not known, they are so large that anything fits."""
         return self._measure(owner)[numbers.records, :2]
+
+    def knows_size(self, owner: FeatureSpec) -> bool:
+        return bool(np.any(self._measure(owner)[:, 0] != _UNKNOWN))
 
     def frames(self, owner: FeatureSpec, numbers: Numbers) -> Array:
         """How many frames the picture has, for each run."""
@@ -83,16 +103,26 @@ class Scene:
 
     def spans(self, numbers: Numbers, units: Units) -> bool:
         """Whether the numbers reach well into the picture. Class ids and angles fit inside it too, but in a corner."""
-        sizes = self.sizes(self.owner(numbers.spec.key), numbers)
+        owner = self.owner(numbers.spec.key)
+        if not (owner.key or self.knows_size(owner)):
+            return False
+        sizes = self.sizes(owner, numbers)
         largest = np.nanmax(np.concatenate(numbers.runs))
         return bool(largest > 0.25 * (1 if units is Units.FRACTIONS else max(np.median(sizes.min(axis=1)), 32)))
 
     def _measure(self, owner: FeatureSpec) -> Array:
         if owner.key not in self._measured:
-            found = [pictures_in(example, owner) for example in self._probe.examples]
-            rows = [(each[0].width, each[0].height, len(each)) if each else (1 << 20, 1 << 20, 1) for each in found]
+            rows = [_extent(example, owner) or (_UNKNOWN, _UNKNOWN, 1) for example in self._probe.examples]
             self._measured[owner.key] = np.array(rows)
         return self._measured[owner.key]
+
+
+def _extent(example: Example, owner: FeatureSpec) -> tuple[int, int, int] | None:
+    """Width, height and frames."""
+    if owner.key and (found := pictures_in(example, owner)):
+        return found[0].width, found[0].height, len(found)
+    width, height = (stated(example, owner, part) or 0 for part in _SIDES)
+    return (width, height, 1) if min(width, height) > 1 else None
 
 
 def nearly_all(fitting: Sequence[bool]) -> bool:

@@ -47,8 +47,7 @@ def guess_specs(
         found[key] = spec
     found |= guess_masks(probe, settled, found)
     pictures = [each for each in (*settled, *found.values()) if each.role is Role.IMAGE]
-    if pictures:
-        find_annotations(probe, Scene(probe, pictures), found, _parts([*settled, *found.values()]))
+    find_annotations(probe, Scene(probe, pictures), found, _parts([*settled, *found.values()]))
     taken = _parts(list(found.values()))
     found = {key: spec for key, spec in found.items() if key not in taken}
     for key, spec in found.items():
