@@ -74,7 +74,7 @@ class Scene:
     @cached_property
     def ground(self) -> FeatureSpec:
         """Its parts are the features that state a width and a height, if there are both."""
-        probe, parts = self._probe, {}
+        probe, parts = self._probe, dict[Part, str]()
         for key, kind in probe.kinds().items():
             rest = set(names.words(key)) - _OF_THE_WHOLE
             for part, hints in _SIDES.items():
@@ -91,7 +91,7 @@ class Scene:
         return self._pictures[(shared or main or nearest)[0]]
 
     def sizes(self, owner: FeatureSpec, numbers: Numbers) -> Array:
-        """The picture's width and height for each run. Where they are not known, they are so large that anything fits."""
+        """The picture's width and height for each run. Unknown ones are so large that anything fits."""
         return self._measure(owner)[numbers.records, :2]
 
     def knows_size(self, owner: FeatureSpec) -> bool:

@@ -101,6 +101,8 @@ def _flat(scene: Scene, lists: Mapping[str, Numbers], key: str) -> FeatureSpec |
     found = []
     for (order, columns), planar in itertools.product(JOINT_COLUMNS.items(), (False, True)):
         width = len(columns)
+        if "depth" in columns:
+            continue
         if any(length % width for length in numbers.lengths) or (planar and len(set(numbers.lengths) - {0}) > 1):
             continue
         if numbers.last_axis is not None and planar == (numbers.last_axis == width):
