@@ -11,11 +11,11 @@ import numpy as np
 from ...errors import MediaError
 from ...media.arrays import is_tensor
 from ...media.text import lenient_text
-from ...pose.skeletons import POINTS, SKELETON_NAMES, bare_points, known_skeleton, skeleton_with_joints, usual_skeleton
 from ...records.example import MISSING, Example, Feature, Kind
 from ...sample import Array, Box, Label, Origin, Pose, Pose3D, Skeleton, Visibility
 from ..spec import FeatureSpec, Flags, Part, Storage, Units, Wrapping
 from .pictures import Size
+from .skeletons import skeleton_of
 from .values import stated, values_of
 
 _BINARY = (Storage.RAW, Storage.TENSOR, Storage.NPY)
@@ -235,20 +235,7 @@ def poses_of(step: Step, size: Size | None) -> list[Pose]:
 
 
 def _skeleton(step: Step, total: int) -> Skeleton:
-    spec = step.spec
-    named = spec.own_skeleton or (known_skeleton(spec.skeleton) if spec.skeleton in SKELETON_NAMES else None)
-    if named and total % len(named.joints) == 0:
-        return named
-    if named and spec.overridden:
-        raise MediaError(f"{total} joints do not fit the skeleton {named.name}, which has {len(named.joints)}")
-    people = len(step.feature(Part.OBJECTS))
-    count = total // people if people and total % people == 0 else total
-    if spec.skeleton == POINTS:
-        return bare_points(count)
-    names = [lenient_text(blob) for blob in step.feature(Part.JOINT_NAMES).blobs]
-    if names and total % len(set(names)) == 0 and len(names) in (total, len(set(names))):
-        return skeleton_with_joints(names[: len(set(names))])
-    return usual_skeleton(count)
+    return skeleton_of(step.spec, total, len(step.feature(Part.OBJECTS)), step.feature(Part.JOINT_NAMES).blobs)
 
 
 def _visibility(step: Step, rows: Array) -> Array:
