@@ -1,6 +1,7 @@
 """What a record means. Sources yield Samples, layouts store and recover them, views draw them.
 
 Coordinates are in pixels of the picture, with (0, 0) at the top left corner of the top left pixel.
+Without a picture, fractions are scaled to a plain ground (`Scaling`), and pixels stay as they are.
 An annotation names its picture by `image` (a key) and, where that key holds many pictures, by `frame`.
 """
 
@@ -35,6 +36,29 @@ class Origin(NamedTuple):
 
 UNSTORED = Origin()
 """For what a source has made."""
+
+
+class Scaling(NamedTuple):
+    """What stored fractions were multiplied by, where the record does not hold their picture."""
+
+    size: tuple[int, int] = (1, 1)
+    on_ground: bool = False
+    """There is no picture at all, not even in a file that the record names."""
+
+    def stored(self, *coordinates: float) -> tuple[float, ...]:
+        """Of x and y in turn. Edits are given so, and then mean the same once the picture is found."""
+        return tuple(value / self.size[place % 2] for place, value in enumerate(coordinates))
+
+    def told(self, *coordinates: float) -> tuple[float, ...]:
+        """As users are told them: in a picture's pixels, but never in those of a ground."""
+        return self.stored(*coordinates) if self.on_ground else coordinates
+
+    def written(self, *coordinates: float, digits: int = 1) -> list[str]:
+        """What is `told`, with two more digits for fractions."""
+        return [f"{each:.{digits + 2 if self.on_ground else digits}f}" for each in self.told(*coordinates)]
+
+
+UNSCALED = Scaling()
 
 
 @per_record
@@ -84,6 +108,7 @@ class Box:
     crowd: bool = False
     wrong_units: bool = False
     """It is stored in pixels where fractions belong, and was taken as pixels."""
+    scaling: Scaling = UNSCALED
 
 
 class Side(Enum):
@@ -124,6 +149,7 @@ class Pose:
     origin: Origin = UNSTORED
     wrong_units: bool = False
     """As a Box's."""
+    scaling: Scaling = UNSCALED
 
 
 @per_record
@@ -171,7 +197,7 @@ class Sample:
     problems: Mapping[str, str] = field(default_factory=dict)
     """For each feature that could not be read as what it should be, the cause."""
     stated_size: tuple[int, int] | None = None
-    """Width and height of a picture that cannot be read, so that its annotations can still be drawn."""
+    """Width and height of a picture that is not there or cannot be read, so that its annotations can still be drawn."""
 
 
 def belongs_to(annotation: Mask | Box | Pose | Pose3D, picture: Picture) -> bool:

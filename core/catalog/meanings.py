@@ -76,7 +76,7 @@ def meaning_arrays(
 
 def _row(sample: Sample, joints: dict[str, None]) -> dict[str, object]:
     classes = sample.labels or [Label(box.class_id, box.label) for box in sample.boxes]
-    corners = [box.xyxy for box in sample.boxes]
+    corners = [box.scaling.told(*box.xyxy) for box in sample.boxes]
     row: dict[str, object] = {
         "labels": [label.id for label in classes if label.id is not None and -(2**63) <= label.id < 2**63],
         "classes": [name for label in classes if (name := str(label))],

@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from ..media.text import as_text
+from ..pose.skeletons import stated_names
 from ..records.dataset import Dataset
 from ..records.example import Feature, Kind, RecordKind
 from ..records.record_file import Record
 from ..sample import Pose, Sample
 from ..schema.schema import Content
-from ..schema.summary import brief, describe_bytes, json_values
+from ..schema.summary import brief, describe_bytes, joined_texts, json_values
 from .console import add_dataset, console_job, print_json, printable, schema_for, warn
 
 _MAX_PRINTED_BYTES = 1024
@@ -87,8 +88,11 @@ def _meaning(sample: Sample) -> dict[str, list[dict[str, Any]]]:
             for p in sample.images
         ],
         "masks": [{"key": mask.picture.key, "frame": mask.frame} for mask in sample.masks],
-        "boxes": [{"xyxy": box.xyxy, "label": box.label, "frame": box.frame} for box in sample.boxes],
-        "skeletons": [{"name": p.skeleton.name, "points": _points(p), "frame": p.frame} for p in sample.poses],
+        "boxes": [{"xyxy": b.scaling.told(*b.xyxy), "label": b.label, "frame": b.frame} for b in sample.boxes],
+        "skeletons": [
+            {"name": p.skeleton.name, "joints": stated_names(p.skeleton), "points": _points(p), "frame": p.frame}
+            for p in sample.poses
+        ],
         "labels": [{"key": label.origin.key, "id": label.id, "name": label.name} for label in sample.labels],
         "arrays": [{"key": key, "shape": a.shape, "dtype": a.dtype.name} for key, a in sample.arrays.items()],
         "texts": [{"key": key, "text": text} for key, texts in sample.texts.items() for text in texts],
@@ -101,7 +105,7 @@ def _points(pose: Pose) -> list[list[float]]:
     """The third number is the record's own flag."""
     flags = np.where(pose.visibility > 0, pose.visibility if pose.flags is None else pose.flags, 0)
     return [
-        [x, y, int(flag) if flag.is_integer() else flag]
+        [*pose.scaling.told(x, y), int(flag) if flag.is_integer() else flag]
         for (x, y), flag in zip(pose.points.tolist(), flags.astype(float).tolist(), strict=True)
     ]
 
@@ -121,12 +125,14 @@ def _lines(record: Record, content: Content) -> Iterator[str]:
         first, *more = (picture for picture in sample.images if picture.key == key)
         frames = f", {len(more) + 1} frames" if more else ""
         yield f"Image {key}: {first.width} x {first.height} x {first.channels}, {first.dtype}, {first.format}{frames}"
+    for key, texts in joined_texts(content).items():
+        yield from (f"Text {key}: {text}" for text in texts)
     for label in sample.labels:
         yield f"Label {label.origin.key}: {label}"
     for mask in sample.masks:
         yield f"Mask {mask.picture.key}: {mask.picture.width} x {mask.picture.height} {mask.label}".rstrip()
     for box in sample.boxes:
-        yield f"Box {box.label}: {', '.join(f'{value:.1f}' for value in box.xyxy)}"
+        yield f"Box {box.label}: {', '.join(box.scaling.written(*box.xyxy))}"
     for pose in sample.poses:
         labelled = np.count_nonzero(pose.visibility)
         yield f"Skeleton {pose.skeleton.name}: {labelled} of {len(pose.points)} joints labelled"

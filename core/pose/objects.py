@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from ..sample import Box, Pose, Sample
+from ..sample import Box, Pose, Sample, Scaling
 
 
 class Object(NamedTuple):
@@ -20,6 +20,10 @@ class Object(NamedTuple):
     def row(self) -> int:
         """Where its features hold it, as findings number it."""
         return next(each.origin.row for each in (self.box, self.pose) if each is not None)
+
+    @property
+    def scaling(self) -> Scaling:
+        return next(each.scaling for each in (self.box, self.pose) if each is not None)
 
     def extent(self) -> tuple[float, float, float, float] | None:
         """Left, top, right and bottom, or None when it has no place."""

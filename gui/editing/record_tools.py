@@ -17,6 +17,7 @@ from ...core.schema.edits.editor import Change
 from ...core.schema.spec import Role
 from ..look.tokens import GAP, MARGIN, TIGHT
 from ..session import Session
+from ..views.dragging import move_joint
 from ..views.record_pane import RecordPane
 from ..widgets.basics import action, column, surface, tool_button
 from ..widgets.flow import Flow
@@ -119,7 +120,7 @@ class RecordTools(QWidget):
             edits: list[kinds.Edit] = [kinds.SetVisibility(pose.origin, joint, state)]
             labelled = pose.points[pose.visibility > 0]
             if state and not pose.visibility[joint] and not (pose.points[joint] > 0).all() and len(labelled):
-                edits.insert(0, kinds.MoveJoint(pose.origin, joint, *np.mean(labelled, axis=0).tolist()))
+                edits.insert(0, move_joint(pose, joint, *np.mean(labelled, axis=0).tolist()))
             self._edit(*edits)
         self._offer()
 

@@ -22,7 +22,7 @@ def _drawable(scene: Scene) -> list[Box]:
 
 def _is_odd(box: Box, scene: Scene) -> bool:
     x0, y0, x1, y1 = box.xyxy
-    return x0 >= x1 or y0 >= y1 or min(x0, y0) < 0 or x1 > scene.picture.width or y1 > scene.picture.height
+    return x0 >= x1 or y0 >= y1 or not (scene.area.contains(x0, y0) and scene.area.contains(x1, y1))
 
 
 def _paint(painter: QPainter, transform: QTransform, scene: Scene, style: Style) -> None:
@@ -54,7 +54,9 @@ def _describe(scene: Scene, point: QPointF, reach: float) -> list[str]:
             inner.isValid() and inner.contains(point)
         )
 
-    return ["{} ({:.1f}, {:.1f}) – ({:.1f}, {:.1f})".format(b.label, *b.xyxy) for b in _drawable(scene) if on_edge(b)]
+    return [
+        "{} ({}, {}) – ({}, {})".format(b.label, *b.scaling.written(*b.xyxy)) for b in _drawable(scene) if on_edge(b)
+    ]
 
 
 BOXES = Overlay(str(QT_TRANSLATE_NOOP("Overlay", "Boxes")), lambda scene: bool(scene.boxes), _paint, _describe)

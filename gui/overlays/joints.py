@@ -44,8 +44,7 @@ def _paint_joints(painter: QPainter, transform: QTransform, scene: Scene, style:
             for pen in [QPen(OUTLINE, radius / 4)] if visible else outlined(SIDE_COLOURS[side], radius / 3):
                 painter.setPen(pen)
                 painter.drawEllipse(spot, radius, radius)
-            inside = 0 <= x <= scene.picture.width and 0 <= y <= scene.picture.height
-            if pose.origin.key in style.highlighted_keys and visible and not inside:
+            if pose.origin.key in style.highlighted_keys and visible and not scene.area.contains(x, y):
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.setPen(QPen(WRONG, 3))
                 painter.drawEllipse(spot, radius * 3, radius * 3)
@@ -71,8 +70,8 @@ def _ring(painter: QPainter, transform: QTransform, pose: Pose, slot: int) -> No
 
 
 def _describe_joint(pose: Pose, slot: int) -> str:
-    x, y = pose.points[slot]
-    text = f"{pose.skeleton.joints[slot]} ({x:.2f}, {y:.2f})"
+    x, y = pose.scaling.written(*pose.points[slot], digits=2)
+    text = f"{pose.skeleton.joints[slot]} ({x}, {y})"
     hidden = pose.visibility[slot] == Visibility.HIDDEN
     return QCoreApplication.translate("Overlay", "{0}, hidden").format(text) if hidden else text
 

@@ -5,19 +5,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
+from PySide6.QtCore import QRectF
 
 from ...core.errors import MediaError
 from ...core.media.images import pixels_of
 from ...core.media.masks import mask_classes
-from ...core.sample import Array, Box, Mask, Picture, Pose, Pose3D, Sample, belongs_to
+from ...core.sample import Array, Box, Picture, Pose, Pose3D, Sample, Scaling, belongs_to
+from .ground import area_of, grounds_of
 from .mask_image import MaskImage, paint_masks
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
     picture: Picture
-    """Has neither bytes nor pixels when it only stands for the space that the annotations lie in."""
     pixels: Array | None
     boxes: Sequence[Box]
     poses: Sequence[Pose]
@@ -25,33 +25,23 @@ class Scene:
     masks: MaskImage | None
     problems: Sequence[str]
 
+    @property
+    def area(self) -> QRectF:
+        return area_of(self.picture)
 
-def tracks_of(sample: Sample) -> list[list[Picture]]:
-    """The frames under each key. Annotations that have no picture get a blank one."""
+    @property
+    def scaling(self) -> Scaling:
+        """That of all its boxes and joints, if they agree."""
+        found = {*(each.scaling for each in self.boxes), *(each.scaling for each in self.poses)}
+        return found.pop() if len(found) == 1 else Scaling()
+
+
+def tracks_of(sample: Sample, before: Picture | None = None) -> list[list[Picture]]:
+    """The frames under each key, and then the `grounds_of` the sample."""
     tracks: dict[str, list[Picture]] = {}
     for picture in sample.images:
         tracks.setdefault(picture.key, []).append(picture)
-    return list(tracks.values()) or _blank_tracks(sample)
-
-
-def _blank_tracks(sample: Sample) -> list[list[Picture]]:
-    annotations: list[Mask | Box | Pose] = [*sample.masks, *sample.boxes, *sample.poses]
-    if not annotations:
-        return []
-    width, height = sample.stated_size or _extent(sample)
-    frames = range(max(each.frame or 0 for each in annotations) + 1)
-    keys = dict.fromkeys(each.image for each in annotations)
-    return [[Picture(key, width, height, 0, "", frame=frame) for frame in frames] for key in keys]
-
-
-def _extent(sample: Sample) -> tuple[int, int]:
-    if sample.masks:
-        return sample.masks[0].picture.width, sample.masks[0].picture.height
-    points = np.concatenate(
-        [np.reshape([box.xyxy for box in sample.boxes], (-1, 2)), *(p.points for p in sample.poses)]
-    )
-    width, height = np.ceil(np.clip(np.nan_to_num(points).max(axis=0), 1, 1e6))
-    return int(width), int(height)
+    return [*tracks.values(), *grounds_of(sample, before)]
 
 
 def make_scene(sample: Sample, picture: Picture, longest_side: int | None = None) -> Scene:

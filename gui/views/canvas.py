@@ -51,7 +51,7 @@ class _SceneItem(pg.GraphicsObject):  # type: ignore[misc]
         if self.frame is None:
             return
         scene, transform = self.frame.scene, painter.worldTransform()
-        whole = QRectF(0, 0, scene.picture.width, scene.picture.height)
+        whole = scene.area
         painter.save()
         painter.fillRect(whole, BLANK)
         if self.frame.image is not None:
@@ -63,7 +63,7 @@ class _SceneItem(pg.GraphicsObject):  # type: ignore[misc]
         painter.setWorldTransform(QTransform())
         paint_overlays(painter, transform, scene, self.look)
         if self.title:
-            self._paint_title(painter, transform.mapRect(self._area), transform.map(QPointF()))
+            self._paint_title(painter, transform.mapRect(self._area), transform.map(whole.topLeft()))
         painter.restore()
 
     def _paint_title(self, painter: QPainter, area: QRectF, corner: QPointF) -> None:
@@ -109,7 +109,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
 
     def show_frames(self, frames: Sequence[Frame]) -> None:
         """The zoom is kept from one record to the next while the pictures' sizes stay the same."""
-        same_sizes = [_size(frame) for frame in frames] == [_size(frame) for frame in self.frames]
+        same_sizes = [frame.scene.area for frame in frames] == [frame.scene.area for frame in self.frames]
         self.frames = frames
         self._arrange()
         for item, frame in zip(self._items, frames, strict=False):
@@ -258,14 +258,18 @@ def _size(frame: Frame) -> tuple[int, int]:
 
 
 def _extent(scene: Scene) -> QRectF:
-    width, height = scene.picture.width, scene.picture.height
-    points = [(0.0, 0.0), (width, height), *(corner for box in scene.boxes for corner in (box.xyxy[:2], box.xyxy[2:]))]
+    area = scene.area
+    near = area.adjusted(-area.width(), -area.height(), area.width(), area.height())
+    points = [(area.left(), area.top()), (area.right(), area.bottom())]
+    points += [corner for box in scene.boxes for corner in (box.xyxy[:2], box.xyxy[2:])]
     points += [(x, y) for pose in scene.poses for x, y in pose.points[pose.visibility > 0].tolist()]
-    xs, ys = zip(*((x, y) for x, y in points if -width <= x <= 2 * width and -height <= y <= 2 * height), strict=True)
+    xs, ys = zip(*((x, y) for x, y in points if math.isfinite(x + y) and near.contains(x, y)), strict=True)
     return QRectF(QPointF(min(xs), min(ys)), QPointF(max(xs), max(ys)))
 
 
 def _pixel_text(scene: Scene, point: QPointF) -> str:
+    if scene.scaling.on_ground:
+        return "x {}, y {}".format(*scene.scaling.written(point.x(), point.y()))
     x, y = math.floor(point.x()), math.floor(point.y())
     text = f"x {x}, y {y}"
     if scene.pixels is None or not (0 <= y < scene.pixels.shape[0] and 0 <= x < scene.pixels.shape[1]):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.pose.objects import Object
+from ...core.sample import Box, Pose
 from ...core.schema.edits.kinds import MoveBox, MoveJoint
 from ..overlays.overlay import Choice
 from ..overlays.scene import Scene
@@ -26,27 +27,34 @@ class Handle(NamedTuple):
     def edit(self) -> MoveJoint | MoveBox:
         (box, pose, *_), joint = self.choice
         if pose is not None and joint is not None:
-            return MoveJoint(pose.origin, joint, self.x, self.y)
-        assert box is not None and self.corner is not None
+            return move_joint(pose, joint, self.x, self.y)
+        assert box is not None
+        return MoveBox(box.origin, box.scaling.stored(*self._corners(box)))
+
+    def _corners(self, box: Box) -> tuple[float, float, float, float]:
+        assert self.corner is not None
         xyxy = list(box.xyxy)
         xyxy[self.corner[0]], xyxy[self.corner[1]] = self.x, self.y
         (x0, x1), (y0, y1) = sorted(xyxy[::2]), sorted(xyxy[1::2])
-        return MoveBox(box.origin, (x0, y0, x1, y1))
+        return x0, y0, x1, y1
 
     def shown_in(self, scene: Scene) -> tuple[Scene, Choice]:
         """As it would be after the edit."""
-        edit, old = self.edit(), self.choice.owner
-        new = old
-        if isinstance(edit, MoveBox) and old.box is not None:
-            x0, y0, x1, y1 = edit.xyxy
-            new = old._replace(box=replace(old.box, xyxy=(x0, y0, x1, y1)))
-        elif isinstance(edit, MoveJoint) and old.pose is not None:
+        new = old = self.choice.owner
+        if old.pose is not None and self.choice.joint is not None:
             points = old.pose.points.copy()
-            points[edit.joint] = self.x, self.y
+            points[self.choice.joint] = self.x, self.y
             new = old._replace(pose=replace(old.pose, points=points))
+        elif old.box is not None:
+            new = old._replace(box=replace(old.box, xyxy=self._corners(old.box)))
         boxes = [new.box if each is old.box and new.box else each for each in scene.boxes]
         poses = [new.pose if each is old.pose and new.pose else each for each in scene.poses]
         return replace(scene, boxes=boxes, poses=poses), self.choice._replace(owner=new)
+
+
+def move_joint(pose: Pose, joint: int, x: float, y: float) -> MoveJoint:
+    """To a place in the scene."""
+    return MoveJoint(pose.origin, joint, *pose.scaling.stored(x, y))
 
 
 def _handles(owner: Object) -> Iterator[Handle]:

@@ -75,20 +75,21 @@ class _Model(QAbstractTableModel):
         box, extent = owner.box, owner.extent()
         name = " ".join(owner.name.split()) or (self.tr("box") if box else self.tr("person"))
         if role == _Role.DisplayRole:
-            spans = [f"{extent[axis]:.0f}–{extent[axis + 2]:.0f}" if extent else "" for axis in (0, 1)]
+            ends = owner.scaling.written(*extent or (), digits=0)
+            spans = ["–".join(ends[axis::2]) for axis in (0, 1)]
             return (f"#{owner.row}  {name}", *spans, "")[column]
         if role == _Role.DecorationRole and column == _NAME:
             by_class = box is not None and not (self._several_people and owner.pose)
             return swatch(class_colour(box.class_id, box.label) if box and by_class else person_colour(owner.row))
         if role == _Role.ToolTipRole:
-            corners = "({:.2f}, {:.2f}) – ({:.2f}, {:.2f})".format(*box.xyxy) if box else ""
+            corners = "({}, {}) – ({}, {})".format(*box.scaling.written(*box.xyxy, digits=2)) if box else ""
             return plain_tip("\n".join(filter(None, (name, corners, owner.image))))
         return None
 
     def _of_joint(self, pose: Pose, slot: int, column: int, role: int) -> Any:
         state, name = Visibility(pose.visibility[slot]), pose.skeleton.joints[slot]
         if role == _Role.DisplayRole:
-            return (name, *(f"{each:.1f}" if state else "" for each in pose.points[slot]), "")[column]
+            return (name, *(each if state else "" for each in pose.scaling.written(*pose.points[slot])), "")[column]
         if role == _Role.ForegroundRole:
             return None if state else colour("muted")
         if role == _Role.ToolTipRole:

@@ -11,8 +11,7 @@ from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 from ...core.errors import StudioError, naming
 from ...core.pose.objects import Object, objects_of
 from ...core.run.jobs import Job
-from ...core.sample import Sample
-from ...core.schema.edits.kinds import MoveJoint
+from ...core.sample import Picture, Sample
 from ...core.schema.schema import Content
 from ...core.storage.files import replacing
 from ..look.tokens import GAP, TIGHT
@@ -26,7 +25,7 @@ from ..widgets.basics import MenuButton, ShrinkingLabel, action, column, plain_t
 from ..widgets.dialogs import ask_save_path
 from .canvas import Canvas, Frame
 from .display import Levels, to_display, to_qimage, usual_levels
-from .dragging import Handle, handle_at
+from .dragging import Handle, handle_at, move_joint
 from .overlay_menu import OverlayMenu
 from .picture_controls import FrameBar, Legend, ToneBar
 from .snapshot import snapshot
@@ -42,8 +41,10 @@ class _Prepared:
     left_out: int
 
 
-def _prepare(sample: Sample, number: int, levels: Levels | None, channel: int | None, job: Job) -> _Prepared:
-    frames, tracks = [], tracks_of(sample)
+def _prepare(
+    sample: Sample, before: Picture | None, number: int, levels: Levels | None, channel: int | None, job: Job
+) -> _Prepared:
+    frames, tracks = [], tracks_of(sample, before)
     for track in tracks[:_MAX_SIDE_BY_SIDE]:
         job.check()
         picture = track[min(number, len(track) - 1)]
@@ -166,7 +167,7 @@ class PictureView(AnnotatedView):
     def _on_click(self, scene: Scene, point: QPointF, reach: float) -> None:
         owner, joint = self._choice or (None, None)
         if self._editing and owner and owner.pose and joint is not None and not owner.pose.visibility[joint]:
-            self.edited.emit(MoveJoint(owner.pose.origin, joint, point.x(), point.y()))
+            self.edited.emit(move_joint(owner.pose, joint, point.x(), point.y()))
             return
         self.choose(choice_at(self._objects_in(scene), point.x(), point.y(), reach, self._choice))
         self.chosen.emit(self._choice)
@@ -198,7 +199,8 @@ class PictureView(AnnotatedView):
         adjusted = self.tone_action.isChecked()
         sample, number = self._sample, self.frame_bar.slider.value()
         levels, channel = (self.tones.levels(), self.tones.channel()) if adjusted else (None, None)
-        self._decoding.start_next(lambda job: _prepare(sample, number, levels, channel, job))
+        before = self.canvas.frames[-1].scene.picture if self.canvas.frames else None
+        self._decoding.start_next(lambda job: _prepare(sample, before, number, levels, channel, job))
 
     def _show_tones(self) -> None:
         self.tones.setVisible(self.tone_action.isChecked())
@@ -214,6 +216,8 @@ class PictureView(AnnotatedView):
             self.tones.offer(scenes[0].pixels, prepared.automatic_levels)
             first = scenes[0].picture
             self._facts = f"{first.width} × {first.height} × {first.channels}, {first.dtype}, {first.format}"
+        elif scenes and not self._sample.images:
+            self._facts = self._about_ground(scenes[0])
         self.readout.setText(self._facts)
         problems = [problem for scene in scenes for problem in scene.problems]
         turned = self.tr("{0} has EXIF orientation {1}. It is shown as TensorFlow decodes it, without turning.")
@@ -223,6 +227,13 @@ class PictureView(AnnotatedView):
         self.notice.hide()
         if problems or notes:
             self.notice.say("\n".join((problems + notes)[:3]), Tone.ERROR if problems else Tone.WARNING)
+
+    def _about_ground(self, scene: Scene) -> str:
+        if size := self._sample.stated_size:
+            return self.tr("No picture. The record states a size of {0} × {1}.").format(*size)
+        if scene.scaling.on_ground:
+            return self.tr("No picture and no size. Fractions are drawn on a square.")
+        return self.tr("No picture and no size.")
 
     def _on_pointed(self, pixel: str, notes: str) -> None:
         self.readout.setText("   ".join(filter(None, (pixel, notes.replace("\n", "; ")))) or self._facts)

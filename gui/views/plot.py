@@ -139,7 +139,7 @@ class PlotView(RecordView):
 
     def _facts(self, drawing: _Drawing) -> str:
         values = drawing.series.values
-        shape = " × ".join(map(str, values.shape))
+        shape = " × ".join(map(str, values.shape or (1,)))
         return self.tr("{0}, {1}, from {2:.5g} to {3:.5g}").format(shape, values.dtype, drawing.low, drawing.high)
 
     def _draw_curves(self) -> None:

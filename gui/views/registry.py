@@ -6,6 +6,7 @@ from PySide6.QtCore import QT_TRANSLATE_NOOP
 
 from ...core.records.example import RecordKind
 from ...core.schema.schema import Content
+from ...core.schema.summary import joined_texts
 from .view import Fit, View
 
 _LONG_ARRAY = 64
@@ -39,7 +40,8 @@ def _text_fit(content: Content) -> Fit:
 
 
 def _is_wordy(content: Content) -> bool:
-    return any(text.count(" ", 0, 1000) > 3 for texts in content.sample.texts.values() for text in texts[:3])
+    texts = content.sample.texts.values()
+    return any(text.count(" ", 0, 1000) > 3 for each in texts for text in each[:3]) or bool(joined_texts(content))
 
 
 def _hex_fit(content: Content) -> Fit:

@@ -39,5 +39,8 @@ def snapshot(frames: Sequence[Frame], style: Style) -> QImage:
             thick = max(max(sizes[place]) / (1.5 * _LEAST_SIDE), 1)
             painter.scale(thick, thick)
             scale = _scale(frame) / thick
-            paint_overlays(painter, QTransform.fromScale(scale, scale), frame.scene, style)
+            corner = frame.scene.area.topLeft()
+            paint_overlays(
+                painter, QTransform.fromScale(scale, scale).translate(-corner.x(), -corner.y()), frame.scene, style
+            )
     return image

@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
 from ...core.pose.objects import Object
 from ...core.sample import Sample
+from ..overlays.ground import area_of
 from ..overlays.overlay import Style
 from ..overlays.registry import DEFAULT_STYLE, paint_overlays
 from ..overlays.scene import Scene, make_scene, tracks_of
@@ -47,7 +48,7 @@ def render_scenes(
     with QPainter(image) as painter:
         for index, scene in enumerate(scenes):
             cell = QRectF(index % columns * width, index // columns * height, width, height)
-            _paint(painter, cell, scene, area or QRectF(0, 0, scene.picture.width, scene.picture.height), small, ratio)
+            _paint(painter, cell, scene, area or scene.area, small, ratio)
     return image
 
 
@@ -56,7 +57,7 @@ def object_scene(sample: Sample, owner: Object, size: int) -> tuple[Scene, QRect
     tracks = tracks_of(sample)
     track = next((each for each in tracks if each[0].key == owner.image), tracks[0])
     picture = track[min(owner.frame or 0, len(track) - 1)]
-    area = whole = QRectF(0, 0, picture.width, picture.height)
+    area = whole = area_of(picture)
     if extent := owner.extent():
         own = QRectF(QPointF(*extent[:2]), QPointF(*extent[2:]))
         room = max(max(own.width(), own.height()) * (0.08 if owner.box else 0.18), 4)

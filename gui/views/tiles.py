@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from ...core.pose.objects import objects_of
 from ...core.schema.schema import Content
-from ...core.schema.summary import brief, outline
+from ...core.schema.summary import briefs, outline
 from ..look.tokens import RADIUS, TIGHT, colour, ink_on
 from ..overlays.overlay import Style
 from ..overlays.registry import titles_for
@@ -54,7 +54,7 @@ def make_tile(content: Content | str, place: int | None, size: int, style: Style
     """`size` is in the screen's pixels, of which `ratio` make a point."""
     if isinstance(content, str):
         return Tile(text=content, problem=content)
-    sample, example, area = content.sample, content.example, None
+    sample, area = content.sample, None
     if place is None:
         boxes = Counter(box.label for box in sample.boxes if box.label)
         names = [str(label) for label in sample.labels[:8]]
@@ -70,7 +70,7 @@ def make_tile(content: Content | str, place: int | None, size: int, style: Style
     if scenes:
         image = render_scenes(scenes, size, style, line_ratio(size, ratio), area)
         return Tile(image, caption, problem=problem, overlays=titles_for(scenes))
-    lines = [f"{key}: {brief(example.steps(key))[:60]}" for key in sorted(example.kinds())[:_TEXT_LINES]]
+    lines = [f"{key}: {value[:60]}" for key, value in briefs(content, _TEXT_LINES).items()]
     return Tile(None, caption, problem or "\n".join(lines or outline(content.payload, _TEXT_LINES)), problem)
 
 

@@ -19,7 +19,7 @@ _LIKE_PIXELS = "; these look like pixels, not fractions"
 
 def boxes(subject: Subject) -> Iterator[Finding]:
     for spec in subject.specs(Role.BOXES):
-        sample = subject.annotations(spec)
+        sample = subject.sample
         for box in (each for each in sample.boxes if each.origin.key == spec.key):
             if fault := _box_fault(box, spec, frame_of(box, sample)):
                 _, step, row = box.origin
@@ -57,7 +57,7 @@ def _box_fault(box: Box, spec: FeatureSpec, frame: tuple[int, int] | None) -> tu
 
 def joints(subject: Subject) -> Iterator[Finding]:
     for spec in subject.specs(Role.JOINTS):
-        sample = subject.annotations(spec)
+        sample = subject.sample
         for pose in (each for each in sample.poses if each.origin.key == spec.key):
             yield from _odd_joints(pose, spec, sample)
 
@@ -71,6 +71,7 @@ def _odd_joints(pose: Pose, spec: FeatureSpec, sample: Sample) -> Iterator[Findi
         yield found(Code.JOINTS_IN_PIXELS, spec.key, message, spec.guessed)
     # NaN is a usual way to say that a joint was not labelled, and without flags nothing says that one is visible.
     if pose.flags is None or not (Part.VISIBILITY in spec.parts or "visible" in spec.columns):
+        yield from _far_fractions(pose, spec)
         return
     for index in np.flatnonzero((pose.flags > 0) & np.isnan(pose.points).any(axis=1)):
         message = f"joint {pose.skeleton.joints[index]} is marked as labelled, but its position is not a number"
@@ -85,9 +86,20 @@ def _odd_joints(pose: Pose, spec: FeatureSpec, sample: Sample) -> Iterator[Findi
             yield found(Code.BAD_KEYPOINT, spec.key, message, spec.guessed)
 
 
+def _far_fractions(pose: Pose, spec: FeatureSpec) -> Iterator[Finding]:
+    """With no picture to look at, these would go unseen. A limb that leaves the picture stays within its size of it."""
+    if pose.scaling.on_ground:
+        points = pose.points / pose.scaling.size
+        far = ((points < -1) | (points > LARGEST_FRACTION)).any(axis=1)
+        for index in np.flatnonzero(far & (pose.visibility > 0)):
+            x, y = points[index]
+            message = f"joint {pose.skeleton.joints[index]} is at ({x:.5g}, {y:.5g}), far outside 0 to 1"
+            yield found(Code.BAD_KEYPOINT, spec.key, message, spec.guessed)
+
+
 def lengths(subject: Subject) -> Iterator[Finding]:
     for spec in subject.specs(Role.BOXES, Role.JOINTS, Role.JOINTS_3D):
-        sample = subject.annotations(spec)
+        sample = subject.sample
         if spec.key in sample.problems:
             yield found(Code.LENGTH_MISMATCH, spec.key, sample.problems[spec.key], spec.guessed)
         elif spec.storage is Storage.PLAIN and spec.role is not Role.JOINTS_3D:
@@ -112,14 +124,14 @@ def _box_lists(subject: Subject, spec: FeatureSpec) -> Iterator[Finding]:
 def _joint_lists(subject: Subject, spec: FeatureSpec) -> Iterator[Finding]:
     if spec.skeleton in SKELETON_NAMES and not spec.own_skeleton:
         usual = len(known_skeleton(spec.skeleton).joints)
-        counts = {len(pose.points) for pose in subject.annotations(spec).poses if pose.origin.key == spec.key}
+        counts = {len(pose.points) for pose in subject.sample.poses if pose.origin.key == spec.key}
         if odd := counts - {usual}:
             message = f"there are {min(odd)} joints, and the skeleton {spec.skeleton} has {usual}"
             yield found(Code.LENGTH_MISMATCH, spec.key, message, doubtful=True)
             return
     if Part.OBJECTS in spec.parts and Part.Y in spec.parts and not spec.guessed:
         objects, count = subject.count(spec.parts[Part.OBJECTS]), subject.count(spec.key)
-        people = sum(pose.origin.key == spec.key for pose in subject.annotations(spec).poses)
+        people = sum(pose.origin.key == spec.key for pose in subject.sample.poses)
         if objects and count % objects and people == 1:
             yield found(Code.LENGTH_MISMATCH, spec.key, f"{count} joints cannot be shared by {objects} objects")
 

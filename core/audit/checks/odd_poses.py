@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from ...pose.skeletons import SKELETON_NAMES, known_skeleton, make_skeleton, part_of
 from ...pose.usual import Change, UsualPoses
-from ...sample import Array, Origin, Skeleton
+from ...sample import Array, Origin, Scaling, Skeleton
 from ...schema.edits.kinds import ExchangeAxes, MoveJoint, PoseEdit, ReorderJoints
 from ...schema.spec import Role, Units
 from ..findings import Code, Finding
@@ -29,6 +29,9 @@ POSE = pa.struct(
         "frame": pa.int32(),
         "is_one_of_several": pa.bool_(),
         "aspect": pa.float64(),
+        # The size of the pose's Scaling.
+        "across": pa.int64(),
+        "down": pa.int64(),
         # x and y of each joint as float32, and NaN where it is unlabelled.
         "points": pa.binary(),
     }
@@ -41,7 +44,7 @@ _SURE = {Change.EXCHANGE: 2.0, Change.MOVE: np.inf, Change.TRANSPOSE: 8.0, Chang
 def columns_of(subject: Subject) -> dict[str, object]:
     rows = []
     for spec in subject.specs(Role.JOINTS):
-        sample = subject.annotations(spec)
+        sample = subject.sample
         poses = [each for each in sample.poses if each.origin.key == spec.key]
         in_frame = Counter(each.frame for each in poses) if len(poses) > 1 else {}
         for pose in poses:
@@ -62,6 +65,8 @@ def columns_of(subject: Subject) -> dict[str, object]:
                     "frame": pose.frame if len(in_frame) > 1 else None,
                     "is_one_of_several": in_frame.get(pose.frame, 1) > 1,
                     "aspect": width / height if width and height else 1.0,
+                    "across": pose.scaling.size[0],
+                    "down": pose.scaling.size[1],
                     "points": stored,
                 }
             )
@@ -98,7 +103,8 @@ def finding_of(pose: Mapping[str, Any], verdict: Array, model: UsualPoses) -> Fi
         message = f"{skeleton.joints[first]} and {skeleton.joints[second]} seem to be exchanged"
     elif change is Change.MOVE:
         place = complex(verdict["place"])
-        kind, fix, joints = Oddity.STRAY, MoveJoint(origin, first, place.real, place.imag), (first,)
+        x, y = Scaling((pose["across"], pose["down"])).stored(place.real, place.imag)
+        kind, fix, joints = Oddity.STRAY, MoveJoint(origin, first, x, y), (first,)
         part = part_of(skeleton.joints[first], skeleton.joints)
         message = f"{skeleton.joints[first]} is far from where the other joints put it"
     elif change is Change.TRANSPOSE:

@@ -48,7 +48,7 @@ def believed(findings: Iterable[Finding], database: Connection, notes: list[str]
 
 def by_face(subject: Subject) -> Iterator[Finding]:
     for spec in subject.specs(Role.JOINTS):
-        poses = [each for each in subject.annotations(spec).poses if each.origin.key == spec.key]
+        poses = [each for each in subject.sample.poses if each.origin.key == spec.key]
         for pose in poses:
             face = face_of(pose, spec, subject)
             if face is Face.ALL_EXCHANGED:

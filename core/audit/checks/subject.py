@@ -8,7 +8,6 @@ from functools import cached_property
 from ...errors import MediaError
 from ...media.images import mask_values, pixels_of
 from ...sample import Array, Box, Picture, Pose, Sample, belongs_to
-from ...schema.decode.record import to_sample
 from ...schema.schema import Content
 from ...schema.spec import FeatureSpec, Role, Units
 from ..findings import Code, Finding
@@ -21,7 +20,6 @@ class Subject:
         self.example = content.example
         self.sample = content.sample
         self._specs = content.specs
-        self._unscaled: dict[str, Sample] = {}
 
     def specs(self, *roles: Role) -> Iterator[FeatureSpec]:
         return (each for each in self._specs if each.role in roles and self.example.steps(each.key))
@@ -56,15 +54,6 @@ class Subject:
             and (pixels == pixels[0]).all()
         }
 
-    def annotations(self, spec: FeatureSpec) -> Sample:
-        """Where the picture's size is not known, fractions are taken as they are, of a picture of size 1."""
-        has_picture = any(spec.image in ("", picture.key) for picture in self.sample.images)
-        if spec.units is Units.PIXELS or has_picture or self.sample.stated_size:
-            return self.sample
-        if spec.key not in self._unscaled:
-            self._unscaled[spec.key] = to_sample(self.example, [spec], (1, 1))
-        return self._unscaled[spec.key]
-
     def count(self, key: str) -> int:
         return sum(map(len, self.example.steps(key)))
 
@@ -76,7 +65,7 @@ def found(code: Code, key: str, message: str, doubtful: bool = False) -> Finding
 
 def frame_of(annotation: Box | Pose, sample: Sample) -> tuple[int, int] | None:
     sizes = ((picture.width, picture.height) for picture in sample.images if belongs_to(annotation, picture))
-    return next(sizes, sample.stated_size)
+    return next(sizes, annotation.scaling.size if annotation.scaling.on_ground else sample.stated_size)
 
 
 def slack(spec: FeatureSpec, size: int) -> float:

@@ -119,7 +119,7 @@ def _longest(examples: Sequence[Example], key: str) -> int:
 
 def _per_joint(schema: Schema, examples: Sequence[Example], keys: Sequence[str]) -> list[str]:
     """Those with a value for each joint, such as a confidence."""
-    joints = [sum(len(p.points) for p in to_sample(each, schema.specs, (1, 1)).poses) for each in examples[:16]]
+    joints = [sum(len(p.points) for p in to_sample(each, schema.specs).poses) for each in examples[:16]]
     told = [(each, count) for each, count in zip(examples, joints, strict=False) if count > 3]
     return [
         key

@@ -112,7 +112,7 @@ class Maker:
             raise unknown("feature", key, self.keys)
 
     def swap_sides(self) -> kinds.SwapSides:
-        samples = (to_sample(draft.example, draft.specs, (1, 1)) for draft in self._drafts)
+        samples = (to_sample(draft.example, draft.specs) for draft in self._drafts)
         skeletons = {pose.skeleton for each in samples for poses in (each.poses, each.poses_3d) for pose in poses}
         if not any(order != sorted(order) for order in map(mirrored_order, skeletons)):
             cause = "no joints of it are known to be left and right" if skeletons else "it has no joints"

@@ -98,7 +98,7 @@ def _labels_in(records: RecordSet, schema: Schema, roles: Collection[Role], chec
         check()
         example = parse(record.payload)
         specs = [each for each in schema.of_file(record.id.path).specs_for(example) if each.role in roles]
-        sample = to_sample(example, specs, (1, 1))
+        sample = to_sample(example, specs)
         # The classes of boxes are written only where the record has none of its own.
         for each in sample.labels or [Label(box.class_id, box.label, box.origin) for box in sample.boxes]:
             labels.add(each._replace(origin=Origin(each.origin.key)))

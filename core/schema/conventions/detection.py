@@ -6,8 +6,11 @@ import hashlib
 
 import numpy as np
 
-from ...records.example import Feature, bytes_feature, float_feature, int_feature
+from ...media.text import as_text
+from ...records.example import Feature, Kind, bytes_feature, float_feature, int_feature
 from ...sample import Sample
+from ..guess.coordinates import Numbers
+from ..guess.object_names import with_names
 from ..spec import FeatureSpec, Flags, Part, Role, Storage, Units
 from .classification import ENCODED, IMAGE_KEYS, encode_image_keys, read_image_keys
 from .convention import Convention, Probe, stored_bytes
@@ -74,12 +77,21 @@ def _encode(sample: Sample) -> dict[str, Feature]:
     return features
 
 
+def _with_names(probe: Probe, boxes: FeatureSpec) -> FeatureSpec:
+    """People keep the API's keys for the corners, and give the names a key of their own."""
+    texts = [key for key, kind in probe.kinds().items() if kind is Kind.BYTES and key not in DETECTION.keys]
+    texts = [key for key in texts if all(as_text(blob) is not None for blob in probe.blobs(key)[:4])]
+    ids = Numbers.of(probe, FeatureSpec(boxes.class_key, Role.LABEL)) if Part.CLASS_ID in boxes.parts else None
+    return with_names(probe, boxes, probe.counts(XMIN), texts, ids)
+
+
 def _read(probe: Probe) -> list[FeatureSpec]:
     specs = []
     classes = probe.present(_IMAGENET_CLASSES) | probe.present({Part.CLASS_ID: LABEL, Part.CLASS_NAME: TEXT})
     if probe.has(XMIN, YMIN, XMAX, YMAX):
         parts = {Part.YMIN: YMIN, Part.XMAX: XMAX, Part.YMAX: YMAX} | classes | probe.present({Part.CROWD: CROWD})
-        specs.append(FeatureSpec(XMIN, Role.BOXES, units=Units.FRACTIONS, image=ENCODED, parts=parts, reason=_REASON))
+        boxes = FeatureSpec(XMIN, Role.BOXES, units=Units.FRACTIONS, image=ENCODED, parts=parts, reason=_REASON)
+        specs.append(boxes if Part.CLASS_NAME in parts else _with_names(probe, boxes))
     if probe.has(KEYPOINT_X, KEYPOINT_Y):
         wanted = {Part.Y: KEYPOINT_Y, Part.VISIBILITY: KEYPOINT_VISIBILITY, Part.JOINT_NAMES: KEYPOINT_TEXT}
         parts = probe.present(wanted | {Part.OBJECTS: XMIN})

@@ -13,9 +13,9 @@ from ...errors import MediaError
 from ...media.arrays import from_tensor, to_base64, to_npy, to_tensor
 from ...records.example import MISSING, Example, Feature, RecordKind, serialize
 from ...sample import Array, Origin
-from ..decode.annotations import Step, binary_form
+from ..decode.annotations import Step, binary_form, is_present
 from ..decode.pictures import Size
-from ..decode.record import size_for, steps_in, to_sample
+from ..decode.record import held_size, steps_in, to_sample
 from ..decode.values import unwrapped, values_of
 from ..spec import FeatureSpec, Part, Role, Storage, Wrapping
 
@@ -35,6 +35,11 @@ class Cells(Step):
 
     def numbers(self, part: Part | None = None) -> Array:
         count = len(super().numbers(part))
+        if part is None and self.spec.scalars:
+            places = np.arange(count) + (self.step * count if self.shares > 1 else 0)
+            people, slots = np.divmod(places, len(self.spec.scalars))
+            stored = np.array([len(each) > 0 for each in self.scalar_lists()])
+            return np.where(stored[slots], people + (len(_PARTS) + slots) * _STRIDE, NO_CELL)
         return np.arange(count) + (self.step * count if self.shares > 1 else 0) + _PARTS.index(part) * _STRIDE
 
 
@@ -54,7 +59,7 @@ class Draft:
         return serialize(self.features, self.lists if self.example.kind is RecordKind.SEQUENCE_EXAMPLE else None, list)
 
     def present(self, *roles: Role) -> list[FeatureSpec]:
-        return [each for each in self.specs if each.role in roles and self.example.steps(each.key)]
+        return [each for each in self.specs if each.role in roles and is_present(self.example, each)]
 
     def spec_of(self, origin: Origin, *roles: Role) -> FeatureSpec:
         for spec in self.present(*roles):
@@ -63,9 +68,9 @@ class Draft:
         raise MediaError(f"the record has no {' or '.join(roles)} under {origin.key!r}")
 
     def steps(self, spec: FeatureSpec) -> tuple[list[Step], Size]:
-        """With the size of the spec's picture. Without one, fractions are taken as they are."""
+        """With the size of the spec's picture. Unless the record holds that, fractions are taken as they are."""
         pictures = to_sample(self.example, self.present(Role.IMAGE))
-        return steps_in(pictures, self.example, spec), size_for(pictures, spec) or (1, 1)
+        return steps_in(pictures, self.example, spec), held_size(pictures, spec, self.specs) or (1, 1)
 
     def get(self, key: str, step: int) -> Feature:
         """`step` counts only in a feature list."""
@@ -92,7 +97,7 @@ class Draft:
         owner = next((each for each in self.specs if key in each.parts.values()), _AS_IS)
         is_text = key in (owner.parts.get(Part.CLASS_NAME), owner.parts.get(Part.JOINT_NAMES))
         spec = own if own and own.role is not Role.VALUE else _AS_IS if is_text else owner
-        return binary_form(self.get(key, step), spec, spec is not own)
+        return binary_form(self.get(key, step), spec, key)
 
     def arrays(self, key: str, step: int) -> list[Array]:
         """The feature's numbers in their own type: one array, or one for each of its byte strings."""
@@ -135,14 +140,14 @@ class Draft:
     def write_text(self, step: Step, part: Part | None, index: int, text: str) -> None:
         blobs = list((feature := step.feature(part)).blobs)
         blobs[index] = text.encode(errors="surrogateescape")
-        self.put(step.spec.key if part is None else step.spec.parts[part], step.step, replace(feature, blobs=blobs))
+        self.put(step.key_of(part), step.step, replace(feature, blobs=blobs))
 
 
 def _by_feature(step: Step, cells: Array) -> Iterator[tuple[str, Array, Array]]:
     parts, offsets = np.divmod(cells.astype(np.int64), _STRIDE)
     for index in np.unique(parts[cells != NO_CELL]).tolist():
-        part = _PARTS[index]
-        yield step.spec.key if part is None else step.spec.parts[part], parts == index, offsets[parts == index]
+        key = step.key_of(_PARTS[index]) if index < len(_PARTS) else step.spec.scalars[index - len(_PARTS)]
+        yield key, parts == index, offsets[parts == index]
 
 
 def _fitted(values: Array, like: Array, key: str) -> Array:
