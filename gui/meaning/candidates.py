@@ -1,20 +1,26 @@
-"""Other ways to see raw values as a picture, as thumbnails to pick from."""
+"""Other ways to see raw values as a picture, or to join points by bones, as thumbnails to pick from."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
 
+from ...core.pose.naming import name_skeleton
+from ...core.pose.objects import Object
+from ...core.pose.skeletons import POINTS, bare_points, known_skeleton
 from ...core.records.example import Example
 from ...core.schema.decode.record import to_sample
 from ...core.schema.guess.pictures import candidates
 from ...core.schema.probe import Probe
+from ...core.schema.schema import Content
 from ...core.schema.spec import FeatureSpec, Part, Role, Storage
-from ..views.thumbnail import render_thumbnail
+from ..overlays.registry import DEFAULT_STYLE
+from ..views.thumbnail import object_scene, render_scenes, render_thumbnail
 from ..widgets.basics import described
 
 _COLUMNS = 3
@@ -34,7 +40,11 @@ class Candidate:
 def find_candidates(probe: Probe, shown: Example | None, spec: FeatureSpec) -> list[Candidate]:
     """The present picture in both colour orders, then the likeliest other shapes. Can run on any thread."""
     example = next((each for each in (shown, *probe.examples) if each and any(map(len, each.steps(spec.key)))), None)
-    if example is None or spec.storage is Storage.ENCODED or spec.role not in (Role.IMAGE, Role.MASK, Role.ARRAY):
+    if (
+        example is None
+        or spec.storage in (Storage.ENCODED, Storage.PATH)
+        or spec.role not in (Role.IMAGE, Role.MASK, Role.ARRAY)
+    ):
         return []
     role = Role.IMAGE if spec.role is Role.ARRAY else spec.role
     options = [replace(spec, bgr=False), replace(spec, bgr=True)] if role is spec.role else []
@@ -60,6 +70,26 @@ def find_candidates(probe: Probe, shown: Example | None, spec: FeatureSpec) -> l
     return list(found.values()) if not all(each.current for each in found.values()) else []
 
 
+def find_skeletons(shown: Content | None, spec: FeatureSpec, bare_title: str) -> list[Candidate]:
+    """The known skeletons with as many joints on the fullest pose, the likeliest first. Can run on any thread."""
+    poses = [each for each in shown.sample.poses if each.origin.key == spec.key] if shown else []
+    if shown is None or not poses:
+        return []
+    pose = max(poses, key=lambda each: np.count_nonzero(each.visibility))
+    likely = name_skeleton(np.where(pose.visibility[:, None] > 0, pose.points, np.nan)[None], spec.key).likely
+    skeletons = [*map(known_skeleton, likely[: _MOST - 1]), bare_points(len(pose.points))]
+    found = []
+    for skeleton in (each for each in skeletons if len(each.joints) == len(pose.points)):
+        person = Object(None, replace(pose, skeleton=skeleton), "", pose.image, pose.frame)
+        scene, area = object_scene(replace(shown.sample, masks=()), person, 2 * _SIDE)
+        caption = bare_title if skeleton.name == POINTS else skeleton.name
+        picture = render_scenes([scene], 2 * _SIDE, DEFAULT_STYLE, 1.5, area)
+        found.append(
+            Candidate({"skeleton": skeleton.name, "skeleton_file": ""}, caption, picture, skeleton == pose.skeleton)
+        )
+    return found if found[1:] else []
+
+
 class CandidateGrid(QWidget):
     chosen = Signal(object)
     """The candidate's fields."""
@@ -74,7 +104,9 @@ class CandidateGrid(QWidget):
         font = self.font()
         font.setPointSizeF(font.pointSizeF() * 0.85)
         for index, button in enumerate(self.buttons):
-            described(button, self.tr("Candidate"), self.tr("Read the feature this way (height × width × channels)"))
+            described(
+                button, self.tr("Candidate"), self.tr("Read the feature this way. A size is height × width × channels")
+            )
             button.setCheckable(True)
             button.setFont(font)
             button.setIconSize(QSize(_SIDE, _SIDE))

@@ -14,14 +14,18 @@ from ...core.pose.skeletons import POINTS, SKELETON_NAMES
 from ...core.records.example import Kind
 from ...core.schema.class_files import wants_classes
 from ...core.schema.decode.values import shape_text
+from ...core.schema.guess.paths import names_pictures
+from ...core.schema.guess.texts import could_be_tokens
+from ...core.schema.probe import Probe
 from ...core.schema.spec import BOX_COLUMNS, DTYPES, JOINT_COLUMNS, FeatureSpec, Order, Part, Role, Storage
 from ..widgets.basics import described
-from ..widgets.dialogs import ask_file
+from ..widgets.dialogs import ask_file, ask_folder
 from .wording import Wording
 
 _CHOOSE_FILE, _OWN_FILE = "\0choose", "\0file"
 _SLICES = "slices"
 _PICTURES = (Role.IMAGE, Role.MASK)
+_FILES = (Storage.ENCODED, Storage.PATH)
 
 
 class Choice(QComboBox):
@@ -94,19 +98,24 @@ class ReadingEditor(QWidget):
             (Part.CLASS_ID, self.tr("Classes in"), self.tr("The feature with each object's class number")),
             ("class_file", self.tr("Class names"), self.tr("A label map, or a list or table of names")),
             ("first_class", self.tr("First name is"), self.tr("The class number of the list's first name")),
+            ("picture_folder", self.tr("Pictures in"), self.tr("The folder that holds the files which it names")),
+            ("vocabulary_file", self.tr("Vocabulary"), self.tr("The file with the word for each token id")),
+            ("pieces", self.tr("Values"), self.tr("Whether the values are texts, or the pieces of one")),
             ("rate", self.tr("Rate (Hz)"), self.tr("Audio samples a second")),
         ]
 
-    def show_spec(self, spec: FeatureSpec, kinds: Mapping[str, Kind], pictures: Sequence[str]) -> None:
+    def show_spec(self, spec: FeatureSpec, kinds: Mapping[str, Kind], pictures: Sequence[str], shown: Probe) -> None:
+        """`shown` has the record that is open, whose values tell what else could be set."""
         self._spec = spec
         is_bytes = kinds.get(spec.key) is Kind.BYTES
         offers = {"role": (self._words.roles(), spec.role)} | self._storage_offers(spec, is_bytes)
         offers |= self._annotation_offers(spec, kinds, pictures) | self._class_offers(spec, is_bytes)
+        offers |= self._file_offers(spec, is_bytes, shown)
         for name, choice in self.choices.items():
             self._form.setRowVisible(choice, name in offers)
             if name in offers:
                 choice.offer(*offers[name])
-        shaped = spec.role in (*_PICTURES, Role.ARRAY) and spec.storage is not Storage.ENCODED
+        shaped = spec.role in (*_PICTURES, Role.ARRAY) and spec.storage not in _FILES
         self._form.setRowVisible(self.shape, shaped)
         self.shape.setText(shape_text(spec.shape))
         sizes = [spec.parts[part] for part in (Part.SHAPE, Part.HEIGHT, Part.WIDTH) if part in spec.parts]
@@ -122,9 +131,9 @@ class ReadingEditor(QWidget):
         if is_bytes and spec.storage is not Storage.PLAIN and spec.role not in (Role.TEXT, Role.NAME, Role.VALUE):
             offers["storage"] = self._words.storages(), spec.storage
             offers["wrapping"] = self._words.wrappings(), spec.wrapping
-            if spec.storage is Storage.RAW:
+            if spec.storage in (Storage.RAW, Storage.BYTE_LIST):
                 offers["dtype"] = {"": self.tr("By size"), **{name: name for name in DTYPES}}, spec.dtype
-        if spec.role in _PICTURES and spec.storage is not Storage.ENCODED:
+        if spec.role in _PICTURES and spec.storage not in _FILES:
             layouts = self._words.layouts() | {_SLICES: self.tr("Slices of a volume")}
             offers["channels_first"] = layouts, _SLICES if spec.slices else spec.channels_first
         if spec.role is Role.IMAGE:
@@ -150,6 +159,7 @@ class ReadingEditor(QWidget):
         if spec.role is Role.JOINTS:
             offers["order"] = self._words.joint_orders(), spec.order if spec.order in JOINT_COLUMNS else Order.XY
             offers["flags"] = self._words.flags(), spec.flags
+        if spec.role is Role.JOINTS and not spec.scalars:
             part(Part.Y, self.tr("In this feature"))
             if Part.Y not in spec.parts:
                 offers["planar"] = (
@@ -165,9 +175,9 @@ class ReadingEditor(QWidget):
                 "": self.tr("By the number of joints"),
                 **{name: name for name in SKELETON_NAMES},
             }
-            offers["skeleton"] = self._with_file(
-                known | {POINTS: self.tr("Bare points")}, spec.skeleton_file, spec.skeleton
-            )
+            known[POINTS] = self.tr("Bare points")
+            own = spec.own_skeleton.name if spec.own_skeleton else ""
+            offers["skeleton"] = self._with_file(known, spec.skeleton_file or own, spec.skeleton)
         if spec.role is Role.MASK:
             offers["instances"] = {False: self.tr("Classes"), True: self.tr("One object each")}, spec.instances
         if spec.role in (Role.MASK, Role.BOXES, Role.JOINTS, Role.JOINTS_3D):
@@ -185,6 +195,20 @@ class ReadingEditor(QWidget):
         offers["class_file"] = self._with_file({"": without}, spec.class_file, "")
         if spec.bare_classes:
             offers["first_class"] = {0: self.tr("Class 0"), 1: self.tr("Class 1")}, spec.first_class
+        return offers
+
+    def _file_offers(
+        self, spec: FeatureSpec, is_bytes: bool, shown: Probe
+    ) -> dict[str, tuple[dict[object, str], object]]:
+        offers: dict[str, tuple[dict[object, str], object]] = {}
+        if spec.storage is Storage.PATH or (spec.role in (Role.NAME, Role.TEXT) and names_pictures(shown, spec.key)):
+            choices, current = self._with_file({"": self.tr("The dataset's folder")}, spec.picture_folder, "")
+            offers["picture_folder"] = choices | {_CHOOSE_FILE: self.tr("Choose a folder…")}, current
+        is_open = spec.role in (Role.ARRAY, Role.VALUE, Role.TEXT, Role.LABEL) and spec.storage is not Storage.ENCODED
+        if spec.vocabulary_file or (is_open and could_be_tokens(shown, spec.key)):
+            offers["vocabulary_file"] = self._with_file({"": self.tr("No file")}, spec.vocabulary_file, "")
+        elif spec.role is Role.TEXT and is_bytes and (spec.pieces or max(shown.counts(spec.key), default=0) > 1):
+            offers["pieces"] = {False: self.tr("Separate texts"), True: self.tr("Pieces of one text")}, spec.pieces
         return offers
 
     def _with_file(self, choices: dict[object, str], file: str, current: str) -> tuple[dict[object, str], object]:
@@ -212,6 +236,10 @@ class ReadingEditor(QWidget):
                 "skeleton_file",
                 ask_file(self, self.tr("Choose a skeleton"), "skeleton", self.tr("JSON (*.json)")),
             )
+        elif name == "picture_folder":
+            path = ask_folder(self, self.tr("Choose the folder of the pictures"), "pictures")
+        elif name == "vocabulary_file":
+            path = ask_file(self, self.tr("Choose a vocabulary"), "vocabulary")
         else:
             path = ask_file(self, self.tr("Choose a file of class names"), "classes")
         self.edited.emit({name: str(path)} if path else {})

@@ -16,14 +16,14 @@ from ...core.run.jobs import Job
 from ...core.schema.edits.meanings import meanings_of, reinterpreted
 from ...core.schema.overrides import Overrides, read_overrides, remember, write_overrides
 from ...core.schema.probe import Probe
-from ...core.schema.schema import Schema
+from ...core.schema.schema import Content, Schema
 from ...core.schema.spec import FeatureSpec, Role
 from ..runtime.task import Failure, Task
 from ..session import Session
 from ..widgets.banner import Banner, Tone
 from ..widgets.basics import button, column, described, label, plain_tip, row
 from ..widgets.dialogs import ask_file, ask_save_path
-from .candidates import Candidate, CandidateGrid, find_candidates
+from .candidates import Candidate, CandidateGrid, find_candidates, find_skeletons
 from .editor import ReadingEditor
 from .wording import Wording
 
@@ -93,9 +93,12 @@ class MeaningPanel(QWidget):
         index = self.list.currentIndex().row()
         return list(self._specs)[index] if index >= 0 else None
 
+    @property
+    def _content(self) -> Content | None:
+        return shown.content if (shown := self._session.shown) else None
+
     def _present_specs(self) -> dict[str, FeatureSpec]:
-        shown = self._session.shown
-        content = shown.content if shown else None
+        content = self._content
         specs = {each.key: each for each in self._session.stored_schema.specs}
         known = {*specs, *(each.key for each in self._session.schema.specs)}
         specs |= {each.key: each for each in (content.specs if content else ()) if each.key not in known}
@@ -139,22 +142,24 @@ class MeaningPanel(QWidget):
         spec = self._specs[key]
         self._kinds = {**self._kinds, **self._session.stored_schema.kinds}
         pictures = [each.key for each in self._specs.values() if each.role is Role.IMAGE]
-        self.editor.show_spec(spec, self._kinds, pictures)
+        self.editor.show_spec(spec, self._kinds, pictures, Probe([self._content.example] if self._content else []))
         self._show_reason(spec)
         self._search(spec)
 
     def _show_reason(self, spec: FeatureSpec) -> None:
-        shown = self._session.shown
-        problems = shown.content.sample.problems if shown and shown.content else {}
+        problems = self._content.sample.problems if self._content else {}
         lines = [self._words.reason(spec)]
         if spec.key in problems:
             lines.append(self.tr("In this record, {cause}.").format(cause=problems[spec.key]))
         self.reason.setText("\n".join(lines))
 
     def _search(self, spec: FeatureSpec) -> None:
-        shown, probe = self._session.shown, self._probe
-        example = shown.content.example if shown and shown.content else None
-        self._searching.start_next(lambda job: (spec, find_candidates(probe(), example, spec)))
+        content, probe, bare = self._content, self._probe, self.tr("Bare points")
+        example = content.example if content else None
+        if spec.role is Role.JOINTS:
+            self._searching.start_next(lambda job: (spec, find_skeletons(content, spec, bare)))
+        else:
+            self._searching.start_next(lambda job: (spec, find_candidates(probe(), example, spec)))
 
     def _on_found(self, found: tuple[FeatureSpec, list[Candidate]]) -> None:
         if found[0] == self._specs.get(self.key or ""):

@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 
 from support.cli import studio_json
 from support.data import photo, write_records
-from support.window import click, open_dataset, open_tab, settle
+from support.meaning import choose, open_meaning, press_button, select
+from support.window import settle
 from tfrecord_studio.core.media.images import pixels_of
 from tfrecord_studio.gui.meaning import editor
 from tfrecord_studio.gui.meaning import panel as panel_module
@@ -21,32 +22,7 @@ def path(tmp_path):
 
 @pytest.fixture
 def opened(qtbot, window, path):
-    session = open_dataset(qtbot, window, path)
-    session.reveal(0)
-    settle(qtbot, window)
-    panel = open_tab(qtbot, window, "Meaning")
-    settle(qtbot, window)
-    return panel, lambda: session.shown.content.sample
-
-
-def select(qtbot, panel, key):
-    (item,) = panel.list.findItems(key, Qt.MatchExactly)
-    qtbot.mouseClick(panel.list.viewport(), Qt.LeftButton, pos=panel.list.visualItemRect(item).center())
-    settle(qtbot, panel.window())
-
-
-def choose(qtbot, panel, name, text):
-    box = panel.editor.choices[name]
-    assert box.isVisible()
-    box.showPopup()
-    box.view().setCurrentIndex(box.model().index(box.findText(text), 0))
-    qtbot.keyClick(box.view(), Qt.Key_Return)
-    settle(qtbot, panel.window())
-
-
-def press_button(qtbot, button):
-    click(qtbot, button)
-    settle(qtbot, button.window())
+    return open_meaning(qtbot, window, path)
 
 
 def type_shape(qtbot, panel, text):
