@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..pose.skeletons import known_skeleton, mirrored_order
 from ..schema.conventions import hmr
-from ..schema.spec import FeatureSpec, Part, Role, Units
+from ..schema.spec import PER_JOINT, FeatureSpec, Part, Role, Units
 from .dialects import Numpy, entry, quoted
 from .fields import Field, owner_of
 
@@ -69,6 +70,8 @@ class _Mover:
     def write(self) -> None:
         if self.spec.role is Role.BOXES:
             self._boxes()
+        elif self.spec.role is Role.JOINTS and self.spec.scalars:
+            self._scalars()
         elif self.spec.role is Role.JOINTS:
             self._joints()
         else:
@@ -110,17 +113,20 @@ class _Mover:
             return [whole] if len(whole) < 116 else [f"{source} = by_column(", f"    {arguments}", ")"]
 
         if self.pixels:
-            scaled = [name + _factor(column) for name, column in zip(names, columns, strict=True)]
+            scaled = [_scaled(column) for column in columns]
             self._add(self.found.resize, *line(scaled))
         self._add(self.found.flip, *line([self._mirrored(name, columns) for name in columns]))
 
     def _apart(self, parts: Sequence[Part]) -> dict[str, str]:
         """Each column is a feature of its own."""
-        names = [name for name in self.spec.columns if name not in ("class", "visible")]
+        names = [name for name in self.spec.columns if name not in ("class", "depth", "visible")]
         keys = [self.spec.key, *(self.spec.parts.get(part, "") for part in parts)]
         sources = {name: self._numbers(key) for name, key in zip(names, keys, strict=True)}
-        for name, source in sources.items():
-            if self.pixels:
+        if self.pixels and "x" in sources:
+            self._add(self.found.resize, f"x, y = {sources['x']}, {sources['y']}")
+            self.found.resize += [f"{sources[name]} = flatwise(lambda x, y: {_scaled(name)}, x, y)" for name in "xy"]
+        elif self.pixels:
+            for name, source in sources.items():
                 self._add(self.found.resize, f"{source} = flatwise(lambda values: values{_factor(name)}, {source})")
         used = [name for name in names if name in _ACROSS or name == "y"]
         short = ", ".join(_SHORT.get(name, name) for name in used)
@@ -165,11 +171,11 @@ class _Mover:
         if Part.Y in spec.parts:
             self._apart((Part.Y,))
         else:
-            self._table(spec.key, spec.columns, own if spec.planar else 1)
+            self._table(spec.key, spec.columns, self._plane(own) if spec.planar else 1)
         for key, count in extras.items():
             self._table(key, ("x", "y", "visible"), count)
         twins = self._twins() or list(range(total))
-        keys |= {spec.parts[part]: 1 for part in (Part.Y, Part.VISIBILITY) if part in spec.parts}
+        keys |= {spec.parts[part]: 1 for part in PER_JOINT if part in spec.parts}
         start = 0
         for group, count in ((keys, own), *(({key: 1}, count) for key, count in extras.items())):
             order = [twin - start for twin in twins[start : start + count]]
@@ -179,6 +185,45 @@ class _Mover:
             start += count
         if hmr.CENTRE in self.fields and self.pixels and self.fields[hmr.CENTRE].facts.counts == {2}:
             self._table(hmr.CENTRE, ("cx", "cy"))
+
+    def _plane(self, joints: int) -> int:
+        """How many x come before the first y. Those of several people lie together."""
+        facts = self.fields[self.spec.key].facts
+        sizes = {math.prod(shape) for shape in facts.shapes} or facts.counts - {0}
+        return min(sizes) // len(self.spec.columns) if len(sizes) == 1 and not self.spec.per_frame else joints
+
+    def _scalars(self) -> None:
+        """Each number is a feature of its own, so a loop goes over a table of their keys."""
+        columns, keys = self.spec.columns, self.spec.scalars
+        joints = [keys[start : start + len(columns)] for start in range(0, len(keys), len(columns))]
+        if missing := [key for key in keys if key not in self.fields or self.fields[key].dtype == "object"]:
+            raise _Unmovable(f"cannot be moved without the numbers of {quoted(missing[0])}")
+        table = f"JOINT_KEYS_{len(self.found.constants) + 1}" if self.found.constants else "JOINT_KEYS"
+        rows = (f"    ({', '.join(map(quoted, each))})," for each in joints)
+        self.found.constants.append("\n".join([f"{table} = [", *rows, "]"]))
+        loop = f"for {', '.join(f'{name}_key' for name in columns)} in {table}:"
+        places = [self.fields[key] for each in joints for key in each[:2]]
+        if any(each.dtype != "float32" for each in places):
+            casts = (f"    record[{name}_key] = {self.say.as_float(f'record[{name}_key]')}" for name in "xy")
+            self.found.as_floats += [loop, *casts]
+            for each in places:
+                each.dtype = "float32"
+        start = loop, "    x, y = record[x_key], record[y_key]"
+        if self.pixels:
+            lines = (f"    record[{name}_key] = flatwise(lambda x, y: {_scaled(name)}, x, y)" for name in "xy")
+            self._add(self.found.resize, *start, *lines)
+        self._add(
+            self.found.flip, *start, f"    record[x_key] = flatwise(lambda x, y: {self._mirrored('x', ())}, x, y)"
+        )
+        twins = self._twins()[: len(joints)]
+        if twins != sorted(twins):
+            if sorted(twins) != list(range(len(joints))):
+                raise _Unmovable("has joints whose twins are in another feature")
+            self.found.flip += [
+                f"twins = {twins}",
+                f"pairs = [pair for keys, twin in zip({table}, twins) for pair in zip(keys, {table}[twin])]",
+                "record.update({key: record[twin] for key, twin in pairs})",
+            ]
 
     def _joints_3d(self) -> None:
         source, camera = self._numbers(self.spec.key), self.spec.parts.get(Part.CAMERA, "")
@@ -199,6 +244,12 @@ def _further_joints(spec: FeatureSpec, fields: Mapping[str, Field]) -> dict[Part
         if source is not None and any(source.facts.counts):
             counts[part] = usual if spec.per_frame else max(source.facts.counts) // 3
     return counts
+
+
+def _scaled(column: str) -> str:
+    if column in ("x", "y"):
+        return "scale_place(x, y, across)" if column == "x" else "scale_place(y, x, down)"
+    return _SHORT.get(column, column) + _factor(column)
 
 
 def _factor(column: str) -> str:

@@ -70,6 +70,7 @@ class Part(StrEnum):
     XMAX = "xmax"
     YMAX = "ymax"
     Y = "y"
+    DEPTH = "depth"
     VISIBILITY = "visibility"
     FACE = "face"
     """More joints: all their x, then all their y, then all their flags."""
@@ -146,6 +147,8 @@ JOINT_COLUMNS: Mapping[Order, tuple[str, ...]] = {
     Order.XYZV: ("x", "y", "depth", "visible"),
 }
 COLUMNS = {**BOX_COLUMNS, **JOINT_COLUMNS}
+PER_JOINT = (Part.Y, Part.DEPTH, Part.VISIBILITY)
+"""The parts that have one number for each joint."""
 
 
 class Flags(StrEnum):
@@ -178,6 +181,8 @@ class FeatureSpec:
     """Of one value, in stored order; one size may be -1. A picture has 2 or 3 sizes, or 4 with frames first. When
     empty, it is in the part SHAPE, or in HEIGHT, WIDTH and CHANNELS, or in the value itself (ENCODED, TENSOR, NPY),
     or a flat picture has the height and width of `image`, or the values are flat."""
+    rank: int | None = None
+    """How many sizes the whole feature has, where a features.json says so. A VALUE that has it is an array too."""
     channels_first: bool = False
     """Pixels are stored channels x height x width."""
     slices: bool = False
@@ -200,8 +205,12 @@ class FeatureSpec:
     own_skeleton: Skeleton | None = None
     """What `skeleton_file` holds. It wins over `skeleton`."""
     flags: Flags = Flags.BINARY
+    flags_dtype: str = ""
+    """What the bytes of the part VISIBILITY are, where they are raw and not as those of `key`."""
     instances: bool = False
     """Each value of a mask is one object, and not one frame."""
+    objects_last: bool = False
+    """The masks of `instances` are stored height x width x objects."""
     one_hot: bool = False
     """A label has a number for each class, and those that are not 0 apply."""
     image: str = ""

@@ -18,7 +18,7 @@ _CLASSED = (Role.LABEL, Role.BOXES, Role.MASK)
 _FROM_FILES = ("class_file", "first_class", "skeleton_file")
 # A manifest travels with the data, and data may not say which files are opened.
 _PICKED = ("vocabulary_file", "picture_folder")
-_UNLESS_EMPTY = ("levels", "scalars", "pieces")
+_UNLESS_EMPTY = ("levels", "flags_dtype", "objects_last", "scalars", "pieces")
 
 
 def to_fields(spec: FeatureSpec, *names: str) -> dict[str, Any]:
@@ -37,7 +37,8 @@ def manifest_of(specs: Sequence[FeatureSpec], manifest: Manifest) -> Manifest:
     named = [spec.class_names for spec in specs if spec.class_names]
     classes = dict(named[0]) if named and all(each == named[0] for each in named) else manifest.classes
     stored = dict(manifest.specs)
-    for spec in specs:
+    # A vocabulary does not travel with the records, and without it their ids are no text.
+    for spec in (each for each in specs if not each.vocabulary_file):
         inherited = classes if spec.role in _CLASSED else {}
         # Under a manifest, raw pixels are taken to be stored as a build stores them, unless it says otherwise.
         is_raw = (spec.role, spec.storage) == (Role.IMAGE, Storage.RAW)
@@ -141,7 +142,9 @@ _FROM_JSON: Mapping[str, Callable[[Any], Any]] = {
     "skeleton_file": _TEXT,
     "own_skeleton": _own_skeleton,
     "flags": _one_of(*Flags),
+    "flags_dtype": _one_of("", *DTYPES),
     "instances": _FLAG,
+    "objects_last": _FLAG,
     "one_hot": _FLAG,
     "image": _TEXT,
     "rate": _NUMBER,

@@ -28,7 +28,8 @@ def _message(bad: int, count: int) -> str:
 def in_float_lists(catalog: Catalog, database: Connection) -> Iterator[Finding | str]:
     poses = [each for each in catalog.schema.specs if each.role is Role.JOINTS]
     # There NaN stands for a joint that was not labelled. The check of joints knows when it does not.
-    spared = {key for each in poses for key in (each.key, each.parts.get(Part.Y), each.parts.get(Part.FACE))}
+    parts = Part.Y, Part.DEPTH, Part.FACE
+    spared = {key for each in poses for key in (each.key, *each.scalars, *map(each.parts.get, parts))}
     spared.add(KEYPOINT_3D)
     floats = [
         (feature, stored)

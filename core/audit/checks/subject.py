@@ -8,6 +8,7 @@ from functools import cached_property
 from ...errors import MediaError
 from ...media.images import mask_values, pixels_of
 from ...sample import Array, Box, Picture, Pose, Sample, belongs_to
+from ...schema.decode.annotations import is_present
 from ...schema.schema import Content
 from ...schema.spec import FeatureSpec, Role, Units
 from ..findings import Code, Finding
@@ -22,7 +23,7 @@ class Subject:
         self._specs = content.specs
 
     def specs(self, *roles: Role) -> Iterator[FeatureSpec]:
-        return (each for each in self._specs if each.role in roles and self.example.steps(each.key))
+        return (each for each in self._specs if each.role in roles and is_present(self.example, each))
 
     def pictures(self, spec: FeatureSpec) -> list[Picture]:
         pictures = self.sample.images if spec.role is Role.IMAGE else [mask.picture for mask in self.sample.masks]

@@ -1,9 +1,9 @@
-"""From features and their FeatureSpec to labels, boxes and joints. Nothing is clamped: wrong values must be seen."""
+"""From features and their FeatureSpec to labels and boxes. Nothing is clamped: wrong values must be seen."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,10 +12,9 @@ from ...errors import MediaError
 from ...media.arrays import is_tensor
 from ...media.text import lenient_text
 from ...records.example import MISSING, Example, Feature, Kind
-from ...sample import Array, Box, Label, Origin, Pose, Pose3D, Skeleton, Visibility
-from ..spec import FeatureSpec, Flags, Part, Storage, Units, Wrapping
+from ...sample import Array, Box, Label, Origin
+from ..spec import FeatureSpec, Part, Storage, Units, Wrapping
 from .pictures import Size
-from .skeletons import skeleton_of
 from .values import stated, values_of
 
 _BINARY = (Storage.RAW, Storage.TENSOR, Storage.NPY)
@@ -34,14 +33,19 @@ class Step:
     shares: int = 1
 
     def feature(self, part: Part | None = None) -> Feature:
-        key = self.spec.key if part is None else self.spec.parts.get(part, "")
+        return self._under(self.key_of(part))
+
+    def key_of(self, part: Part | None) -> str:
+        return self.spec.key if part is None else self.spec.parts.get(part, "")
+
+    def _under(self, key: str) -> Feature:
         steps = self.example.steps(key) if key else ()
         index = self.step if key in self.example.lists else 0
         return steps[index] if index < len(steps) else MISSING
 
     def origin(self, row: int, count: int) -> Origin:
         """Of one of the `count` things that are here."""
-        if self.spec.key in self.example.features:
+        if self.spec.key not in self.example.lists:
             return Origin(self.spec.key, None, self.step * count + row)
         return Origin(self.spec.key, self.step, row)
 
@@ -50,14 +54,28 @@ class Step:
 
     def _stored(self, part: Part | None) -> Array:
         feature = self.feature(part)
-        numbers = feature.numbers
-        if feature.blobs and (form := binary_form(feature, self.spec, part is not None)):
+        numbers = self._scalars() if part is None and self.spec.scalars else feature.numbers
+        if feature.blobs and (form := binary_form(feature, self.spec, self.key_of(part))):
             numbers = np.concatenate([each.real.ravel() for each in values_of(feature, form)])
         if self.shares == 1:
             return numbers
         if len(numbers) % self.shares:
             raise MediaError(f"{len(numbers)} values cannot be shared among {self.shares} frames")
         return np.asarray(numbers.reshape(self.shares, -1)[self.step])
+
+    def scalar_lists(self) -> list[Array]:
+        """Each has a number for each person, or none where the record leaves the joint out."""
+        return [self._under(key).numbers for key in self.spec.scalars]
+
+    def _scalars(self) -> Array:
+        lists = self.scalar_lists()
+        people = max(map(len, lists))
+        for key, each in zip(self.spec.scalars, lists, strict=True):
+            if self._under(key).blobs:
+                raise MediaError(f"{key!r} holds bytes, not numbers")
+            if len(each) not in (0, people):
+                raise MediaError(f"{key!r} has {len(each)} values, and other features of these joints have {people}")
+        return np.stack([each if len(each) else np.full(people, np.nan) for each in lists], axis=1).ravel()
 
     def labels(self, count: int, ids: Array | None = None) -> list[Label]:
         """The classes of that many objects. A name in the record wins over one from elsewhere."""
@@ -88,19 +106,25 @@ class Step:
         return [label._replace(origin=row) for label, row in zip(self.labels(len(ids), ids), rows, strict=True)]
 
 
-def binary_form(feature: Feature, spec: FeatureSpec, is_part: bool) -> FeatureSpec | None:
-    """How the feature's byte strings hold numbers, if they do."""
-    if is_part and feature.blobs and is_tensor(feature.blobs[0]):
+def binary_form(feature: Feature, spec: FeatureSpec, key: str) -> FeatureSpec | None:
+    """How the byte strings under `key`, which is the spec's own or a part's, hold numbers, if they do."""
+    if feature.blobs and spec.flags_dtype and key == spec.parts.get(Part.VISIBILITY):
+        return replace(spec, storage=Storage.RAW, dtype=spec.flags_dtype)
+    if key != spec.key and feature.blobs and is_tensor(feature.blobs[0]):
         return replace(spec, storage=Storage.TENSOR, wrapping=Wrapping.NONE)
     return spec if feature.blobs and spec.storage in _BINARY else None
 
 
+def is_present(example: Example, spec: FeatureSpec) -> bool:
+    return bool(example.steps(spec.key)) or any(map(example.steps, spec.scalars))
+
+
 def steps_of(example: Example, spec: FeatureSpec, frames: int = 0) -> list[Step]:
     """`frames` is how many the spec's picture has."""
-    if spec.key not in example.features:
+    if spec.key in example.lists:
         return [Step(example, spec, frame, step) for step, frame in enumerate(frames_of_steps(example, spec))]
     shares = (stated(example, spec, Part.FRAMES) or frames) if spec.per_frame else 0
-    if shares < 2 or not len(example.features[spec.key]):
+    if shares < 2 or not len(example.features.get(spec.key, MISSING)):
         return [Step(example, spec, None)]
     Step(example, spec, 0, 0, shares).numbers()  # Refuses a count that the values cannot bear out.
     return [Step(example, spec, frame, frame, shares) for frame in range(shares)]
@@ -119,20 +143,12 @@ def frames_of_steps(example: Example, spec: FeatureSpec) -> Sequence[int]:
     return nearest
 
 
-def _scale(spec: FeatureSpec, size: Size | None) -> Size:
+def scale_of(spec: FeatureSpec, size: Size | None) -> Size:
     if spec.units is Units.PIXELS:
         return 1, 1
     if size is None:
         raise MediaError("these coordinates are fractions of a picture whose size is not known")
     return size
-
-
-def _in_pixels(spec: FeatureSpec, points: Array) -> bool:
-    """Whether most of these rows of x and y are pixels, though fractions belong there. Padding does not count."""
-    if spec.units is Units.PIXELS or not (points > LARGEST_FRACTION).any():
-        return False
-    least = points.min(axis=1)
-    return bool(2 * np.count_nonzero(least > LARGEST_FRACTION) > np.count_nonzero(least > 0))
 
 
 def corners_of(table: Array, columns: Sequence[str]) -> Array:
@@ -145,11 +161,11 @@ def corners_of(table: Array, columns: Sequence[str]) -> Array:
     return np.stack([named[name] for name in ("xmin", "ymin", "xmax", "ymax")], axis=1)
 
 
-def _table(step: Step, parts: Sequence[Part]) -> tuple[Array, tuple[str, ...]]:
+def table_of(step: Step, parts: Sequence[Part]) -> tuple[Array, tuple[str, ...]]:
     """A row for each box or joint, and the names of its columns."""
     spec, columns = step.spec, step.spec.columns
     if parts[0] in spec.parts:
-        columns = tuple(name for name in columns if name not in ("class", "visible"))
+        columns = tuple(name for name in columns if name not in ("class", "depth", "visible"))
         lists = [step.numbers(part) for part in (None, *parts)]
         if len({len(each) for each in lists}) > 1:
             counts = ", ".join(str(len(each)) for each in lists)
@@ -163,7 +179,19 @@ def _table(step: Step, parts: Sequence[Part]) -> tuple[Array, tuple[str, ...]]:
 
 def box_table(step: Step) -> tuple[Array, tuple[str, ...]]:
     """A row for each box, padding included, and the names of its columns."""
-    return _table(step, (Part.YMIN, Part.XMAX, Part.YMAX))
+    return table_of(step, (Part.YMIN, Part.XMAX, Part.YMAX))
+
+
+def _boxes_in_pixels(spec: FeatureSpec, corners: Array) -> Array:
+    """Which boxes are pixels, though fractions belong there. Those that could be either go with the others."""
+    if spec.units is Units.PIXELS or not (corners >= LARGEST_FRACTION).any():
+        return np.zeros(len(corners), bool)
+    large = corners.max(axis=1) >= LARGEST_FRACTION
+    has_a_pixel = np.abs(corners[:, 2:] - corners[:, :2]).min(axis=1) >= 1
+    sure = (corners[:, 2:].min(axis=1) > LARGEST_FRACTION) | (large & has_a_pixel)
+    either = ~sure & (large | has_a_pixel)
+    fractions = ~sure & ~either & (corners.max(axis=1) > 0)
+    return np.asarray(sure | (either & (sure.sum() > fractions.sum())))
 
 
 def boxes_of(step: Step, size: Size | None) -> list[Box]:
@@ -173,10 +201,8 @@ def boxes_of(step: Step, size: Size | None) -> list[Box]:
         return []
     with np.errstate(invalid="ignore"):
         corners = corners_of(table, columns)
-        wrong = np.full(len(table), _in_pixels(spec, corners[:, 2:]))
-        if spec.units is Units.FRACTIONS:
-            wrong |= corners[:, 2:].min(axis=1) > LARGEST_FRACTION
-        corners = np.where(wrong[:, None], corners, corners * (_scale(spec, size) * 2))
+        wrong = _boxes_in_pixels(spec, corners)
+        corners = np.where(wrong[:, None], corners, corners * (scale_of(spec, size) * 2))
     labels = step.labels(len(table), table[:, columns.index("class")] if "class" in columns else None)
     crowd = step.numbers(Part.CROWD)
     # Rows of 0 or -1 pad a list to a fixed length. Where a convention has no padding, they are faults to be seen.
@@ -186,81 +212,3 @@ def boxes_of(step: Step, size: Size | None) -> list[Box]:
         is_crowd = index < len(crowd) and bool(crowd[index])
         boxes.append(Box(tuple(xyxy), str(label), label.id, spec.image, step.frame, label.origin, is_crowd, in_pixels))
     return [box for box, pads in zip(boxes, padding, strict=True) if not pads]
-
-
-def joint_table(step: Step, unflagged: Callable[[Array, Array], Array]) -> Array:
-    """The x, y and flag of every joint. `unflagged` makes flags from x and y where none are stored."""
-    table, columns = _table(step, (Part.Y,))
-    x, y = table[:, columns.index("x")], table[:, columns.index("y")]
-    flags = table[:, 2] if "visible" in columns else step.numbers(Part.VISIBILITY)
-    if len(flags) not in (0, len(x)):
-        raise MediaError(f"there are {len(x)} joints and {len(flags)} visibility values")
-    if not len(x):
-        return np.empty((0, 3))
-    rows = np.stack([x, y, flags if len(flags) else unflagged(x, y)], axis=1)
-    for more in (step.numbers(Part.FACE), step.numbers(Part.TOES)):
-        if len(more) % 3:
-            raise MediaError(f"{len(more)} values are not an x, a y and a flag for each further point")
-        rows = np.concatenate([rows, more.reshape(3, -1).T])
-    return rows
-
-
-def poses_of(step: Step, size: Size | None) -> list[Pose]:
-    def unflagged(x: Array, y: Array) -> Array:
-        parked = ~(np.isfinite(x) & np.isfinite(y)) | ((x == y) & ((x == 0) | (x == -1)))
-        return np.where(parked, 0, 2 if spec.flags is Flags.COCO else 1)
-
-    spec = step.spec
-    if not len(rows := joint_table(step, unflagged)):
-        return []
-    scale, skeleton = _scale(spec, size), _skeleton(step, len(rows))
-    people = rows.reshape(-1, len(skeleton.joints), 3)
-    wrong = [False] * len(people)
-    if spec.units is Units.FRACTIONS:
-        wrong = [_in_pixels(spec, each[each[:, 2] > 0, :2]) for each in people]
-        people[np.logical_not(wrong), :, :2] *= scale
-    return [
-        Pose(
-            skeleton,
-            each[:, :2],
-            _visibility(step, each),
-            each[:, 2],
-            spec.image,
-            step.frame,
-            step.origin(row, len(people)),
-            wrong[row],
-        )
-        for row, each in enumerate(people)
-    ]
-
-
-def _skeleton(step: Step, total: int) -> Skeleton:
-    return skeleton_of(step.spec, total, len(step.feature(Part.OBJECTS)), step.feature(Part.JOINT_NAMES).blobs)
-
-
-def _visibility(step: Step, rows: Array) -> Array:
-    points, flags = rows[:, :2], rows[:, 2]
-    if step.spec.flags is Flags.COCO:
-        states = np.where(flags >= 2, Visibility.VISIBLE, np.where(flags > 0, Visibility.HIDDEN, Visibility.UNLABELLED))
-    else:
-        # Writers leave a joint that nobody labelled at one fixed place, which a crop then shifts.
-        origin = step.numbers(Part.ORIGIN)
-        places = [(0, 0), (-1, -1), *([-origin] if len(origin) == 2 else [])]
-        parked = np.any([(points == place).all(axis=1) for place in places], axis=0)
-        states = np.where(flags > 0, Visibility.VISIBLE, np.where(parked, Visibility.UNLABELLED, Visibility.HIDDEN))
-    return np.where(np.isfinite(points).all(axis=1), states, Visibility.UNLABELLED)
-
-
-def poses_3d_of(step: Step) -> list[Pose3D]:
-    values, camera, spec = step.numbers(), step.numbers(Part.CAMERA), step.spec
-    if len(values) % 3:
-        raise MediaError(f"{len(values)} values are not an x, a y and a z for each joint")
-    if not len(values) or np.all(values == values[0]):  # A constant stands for "unknown".
-        return []
-    skeleton = _skeleton(step, len(values) // 3)
-    lens = (float(camera[0]), float(camera[1]), float(camera[2])) if len(camera) == 3 else None
-    people = values.reshape(-1, len(skeleton.joints), 3)
-    return [
-        Pose3D(skeleton, points, lens, spec.image, step.frame, step.origin(row, len(people)))
-        for row, points in enumerate(people)
-    ]

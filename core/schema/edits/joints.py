@@ -12,7 +12,8 @@ from ...pose.projection import body_of, misfit, shared_joints
 from ...pose.skeletons import mirrored_order
 from ...sample import Array, Origin, Pose, Pose3D, Sample, Visibility
 from ..conventions.detection import KEYPOINT_COUNT
-from ..decode.annotations import Step, joint_table, poses_3d_of, poses_of
+from ..decode.annotations import Step
+from ..decode.joints import depths_of, flag_for, joint_table, poses_3d_of, poses_of
 from ..decode.pictures import Size
 from ..spec import FeatureSpec, Flags, Role, Units
 from .draft import NO_CELL, Cells, Draft
@@ -23,7 +24,7 @@ class _Stored(NamedTuple):
     pose: Pose
     step: Step
     cells: Array
-    """Of each joint's x, y and flag."""
+    """Of each joint's x, y, flag and depth."""
     scale: Size
 
 
@@ -32,7 +33,9 @@ def _poses(draft: Draft, spec: FeatureSpec) -> Iterator[_Stored]:
     for step in steps:
         if poses := poses_of(step, size):
             table = joint_table(Cells.of(step), lambda x, y: np.full(len(x), NO_CELL))
-            for pose, cells in zip(poses, table.reshape(len(poses), -1, 3), strict=True):
+            depths = depths_of(Cells.of(step))
+            table = np.column_stack([table, np.pad(depths, (0, len(table) - len(depths)), constant_values=NO_CELL)])
+            for pose, cells in zip(poses, table.reshape(len(poses), -1, 4), strict=True):
                 yield _Stored(pose, step, cells, (1, 1) if spec.units is Units.PIXELS or pose.wrong_units else size)
 
 
@@ -52,6 +55,8 @@ def _find(draft: Draft, origin: Origin, joint: int = 0) -> _Stored:
 
 def move_joint(draft: Draft, edit: MoveJoint) -> None:
     found = _find(draft, edit.pose, edit.joint)
+    if NO_CELL in found.cells[edit.joint, :2]:
+        raise MediaError(f"the record has no features for the joint {found.pose.skeleton.joints[edit.joint]}")
     place = np.array([edit.x, edit.y])
     moved = place != found.pose.points[edit.joint]
     draft.write(found.step, found.cells[edit.joint, :2][moved], (place / found.scale)[moved])
@@ -75,8 +80,7 @@ def set_visibility(draft: Draft, edit: SetVisibility) -> None:
 
 
 def _set_flag(draft: Draft, found: _Stored, joint: int, state: Visibility) -> None:
-    is_coco = found.step.spec.flags is Flags.COCO
-    draft.write(found.step, found.cells[joint, 2:], int(state) if is_coco else int(state is Visibility.VISIBLE))
+    draft.write(found.step, found.cells[joint, 2:3], flag_for(found.step.spec, state))
     counts, row, labelled = (
         draft.flat(KEYPOINT_COUNT, found.step.step),
         found.pose.origin.row,
@@ -95,6 +99,8 @@ def exchange_axes(draft: Draft, edit: ExchangeAxes) -> None:
 
 def _reorder(draft: Draft, step: Step, cells: Array, order: Sequence[int]) -> None:
     sources = cells[list(order)]
+    if step.spec.scalars and np.any((cells == NO_CELL) != (sources == NO_CELL)):
+        raise MediaError("the record has no features for some of the joints that would change places")
     moved = (cells != sources) & (cells != NO_CELL) & (sources != NO_CELL)
     draft.write(step, cells[moved], draft.read(step, sources[moved]))
 

@@ -12,14 +12,15 @@ import numpy as np
 
 from ...errors import MediaError
 from ...sample import Box, Label, Origin, Pose
-from ..decode.annotations import Step, box_table, boxes_of, poses_of
+from ..decode.annotations import Step, box_table, boxes_of
+from ..decode.joints import poses_of
 from ..decode.pictures import Size
 from ..decode.values import stated_shape
-from ..spec import FeatureSpec, Part, Role, Units
+from ..spec import PER_JOINT, FeatureSpec, Part, Role, Units
 from .draft import Cells, Draft
 from .kinds import DeleteObject, MoveBox, ObjectLists
 
-_IN_ROWS = (Part.YMIN, Part.XMAX, Part.YMAX, Part.Y, Part.VISIBILITY, Part.CLASS_ID, Part.CLASS_NAME, Part.CROWD)
+_IN_ROWS = (Part.YMIN, Part.XMAX, Part.YMAX, *PER_JOINT, Part.CLASS_ID, Part.CLASS_NAME, Part.CROWD)
 _GROUP = re.compile(r"(?i)^.*?(?:objects?|instances?|annotations?|faces)[/_.]")
 
 
@@ -78,7 +79,7 @@ def delete_object(draft: Draft, edit: DeleteObject) -> None:
 
 
 def own_lists(spec: FeatureSpec) -> list[str]:
-    return [spec.key, *(spec.parts[part] for part in _IN_ROWS if part in spec.parts)]
+    return [spec.key, *spec.scalars[1:], *(spec.parts[part] for part in _IN_ROWS if part in spec.parts)]
 
 
 def grouped_with(spec: FeatureSpec, keys: Iterable[str]) -> list[str]:

@@ -19,7 +19,7 @@ from . import names
 from .masks import pictures_in
 
 _MAX_VALUES = 20_000
-_STEPS = 8
+STEPS = 8
 _UNKNOWN = 1 << 20
 _SIDES = {Part.WIDTH: {"width", "w", "cols"}, Part.HEIGHT: {"height", "h", "rows"}}
 _OF_THE_WHOLE = frozenset({"image", "img", "im", "frame", "video", "picture", "orig", "original", "source", "size"})
@@ -47,7 +47,7 @@ class Numbers:
     def of(cls, probe: Probe, spec: FeatureSpec) -> Numbers | None:
         runs, records, shape = [], [], spec.shape
         for index, example in enumerate(probe.examples):
-            for step in example.steps(spec.key)[:_STEPS] or [MISSING]:
+            for step in example.steps(spec.key)[:STEPS] or [MISSING]:
                 try:
                     arrays = values_of(step, spec)
                 except MediaError:
@@ -67,14 +67,14 @@ class Scene:
     """The pictures of the probed records. Where there is none, annotations belong to a ground whose key is empty."""
 
     def __init__(self, probe: Probe, pictures: Sequence[FeatureSpec]) -> None:
-        self._probe = probe
+        self.probe = probe
         self._pictures = {each.key: each for each in pictures}
         self._measured: dict[str, Array] = {}
 
     @cached_property
     def ground(self) -> FeatureSpec:
         """Its parts are the features that state a width and a height, if there are both."""
-        probe, parts = self._probe, dict[Part, str]()
+        probe, parts = self.probe, dict[Part, str]()
         for key, kind in probe.kinds().items():
             rest = set(names.words(key)) - _OF_THE_WHOLE
             for part, hints in _SIDES.items():
@@ -112,7 +112,7 @@ class Scene:
 
     def _measure(self, owner: FeatureSpec) -> Array:
         if owner.key not in self._measured:
-            rows = [_extent(example, owner) or (_UNKNOWN, _UNKNOWN, 1) for example in self._probe.examples]
+            rows = [_extent(example, owner) or (_UNKNOWN, _UNKNOWN, 1) for example in self.probe.examples]
             self._measured[owner.key] = np.array(rows)
         return self._measured[owner.key]
 

@@ -4,47 +4,44 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from ...pose.skeletons import POINTS, SKELETON_NAMES, known_skeleton
+from ...pose.naming import name_skeleton
+from ...pose.skeletons import POINTS, usual_skeleton
 from ...sample import Array
-from ..spec import JOINT_COLUMNS, FeatureSpec, Flags, Order, Part, Role, Units
+from ..spec import JOINT_COLUMNS, FeatureSpec, Flags, Order, Part, Role, Storage, Units
 from . import names
-from .coordinates import Numbers, Scene, nearly_all, units_of
+from .coordinates import Numbers, Scene, nearly_all
+from .joint_readings import FEWEST_JOINTS, Reading, are_flags, are_scores, best_of, read_as
+from .skeletons import with_skeleton
 
 _TWINS = {"x": "y", "xs": "ys", "u": "v", "xcoords": "ycoords", "px": "py", "kx": "ky"}
-# Bones are short: in a body they average under this share of the distance between any two joints.
-_BODY = 0.72
-# A few bones can be short by chance.
-_CHANCE = 2.0
-_MAX_PAIRED = 8
-
-
-@dataclass(frozen=True)
-class _Fit:
-    spec: FeatureSpec
-    inside: float
-    """The share of the joints that lie in the picture."""
-    bones: float
-    """See `_BODY`; 1 where no skeleton is known."""
-    upright: bool
-    count: int
-    flagged: bool
-    """It has a column of visibility flags."""
+_DEPTHS = {"x": "z", "xs": "zs", "xcoords": "zcoords", "px": "pz", "kx": "kz"}
+_RAW_TYPES = ("float32", "float64", "float16", "int16", "int32", "int64")
+_MAX_PAIRED = 6
+_LONGEST_UNNAMED = 4096
+_ANGLES = frozenset({"pose", "joint", "poses"})
+"""A robot's joints and pose are angles, which can pass for fractions."""
+_OF_OBJECTS = frozenset({"shape", "color", "colour", "scale", "size", "radius", "material", "orientation", "rotation"})
 
 
 def guess_joints(scene: Scene, lists: Mapping[str, Numbers]) -> Iterator[FeatureSpec]:
     used: set[str] = set()
-    lists = _without_odd_records(lists)
-    for x, y, named in _pairs(lists):
-        if used.isdisjoint((x, y)) and (spec := _paired(scene, lists, x, y, named)):
+    lists = _without_odd_records({key: each for key, each in lists.items() if not names.says(key, names.OUTLINES)})
+    for x, y, twin in _named_pairs(lists):
+        if used.isdisjoint((x, y)) and (spec := _paired(scene, lists, x, y, twin)):
             used |= spec.all_keys
             yield spec
     for key in lists:
         if key not in used and (spec := _flat(scene, lists, key)):
+            used |= spec.all_keys
+            yield spec
+    rest = [key for key, each in lists.items() if key not in used and _may_be_an_axis(each)]
+    for x, y in itertools.combinations(rest[:_MAX_PAIRED], 2):
+        if used.isdisjoint((x, y)) and (spec := _paired(scene, lists, x, y)):
             used |= spec.all_keys
             yield spec
 
@@ -62,83 +59,185 @@ def _without_odd_records(lists: Mapping[str, Numbers]) -> Mapping[str, Numbers]:
     return {key: each for key, each in kept.items() if any(each.lengths)}
 
 
-def _pairs(lists: Mapping[str, Numbers]) -> Iterator[tuple[str, str, bool]]:
+def _named_pairs(lists: Mapping[str, Numbers]) -> Iterator[tuple[str, str, str]]:
+    """The keys of x, of y, and of z or else an empty one."""
     by_words = {names.words(key): key for key in lists}
     for words, key in by_words.items():
         for index, word in enumerate(words):
-            twin = by_words.get((*words[:index], _TWINS.get(word, ""), *words[index + 1 :]))
-            if twin and lists[twin].lengths == lists[key].lengths:
-                yield key, twin, True
-    sizes = {len(known_skeleton(name).joints) for name in SKELETON_NAMES}
-    long = [key for key, each in lists.items() if math.gcd(*each.lengths) in sizes and not _flags(each.runs)]
-    for x, y in itertools.combinations(long[:_MAX_PAIRED], 2):
-        if lists[x].lengths == lists[y].lengths:
-            yield x, y, False
+            y, z = (by_words.get((*words[:index], to.get(word, ""), *words[index + 1 :])) for to in (_TWINS, _DEPTHS))
+            if y:
+                yield key, y, z or ""
 
 
-def _paired(scene: Scene, lists: Mapping[str, Numbers], x: str, y: str, named: bool) -> FeatureSpec | None:
-    flags = _visibility(lists, x, lists[x].lengths, (x, y))
-    found = []
+def _may_be_an_axis(numbers: Numbers) -> bool:
+    if not 2 * FEWEST_JOINTS <= math.gcd(*numbers.lengths) <= _LONGEST_UNNAMED:
+        return False
+    return not (names.says(numbers.spec.key, names.VECTOR) or are_flags(np.concatenate(numbers.runs)))
+
+
+def _typed(scene: Scene, numbers: Numbers) -> Iterator[Numbers]:
+    """A few raw numbers say little of their type, so each type in which they could be places is tried."""
+    if numbers.spec.storage is not Storage.RAW or not numbers.spec.guessed:
+        yield numbers
+        return
+    for dtype in dict.fromkeys((numbers.spec.dtype, *_RAW_TYPES)):
+        if each := _retyped(scene, numbers, dtype):
+            values = np.concatenate(each.runs)
+            sizes = np.abs(values[~np.isnan(values) & (values != 0)])
+            # The halves of wider numbers: every other one is empty, or only has the sign.
+            halves = any(np.all(np.isin(values[start::2], (0, -1, 255, 65535))) for start in (0, 1))
+            if len(sizes) and sizes.max() < 1e5 and np.median(sizes) > 0.02 and not halves:
+                yield each
+
+
+def _retyped(scene: Scene, numbers: Numbers, dtype: str) -> Numbers | None:
+    if dtype == numbers.spec.dtype:
+        return numbers
+    found = Numbers.of(scene.probe, replace(numbers.spec, dtype=dtype))
+    return found and found.only([record in numbers.records for record in found.records])
+
+
+def _paired(scene: Scene, lists: Mapping[str, Numbers], x: str, y: str, z: str | None = None) -> FeatureSpec | None:
+    """`z` is None where the keys do not say which is x."""
+    named, found = z is not None, []
     for first, second in [(x, y)] if named else [(x, y), (y, x)]:
-        columns = [lists[first].runs, lists[second].runs, *([lists[flags].runs] if flags else [])]
-        parts = {Part.Y: second} | ({Part.VISIBILITY: flags} if flags else {})
-        rows = [np.stack(each, axis=1) for each in zip(*columns, strict=True)]
-        found.append(_fit(scene, lists[first], replace(lists[first].spec, order=Order.XY, parts=parts), rows))
-    fit = max(filter(None, found), key=lambda each: each.inside + 0.1 * each.upright, default=None)
-    if fit is None:
+        for across in _typed(scene, lists[first]):
+            down = _alike(scene, across, lists[second])
+            if down is not None:
+                deep = {Part.DEPTH: z} if z and _alike(scene, across, lists[z]) else {}
+                spec = replace(across.spec, order=Order.XY, parts={Part.Y: second, **deep})
+                table = np.stack([np.concatenate(each.runs) for each in (across, down)], axis=1)
+                found.append(_with_flags(scene, lists, across, spec, table))
+    best = best_of(found)
+    if best is None:
         return None
-    plausible = fit.inside > 0.8 and scene.spans(lists[x], fit.spec.units)
-    hinted = named and (names.says(x, names.JOINTS) or fit.count >= 3)
-    if plausible and (hinted or fit.bones < _BODY):
-        return replace(fit.spec, reason=_reason(fit, "lists of x and y"))
-    return None
+    if named:
+        sure = _is_borne_out(best, _says_joints(best) or _are_plain_points(lists, best))
+    else:  # Any two lists differ as x and y do.
+        sure = best.is_known or (best.padded and _is_borne_out(best, hinted=False))
+    return best.as_spec("lists of x and y") if sure else None
+
+
+def _alike(scene: Scene, own: Numbers, part: Numbers) -> Numbers | None:
+    """The part as it would be decoded, if it has as many numbers."""
+    if own.spec.storage is Storage.RAW and part.spec.storage is Storage.RAW:
+        found = _retyped(scene, part, own.spec.dtype)
+    else:
+        found = part if part.spec.storage in (Storage.PLAIN, Storage.TENSOR, own.spec.storage) else None
+    return found if found and found.lengths == own.lengths else None
+
+
+def _are_plain_points(lists: Mapping[str, Numbers], reading: Reading) -> bool:
+    """Beside lists of their shapes or colours, x and y are the centres of objects."""
+    lengths = lists[reading.spec.key].lengths
+    beside = (key for key, each in lists.items() if each.lengths == lengths)
+    return bool(reading.spec.image) and reading.count >= 3 and not any(names.says(key, _OF_OBJECTS) for key in beside)
 
 
 def _flat(scene: Scene, lists: Mapping[str, Numbers], key: str) -> FeatureSpec | None:
     numbers, named = lists[key], names.says(key, names.JOINTS)
-    if not named and names.says(key, names.VECTOR):
+    fewest = 1 if numbers.spec.storage is Storage.RAW else 2 * FEWEST_JOINTS
+    if not named and (names.says(key, names.VECTOR) or not fewest <= max(numbers.lengths) <= _LONGEST_UNNAMED):
         return None
+    types = list(_typed(scene, numbers))
+    # The high and low bytes of any numbers differ more than x and y do, so single bytes are tried last.
+    for as_bytes in () if _says_3d(key) else (False, True):
+        tried = (each for each in types if (each.spec.dtype == "uint8") == as_bytes)
+        best = best_of([each for own in tried for each in _readings(scene, lists, own)])
+        if best and _is_borne_out(best, _says_joints(best)):
+            return best.as_spec(f"runs of {', '.join(best.spec.columns)}")
+    return next(filter(None, (_in_space(scene, each) for each in types)), None) if named else None
+
+
+def _readings(scene: Scene, lists: Mapping[str, Numbers], numbers: Numbers) -> Iterator[Reading | None]:
+    for width, planar in itertools.product((2, 3, 4), (False, True)):
+        if not _can_be_cut(numbers, width, planar):
+            continue
+        rows = np.concatenate([run.reshape(width, -1).T if planar else run.reshape(-1, width) for run in numbers.runs])
+        for order, columns in JOINT_COLUMNS.items():
+            if len(columns) == width and _suits(rows, columns):
+                table = rows[:, [columns.index("x"), columns.index("y"), *range(2, width)]]
+                yield _with_flags(scene, lists, numbers, replace(numbers.spec, order=order, planar=planar), table)
+
+
+def _can_be_cut(numbers: Numbers, width: int, planar: bool) -> bool:
+    last, lengths = numbers.last_axis, set(numbers.lengths) - {0}
+    if any(length % width for length in lengths) or (planar and len(lengths) > 1):
+        return False
+    return last is None or last == 1 or (last > 4 and (planar or last % width == 0)) or (last == width and not planar)
+
+
+def _suits(rows: Array, columns: Sequence[str]) -> bool:
+    """Flags and scores are no depth, and two joints in a row are not one with four numbers."""
+    rows = rows[np.isfinite(rows).all(axis=1) & (rows[:, :2] > 0).any(axis=1)]
+    if "depth" not in columns or not len(rows):
+        return bool(len(rows))
+    depths = rows[:, 2]
+    if "visible" not in columns:
+        return not (depths.max() > 0 and (are_flags(depths) or are_scores(depths)))
+    return are_flags(rows[:, 3]) or not are_scores(rows[:, 1].clip(0)) or bool(np.mean(depths < 0) > 0.15)
+
+
+def _with_flags(
+    scene: Scene, lists: Mapping[str, Numbers], numbers: Numbers, spec: FeatureSpec, table: Array
+) -> Reading | None:
+    """Joints that have no flags of their own take those of the nearest list that has one for each."""
+    counts = np.array(numbers.lengths) // (1 if Part.Y in spec.parts else len(spec.columns))
+    others = [] if "visible" in spec.columns else _lists_of_flags(scene, lists, spec.all_keys, counts.tolist())
+    if not others:
+        return read_as(scene, numbers, spec, table, counts)
+    own = {each.spec.key: each for each in others}
+    flags = own[names.by_nearness(spec.key, own)[0]]
+    key, is_raw = flags.spec.key, flags.spec.storage is Storage.RAW
+    spec = replace(spec, parts={**spec.parts, Part.VISIBILITY: key}, flags_dtype=flags.spec.dtype * is_raw)
+    spec = replace(spec, flags=Flags.OCCLUDED) if names.says(key, names.OCCLUSION) else spec
+    return read_as(scene, numbers, spec, table, counts, np.concatenate(flags.runs))
+
+
+def _lists_of_flags(
+    scene: Scene, lists: Mapping[str, Numbers], taken: Collection[str], counts: list[int]
+) -> list[Numbers]:
     found = []
-    for (order, columns), planar in itertools.product(JOINT_COLUMNS.items(), (False, True)):
-        width = len(columns)
-        if "depth" in columns:
+    for key, each in lists.items():
+        named = names.says(key, names.VISIBILITY | names.OCCLUSION)
+        if key in taken or not (named or max(counts) >= FEWEST_JOINTS) or names.says(key, names.LABEL):
             continue
-        if any(length % width for length in numbers.lengths) or (planar and len(set(numbers.lengths) - {0}) > 1):
-            continue
-        if numbers.last_axis is not None and planar == (numbers.last_axis == width):
-            continue
-        rows = [run.reshape(width, -1).T if planar else run.reshape(-1, width) for run in numbers.runs]
-        rows = [each[:, [columns.index(name) for name in ("x", "y", "visible")[:width]]] for each in rows]
-        spec = replace(numbers.spec, order=order, planar=planar)
-        if width == 3 and not _flags([each[:, 2] for each in rows], scores=True):
-            continue
-        if width == 2 and (flags := _visibility(lists, key, [len(each) for each in rows], (key,))):
-            rows = [np.column_stack(each) for each in zip(rows, lists[flags].runs, strict=True)]
-            spec = replace(spec, parts={Part.VISIBILITY: flags})
-        if fit := _fit(scene, numbers, spec, rows):
-            found.append(fit)
-    fit = max(found, key=lambda each: _merit(each, key), default=None)
-    if fit and fit.inside > 0.8 and scene.spans(numbers, fit.spec.units) and not _says_3d(key):
-        in_pixels = fit.spec.units is Units.PIXELS
-        # A robot's joints and pose are angles, which can pass for fractions.
-        hinted = named and (in_pixels or (fit.inside > 0.95 and not names.says(key, {"pose", "joint", "poses"})))
-        if (
-            hinted
-            or fit.bones < _BODY
-            or (fit.flagged and fit.count >= 5 and (in_pixels or fit.spec.skeleton != POINTS))
-        ):
-            return replace(fit.spec, reason=_reason(fit, f"runs of {', '.join(fit.spec.columns)}"))
-    return _in_space(scene, numbers) if named else None
+        for flags in _with_lengths(scene, each, counts):
+            values = np.concatenate(flags.runs)
+            if (are_flags(values) and (named or values.max() > 0)) or (named and are_scores(values)):
+                found.append(flags)
+                break
+    return found
 
 
-def _merit(fit: _Fit, key: str) -> float:
-    """x comes first, and a joint's numbers lie together, unless the points say otherwise."""
-    spec = fit.spec
-    swapped = spec.columns[0] == "y"
-    body = fit.bones < _BODY
-    merit = 4 * fit.inside + 2 * body - fit.bones * body + fit.flagged + 0.3 * (spec.skeleton != POINTS)
-    merit += 0.05 * ("visible" in spec.columns) + 0.5 * (swapped and "yx" in names.words(key))
-    return merit + 0.2 * (body and fit.upright) - 0.12 * swapped - 0.15 * spec.planar
+def _with_lengths(scene: Scene, numbers: Numbers, lengths: list[int]) -> Iterator[Numbers]:
+    """In each type in which it has them."""
+    if numbers.spec.storage is not Storage.RAW:
+        yield from [numbers] * (numbers.lengths == lengths and numbers.spec.storage is not Storage.NPY)
+        return
+    size = sum(numbers.lengths) * np.dtype(numbers.spec.dtype or "uint8").itemsize / sum(lengths)
+    # Small whole numbers, read as floats, are tiny scores.
+    for dtype in ("uint8", *reversed(_RAW_TYPES)):
+        if np.dtype(dtype).itemsize == size and (each := _retyped(scene, numbers, dtype)) and each.lengths == lengths:
+            yield each
+
+
+def _says_joints(reading: Reading) -> bool:
+    key = reading.spec.key
+    if not reading.spec.image:
+        return names.says(key, names.SURE_JOINTS) and reading.count >= 3
+    in_pixels = reading.spec.units is Units.PIXELS
+    return names.says(key, names.JOINTS) and (in_pixels or (reading.inside > 0.95 and not names.says(key, _ANGLES)))
+
+
+def _is_borne_out(reading: Reading, hinted: bool) -> bool:
+    """Without a picture, shape alone is not enough: a table's rows can have one too."""
+    if not reading.spec.image:
+        says = names.says(reading.spec.key, names.JOINTS - _ANGLES)
+        return hinted or (says and reading.is_shaped) or reading.is_known
+    if reading.spans and (hinted or reading.is_shaped or (reading.is_body and reading.contrasts[0] > 3)):
+        return True
+    return reading.is_known
 
 
 def _says_3d(key: str) -> bool:
@@ -150,100 +249,8 @@ def _in_space(scene: Scene, numbers: Numbers) -> FeatureSpec | None:
     # SMPL's 72 pose angles are 24 x 3 as well.
     if count % 3 or not (_says_3d(key) or not names.says(key, {"pose", "poses"})):
         return None
-    bones, name = _skeleton(np.concatenate(numbers.runs).reshape(-1, 3), count // 3, key)
-    if name == POINTS or not (bones < _BODY or _says_3d(key)):
+    naming = name_skeleton(np.concatenate(numbers.runs).reshape(-1, count // 3, 3), key)
+    if not (naming.fit > 0.5 or (_says_3d(key) and usual_skeleton(count // 3).name != POINTS)):
         return None
-    spec = replace(numbers.spec, role=Role.JOINTS_3D, skeleton=name, image=scene.owner(key).key, guessed=True)
-    return replace(spec, reason=f"runs of x, y, z with as many joints as {name}")
-
-
-def _reason(fit: _Fit, what: str) -> str:
-    skeleton = fit.spec.skeleton
-    why = f"{skeleton} gives the shortest bones" if fit.bones < _BODY else f"{skeleton} has as many joints"
-    return f"{what} that fall in the picture as {fit.spec.units}" + f"; {why}" * (skeleton != POINTS)
-
-
-def _flags(runs: Sequence[Array], scores: bool = False) -> bool:
-    values = np.concatenate(runs)
-    return bool(np.isin(values, (-1, 0, 1, 2)).all() or (scores and np.all((values >= 0) & (values <= 1))))
-
-
-def _visibility(lists: Mapping[str, Numbers], key: str, lengths: list[int], taken: Sequence[str]) -> str:
-    for other in names.by_nearness(key, (each for each in lists if each not in taken)):
-        named = names.says(other, names.VISIBILITY)
-        if lists[other].lengths == lengths and (named or max(lengths) >= 5) and _flags(lists[other].runs, named):
-            # Flags that say "occluded" mean the opposite.
-            return "" if "occlu" in other.lower() or names.says(other, names.LABEL) else other
-    return ""
-
-
-def _fit(scene: Scene, numbers: Numbers, spec: FeatureSpec, rows: Sequence[Array]) -> _Fit | None:
-    """`rows` are x, y and perhaps a flag for each joint of each run."""
-    owner = scene.owner(spec.key)
-    counts, frames = np.array([len(each) for each in rows]), scene.frames(owner, numbers)
-    table = np.concatenate(rows)
-    points, flags = table[:, :2].copy(), table[:, 2] if table.shape[1] == 3 else np.ones(len(table))
-    points[(flags <= 0) | (points <= 0).all(axis=1) | ~np.isfinite(points).all(axis=1)] = np.nan
-    labelled = ~np.isnan(points[:, 0])
-    if not labelled.any() or len(np.unique(points[labelled])) < min(4, 2 * labelled.sum()):
-        return None
-    spreads = points[labelled].std(axis=0)
-    if labelled.sum() > 8 and spreads.min() < 0.03 * spreads.max():  # They are not in the same units.
-        return None
-    units, sizes = units_of(points), np.repeat(scene.sizes(owner, numbers), counts, axis=0)
-    shares = points / sizes if units is Units.PIXELS else points
-    inside = np.all((shares[labelled] > -0.03) & (shares[labelled] < 1.03), axis=1).mean()
-    per_frame = len(set(numbers.records)) == len(rows) and frames.max() > 1 and not np.any(counts % frames)
-    count = math.gcd(*(counts // frames if per_frame else counts).tolist())
-    pixels = shares * sizes
-    bones, name = _skeleton(pixels, count, spec.key)
-    flagged = table.shape[1] == 3 and _flags([flags])
-    coco = flagged and 2 in flags
-    spec = replace(spec, role=Role.JOINTS, units=units, skeleton=name, image=owner.key, guessed=True)
-    spec = replace(spec, flags=Flags.COCO if coco else Flags.BINARY, per_frame=bool(per_frame))
-    return _Fit(spec, float(inside), bones, _upright(pixels, name), count, flagged)
-
-
-def _skeleton(points: Array, count: int, key: str) -> tuple[float, str]:
-    """The skeleton with the shortest bones. `count` joints are those of one person, or of several."""
-    ranked = []
-    for place, name in enumerate(SKELETON_NAMES):
-        skeleton = known_skeleton(name)
-        joints = len(skeleton.joints)
-        if count % joints:
-            continue
-        people = points.reshape(-1, joints, points.shape[1])[:200]
-        apart = np.linalg.norm(people[:, :, None] - people[:, None], axis=3)
-        apart[:, range(joints), range(joints)] = np.nan
-        known = np.isfinite(apart).sum(axis=(1, 2))
-        apart /= np.maximum(np.nansum(apart, axis=(1, 2)) / np.maximum(known, 1), 1e-9)[:, None, None]
-        first, second = np.array(skeleton.bones).T
-        bones = apart[:, first, second]
-        # Sorted numbers also have short "bones" between neighbouring slots.
-        measured = int(np.isfinite(bones).sum())
-        share = float(np.nanmean(bones)) if measured >= 8 and not _runs_one_way(people) else 1.0
-        share += _CHANCE / max(measured, 8)
-        if share < _BODY or count == joints:
-            named = name.split("-")[0] in key.lower()
-            rank = (share if share < _BODY else 1) + 0.012 * place + 0.1 * (count != joints) - named
-            ranked.append((rank, share, name))
-    return min(ranked)[1:] if ranked else (1.0, POINTS)
-
-
-def _runs_one_way(people: Array) -> bool:
-    """Whether x or y only ever rises or only ever falls from slot to slot."""
-    steps = np.diff(people, axis=1)
-    return bool(np.any(~(steps < 0).any(axis=(0, 1)) | ~(steps > 0).any(axis=(0, 1))))
-
-
-def _upright(points: Array, name: str) -> bool:
-    """Whether heads are mostly above hips, which tells x from y."""
-    joints = known_skeleton(name).joints if name != POINTS else ()
-    top = [index for index, joint in enumerate(joints) if "shoulder" in joint]
-    bottom = [index for index, joint in enumerate(joints) if "hip" in joint]
-    if not top or not bottom:
-        return False
-    people = points.reshape(-1, len(joints), 2)
-    trunk = people[:, bottom].mean(axis=1) - people[:, top].mean(axis=1)
-    trunk = trunk[np.isfinite(trunk).all(axis=1)]
-    return bool(len(trunk) and np.mean(trunk[:, 1] > np.abs(trunk[:, 0])) > 0.6)
+    spec = replace(numbers.spec, role=Role.JOINTS_3D, image=scene.owner(key).key, guessed=True)
+    return with_skeleton(replace(spec, reason="runs of x, y, z under a name that says joints"), naming)

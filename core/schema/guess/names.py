@@ -32,6 +32,9 @@ JOINTS = _set(
     "keypoint keypoints kpt kpts kp kps joint joints landmark landmarks lmk lmks ldmk pose poses skeleton point"
     " points pts pt coords coordinates"
 )
+SURE_JOINTS = _set("keypoint keypoints kpt kpts kp kps landmark landmarks lmk lmks ldmk skeleton")
+OUTLINES = _set("polygon polygons poly polyline polylines contour contours segmentation lane lanes centers centres")
+OCCLUSION = _set("occ occl occluded occlusion occlusions hidden invisible")
 VISIBILITY = _set("v vis visible visibility visibilities valid flags conf confidence score scores")
 AUDIO = _set("audio wave waveform wav pcm sound speech voice")
 NOT_WAVEFORM = VECTOR | _set("feature features feat feats mel mfcc spec spectrogram fbank codes length len")
@@ -44,6 +47,16 @@ NO_CLASS = _set(
     " score scores confidence prob probs probability weight weights padding paddings segmentation"
     " occluded occlusion truncated truncation difficult crowd iscrowd visible visibility ignore valid depiction"
     " attribute attributes view pose comment comments source token tokens piece pieces subwords chars characters"
+)
+PIECES = _set("token tokens word words piece pieces wordpieces subword subwords char chars characters")
+TOKENS = PIECES | _set(
+    "input inputs source src target targets tgt trg text texts sentence sentences question answer query context passage"
+    " document article summary title caption transcript prompt response lm"
+)
+NOT_TOKENS = _set(
+    "mask masks segment segments segmentation type types position positions pos weight weights padding paddings length"
+    " lengths len lens count counts offset offsets start starts end ends span spans map unique shape size tag tags ner"
+    " is image images audio box boxes bbox"
 )
 NOT_LABEL = _set(
     "num n count weight weights mask length len shape size height width score scores confidence offset"
