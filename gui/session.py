@@ -48,11 +48,14 @@ def as_array(numbers: range | Array) -> Array:
     return np.arange(numbers.start, numbers.stop) if isinstance(numbers, range) else numbers
 
 
-def _index(dataset: Dataset, job: Job) -> tuple[list[str], list[str]]:
-    """Gives the warnings about missing shards, and the others. With thousands of files they take a while."""
+def _index(dataset: Dataset, schema: Schema, job: Job) -> tuple[list[str], list[str], Schema, Schema]:
+    """Gives the warnings about missing shards, the others, and the schema before and after each file was looked at.
+
+    With thousands of files they take a while.
+    """
     dataset.index(job)
     missing = [str(gap) for gap in dataset.gaps() if gap.fault is Fault.MISSING_SHARD]
-    return missing, [each for each in dataset.warnings() if each not in missing]
+    return missing, [each for each in dataset.warnings() if each not in missing], schema, schema.regrouped(dataset, job)
 
 
 class Session(QObject):
@@ -130,7 +133,7 @@ class Session(QObject):
 
     def start(self) -> None:
         self._update_rows()
-        self._indexing.start(partial(_index, self.dataset))
+        self._indexing.start(partial(_index, self.dataset, self.schema))
         self._watch.start(_WATCH_INTERVAL_MS)
 
     @property
@@ -342,8 +345,10 @@ class Session(QObject):
             self._update_rows()
         self.grown.emit()
 
-    def _on_indexed(self, notes: tuple[list[str], list[str]]) -> None:
-        self.missing_shards, self.warnings = notes
+    def _on_indexed(self, found: tuple[list[str], list[str], Schema, Schema]) -> None:
+        self.missing_shards, self.warnings, before, after = found
+        if before is self.stored_schema and after is not before:
+            self.set_schema(after)
         self.progress = None
         self._update_rows()
         self.grown.emit()

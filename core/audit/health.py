@@ -16,6 +16,8 @@ from ..records.dataset import Dataset
 from ..records.record_set import RecordSet
 from ..run.jobs import Job
 from ..run.placement import Work, executor_for
+from ..schema.merging import about_groups
+from ..schema.picture_files import stamp_of_pictures
 from ..schema.schema import Schema
 from ..schema.spec import Role, Storage
 from .checks.registry import PICTURE_CHECKS, TABLE_CHECKS
@@ -59,7 +61,8 @@ def check_catalog(
             verify(dataset, job)
         return _health(catalog, from_table, parts, job, complete=True)
     job.begin("Decoding images", len(dataset), "records")
-    chunks = plan_parts("health", dataset, schema.fingerprint, _CHUNK_BYTES, _CHUNK_RECORDS, _MOST_CHUNKS)
+    meanings = schema.fingerprint + stamp_of_pictures(spec for each in schema.members for spec in each.specs)
+    chunks = plan_parts("health", dataset, meanings, _CHUNK_BYTES, _CHUNK_RECORDS, _MOST_CHUNKS, schema.of_file)
     sets = ((RecordSet.of(dataset, chunk), path) for path, chunk in chunks.items())
     calls = ((each, schema.of_records(each), path) for each, path in sets)
     executor = executor_for(Work.RECORDS, len(dataset), dataset.content_size)
@@ -74,17 +77,18 @@ def check_catalog(
 
 def _compare(catalog: Catalog, job: Job) -> Health:
     notes = [f"Only the {MAX_FEATURES:,} commonest features were compared."] * catalog.crowded
+    notes += about_groups(catalog.schema, "Records are compared with those of their own kind.")
 
-    def found(database: Connection) -> Iterator[Finding]:
-        for check in TABLE_CHECKS:
-            for each in check(catalog, database):
-                if isinstance(each, str):
-                    notes.append(each)
-                else:
-                    yield each
+    def found() -> Iterator[Finding]:
+        for group in catalog.by_group():
+            with group.connect(job) as database:
+                for each in chain.from_iterable(check(group, database) for check in TABLE_CHECKS):
+                    if isinstance(each, str):
+                        notes.append(each)
+                    else:
+                        yield each
 
-    with catalog.connect(job) as database:
-        return Health(catalog.records, Findings(found(database)), tuple(notes), complete=False)
+    return Health(catalog.records, Findings(found()), tuple(dict.fromkeys(notes)), complete=False)
 
 
 def _has_more_to_see(catalog: Catalog) -> bool:

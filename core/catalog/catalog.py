@@ -127,6 +127,15 @@ class Catalog:
         self.columns = self._name_columns()
         """From each name that a condition can use to what it stands for in the view `rows`."""
 
+    def by_group(self) -> list[Catalog]:
+        """One for each kind of file."""
+        if len(groups := self.schema.groups) == 1:
+            return [self]
+        parts: dict[int, list[TablePart]] = {each.group: [] for each in groups}
+        for part in self._parts:
+            parts[self.schema.of_file(self.dataset.shards[part.facts["file"]].file.path).group].append(part)
+        return [Catalog(self.dataset, each, parts[each.group], self.complete) for each in groups]
+
     def has(self, stored_column: str) -> bool:
         return stored_column in self._stored
 

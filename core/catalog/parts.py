@@ -25,7 +25,7 @@ from ..storage import cache
 from ..storage.files import replacing
 
 # Raise it when a column or a rule of the health check changes.
-_VERSION = 13
+_VERSION = 15
 _FACTS = b"facts"
 _GROUP_BYTES = 1 << 20
 
@@ -53,9 +53,17 @@ class TablePart:
                 self.path.unlink()
 
 
-def plan_parts(name: str, dataset: Dataset, fingerprint: str, size: int, records: int, most: int) -> dict[Path, range]:
+def plan_parts(
+    name: str,
+    dataset: Dataset,
+    fingerprint: str,
+    size: int,
+    records: int,
+    most: int,
+    meaning: Callable[[Path], object] | None = None,
+) -> dict[Path, range]:
     """Chunks of about `size` bytes or so many records, by the paths of their parts. Past `most` they grow instead."""
-    chunks = chunks_of(dataset, max(size, dataset.content_size // most), max(records, len(dataset) // most))
+    chunks = chunks_of(dataset, max(size, dataset.content_size // most), max(records, len(dataset) // most), meaning)
     return {_path(name, dataset, chunk, fingerprint): chunk for chunk in chunks}
 
 

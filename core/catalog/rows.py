@@ -73,6 +73,7 @@ def scan_chunk(chunk: RecordSet, specs: Sequence[FeatureSpec], path: Path, check
     table = pa.concat_tables(tables, promote_options="default") if tables else pa.table({"record": np.empty(0, int)})
     facts = {
         "records": len(table),
+        "file": min(chunk.files),
         "features": [astuple(stored) for stored in features.values()],
         "joints": list(joints),
         "holders": holders,

@@ -12,6 +12,7 @@ from ..records.example import parse
 from ..records.record_set import RecordSet
 from ..run.jobs import Job
 from ..run.placement import Work, executor_for
+from ..schema.picture_files import stamp_of_pictures
 from ..schema.schema import Schema
 from ..schema.spec import FeatureSpec
 from .catalog import Catalog
@@ -38,8 +39,12 @@ def scan(dataset: Dataset, schema: Schema, job: Job, confirm: bool = False) -> C
     """
     if not dataset.indexed:
         dataset.index(job)
+    settled = schema = schema.regrouped(dataset, job)
     parts = _parts(dataset, schema, job, confirm)
-    settled = _settled(dataset, schema, parts, job)
+    for number, member in enumerate(schema.members):
+        own = [part for part in parts if schema.of_file(dataset.shards[part.facts["file"]].file.path) is member]
+        if (wider := _settled(dataset, member, own, job)) is not member:
+            settled = settled.with_member(number, wider)
     if _scanned(settled) != _scanned(schema):
         parts = _parts(dataset, settled, job, confirm)
     return Catalog(dataset, settled, parts)
@@ -54,7 +59,8 @@ def _parts(dataset: Dataset, schema: Schema, job: Job, confirm: bool) -> list[Ta
     specs = _scanned(schema)
     quick = all(map(has_short_cuts, specs))
     work, records = (Work.BLOCKS, _CHUNK_RECORDS) if quick else (Work.RECORDS, _SLOW_CHUNK_RECORDS)
-    chunks = plan_parts("rows", dataset, repr(specs), _CHUNK_BYTES, records, _MOST_CHUNKS)
+    meanings = repr(specs) + stamp_of_pictures(spec for each in specs for spec in each)
+    chunks = plan_parts("rows", dataset, meanings, _CHUNK_BYTES, records, _MOST_CHUNKS, schema.of_file)
     found = {path: part for path in chunks if (part := find_part(path))}
     work = Work.BLOCKS if len(found) == len(chunks) else work
     parts = {path: part for path, part in found.items() if not (confirm or part.facts["damaged"])}

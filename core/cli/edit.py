@@ -34,8 +34,8 @@ def run(arguments: argparse.Namespace) -> int:
     with console_job() as job:
         dataset = Dataset.open(arguments.paths, job)
         schema = schema_for(arguments, dataset, job, merges=True, otherwise=(edits and edits.overrides) or None)
-        refuse_mixed(schema)
         dataset.index(job)
+        refuse_mixed(schema := schema.regrouped(dataset, job))
         request = Request(dataset, schema, values, edits, job)
         changes = [change for action in request.actions for change in action]
         for note in (*request.notes, *caveats_of(dataset, schema, changes)):

@@ -21,7 +21,8 @@ from ..records.record_file import Compression
 from ..records.record_set import RecordSet
 from ..run.jobs import Job
 from ..run.placement import Work, executor_for
-from ..schema.merging import Conflict, conflicts_in
+from ..schema.merging import Conflict, about_groups, conflicts_in
+from ..schema.picture_files import about_copying
 from ..schema.schema import Schema
 from ..schema.spec import Role
 from .copying import copy_plan
@@ -52,6 +53,7 @@ def export(
     how, notes = sharding or Sharding(), list[str]()
 
     def plan(records: RecordSet, schema: Schema, spool: Path) -> Plan:
+        notes.extend(about_groups(schema, "They are exported together. To keep them apart, export each on its own."))
         if not (clashes := _to_renumber(schema, target, renumber)):
             return plan_as_stored(records, schema, spool)
         renumbering = Renumbering(schema, records, clashes)
@@ -116,7 +118,9 @@ def _settled(dataset: Dataset, schema: Schema, selection: Selection, target: str
         from ..catalog.scan import scan
 
         return scan(dataset, schema, job).schema
-    return schema
+    if not dataset.indexed:
+        dataset.index(job)
+    return schema.regrouped(dataset, job)
 
 
 def write_copy(
@@ -136,4 +140,6 @@ def write_copy(
         executor = executor_for(Work.RECORDS, len(records), int(records.sizes.sum()))
         result = write_plan(replace(plan, rejects=rejects), stage, executor, job)
         (stage / _SPOOL).unlink(missing_ok=True)
+    if target == TFRECORD:
+        notes = [*notes, *about_copying(schema.specs)]
     return replace(result.moved_to(folder), notes=(*notes, *result.notes))

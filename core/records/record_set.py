@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 from fastcrc.crc32 import iscsi as crc32c
@@ -202,16 +203,18 @@ def _slices(ends: Array, size: int, records: int) -> Iterator[slice]:
         start = stop
 
 
-def chunks_of(dataset: Dataset, size: int, records: int) -> list[range]:
+def chunks_of(
+    dataset: Dataset, size: int, records: int, meaning: Callable[[Path], object] | None = None
+) -> list[range]:
     """An indexed dataset's numbers, cut as `RecordSet.cut` would, without the memory for a row of every record.
 
-    A chunk's files share their manifest, and so their meaning.
+    A chunk's files share their manifest, or else what `meaning` gives for them.
     """
-    cuts, held, manifest = [0], 0, None
+    cuts, held, shared = [0], 0, None
     for shard, numbers in dataset.spans():
-        if shard.file.manifest != manifest:
+        if (own := meaning(shard.file.path) if meaning else shard.file.manifest) != shared:
             cuts.append(numbers.start)
-            held, manifest = 0, shard.file.manifest
+            held, shared = 0, own
         bounds, start = np.frombuffer(shard.index.bounds, np.int64), 0
         while start < len(numbers):
             room = cuts[-1] + records - numbers.start

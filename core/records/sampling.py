@@ -21,18 +21,27 @@ _RUNS = 64
 
 def first_payloads(shards: Sequence[Shard], job: Job) -> list[bytes]:
     """The first sound records of a few files. They are there at once, with no need of an index."""
+    chosen = first_files(shards)
+    records, size = (each // max(len(chosen), 1) for each in (_FIRST_RECORDS, _FIRST_BYTES))
+    return [payload for shard in chosen for payload in payloads_at_start(shard, job, records, size)]
+
+
+def first_files(shards: Sequence[Shard]) -> list[Shard]:
+    """Those that `first_payloads` reads."""
     filled = [shard for shard in shards if shard.file.size]
-    chosen = filled[:: -(-len(filled) // _FIRST_FILES) or 1]
+    return filled[:: -(-len(filled) // _FIRST_FILES) or 1]
+
+
+def payloads_at_start(shard: Shard, job: Job, records: int, size: int) -> list[bytes]:
+    """The sound ones among a file's first records, until they have about `size` bytes."""
     payloads = []
-    for shard in chosen:
-        budget = _FIRST_BYTES // len(chosen)
-        for number in range(_FIRST_RECORDS // len(chosen)):
-            shard.scan(job, number + 1)
-            if number >= len(shard) or budget <= 0:
-                break
-            with suppress(DamagedRecordError):
-                payloads.append(shard.read(number))
-                budget -= len(payloads[-1])
+    for number in range(records):
+        shard.scan(job, number + 1)
+        if number >= len(shard) or size <= 0:
+            break
+        with suppress(DamagedRecordError):
+            payloads.append(shard.read(number))
+            size -= len(payloads[-1])
     return payloads
 
 

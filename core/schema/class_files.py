@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import takewhile
@@ -16,13 +16,16 @@ from ..records.shard import Shard
 from ..records.split_names import SPLIT_WORDS
 from ..storage.walk import files_in
 from .class_names import ClassFile, read_class_file
+from .class_yaml import YAML_NAME, is_config
 from .decode.annotations import steps_of
 from .guess import names
+from .pieces import is_special
 from .probe import Probe
 from .spec import FeatureSpec, Part, Role
+from .vocabulary import is_vocabulary_name
 
 _FILE = re.compile(
-    r"(label|class|categor|synset|names|vocabulary).*\.(txt|csv|tsv|json)$|\.(pbtxt|names|labels)$", re.IGNORECASE
+    r"(label|class|categor|synset|names|vocabulary).*\.(txt|csv|tsv|json)$|\.(pbtxt|names|labels|ya?ml)$", re.IGNORECASE
 )
 _SUBFOLDER = re.compile(rf"{SPLIT_WORDS}|record|shard", re.IGNORECASE)
 _BACKGROUND = re.compile(r"_*(background|bg|void|none|unlabell?ed|\?+)_*", re.IGNORECASE)
@@ -31,10 +34,11 @@ _MAX_FILES = 12
 _MAX_FILE_BYTES = 2 << 20
 
 
-def datasets_in(dataset: Dataset) -> list[tuple[list[Shard], list[Path]]]:
+def datasets_in(dataset: Dataset, group_of: Mapping[Path, int]) -> list[tuple[list[Shard], list[Path]]]:
     """The shards of each, and the folders where files that describe them may lie, the nearest first.
 
-    Each manifest's shards are one. The others are told apart only where their folders name different classes.
+    Within a group of files, each manifest's shards are one. The others are told apart only where their folders name
+    different classes.
     """
     root, files_of = dataset.root, cache(lambda folder: class_files_in([folder]))
 
@@ -46,9 +50,10 @@ def datasets_in(dataset: Dataset) -> list[tuple[list[Shard], list[Path]]]:
     homes = {shard: home(shard.file.path.parent) for shard in dataset.shards if not shard.file.manifest}
     classes = {each: repr([file.names for file in files_of(each)]) for each in set(homes.values()) if each}
     own = {shard: each for shard, each in homes.items() if each} if len(set(classes.values())) > 1 else {}
-    groups: dict[Path | str | None, list[Shard]] = {}
+    groups: dict[tuple[int, Path | str | None], list[Shard]] = {}
     for shard in dataset.shards:
-        groups.setdefault(classes[own[shard]] if shard in own else shard.file.manifest, []).append(shard)
+        source = classes[own[shard]] if shard in own else shard.file.manifest
+        groups.setdefault((group_of[shard.file.path], source), []).append(shard)
     return [(shards, _folders_of(shards[0], homes.get(shards[0]), root)) for shards in groups.values()]
 
 
@@ -65,15 +70,24 @@ def class_files_in(folders: Sequence[Path]) -> list[ClassFile]:
         with contextlib.suppress(OSError):
             paths += files_in(folder, _FILE.search)
     found = []
-    for path in paths[:_MAX_FILES]:
+    # A file that was written for the records comes before one for the YOLO tree that they were made from.
+    for path in sorted(paths, key=_is_yaml)[:_MAX_FILES]:
         with contextlib.suppress(OSError, StudioError):
-            if path.stat().st_size <= _MAX_FILE_BYTES:
+            if path.stat().st_size <= _MAX_FILE_BYTES and (not _is_yaml(path) or is_config(path)):
                 file = read_class_file(path)
                 # A label for each picture repeats itself, and other .pbtxt files are no lists.
                 distinct = len(set(file.names.values())) > 0.9 * len(file.names)
-                if distinct and (file.numbered or path.suffix.lower() != ".pbtxt"):
+                if distinct and (file.numbered or path.suffix.lower() != ".pbtxt") and not _is_of_tokens(file):
                     found.append(file)
     return found
+
+
+def _is_yaml(path: Path) -> bool:
+    return bool(YAML_NAME.search(path.name))
+
+
+def _is_of_tokens(file: ClassFile) -> bool:
+    return is_vocabulary_name(file.path.name) and any(map(is_special, file.names.values()))
 
 
 def wants_classes(spec: FeatureSpec) -> bool:
@@ -87,6 +101,7 @@ def with_class_file(spec: FeatureSpec, file: ClassFile, first: int) -> FeatureSp
 
 def with_classes_beside(probe: Probe, specs: Sequence[FeatureSpec], files: Sequence[ClassFile]) -> list[FeatureSpec]:
     """Give each spec the nearest file that has a name for its class numbers and agrees with the records' names."""
+    files = [file for file in files if all(each.vocabulary_file != str(file.path) for each in specs)]
     wanting = [each for each in specs if wants_classes(each) and not each.class_names] if files else []
     labels = [each for each in wanting if each.role is Role.LABEL and probe.features(each.key)]
     labels = [each for each in labels if _seen(probe, each)]

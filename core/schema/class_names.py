@@ -1,4 +1,4 @@
-"""Files of class names: label maps, lists, tables, JSON, and the colours of masks."""
+"""Files of class names: label maps, lists, tables, JSON, data.yaml, and the colours of masks."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from ..errors import StudioError
 from ..records.messages import SequenceExampleMessage
 from ..storage.odd_rows import is_totals, is_units
 from ..storage.text import read_text
+from .class_yaml import YAML_NAME, names_in, yaml_fields
 
 _NUMBER = re.compile(r"-?[0-9]{1,18}(?:[.,]0+)?")
 _ITEM = re.compile(r"^\s*item\s*:?\s*[{<]", re.MULTILINE)
@@ -54,8 +55,14 @@ def read_class_file(path: Path, warnings: list[str] | None = None, by_line: bool
     text, notes = read_text(path).rstrip(), list[str]()
     # TensorFlow Datasets writes one name a line, whatever numbers and commas are in it.
     verbatim = path.name.endswith(".labels.txt") and (path.parent / "features.json").is_file()
+    is_yaml = bool(YAML_NAME.search(path.name))
+    found: dict[int, str] | list[str]
+    colours: list[int] = []
     try:
-        found, colours = (text.lstrip().splitlines(), []) if verbatim else _parse(text, notes, by_line)
+        if is_yaml:
+            found = names_in(yaml_fields(text))
+        else:
+            found, colours = (text.lstrip().splitlines(), []) if verbatim else _parse(text, notes, by_line)
     except (ValueError, csv.Error, text_format.ParseError, RecursionError) as error:
         raise StudioError(f"is not a file of class names: {error}", path) from error
     if not found:
@@ -64,7 +71,9 @@ def read_class_file(path: Path, warnings: list[str] | None = None, by_line: bool
         warnings += [f"{path.name} {note}" for note in dict.fromkeys(notes)]
     names = found if isinstance(found, dict) else dict(enumerate(found))
     pairs = list(zip(colours, names, strict=True)) if len(colours) == len(names) else []
-    return ClassFile(path, names, isinstance(found, dict), dict(reversed(pairs)))
+    # YOLO always counts from 0, which says nothing about records that were converted from it.
+    numbered = isinstance(found, dict) and not (is_yaml and sorted(names) == list(range(len(names))))
+    return ClassFile(path, names, numbered, dict(reversed(pairs)))
 
 
 def read_unchosen(path: Path, warnings: list[str], by_line: bool = False) -> ClassFile:

@@ -8,6 +8,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,25 +22,31 @@ from ..records.manifest import Manifest
 from ..records.record_file import Record
 from ..records.record_set import RecordSet
 from ..records.sampling import first_payloads
+from ..records.shard import Shard
 from ..run.jobs import Job
 from ..sample import Sample
 from .class_files import class_files_in, datasets_in, with_chosen_classes, with_classes_beside
 from .conventions.registry import CONVENTIONS
-from .conventions.tfds import declared_specs
+from .conventions.tfds import declared_specs, with_declared_type
 from .decode.record import to_sample
+from .file_groups import FileGroups, group_files
+from .guess.annotations import with_grounds
 from .guess.coordinates import Scene
 from .guess.features import guess_specs
 from .guess.paths import guess_paths
 from .guess.pictures import candidates
 from .guess.storage import guess_storage
+from .guess.texts import with_chosen_text
 from .overrides import Overrides, remembered
 from .picture_files import roots_of
 from .probe import Probe
 from .spec import FeatureSpec, Part, Role, Storage
 from .spec_json import with_fields, with_manifest
+from .vocabulary import read_vocabulary
 
 WHOLE_RECORD = "record"
 """The key under which a record that is itself an image, a tensor or text appears in its Sample."""
+_ANNOTATIONS = Role.BOXES, Role.JOINTS, Role.JOINTS_3D, Role.MASK
 _NUMERIC_ROLES = frozenset(Role) - {Role.LABEL, Role.NAME, Role.TEXT, Role.VALUE}
 
 
@@ -71,8 +78,10 @@ class Schema:
         self.failures: list[StudioError] = []
         """Overrides that could not be carried out, such as one whose file is gone."""
         self.manifest = manifest
-        self.place = Path()
-        """The folder of its first file, by which messages name it."""
+        self.files: Sequence[Path] = ()
+        self.group = 0
+        """Members whose files hold the same kind of record have the same number."""
+        self._provisional = False
         self._declared = declared_specs(folders)
         self.class_files = [] if manifest or self._declared else class_files_in(folders)
         self._whole = _whole_spec(others)
@@ -91,21 +100,30 @@ class Schema:
     def of(cls, dataset: Dataset, job: Job | None = None, overrides: Overrides | None = None) -> Schema:
         """Without `overrides`, those remembered for the dataset apply."""
         overrides = remembered(dataset) if overrides is None else overrides
-        members, groups = [], datasets_in(dataset)
-        for shards, folders in groups:
+        job = job or Job()
+        groups = group_files(dataset, job)
+        members, datasets = [], datasets_in(dataset, groups.numbers)
+        for shards, folders in datasets:
             manifest = None
             if path := shards[0].file.manifest:
                 # Its readings are tried here, where an error in one can name the file.
                 with naming(path):
                     with_manifest({}, manifest := dataset.manifests[path])
-            payloads = first_payloads(shards, job or Job())
-            examples = [parse(payload) for payload in payloads]
-            others = [each for each, parsed in zip(payloads, examples, strict=True) if parsed.kind is RecordKind.OTHER]
-            members.append(cls(examples, manifest, overrides, folders, others, roots_of(dataset)))
-            members[-1].place = shards[0].file.path.parent
+            make = partial(cls, manifest=manifest, overrides=overrides, folders=folders, roots=roots_of(dataset))
+            members.append(member := _of_shards(make, shards, groups, job))
+            member.files = [each.file.path for each in shards]
+            member.group, member._provisional = groups.numbers[member.files[0]], not groups.complete
         if len(members) == 1:
             return members[0]
-        return cls._joined(members, {each.file.path: n for n, (shards, _) in enumerate(groups) for each in shards})
+        return cls._joined(members, {path: number for number, each in enumerate(members) for path in each.files})
+
+    def regrouped(self, dataset: Dataset, job: Job) -> Schema:
+        """For the dataset once it is indexed. It is this one, unless a file is not of the kind that its name says."""
+        if not self._provisional or dataset.patch:
+            return self
+        numbers = group_files(dataset, job).numbers
+        unchanged = all(self.of_file(path).group == number for path, number in numbers.items())
+        return self if unchanged else Schema.of(dataset, job, self.overrides)
 
     @staticmethod
     def _joined(members: Sequence[Schema], member_of: Mapping[Path, int]) -> Schema:
@@ -118,7 +136,7 @@ class Schema:
             specs[spec.key] = replace(
                 first, class_names=dict(sorted({**spec.class_names, **first.class_names}.items()))
             )
-        whole.specs = tuple(specs.values())
+        whole.specs, whole.files = tuple(specs.values()), list(member_of)
         whole.kinds = dict(sorted({key: kind for each in members[::-1] for key, kind in each.kinds.items()}.items()))
         whole.settled_keys = frozenset().union(*(each.settled_keys for each in members))
         whole.failures = list({str(error): error for each in members for error in each.failures}.values())
@@ -129,6 +147,18 @@ class Schema:
     def members(self) -> Sequence[Schema]:
         """One for each dataset that is open, as `datasets_in` tells them apart."""
         return self._members or (self,)
+
+    @property
+    def groups(self) -> list[Schema]:
+        """One for each kind of file."""
+        if len(numbers := dict.fromkeys(each.group for each in self.members)) == 1:
+            return [self]
+        return [self.of_files(path for each in self.members if each.group == n for path in each.files) for n in numbers]
+
+    @property
+    def place(self) -> Path:
+        """The folder of its first file."""
+        return self.files[0].parent if self.files else Path()
 
     def probe(self, examples: Sequence[Example]) -> Probe:
         return Probe(examples, self.folders, self.roots)
@@ -151,6 +181,11 @@ class Schema:
             return self._joined([each.altered(alter) for each in self._members], self._member_of)
         alter(made := copy.copy(self))
         return made
+
+    def with_member(self, number: int, member: Schema) -> Schema:
+        if not self._members:
+            return member
+        return self._joined([*self._members[:number], member, *self._members[number + 1 :]], self._member_of)
 
     def with_classes(self, names: Mapping[str, Mapping[int, str]]) -> Schema:
         """With these names for the numbers under each key, in every member."""
@@ -218,7 +253,7 @@ class Schema:
         return Sample(images=tuple(images))
 
     def _work_out(self, probe: Probe, keys: Collection[str], known: Sequence[FeatureSpec]) -> tuple[FeatureSpec, ...]:
-        declared = {key: each for key, each in self._declared.items() if probe.has(*each.all_keys)}
+        declared = {s.key: s for s in self._declared.values() if s.role is not Role.VALUE and probe.has(*s.all_keys)}
         found = self._conventions(probe, declared)
 
         def with_guesses(found: Mapping[str, FeatureSpec]) -> list[FeatureSpec]:
@@ -233,11 +268,13 @@ class Schema:
             specs = with_guesses(found | paths)
         else:
             specs = [paths.get(each.key, each) for each in specs]
+        specs = [with_declared_type(each, self._declared.get(each.key)) for each in specs]
         specs = [self._with_declared_classes(probe, each) for each in _with_owners(probe, specs, known)]
         specs = with_classes_beside(probe, specs, self.class_files)
         listed = {each.key for each in specs}
         specs += [FeatureSpec(key, Role.VALUE) for key in self.overrides if key in keys and key not in listed]
         specs = [self._overridden(probe, each, self.overrides.get(each.key, {})) for each in specs]
+        specs = with_grounds(probe, specs, known)
         return tuple(replace(each, roots=self.roots) if each.storage is Storage.PATH else each for each in specs)
 
     def _conventions(self, probe: Probe, declared: Mapping[str, FeatureSpec]) -> dict[str, FeatureSpec]:
@@ -266,6 +303,8 @@ class Schema:
         try:
             if "class_file" in fields or ("first_class" in fields and spec.class_file):
                 spec = with_chosen_classes(probe, spec, fields.get("first_class"))
+            if (spec := with_chosen_text(probe, spec, fields)).vocabulary_file:
+                read_vocabulary(Path(spec.vocabulary_file))
             if spec.skeleton_file:
                 spec = replace(spec, own_skeleton=read_skeleton(Path(spec.skeleton_file)))
             if spec.skeleton not in ("", POINTS, *SKELETON_NAMES):
@@ -277,9 +316,22 @@ class Schema:
         return spec
 
 
+def _of_shards(make: Callable[..., Schema], shards: Sequence[Shard], groups: FileGroups, job: Job) -> Schema:
+    """Annotations that only some of the files have are found in those, as when they are open alone."""
+    payloads = first_payloads(shards, job)
+    examples = [parse(payload) for payload in payloads]
+    fullest, keys = groups.fullest(shards)
+    if keys:
+        alone = make([parse(payload) for payload in first_payloads(fullest, job)])
+        if any(each.key in keys and each.role in _ANNOTATIONS and not each.conventional for each in alone.specs):
+            return alone.widened(examples)
+    others = [each for each, parsed in zip(payloads, examples, strict=True) if parsed.kind is RecordKind.OTHER]
+    return make(examples, others=others)
+
+
 def _completed(probe: Probe, before: FeatureSpec, fields: Mapping[str, Any]) -> FeatureSpec:
     """Apply the user's fields, and guess again those that depend on them and that the user left open."""
-    spec = with_fields(before, fields)
+    spec = with_fields(replace(before, rank=None), fields)
     if spec.role in _NUMERIC_ROLES and spec.storage is Storage.PLAIN and probe.blobs(spec.key):
         spec = replace(spec, storage=Storage.RAW)
     sized = spec.parts.keys() & {Part.SHAPE, Part.HEIGHT} or (spec.image and not spec.shape)

@@ -124,9 +124,11 @@ def unshuffled(catalog: Catalog, database: Connection) -> Iterator[Finding]:
     labels = [spec for spec in catalog.schema.specs if spec.role is Role.LABEL]
     if not labels or not catalog.has("classes"):
         return
-    shards = catalog.dataset.shards
+    shards, own = catalog.dataset.shards, set(catalog.schema.files)
     for split in filter(is_training, catalog.dataset.splits):
         files = [position for position, shard in enumerate(shards) if shard.file.split == split]
+        if not (files := [position for position in files if shards[position].file.path in own]):
+            continue
         source = (
             f"(SELECT record, classes[1] AS class FROM rows WHERE file IN ({str(files)[1:-1]}) AND len(classes) > 0)"
         )

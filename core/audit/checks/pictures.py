@@ -55,11 +55,22 @@ def repeats(catalog: Catalog, database: Connection) -> Iterator[Finding]:
 
 
 def rare_colour_modes(catalog: Catalog, database: Connection) -> Iterator[Finding]:
-    counts = dict(database.execute("SELECT mode, count(*) FROM pictures GROUP BY mode ORDER BY 2 DESC").fetchall())
-    usual, key = next(iter(counts), ""), image_key(catalog)
+    if len(groups := catalog.by_group()) == 1:
+        yield from _rare_modes(database, "pictures", image_key(catalog))
+        return
+    for group in groups:
+        own = set(group.schema.files)
+        files = ", ".join(str(n) for n, shard in enumerate(catalog.dataset.shards) if shard.file.path in own)
+        pictures = f"(FROM pictures JOIN rows USING (record) WHERE file IN ({files}))"
+        yield from _rare_modes(database, pictures, image_key(group))
+
+
+def _rare_modes(database: Connection, pictures: str, key: str) -> Iterator[Finding]:
+    counts = dict(database.execute(f"SELECT mode, count(*) FROM {pictures} GROUP BY mode ORDER BY 2 DESC").fetchall())
+    usual = next(iter(counts), "")
     total = sum(counts.values())
     if len(counts) > 1 and (counts[usual] >= _USUAL_SHARE * total or counts[usual] == total - 1 >= 4):
-        for number, mode in each_row(database, f"SELECT record, mode FROM pictures WHERE mode != {literal(usual)}"):
+        for number, mode in each_row(database, f"SELECT record, mode FROM {pictures} WHERE mode != {literal(usual)}"):
             yield Finding(Code.ODD_COLOUR_MODE, f"the image is {mode}, and nearly all are {usual}", number, key)
 
 

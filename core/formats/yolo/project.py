@@ -8,16 +8,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from ...errors import StudioError
+from ...schema.class_yaml import names_in, yaml_fields
 from ...storage.text import read_text
 
 CONFIG_NAME = re.compile(r"\.(ya?ml|data)$", re.IGNORECASE)
 NAMES_NAME = re.compile(r"\.(names|labels)$|^_?(classes|class_?names|names|labels)\.txt$", re.IGNORECASE)
 # These are keys of the format, not names that people choose: Darknet's `eval`, for one, names a metric.
 _SPLIT_KEYS = ("train", "val", "valid", "validation", "test")
-_USUAL_STEMS = ("data", "dataset")
 _MOST_JOINTS = 10_000
 _MOST_CLASSES = 100_000
 
@@ -47,31 +45,19 @@ class Project:
         return ()
 
 
-def is_config(path: Path) -> bool:
-    with open(path, "rb") as file:
-        text = file.read(1 << 16).replace(b"\0", b"").replace(b"\r", b"\n")
-    names, counts, splits = (
-        re.search(rb"(?m)^\W*(%s)\W*[:=]" % keys, text) for keys in (b"names", b"nc|kpt_shape", b"train|val|test")
-    )
-    # A model's file has counts too, and a run's has splits.
-    return sum(map(bool, (names, counts, splits))) > 1 or bool((names or counts) and path.stem.lower() in _USUAL_STEMS)
-
-
 def read_project(path: Path) -> Project:
     text = read_text(path)
     try:
         if path.suffix.lower() == ".data":
             fields: Any = dict(re.findall(r"(?m)^\s*(\w+)\s*=\s*(.*?)\s*$", text))
         else:
-            # Every value stays text: a class called no or 010 must not become false or 8.
-            fields = yaml.load(text, yaml.BaseLoader)
+            fields = yaml_fields(text)
         project = Project(path, str(fields.get("path", "")))
         names = fields.get("names") or ()
         if isinstance(names, str):
             project.names_file = names
         else:
-            pairs = names.items() if isinstance(names, dict) else enumerate(names)
-            project.names = {int(number): name.strip() for number, name in pairs}
+            project.names = names_in(fields)
         if re.fullmatch("[0-9]+", count := str(fields.get("nc"))) and int(count) <= _MOST_CLASSES:
             project.class_count = int(count)
         for split in _SPLIT_KEYS:
@@ -86,7 +72,7 @@ def read_project(path: Path) -> Project:
         if isinstance(lists, list):
             lists = dict(enumerate(lists if isinstance(lists[0], list) else [lists]))
         project.joint_names = {str(key): tuple(map(str.strip, each)) for key, each in lists.items()}
-    except (yaml.YAMLError, ValueError, TypeError, AttributeError, RecursionError) as error:
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:
         raise StudioError(f"does not describe a YOLO dataset: {' '.join(str(error).split())}", path) from None
     return project
 

@@ -19,6 +19,7 @@ from ...pose.skeletons import skeleton_with_joints, usual_skeleton
 from ...records.split_names import is_training, split_in, split_named, usual_name
 from ...run.jobs import Job
 from ...schema.class_names import read_unchosen
+from ...schema.class_yaml import is_config
 from ...storage.files import folded
 from ...storage.text import read_text
 from ...storage.walk import IMAGE_NAME, files_named, spot
@@ -37,7 +38,7 @@ from ..annotation.joints import with_shared_joints
 from ..annotation.objects import Entry, Thing
 from ..common.pictures import PICTURE_OPTIONS
 from ..source import Inventory, Source, layout_option, list_unreadable
-from .project import CONFIG_NAME, NAMES_NAME, Project, is_config, located, read_project
+from .project import CONFIG_NAME, NAMES_NAME, Project, located, read_project
 
 _Rows: TypeAlias = "list[tuple[int, array[float]]]"
 """Each line's number, and the numbers on it."""

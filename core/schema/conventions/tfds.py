@@ -15,17 +15,17 @@ from ...storage.text import read_text
 from ..spec import DTYPES, FeatureSpec, Order, Part, Role, Storage, Units, Wrapping
 
 _REASON = "features.json says so"
-_CONTENT_KEYS = (
-    "featuresDict",
-    "sequence",
-    "image",
-    "video",
-    "classLabel",
-    "boundingBox",
-    "tensor",
-    "audio",
-    "content",
-)
+# The class that each key of a node's content stands for, whatever a subclass of it is called.
+_CONTENT_KEYS = {
+    "featuresDict": "FeaturesDict",
+    "sequence": "Sequence",
+    "image": "Image",
+    "video": "Video",
+    "classLabel": "ClassLabel",
+    "boundingBox": "BBoxFeature",
+    "tensor": "Tensor",
+    "audio": "Audio",
+}
 _BOX_FORMATS = {
     "REL_YXYX": (Order.YXYX, Units.FRACTIONS),
     "REL_XYXY": (Order.XYXY, Units.FRACTIONS),
@@ -48,21 +48,48 @@ def declared_specs(folders: Sequence[Path]) -> dict[str, FeatureSpec]:
     return {}
 
 
+def with_declared_type(spec: FeatureSpec, declared: FeatureSpec | None) -> FeatureSpec:
+    """A plain number, or a sequence of them, is declared as a VALUE. What it means is guessed, and its type is not."""
+    if declared is None or declared.role is not Role.VALUE or spec.role not in (Role.VALUE, Role.ARRAY):
+        return spec
+    return replace(declared, role=spec.role) if spec.storage is Storage.PLAIN and not spec.parts else spec
+
+
 def _leaves(node: Mapping[str, Any], path: tuple[str, ...], sequences: int, folder: Path) -> Iterator[FeatureSpec]:
     if len(path) + sequences > MAX_DEPTH:
         raise ValueError(f"it is past the limit of {MAX_DEPTH} levels")
-    kind = (node.get("pythonClassName") or node["type"]).rpartition(".")[2]
-    content: Any = next((node[name] for name in _CONTENT_KEYS if name in node), {})
-    if "featuresDict" in node or kind == "FeaturesDict":
-        for name, child in (content["features"] if "featuresDict" in node else content).items():
+    kind, content = _unpacked(node)
+    if kind == "FeaturesDict":
+        for name, child in content.items():
             yield from _leaves(child, (*path, name), sequences, folder)
-    elif "sequence" in node or kind in ("Sequence", "Dataset"):
+    elif kind in ("Sequence", "Dataset"):
         yield from _leaves(content["feature"], path, sequences + 1, folder)
-    elif sequences < 2 and (leaf := _leaf(kind, content, FeatureSpec("/".join(path), Role.VALUE), bool(sequences))):
+    elif sequences > 1:
+        flat = FeatureSpec("/".join((*path, "ragged_flat_values")), Role.VALUE, conventional=True, reason=_REASON)
+        if kind == "Tensor" and (leaf := _tensor(content, flat, repeated=True)) and not leaf.parts:
+            yield leaf
+    elif leaf := _leaf(kind, content, FeatureSpec("/".join(path), Role.VALUE), bool(sequences)):
         if leaf.role in (Role.LABEL, Role.MASK):
             names = folder / f"{'-'.join(name.replace('/', '.') for name in path)}.labels.txt"
             leaf = replace(leaf, class_file=str(names)) if names.parent == folder and names.is_file() else leaf
         yield replace(leaf, conventional=True, reason=_REASON)
+
+
+def _unpacked(node: Mapping[str, Any]) -> tuple[str, Any]:
+    """A node's class and content. That of a FeaturesDict is its children, by name.
+
+    Up to TFDS 4.4 a node has a `type` and its `content`. In 4.5 the content may be a message, as JSON text or not,
+    which `proto_cls` names. Later, and inside such a message, the content's key says what it is.
+    """
+    kind = (node.get("pythonClassName") or node["type"]).rpartition(".")[2]
+    key = next((name for name in _CONTENT_KEYS if name in node), "")
+    content = node[key] if key else node.get("jsonFeature", {}).get("json") or node.get("content", {})
+    content = json.loads(content) if isinstance(content, str) else content
+    if key and kind != "LabeledImage":
+        kind = _CONTENT_KEYS[key]
+    if key == "featuresDict" or str(node.get("proto_cls")).endswith(".FeaturesDict"):
+        return "FeaturesDict", content.get("features", {})
+    return "Tensor" if kind == "Scalar" else kind, content
 
 
 def _leaf(kind: str, content: Mapping[str, Any], spec: FeatureSpec, repeated: bool) -> FeatureSpec | None:
@@ -78,7 +105,7 @@ def _leaf(kind: str, content: Mapping[str, Any], spec: FeatureSpec, repeated: bo
             return replace(spec, role=Role.BOXES, order=order, units=units)
         case "Audio" if not content.get("lazyDecode"):
             rate = int(content.get("sampleRate") or content.get("sample_rate") or 0)
-            return replace(_tensor(content, spec, repeated=False) or spec, role=Role.AUDIO, rate=rate)
+            return replace(_tensor(content, spec, repeated=False) or spec, role=Role.AUDIO, rate=rate, rank=None)
         case "Tensor":
             return _tensor(content, spec, repeated)
     return None
@@ -91,13 +118,16 @@ def _tensor(content: Mapping[str, Any], spec: FeatureSpec, repeated: bool) -> Fe
         for size in (sizes.get("dimensions", []) if isinstance(sizes, dict) else sizes)
     )
     encoding, dtype = str(content.get("encoding", "none")).lower(), content.get("dtype")
-    if dtype not in DTYPES or not shape or 0 in shape:
+    if dtype not in DTYPES or 0 in shape:
         return None
+    spec = replace(spec, dtype=dtype, rank=len(shape) + repeated)
     if encoding == "none":
+        if not shape:
+            return spec
         shape = (-1, *shape) if repeated else shape
-        return replace(spec, role=Role.ARRAY, dtype=dtype, shape=shape) if shape.count(-1) < 2 else None
+        return replace(spec, role=Role.ARRAY, shape=shape) if shape.count(-1) < 2 else None
     wrapping = Wrapping.ZLIB if encoding == "zlib" else Wrapping.NONE
-    raw = replace(spec, role=Role.ARRAY, storage=Storage.RAW, wrapping=wrapping, dtype=dtype)
+    raw = replace(spec, role=Role.ARRAY, storage=Storage.RAW, wrapping=wrapping)
     if shape.count(-1) < 2:
         return replace(raw, shape=shape)
     return replace(raw, key=f"{spec.key}/value", parts={Part.SHAPE: f"{spec.key}/shape"})

@@ -27,7 +27,7 @@ def blobs_of(example: Example, spec: FeatureSpec) -> list[bytes]:
 
 def blobs_in(feature: Feature, spec: FeatureSpec) -> Sequence[bytes]:
     """Its byte strings, those inside a tensor of strings included."""
-    blobs = feature.blobs
+    blobs = _stored_blobs(feature, spec)
     if spec.wrapping is not Wrapping.NONE:
         blobs = [unwrapped(blob, spec.wrapping) for blob in blobs]
     if spec.storage is Storage.TENSOR:
@@ -37,16 +37,33 @@ def blobs_in(feature: Feature, spec: FeatureSpec) -> Sequence[bytes]:
     return blobs
 
 
+def _stored_blobs(feature: Feature, spec: FeatureSpec) -> Sequence[bytes]:
+    blobs = feature.blobs
+    if spec.storage is not Storage.BYTE_LIST or len(blobs) < 2:
+        return blobs
+    if len(whole := joined(blobs)) != len(blobs):
+        raise MediaError(f"{len(blobs):,} values hold {len(whole):,} bytes, and not one each")
+    return [whole]
+
+
+def joined(blobs: Sequence[bytes]) -> bytes:
+    """In runs: one call would take 80 bytes of memory for each value, and three times as long."""
+    return b"".join([b"".join(blobs[at : at + 4096]) for at in range(0, len(blobs), 4096)])
+
+
 def values_of(feature: Feature, spec: FeatureSpec) -> list[Array]:
     """The feature's numbers as one array, or an array for each of its byte strings."""
     if feature.kind is Kind.BYTES:
-        return [array_of(unwrapped(blob, spec.wrapping), spec) for blob in feature.blobs]
+        return [array_of(unwrapped(blob, spec.wrapping), spec) for blob in _stored_blobs(feature, spec)]
     if not len(feature):
         return []
+    if spec.dtype == "uint64" and feature.kind is Kind.INT64 and spec.rank is not None:
+        # TensorFlow Datasets stores its bits.
+        return [feature.numbers.view(np.uint64)]
     if spec.dtype and spec.dtype != feature.numbers.dtype:
         with np.errstate(invalid="ignore", over="ignore"):
             narrow = feature.numbers.astype(spec.dtype)
-        if np.array_equal(narrow, feature.numbers):
+        if np.array_equal(narrow, feature.numbers, equal_nan=True):
             return [narrow]
     return [feature.numbers]
 
@@ -111,11 +128,26 @@ def shape_text(shape: Sequence[int]) -> str:
 
 def whole_array(example: Example, spec: FeatureSpec) -> Array | None:
     """All of a feature as one array. Several values or steps are stacked, or put end to end if their shapes differ."""
-    shape = stated_shape(example, spec)
-    arrays = [reshaped(each, shape) for step in example.steps(spec.key) for each in values_of(step, spec)]
+    arrays = [each for step in example.steps(spec.key) for each in values_of(step, spec)]
+    arrays = list(map(reshaped, arrays, _shapes(example, spec, len(arrays))))
     if len(arrays) < 2:
-        return arrays[0] if arrays else None
+        return _of_rank(arrays[0], spec.rank) if arrays else None
     if len({each.shape for each in arrays}) > 1:
         return np.concatenate([each.ravel() for each in arrays])
     stack = np.stack(arrays)
-    return stack[:, 0] if stack.shape[1:] == (1,) else stack
+    return stack[:, 0] if stack.shape[1:] == (1,) and stack.ndim != spec.rank else stack
+
+
+def _shapes(example: Example, spec: FeatureSpec, count: int) -> list[tuple[int, ...]]:
+    """Of each value. In a sequence of TensorFlow Datasets, one list has the sizes of them all."""
+    steps = example.steps(spec.parts[Part.SHAPE]) if spec.rank and Part.SHAPE in spec.parts else ()
+    if steps and spec.rank and count > 1 and len(steps[0].numbers) == count * (spec.rank - 1):
+        return list(map(tuple, steps[0].numbers.astype(np.int64).reshape(count, -1).tolist()))
+    return [stated_shape(example, spec)] * count
+
+
+def _of_rank(array: Array, rank: int | None) -> Array:
+    """A scalar has no size, and a sequence of one value still has its length."""
+    if rank == 0 and array.size == 1:
+        return array.reshape(())
+    return array[np.newaxis] if rank == array.ndim + 1 else array
