@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from . import budgets, odd_poses, ratios
+from .strangers import score
 
 
 def print_table(heading, rows):
@@ -16,12 +17,13 @@ def print_table(heading, rows):
 
 
 def main():
-    jobs = [*dict.fromkeys(contest.job for contest in ratios.CONTESTS), *budgets.BUDGETS, "odd_poses"]
+    jobs = [*dict.fromkeys(contest.job for contest in ratios.CONTESTS), *budgets.BUDGETS, "odd_poses", "strangers"]
     parser = argparse.ArgumentParser(prog="python3 -m scripts.benchmark", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"only these: {', '.join(jobs)}")
     parser.add_argument("--repeats", type=int, default=5, help="rounds of each comparison (default: 5)")
     usual = Path(tempfile.gettempdir(), "tfrecord-studio-benchmarks")
     parser.add_argument("--data", type=Path, default=usual, help="where the data is made and kept")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="where `strangers` leaves its files")
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(jobs):
         parser.error(f"there is no benchmark called {', '.join(unknown)}")
@@ -39,6 +41,8 @@ def main():
     if "odd_poses" in (arguments.names or jobs):
         print_table(odd_poses.HEADING, odd_poses.accuracy(folder))
         print_table(budgets.HEADING, odd_poses.cost(folder))
+    if "strangers" in (arguments.names or jobs):
+        print_table(score.HEADING, score.rows(arguments.keep))
 
 
 if __name__ == "__main__":
