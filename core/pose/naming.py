@@ -1,4 +1,4 @@
-"""Name the order of joints from where they lie."""
+"""Name the order of joints from where they lie. Their number alone is no evidence."""
 
 from __future__ import annotations
 
@@ -7,7 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from ..sample import Array, Skeleton
-from .skeletons import SKELETON_NAMES, bare_points, known_skeleton
+from .readings import FURTHER, ONE_RECORD, Reading, Trial, readings, whole
+from .skeletons import SKELETON_NAMES, bare_points, known_skeleton, partly_named
+
+_MOST_TRIED = 4
+# Bones are short: in a body they average well under this share of the distance between any two joints.
+_LONGEST_BONES = 0.8
+# In nats. Real poses have from 1 to 3 for each joint.
+_EACH_JOINT = 0.55
+_IN_ALL = 7.0
+_BETTER = 1.0
+# A part of a skeleton has more ways to fit by chance, so it must fit so many times better.
+_PART = 2.0
+_OPTIONAL = {"face", "feet", "middle"}
 
 
 class Naming(NamedTuple):
@@ -20,18 +32,119 @@ class Naming(NamedTuple):
     """The known skeletons with that many joints, the best first."""
 
 
-def name_skeleton(points: Array, hint: str = "") -> Naming:
-    """`points` is records x joints x 2 or 3, NaN where unlabelled. `hint` is their key."""
+def name_skeleton(points: Array, hint: str = "", expected: str = "") -> Naming:
+    """`points` is records x joints x 2 or 3, NaN where unlabelled, and a record may hold several people in a row.
+
+    `hint` is their key, which may settle a tie. `expected` is a convention's skeleton: only clear misfit overrules it.
+    """
+    flat, count = _flattened(points), points.shape[1]
+    trials = _trials(flat)
+    best = max([0.0, *(each.each_joint for each in trials)])
+    fit = best / (best + _EACH_JOINT)
+    sized = [name for name in SKELETON_NAMES if whole(name).size == count]
+    likely = tuple(dict.fromkeys([*(each.reading.name for each in trials if each.reading.is_whole), *sized]))
+    if expected and not _is_refuted(expected, flat):
+        return Naming(known_skeleton(expected), fit, "", likely)
+    chosen, reason = _chosen(trials, hint.lower(), points.shape[2] == 2)
+    skeleton = bare_points(count)
+    if chosen:
+        skeleton, reason = _named(chosen, flat)
+    if expected and skeleton.name != expected:
+        reason = f"the joints do not lie as those of {expected} do; {reason}"
+    return Naming(skeleton, fit, reason, likely)
+
+
+def _flattened(points: Array) -> Array:
+    """As complex numbers. Points in space are seen from where they spread the most."""
+    known = np.isfinite(points).all(axis=2, keepdims=True)
+    points = np.where(known, points, 0).astype(np.float64)
+    points /= np.abs(points).max(initial=0) or 1
+    if points.shape[2] == 3:
+        points = known * (points - points.sum(axis=1, keepdims=True) / np.maximum(known.sum(axis=1, keepdims=True), 1))
+        points = points @ np.linalg.eigh(points.swapaxes(1, 2) @ points)[1][..., 1:]
+    return np.where(known[..., 0], points[..., 0] + 1j * points[..., 1], np.nan)
+
+
+def _trials(points: Array) -> list[Trial]:
+    """Of the few readings with the shortest bones, the best first."""
     ranked = []
-    for known in map(known_skeleton, SKELETON_NAMES):
-        if points.shape[1] % len(known.joints) == 0:
-            people = points.reshape(-1, len(known.joints), points.shape[2])[:64]
-            apart = np.linalg.norm(people[:, :, None] - people[:, None], axis=3)
-            bones = apart[:, *np.array(known.bones).T]
-            if np.isfinite(bones).sum() >= 8 and np.nanmean(apart) > 0:
-                ranked.append((float(np.clip(1.2 - np.nanmean(bones) / np.nanmean(apart), 0, 1)), known.name))
-    fit, name = max(ranked, default=(0.0, ""))
-    likely = tuple(name for _, name in sorted(ranked, reverse=True))
-    if fit > 0.5:
-        return Naming(known_skeleton(name), fit, f"the bones of {name} fit them", likely)
-    return Naming(bare_points(points.shape[1]), fit, "no known order of joints fits them", likely)
+    for reading in readings(points.shape[1]):
+        if len(people := reading.people(points)):
+            share = reading.bone_share(people)
+            if share < _LONGEST_BONES or reading.name == "face-5":
+                ranked.append((share - 0.3 * len(reading.joints) / reading.judged, reading, people))
+    ranked.sort(key=lambda each: each[0])
+    return sorted((Trial(*each[1:]) for each in ranked[:_MOST_TRIED]), key=lambda each: -each.merit)
+
+
+def _is_refuted(name: str, points: Array) -> bool:
+    """Whether most records speak against it. A few may be faulty, and finding those is the health check's job."""
+    if not len(people := whole(name).people(points)):
+        return False
+    evidence = Trial(whole(name), people).evidence
+    gains = evidence.gains_of_exchanges(*np.triu_indices(evidence.labelled.shape[1], 1))
+    clear = ONE_RECORD * (0.75 + 2 / len(people))
+    return bool(np.quantile(evidence.nats, 0.75) < -clear / 4 or np.quantile(gains, 0.25, axis=0).max() > clear)
+
+
+def _holds(trial: Trial) -> bool:
+    bar = 1 if trial.reading.is_whole else _PART
+    return bool(trial.each_joint > bar * _EACH_JOINT and np.maximum(trial.nats, -ONE_RECORD).sum() > bar * _IN_ALL)
+
+
+def _sound_part(trial: Trial) -> Trial | None:
+    """Without the parts of the body that lie otherwise than it says. The limbs must be sound."""
+    optional = _OPTIONAL.intersection(trial.reading.parts)
+    wrong = trial.misplaced(_BETTER) if _holds(trial) else {"all"}
+    wrong = wrong or {part for part in optional if trial.gain_of(part) < _EACH_JOINT}
+    if not wrong:
+        return trial
+    if not wrong <= optional:  # A face in another order pulls the rest out of shape.
+        wrong = optional - {"middle"} or optional
+    rest = trial.reading.without(*wrong)
+    return _sound_part(Trial(rest, people)) if wrong and len(people := rest.people(trial.people)) else None
+
+
+def _chosen(trials: list[Trial], hint: str, is_picture: bool) -> tuple[Reading | None, str]:
+    """Or else why there is none."""
+    if not any(each.each_joint > _EACH_JOINT / 2 for each in trials):
+        return None, "no known order of joints fits them"
+    sound = sorted(filter(None, map(_sound_part, trials)), key=lambda each: -each.merit)
+    if not sound:
+        return None, f"they are most like {trials[0].reading.name}, but not clearly in its order"
+    best = next((each for each in sound if each.reading.is_whole and each.merit > 0.8 * sound[0].merit), sound[0])
+    for other in sound:
+        differs = any(best.reading.names.get(slot, name) != name for slot, name in other.reading.names.items())
+        if differs and (best.merit - other.merit) * best.reading.judged * len(best.people) < 2 * _BETTER:
+            hinted = [each.reading for each in (best, other) if each.reading.name.split("-")[0] in hint]
+            reason = f"{best.reading.name} and {other.reading.name} fit them alike"
+            return (hinted[0], "") if len(hinted) == 1 else (None, reason)
+    if is_picture and _is_mirrored(best):
+        return None, f"they fit {best.reading.name} only with left and right exchanged, or when seen from behind"
+    return best.reading, ""
+
+
+def _is_mirrored(trial: Trial) -> bool:
+    """An order with its sides exchanged looks like backs alone, and most people face the camera."""
+    points = {name: trial.people[:, slot] for slot, name in trial.reading.names.items()}
+    if trial.reading.name == "face-5":  # So few points fit upside down as well.
+        across, down = (points[name] - points["right eye"] for name in ("left eye", "right mouth"))
+        return bool(np.mean((across.real > 0) & (down.imag > 0)) < 0.5)
+    if "left hip" not in points:
+        return False
+    across = points["left shoulder"] - points["right shoulder"]
+    upright = (points["left hip"] - points["left shoulder"]).imag > np.abs(across.imag)
+    return bool(upright.sum() >= 8 and np.mean(across.real[upright] < 0) > 0.85)
+
+
+def _named(reading: Reading, points: Array) -> tuple[Skeleton, str]:
+    known, slots = known_skeleton(reading.name), dict(zip(reading.joints, reading.slots, strict=True))
+    for name, first in FURTHER.get(reading.name, ()):
+        own = range(first, first + whole(name).size)
+        people = whole(name).people(points.reshape(-1, reading.size)[:, own])
+        if not len(people) or not Trial(whole(name), people).misplaced(3 * _BETTER):
+            slots |= {joint: joint for joint in own}
+    if len(slots) == len(known.joints) == reading.size:
+        return known, f"they lie as the joints of {known.name} do, and fit no other order as well"
+    reason = f"{len(slots)} of the {reading.size} lie as joints of {known.name} do, so only those are named"
+    return partly_named(known, slots, reading.size), reason

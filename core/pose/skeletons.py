@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
@@ -14,22 +14,20 @@ from ..sample import Skeleton
 from ..storage.text import read_text
 from .sides import read_names
 
+# What a build, or a user who asks for it, gets by the number of joints alone.
+_BY_COUNT = ("coco-17", "mpii-16", "lsp-14", "cocoplus-19", "smpl-24", "openpose-25", "hand-21", "face-68")
+WHOLE_BODY = "coco-wholebody-133"
 # Where two have the same number of joints, the more common one comes first.
 SKELETON_NAMES = (
-    "coco-17",
-    "mpii-16",
-    "lsp-14",
-    "cocoplus-19",
-    "smpl-24",
-    "h36m-17",
-    "openpose-25",
-    "hmmr-25",
-    "hand-21",
-    "face-68",
+    *("coco-17", "mpii-16", "lsp-14", "cocoplus-19", "smpl-24", "h36m-17", "openpose-25", "hmmr-25", "openpose-18"),
+    *("mediapipe-33", "ai-challenger-14", "crowdpose-14", "penn-action-13", "posetrack-15", "halpe-26", WHOLE_BODY),
+    *("hand-21", "face-5", "face-68", "face-98"),
 )
-# Too many other things have 18 or 33 points, so these are taken only by their name or by their joints' names.
-ALL_SKELETONS = (*SKELETON_NAMES, "openpose-18", "mediapipe-33")
+# Their bones join joints that a file names in an order of its own.
+_LEND_BONES = (*_BY_COUNT, "h36m-17", "hmmr-25")
 POINTS = "points"
+PART_OF = "part of "
+"""How the name of a skeleton starts that has only some of a known one's joints."""
 # A face's points are numbered across it, so their names do not pair them. Each run counts down.
 _FACE_TWINS = (
     *((16, 0), (26, 17), (27, 27), (28, 28), (29, 29), (30, 30), (35, 31)),
@@ -86,9 +84,24 @@ def bare_points(count: int) -> Skeleton:
     return make_skeleton(POINTS, (f"point {index}" for index in range(count)))
 
 
+def partly_named(known: Skeleton, slots: Mapping[int, int], count: int) -> Skeleton:
+    """`count` points, among which `slots` says where some of the known joints are."""
+    joints = list(bare_points(count).joints)
+    for joint, slot in slots.items():
+        joints[slot] = known.joints[joint]
+    bones = [(slots[a], slots[b]) for a, b in known.bones if a in slots and b in slots]
+    return make_skeleton(PART_OF + known.name, joints, bones)
+
+
+def stated_names(skeleton: Skeleton) -> list[str]:
+    """In lower case, and empty for a point that has only its number."""
+    numbered = bare_points(len(skeleton.joints)).joints
+    return ["" if name == bare else name.lower() for name, bare in zip(skeleton.joints, numbered, strict=True)]
+
+
 def usual_skeleton(count: int) -> Skeleton:
     """The most common skeleton with that many joints."""
-    known = (known_skeleton(name) for name in SKELETON_NAMES)
+    known = (known_skeleton(name) for name in _BY_COUNT)
     return next((each for each in known if len(each.joints) == count), None) or bare_points(count)
 
 
@@ -101,11 +114,11 @@ def skeleton_with_joints(joints: Sequence[str]) -> Skeleton:
 def _joined(joints: tuple[str, ...]) -> Skeleton:
     slots = {joint: slot for slot, joint in enumerate(plain_names(joints))}
     best: list[tuple[int, int]] = []
-    for known in map(known_skeleton, ALL_SKELETONS):
+    for known in map(known_skeleton, SKELETON_NAMES):
         places = [slots.get(joint, -1) for joint in plain_names(known.joints)]
         if places == list(range(len(joints))):
             return known
-        if known.name in SKELETON_NAMES:
+        if known.name in _LEND_BONES:
             bones = [(places[a], places[b]) for a, b in known.bones if min(places[a], places[b]) >= 0]
             best = max(best, bones, key=len)
     return make_skeleton("named", joints, best)

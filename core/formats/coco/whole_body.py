@@ -5,35 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeGuard
 
-from ...pose.skeletons import known_skeleton, mirrored_order
+from ...pose.skeletons import WHOLE_BODY, known_skeleton
 
 _BODY = 17
 _FIELDS = {"foot_kpts": 6, "face_kpts": 68, "lefthand_kpts": 21, "righthand_kpts": 21}
-_SIDES = "left", "right"
-# A face's points run from its right to its left, but for those of the lower lips.
-_FROM_THE_LEFT = (55, 56, 65)
-
-
-def _face() -> list[str]:
-    names = []
-    for slot, twin in enumerate(mirrored_order(known_skeleton("face-68"))):
-        side = "" if slot == twin else _SIDES[(slot < twin) != (min(slot, twin) in _FROM_THE_LEFT)]
-        names.append(f"{side} face {min(slot, twin)}".strip())
-    return names
-
-
-def _further_joints() -> tuple[list[str], list[tuple[int, int]]]:
-    """The names after the body's, and the bones, whose ends count from 0 among all."""
-    body, hand = known_skeleton("coco-17"), known_skeleton("hand-21")
-    feet = [(side, part) for side in _SIDES for part in ("big toe", "small toe", "heel")]
-    names = [f"{side} {part}" for side, part in feet]
-    bones = [*body.bones, *((body.joints.index(f"{side} ankle"), _BODY + n) for n, (side, _) in enumerate(feet))]
-    parts = [(_face(), known_skeleton("face-68").bones)]
-    for joints, own in parts + [([f"{side} hand {each}" for each in hand.joints], hand.bones) for side in _SIDES]:
-        first = _BODY + len(names)
-        bones += [(first + a, first + b) for a, b in own]
-        names += joints
-    return names, bones
 
 
 def join_whole_bodies(annotations: Sequence[dict[str, Any]], categories: Mapping[str, dict[str, Any]]) -> None:
@@ -52,7 +27,8 @@ def join_whole_bodies(annotations: Sequence[dict[str, Any]], categories: Mapping
             values[2::3] = [visible if flag > 0 else 0 for flag in values[2::3]]
             each["keypoints"] += values
             each.pop(name.replace("kpts", "valid"), None)
-    names, bones = _further_joints()
+    whole = known_skeleton(WHOLE_BODY)
+    names, bones = whole.joints[_BODY:], whole.bones
     used = {str(each.get("category_id")) for each in people}
     for category in (each for each in categories.values() if str(each["id"]) in used):
         body = category.get("keypoints") or known_skeleton("coco-17").joints
@@ -62,7 +38,7 @@ def join_whole_bodies(annotations: Sequence[dict[str, Any]], categories: Mapping
 
 def adds_to_body(whole: Sequence[str], body: Sequence[str]) -> bool:
     """Whether these are the joints of COCO-WholeBody and of COCO, whose files are often kept together."""
-    return list(whole) == [*body, *_further_joints()[0]]
+    return list(whole) == [*body, *known_skeleton(WHOLE_BODY).joints[_BODY:]]
 
 
 def _has_rows(values: object, count: int) -> TypeGuard[list[float]]:

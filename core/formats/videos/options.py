@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...options import Form, Option, Section
-from ...pose.skeletons import ALL_SKELETONS, POINTS
+from ...pose.skeletons import POINTS, SKELETON_NAMES
 
 AUTOMATIC = "auto"
 KEEP = "keep"
@@ -22,7 +22,7 @@ JOINTS_FROM = Option(
 )  # fmt: skip
 SKELETON = Option(
     "skeleton", "Skeleton", "The order of the joints; auto takes the most common skeleton with that many",
-    Form.CHOICE, AUTOMATIC, (AUTOMATIC, *ALL_SKELETONS, POINTS),
+    Form.CHOICE, AUTOMATIC, (AUTOMATIC, *SKELETON_NAMES, POINTS),
     titles={AUTOMATIC: "As the files suggest", POINTS: "Points without bones"},
 )  # fmt: skip
 MIN_CONFIDENCE = Option(

@@ -11,8 +11,8 @@ from typing import Any
 
 from ...errors import StudioError
 from ...pose.skeletons import (
-    ALL_SKELETONS,
     POINTS,
+    SKELETON_NAMES,
     bare_points,
     known_skeleton,
     make_skeleton,
@@ -81,7 +81,7 @@ class Survey:
 
 
 def survey(files: Sequence[PoseFiles], skeleton: str, job: Job) -> Survey:
-    seen, count = Survey(), len(known_skeleton(skeleton).joints) if skeleton in ALL_SKELETONS else 0
+    seen, count = Survey(), len(known_skeleton(skeleton).joints) if skeleton in SKELETON_NAMES else 0
     for each in spread(files, _ARRAYS_READ if all(each.tool == ARRAYS for each in files) else _OTHERS_READ):
         job.check()
         with suppress(StudioError):
@@ -105,7 +105,7 @@ def choose_skeleton(seen: Survey, name: str, warnings: list[str]) -> tuple[Skele
     if usual.skeleton:
         return known_skeleton(usual.skeleton), []
     skeleton = usual_skeleton(usual.count)
-    others = (each for each in ALL_SKELETONS if each != skeleton.name)
+    others = (each for each in SKELETON_NAMES if each != skeleton.name)
     if other := next((each for each in others if len(known_skeleton(each).joints) == usual.count), None):
         text = f"The {usual.count} joints are read as {skeleton.name}. If they are {other}, choose that skeleton."
         warnings.append(Offer(text, **{SKELETON.name: other}) if skeleton.name == POINTS else text)

@@ -36,7 +36,6 @@ _FLOAT_ARRAYS = (FACTORS, POSE, SHAPE, TRANSLATION)
 PERSON_KEYS = (*CLASSIFICATION.keys, X, Y, VISIBILITY, CENTRE, CROP, FACTORS)
 _LSP_JOINTS = 14
 _ALSO_CALLED = {"neck": "upper neck"}
-_SKELETONS = {14: "lsp-14", 19: "cocoplus-19"}
 _REASON = "a key of the HMR convention"
 
 
@@ -104,14 +103,16 @@ def read_person(probe: Probe) -> list[FeatureSpec]:
         return []
     parts = probe.present({Part.Y: Y, Part.VISIBILITY: VISIBILITY, Part.FACE: FACE, Part.ORIGIN: CROP})
     parts |= probe.present({Part.JOINT_NAMES: JOINT_NAMES})
-    count = len(probe.features(X)[0]) + (5 if Part.FACE in parts else 0)
+    # HMR keeps 14 joints under these keys. Any other number is in someone else's order.
+    is_hmr = Part.JOINT_NAMES not in parts and any(len(each) == _LSP_JOINTS for each in probe.features(X))
+    skeleton = "" if not is_hmr else "cocoplus-19" if Part.FACE in parts else "lsp-14"
     from_coco = any(2 in feature.numbers for feature in probe.features(VISIBILITY))
     specs = [replace(spec, reason=_REASON) for spec in CLASSIFICATION.read(probe)]
     specs.append(
         FeatureSpec(
             X,
             Role.JOINTS,
-            skeleton="" if Part.JOINT_NAMES in parts else _SKELETONS.get(count, ""),
+            skeleton=skeleton,
             flags=Flags.COCO if from_coco else Flags.BINARY,
             image=ENCODED,
             parts=parts,

@@ -10,6 +10,9 @@ from ...pose.skeletons import POINTS, SKELETON_NAMES, bare_points, known_skeleto
 from ...sample import Skeleton
 from ..spec import FeatureSpec
 
+# HMR's records may have a face or not, and either way the keys fix the order.
+_FIXED = ("lsp-14", "cocoplus-19", "hmmr-25")
+
 
 def skeleton_of(spec: FeatureSpec, total: int, people: int, names: Sequence[bytes]) -> Skeleton:
     """For `total` joints. `people` and `names` are what the record itself says of them, if anything."""
@@ -19,7 +22,7 @@ def skeleton_of(spec: FeatureSpec, total: int, people: int, names: Sequence[byte
     if named and spec.overridden:
         raise MediaError(f"{total} joints do not fit the skeleton {named.name}, which has {len(named.joints)}")
     count = total // people if people and total % people == 0 else total
-    if spec.skeleton == POINTS:
+    if spec.skeleton == POINTS or (named and not (spec.conventional and spec.skeleton in _FIXED)):
         return bare_points(count)
     if names and total % len(set(names)) == 0 and len(names) in (total, len(set(names))):
         return skeleton_with_joints([lenient_text(name) for name in names[: len(set(names))]])
