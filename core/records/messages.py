@@ -16,6 +16,8 @@ _SCALARS = {name: _Field.Type.Value(f"TYPE_{name.upper()}") for name in ("bytes"
 _MESSAGES = {
     "LabelMapItem": {"name": "bytes", "id": "bytes", "display_name": "bytes"},  # Only ever read as text.
     "LabelMap": {"item": "*LabelMapItem"},
+    "Piece": {"piece": "bytes"},
+    "PieceModel": {"pieces": "*Piece"},  # The start of SentencePiece's ModelProto.
     "BytesList": {"value": "*bytes"},
     "FloatList": {"value": "*float"},
     "Int64List": {"value": "*int64"},
@@ -71,3 +73,4 @@ def _build() -> dict[str, Any]:
 _CLASSES = _build()
 SequenceExampleMessage: Any = _CLASSES["studio.SequenceExample"]
 TensorMessage: Any = _CLASSES["studio.Tensor"]
+PieceModelMessage: Any = _CLASSES["studio.PieceModel"]

@@ -9,8 +9,9 @@ from ..errors import MediaError
 from ..media.images import image_format, read_header
 from ..media.proto_tree import parse_tree
 from ..media.text import as_text
-from ..records.example import Feature, Kind
+from ..records.example import Feature, Kind, bytes_feature
 from ..storage.files import format_bytes
+from .schema import Content
 
 _BRIEF_VALUES = 24
 _BRIEF_CHARACTERS = 300
@@ -51,6 +52,19 @@ def brief(steps: Sequence[Feature]) -> str:
             break
     line = " ".join(" ".join(pieces).split())
     return line[:_BRIEF_CHARACTERS] + " …" * (len(line) > _BRIEF_CHARACTERS or len(pieces) < len(steps))
+
+
+def joined_texts(content: Content) -> dict[str, tuple[str, ...]]:
+    """Those that are made of token ids or word pieces."""
+    texts = content.sample.texts
+    return {s.key: texts[s.key] for s in content.specs if (s.vocabulary_file or s.pieces) and texts.get(s.key)}
+
+
+def briefs(content: Content, limit: int) -> dict[str, str]:
+    """A line for each of the first features, with token ids and word pieces as the text that they make."""
+    example = content.example
+    words = {key: [bytes_feature(texts[: _BRIEF_VALUES + 1])] for key, texts in joined_texts(content).items()}
+    return {key: brief(words.get(key) or example.steps(key)) for key in sorted(example.kinds())[:limit]}
 
 
 def complete(steps: Sequence[Feature]) -> str:

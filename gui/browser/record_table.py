@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QHeaderView, QTableView
 
 from ...core.run.jobs import going_first
 from ...core.schema.schema import Content
-from ...core.schema.summary import brief, outline
+from ...core.schema.summary import briefs, outline
 from ..insights.filtering import Filtering
 from ..look.tokens import GAP, colour
 from ..selection import Selection
@@ -41,10 +41,7 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 def _make_row(content: Content | str, place: int | None) -> Row:
     if isinstance(content, str):
         return content
-    example = content.example
-    return {key: brief(example.steps(key)) for key in sorted(example.kinds())[:_MAX_COLUMNS]} or {
-        "": ", ".join(outline(content.payload, 12))
-    }
+    return briefs(content, _MAX_COLUMNS) or {"": ", ".join(outline(content.payload, 12))}
 
 
 def _wrapped(key: str, width: int) -> str:

@@ -42,7 +42,7 @@ class _Layout:
 
     def __init__(self, exporting: Exporting, job: Job) -> None:
         specs, records = exporting.schema.specs, exporting.records
-        self._binary_keys = {each.key for each in specs if each.role in _BINARY_ROLES}
+        self._binary_keys = {each.key for each in specs if each.role in _BINARY_ROLES or each.vocabulary_file}
         self._lists = {key for each in specs if each.role in _LIST_ROLES for key in each.all_keys}
         job.begin("Scanning", len(records), "records")
         executor = executor_for(Work.BLOCKS, len(records), int(records.sizes.sum()))

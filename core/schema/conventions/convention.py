@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from ...records.example import Feature, Kind
 from ...sample import Picture, Sample
 from ..guess.pictures import SWAPPED, stated_picture
+from ..guess.sequences import is_spelt
 from ..guess.storage import guess_storage, some_blobs
 from ..probe import Probe as Probe
 from ..spec import FeatureSpec, Part, Role, Storage, Wrapping
@@ -33,11 +34,12 @@ def stored_bytes(picture: Picture) -> bytes:
 
 
 def label_spec(probe: Probe, key: str, parts: Mapping[Part, str], reason: str) -> list[FeatureSpec]:
-    """Empty unless `key` holds class numbers: people also keep masks, one-hot rows and measurements under it."""
+    """Empty unless `key` holds class numbers: people also keep masks, one-hot rows and words under it."""
     lists = [feature.numbers.tolist() for feature in probe.features(key)]
-    if probe.kinds().get(key) in (Kind.INT64, Kind.NONE) and all(len(set(each[:33])) == len(each) for each in lists):
-        return [FeatureSpec(key, Role.LABEL, parts=probe.present(parts), reason=reason)]
-    return []
+    if probe.kinds().get(key) not in (Kind.INT64, Kind.NONE) or any(len(set(each[:33])) < len(each) for each in lists):
+        return []
+    spelt = is_spelt(probe, key, lists)
+    return [] if spelt else [FeatureSpec(key, Role.LABEL, parts=probe.present(parts), reason=reason)]
 
 
 def image_spec(probe: Probe, key: str, parts: Mapping[Part, str], reason: str) -> list[FeatureSpec]:
