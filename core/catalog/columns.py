@@ -23,6 +23,9 @@ _KINDS = {0: Kind.NONE, _FIRST: Kind.BYTES, _SECOND: Kind.FLOAT, _THIRD: Kind.IN
 # With fewer messages left than this, a plain loop beats NumPy's cost for each call.
 _FEW = 16
 _LONGEST_VARINT = 10
+_SHORTEST_BYTE_LIST = 3 * 512
+_BYTE_LIST = 0xFF
+"""In place of a tag, for all the fields of a list of single bytes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +127,7 @@ class _Walk:
         of_one_key = np.diff(self._steps.parent[self._lists.parent]) == 0
         self.odd[self._lists.record[1:][of_one_key & (np.diff(self._lists.tag) != 0)]] = True
         self.odd |= np.bincount(self._lists.record, minlength=len(starts)) == 0
-        items = self._items = self._inside(self._lists, _FIRST)
+        items = self._items = self._inside(self._lists, _FIRST, of_values=True)
         kinds, size = self._lists.tag[items.parent], items.end - items.start
         self.odd[items.record[(kinds == _SECOND) & (size % 4 != 0)]] = True
         self.odd[items.record[(kinds == _THIRD) & (self._bytes[items.end - 1] >= 0x80)]] = True
@@ -166,11 +169,14 @@ class _Walk:
         )
         return both[np.argsort(both.start, kind="stable")]
 
-    def _inside(self, messages: _Spans, last_tag: int) -> _Spans:
+    def _inside(self, messages: _Spans, last_tag: int, of_values: bool = False) -> _Spans:
         """The fields of the messages. Only those that have a length, and a tag up to `last_tag`, are expected."""
         parent = np.flatnonzero(messages.start < messages.end)
         at, stop = messages.start[parent], messages.end[parent]
         rounds = []
+        if of_values and (lists := self._byte_lists(messages.tag[parent], at, stop)):
+            rounds.append((parent[lists], np.full(len(lists), _BYTE_LIST), at[lists], stop[lists]))
+            parent, at, stop = (np.delete(each, lists) for each in (parent, at, stop))
         while len(parent) >= _FEW:
             tag = self._bytes[at]
             start, end = self._stretch(at + 1)
@@ -186,6 +192,13 @@ class _Walk:
         parent, tag, start, end = (np.concatenate(each) for each in zip(*rounds, strict=True))
         found = _Spans(messages.record[parent], parent, tag, start, end)
         return found[np.argsort(start, kind="stable")] if len(rounds) > 1 else found
+
+    def _byte_lists(self, tags: Array, starts: Array, ends: Array) -> list[int]:
+        """Which of the messages are long lists of single bytes. Field by field, one of them takes a second."""
+        long = np.flatnonzero((ends - starts >= _SHORTEST_BYTE_LIST) & (tags == _FIRST))
+        long = long[((ends[long] - starts[long]) % 3 == 0) & (self._bytes[starts[long] + 1] == 1)]
+        tables = ((each, self._bytes[starts[each] : ends[each]].reshape(-1, 3)) for each in long.tolist())
+        return [each for each, table in tables if (table[:, 0] == _FIRST).all() and (table[:, 1] == 1).all()]
 
     def _stretch(self, at: Array) -> tuple[Array, Array]:
         """Start and end of what follows a length. A length of more than five bytes ends past everything."""
@@ -234,7 +247,7 @@ class _Walk:
         for group, members in sorted(_grouped(groups).items(), key=lambda each: -len(each[1]))[:limit]:
             own_steps, own_items = steps_by_group.get(group, none), items_by_group.get(group, none)
             kind = _KINDS[group % 32]
-            values, counts = self._values(kind, items.start[own_items], items.end[own_items])
+            values, counts = self._values(kind, items.tag[own_items], items.start[own_items], items.end[own_items])
             step_of_item = own_steps.searchsorted(lists.parent[items.parent[own_items]])
             step_lengths = np.bincount(step_of_item, counts, len(own_steps)).astype(np.int64)
             step_counts = np.bincount(members.searchsorted(steps.parent[own_steps]), minlength=len(members))
@@ -253,8 +266,10 @@ class _Walk:
             )
         return columns
 
-    def _values(self, kind: Kind, starts: Array, ends: Array) -> tuple[Array, Array]:
+    def _values(self, kind: Kind, tags: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
         """The values in these fields, and how many each holds."""
+        if (whole := tags == _BYTE_LIST).any():
+            return _with_single_bytes(whole, starts, ends)
         if kind in (Kind.BYTES, Kind.NONE):
             return np.stack([starts, ends], axis=1), np.ones(len(starts), np.int64)
         packed, offsets = joined_bytes(gather(self.data, starts, ends))
@@ -268,6 +283,17 @@ class _Walk:
             wide = np.flatnonzero(widths > place)
             numbers[wide] |= (packed[firsts[wide] + place] & 0x7F).astype(np.uint64) << np.uint64(7 * place)
         return numbers.view(np.int64), np.diff(stops.searchsorted(offsets, side="right"))
+
+
+def _with_single_bytes(whole: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
+    """As `_values`, where the `whole` fields stand for lists in which each byte follows a tag and a length."""
+    counts = np.where(whole, (ends - starts) // 3, 1)
+    firsts = np.cumsum(counts) - counts
+    spans = np.empty((2, counts.sum()), np.int64)
+    spans[:, firsts] = starts, ends
+    for first, count, start in zip(firsts[whole], counts[whole], starts[whole], strict=True):
+        np.add(np.arange(0, 3 * count, 3), [[start + 2], [start + 3]], out=spans[:, first : first + count])
+    return spans.T, counts
 
 
 def _grouped(groups: Array) -> dict[int, Array]:

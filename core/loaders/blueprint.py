@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from ..errors import StudioError
 from ..records.dataset import Dataset, short_name
 from ..records.example import RecordKind
 from ..records.record_file import Compression
+from ..schema.picture_files import folders_of
 from ..schema.spec import Role
+from ..storage.image_index import is_vast
+from ..storage.walk import IMAGE_NAME
 from .dialects import DIALECTS, Framework, entry, quoted
 from .fields import make_fields
 from .files import name_list
@@ -57,6 +61,7 @@ class Blueprint:
         self.notes = _about_files(dataset, survey)
         self.examples = survey.kind is not RecordKind.OTHER
         self.fields = make_fields(survey, DIALECTS[framework], self.notes) if self.examples else {}
+        self.stored = {key: each for key, each in sorted(self.fields.items()) if not each.named_by}
         self.geometry = make_geometry(self.fields, DIALECTS[framework])
         self.pictures = [each for each in self.fields.values() if each.picture]
         self.images = [each for each in self.pictures if each.role is Role.IMAGE]
@@ -105,7 +110,26 @@ class Blueprint:
             return name_list([name for shard, name in self.names.items() if split in (None, shard.file.split)], indent)
 
         files = table("FILES", ((each, names(each, "    ")) for each in self.splits))
-        return [f"FOLDER = {quoted(self.folder)}", files if self.splits else f"FILES = {names(None)}"]
+        return [
+            f"FOLDER = {quoted(self.folder)}",
+            files if self.splits else f"FILES = {names(None)}",
+            *self._picture_folders(),
+        ]
+
+    def _picture_folders(self) -> list[str]:
+        specs = [spec for each in self.pictures if each.named_by and (spec := each.facts.spec)]
+        picked = {spec.picture_folder for spec in specs}
+        folders = (folder for spec in specs for folder in folders_of(spec))
+        written = {each: "FOLDER" if Path(each) == self.dataset.root else quoted(each) for each in folders}
+        rows = [f"    ({text}, {int(each in picked)}, {not is_vast(each)})," for each, text in written.items()]
+        if not rows:
+            return []
+        return [
+            "# Each with its priority, and whether all that lies below it is searched.",
+            *("PICTURE_FOLDERS = [", *rows, "]"),
+            f'IMAGE_NAME = re.compile(r"{IMAGE_NAME.pattern}", re.IGNORECASE)',
+            "LISTED = {}",
+        ]
 
     def chosen_files(self) -> str:
         return "sum(FILES.values(), []) if split is None else FILES[split]" if self.splits else "FILES"
@@ -178,6 +202,7 @@ def signature(name: str, arguments: dict[str, object]) -> str:
 
 def _about_files(dataset: Dataset, survey: Survey) -> list[str]:
     notes = [f"{quoted(gap.path.name)}: {gap.cause}." for gap in dataset.gaps()]
+    notes += survey.notes
     if not survey.complete:
         notes.append(f"The features are those of {survey.read:,} of the {dataset.sound_count:,} records.")
     if survey.strangers and survey.kind is not RecordKind.OTHER:

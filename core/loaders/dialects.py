@@ -53,6 +53,9 @@ class Numpy:
     def channels_last(self, value: str, rank: int) -> str:
         return f"np.moveaxis({value}, -3, -1)"
 
+    def last_axis_first(self, value: str) -> str:
+        return f"np.moveaxis({value}, -1, 0)"
+
     def join(self, value: str) -> str:
         return f'b"".join({value})'
 
@@ -101,6 +104,9 @@ class TensorFlow(Numpy):
 
     def channels_last(self, value: str, rank: int) -> str:
         return f"tf.transpose({value}, {[1, 2, 0] if rank == 3 else [0, 2, 3, 1]})"
+
+    def last_axis_first(self, value: str) -> str:
+        return f"tf.transpose({value}, [2, 0, 1])"
 
     def join(self, value: str) -> str:
         return f"tf.strings.reduce_join({value})"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..records.example import Kind
 from ..schema.spec import FeatureSpec, Part, Role, Storage, Wrapping
@@ -33,6 +33,8 @@ class Field:
     dtype: str
     lines: list[str] = field(default_factory=list)
     picture: bool = False
+    named_by: str = ""
+    """The key whose paths lead to these pictures, which no record holds."""
 
     @property
     def is_list(self) -> bool:
@@ -75,6 +77,9 @@ def make_fields(survey: Survey, dialect: Numpy, notes: list[str]) -> dict[str, F
         if each_field := fields.pop(spec.key, None):
             fields[spec.key] = each_field
             notes += _about_units(each_field)
+            if spec.storage is Storage.PATH and spec.role in PICTURES:
+                notes.append(_add_named_pictures(each_field, spec, fields, dialect, survey.complete))
+                continue
             try:
                 _Decoder(each_field, spec, fields, dialect, survey.complete).write()
             except _Undecodable as reason:
@@ -83,6 +88,26 @@ def make_fields(survey: Survey, dialect: Numpy, notes: list[str]) -> dict[str, F
                 if each_field.facts.problem:
                     notes.append(f"{quoted(spec.key)} may stop the loader at {each_field.facts.problem}.")
     return fields
+
+
+def _add_named_pictures(
+    paths: Field, spec: FeatureSpec, fields: dict[str, Field], dialect: Numpy, complete: bool
+) -> str:
+    """The paths stay under their key, and the pictures get another. Returns a note that says so."""
+    key = f"{spec.key}/{spec.role}"
+    while key in fields:
+        key += "_"
+    pictures = replace(paths, key=key, named_by=spec.key)
+    paths.facts = replace(paths.facts, spec=None)
+    try:
+        if pictures.facts.problem:
+            raise _Undecodable(pictures.facts.problem)
+        _Decoder(pictures, spec, fields, dialect, complete).write()
+    except _Undecodable as reason:
+        return f"The pictures that {quoted(spec.key)} names are not read: {reason}."
+    pictures.lines = [f"{entry(key)} = {entry(spec.key)}", *pictures.lines]
+    fields[key] = pictures
+    return f"The files that {quoted(spec.key)} names are read from PICTURE_FOLDERS, and given under {quoted(key)}."
 
 
 def _about_units(target: Field) -> list[str]:
@@ -124,6 +149,7 @@ class _Decoder:
         self.fields, self.say, self.complete = fields, dialect, complete
         self.steps: list[Step] = []
         self.is_bytes = target.kind is Kind.BYTES
+        self.joined = self.is_bytes and spec.storage is Storage.BYTE_LIST
         self.static = False
         """The steps alone tell TensorFlow the shape."""
 
@@ -135,14 +161,20 @@ class _Decoder:
             return self._as_rows()
         if facts.uneven:
             raise _Undecodable("the values of one record differ in size")
+        if self.joined:
+            if self.field.is_list:
+                raise _Undecodable("it is a feature list with one byte to a value")
+            self.steps.append(self.say.join)
         if self.is_bytes and spec.wrapping is not Wrapping.NONE:
             self.steps.append(lambda value: self.say.unwrap(value, spec.wrapping))
+        if spec.storage is Storage.PATH:
+            self.steps.append(lambda value: self.say.call("read_named_file", value, "", "object", ()))
         return self._pictures() if spec.role in PICTURES else self._values()
 
     def _as_rows(self) -> None:
         """Boxes and joints in one feature get a row each."""
         spec, target = self.spec, self.field
-        apart = Part.Y in spec.parts or Part.YMIN in spec.parts
+        apart = Part.Y in spec.parts or Part.YMIN in spec.parts or spec.scalars
         if spec.role not in _ANNOTATIONS or apart or spec.planar or self.is_bytes or target.is_list:
             return
         width = 3 if spec.role is Role.JOINTS_3D else len(spec.columns)
@@ -208,9 +240,9 @@ class _Decoder:
             return
         if sizes:
             self._reshape(sizes)
-        if self.is_bytes and (target.is_list or target.parsed != ()):
+        if self.is_bytes and not self.joined and (target.is_list or target.parsed != ()):
             self._apply((self._value_count(), *shape), dtype, "decode_each")
-        elif not self.is_bytes and 0 in self.facts.counts:
+        elif (self.joined or not self.is_bytes) and 0 in self.facts.counts:
             self._apply((None, *shape[1:]), dtype, "if_present")
         else:
             self._apply(shape, dtype)
@@ -228,6 +260,7 @@ class _Decoder:
             self.steps.append(lambda value: f"{value}[..., ::-1]")
         height, width, _ = _common(facts.shapes)
         several = target.is_list or (spec.instances and not facts.stacked) or (self.is_bytes and max(facts.counts) > 1)
+        several = spec.instances if self.joined else several
         frames = (_only(facts.frames),)
         if spec.storage is Storage.TENSOR and "raw" not in facts.formats:
             if target.parsed != () or target.is_list:
@@ -236,7 +269,7 @@ class _Decoder:
             first = [*self.steps[:unwraps], lambda value: self.say.tensor(value, "object")]
             self.steps = self.steps[unwraps:]
             self._apply((*frames, height, width, channels), dtype, "decode_each", first)
-        elif several and self.is_bytes:
+        elif several and self.is_bytes and not self.joined:
             if facts.stacked:
                 raise _Undecodable("each of its several values holds several pictures")
             self._apply((*frames, height, width, channels), dtype, "decode_each")
@@ -274,14 +307,14 @@ class _Decoder:
         narrow = "uint8" if dtype == "bool" else next(iter(facts.dtypes)) if len(facts.dtypes) == 1 else dtype
         if narrow != dtype:
             self.steps.append(lambda value: self.say.cast(value, narrow))
-        stacked = facts.stacked or (not self.is_bytes and (target.is_list or spec.instances))
-        sizes = self._stated_shape()
+        stacked = facts.stacked or ((self.joined or not self.is_bytes) and (target.is_list or spec.instances))
+        sizes, last = self._stated_shape(), spec.objects_last and spec.instances
         if (not sizes and rank < 2) or (len(sizes) == 2 and not spec.shape):
-            plane, depth = sizes or self._plane(), [str(_only(counts) or -1)]
+            plane, depth = sizes or self._plane(), [str(_only(facts.frames if last else counts) or -1)]
             sizes = depth + plane if spec.channels_first else plane + depth
         elif len(sizes) == 2:
             sizes = ["1", *sizes] if spec.channels_first else [*sizes, "1"]
-        volume = spec.slices and (len(sizes) or rank) == 3
+        volume = last or (spec.slices and (len(sizes) or rank) == 3)
         if sizes:
             rank = len(sizes) + sum(size.startswith("*") for size in sizes)
             if stacked and rank == 3 and not volume:
@@ -289,6 +322,8 @@ class _Decoder:
             if sizes.count("-1") > 1:
                 raise _Undecodable("both its frames and its size vary")
             self._reshape(sizes)
+        if last:
+            self.steps.append(self.say.last_axis_first)
         if rank == 2 or volume:
             self.steps.append(lambda value: f"{value}[..., None]")
         elif spec.channels_first:
@@ -317,7 +352,7 @@ class _Decoder:
         if helper:
             for step in first:
                 source = step(source)
-            if helper == "if_present" and self.is_bytes and target.parsed is None:
+            if helper == "if_present" and self.is_bytes and target.parsed is None and not self.joined:
                 source = self.say.join(source)
             empty = self.say.zeros([0, *(size or 0 for size in shape[1:])], dtype)
             *body, last = _chain("value", steps, len("return"))
@@ -345,4 +380,4 @@ def _chain(value: str, steps: Sequence[Step], taken: int) -> list[str]:
 def owner_of(spec: FeatureSpec, fields: Mapping[str, Field]) -> Field | None:
     """The decoded picture that an annotation belongs to."""
     pictures = sorted((each for each in fields.values() if each.picture), key=lambda each: each.role is not Role.IMAGE)
-    return next((each for each in pictures if spec.image in ("", each.key)), None)
+    return next((each for each in pictures if spec.image in ("", each.named_by or each.key)), None)

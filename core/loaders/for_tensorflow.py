@@ -21,8 +21,8 @@ def tensorflow_module(plan: Blueprint) -> str:
     if len(plan.compressions) > 1:
         constants.append(table("COMPRESSION", ((name, _named(s.file.compression)) for s, name in plan.names.items())))
     constants += [plan.shuffle_buffer(), *plan.geometry.constants]
-    features = [(key, _spec(each)) for key, each in sorted(plan.fields.items()) if not each.is_list]
-    lists = [(key, _spec(each)) for key, each in sorted(plan.fields.items()) if each.is_list]
+    features = [(key, _spec(each)) for key, each in plan.stored.items() if not each.is_list]
+    lists = [(key, _spec(each)) for key, each in plan.stored.items() if each.is_list]
     constants += [table(name, rows) for name, rows in (("FEATURES", features), ("FEATURE_LISTS", lists)) if rows]
     if lists:
         context = "FEATURES" if features else None

@@ -23,7 +23,7 @@ def description(plan: Blueprint) -> str:
     tables = []
     for name, lists in (("description", False), ("sequence_description", True)):
         lines = []
-        for key, each in sorted(plan.fields.items()):
+        for key, each in plan.stored.items():
             if each.is_list == lists:
                 present = each.facts.in_features + each.facts.in_lists == plan.survey.read - plan.survey.strangers
                 line = f"{quoted(key)}: {_KINDS[each.kind]},"
@@ -46,7 +46,7 @@ def torch_module(plan: Blueprint) -> str:
         constants.append(table("LENGTHS", counts.items()) if counts else f"LENGTH = {plan.dataset.sound_count}")
         constants.append(plan.shuffle_buffer())
     constants += plan.geometry.constants
-    specs = {key: f"({_KINDS[each.kind]}, {each.parsed})" for key, each in sorted(plan.fields.items())}
+    specs = {key: f"({_KINDS[each.kind]}, {each.parsed})" for key, each in plan.stored.items()}
     parsing = ["record = {}"]
     for name, part, reader, lists in (("FEATURES", 1, "values_of", False), ("FEATURE_LISTS", 2, "steps_of", True)):
         if rows := [(key, spec) for key, spec in specs.items() if plan.fields[key].is_list == lists]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from ..errors import MediaError
-from ..media.arrays import from_tensor, is_tensor
+from ..media.arrays import from_tensor
 from ..media.images import read_header
 from ..media.sound import from_wav, is_16_bit_pcm
 from ..records.dataset import Dataset
@@ -16,19 +16,19 @@ from ..records.record_set import RecordSet
 from ..records.sampling import sample_of
 from ..run.jobs import Job
 from ..sample import Skeleton
-from ..schema.decode.annotations import LARGEST_FRACTION
+from ..schema.decode.annotations import LARGEST_FRACTION, binary_form
 from ..schema.decode.pictures import Size, pictures_of
 from ..schema.decode.record import to_sample
 from ..schema.decode.values import blobs_of, reshaped, stated_shape, unwrapped, values_of
-from ..schema.merging import conflicts_in
+from ..schema.merging import about_groups, conflicts_in
 from ..schema.schema import Schema
-from ..schema.spec import FeatureSpec, Part, Role, Storage, Units, Wrapping
+from ..schema.spec import PER_JOINT, FeatureSpec, Part, Role, Storage, Units, Wrapping
 
 PICTURES = (Role.IMAGE, Role.MASK)
-BINARY = (Storage.RAW, Storage.TENSOR, Storage.NPY)
+BINARY = (Storage.RAW, Storage.TENSOR, Storage.NPY, Storage.BYTE_LIST)
 MAX_RECORDS = 50_000
 _MAX_BYTES = 1 << 30
-_NUMBER_PARTS = (Part.YMIN, Part.XMAX, Part.YMAX, Part.Y, Part.VISIBILITY, Part.FACE, Part.TOES, Part.CLASS_ID)
+_NUMBER_PARTS = (Part.YMIN, Part.XMAX, Part.YMAX, *PER_JOINT, Part.FACE, Part.TOES, Part.CLASS_ID)
 _BFLOAT16 = b"\x08\x0e"
 
 
@@ -74,23 +74,26 @@ class Survey:
     strangers: int
     """Records that are not Examples."""
     complete: bool
+    notes: Sequence[str] = ()
 
 
 def take_survey(dataset: Dataset, schema: Schema, job: Job, read_all: bool = False) -> Survey:
     """Of an indexed dataset. A large one is read in runs spread over all its files, unless `read_all` is set."""
-    for conflict in conflicts_in(schema):
+    for conflict in conflicts_in(schema := schema.regrouped(dataset, job)):
         raise conflict.error()
     sample = RecordSet.of(dataset, range(len(dataset))) if read_all else sample_of(dataset, MAX_RECORDS, _MAX_BYTES)
     job.begin("Reading features", len(sample), "records")
     damaged: list[int] = []
     keys: dict[str, Facts] = {}
     kinds: Counter[RecordKind] = Counter()
+    widened: dict[Schema, Schema] = {}
     for number, _, payload in sample.records(damaged):
         example = parse(payload)
         kinds[example.kind] += 1
         _count(example, keys)
-        schema = schema.widened([example])
-        _decode(example, schema.specs, keys, number)
+        member = schema.of_file(dataset.locate(number)[0].file.path)
+        widened[member] = widened.get(member, member).widened([example])
+        _decode(example, widened[member].specs, keys, number)
         job.advance()
     dataset.note_damage(damaged)
     examples = kinds.total() - kinds[RecordKind.OTHER]
@@ -101,7 +104,9 @@ def take_survey(dataset: Dataset, schema: Schema, job: Job, read_all: bool = Fal
         if facts.spec and facts.wrong_units > facts.right_units:
             facts.spec = replace(facts.spec, units=Units.PIXELS)
     kind = RecordKind.of_most(kinds)
-    return Survey(kind, dict(sorted(keys.items())), kinds.total(), kinds[RecordKind.OTHER], len(sample) == len(dataset))
+    notes = about_groups(schema, "This loader reads them all as one. For a loader of one kind, open only its files.")
+    complete = len(sample) == len(dataset)
+    return Survey(kind, dict(sorted(keys.items())), kinds.total(), kinds[RecordKind.OTHER], complete, notes)
 
 
 def _count(example: Example, keys: dict[str, Facts]) -> None:
@@ -144,11 +149,8 @@ def _with_parts(example: Example, spec: FeatureSpec) -> Iterator[FeatureSpec]:
     """Parts that hold numbers as bytes need decoding too."""
     yield spec
     for part, key in spec.parts.items():
-        if part in _NUMBER_PARTS and (steps := example.steps(key)) and steps[0].blobs:
-            if is_tensor(steps[0].blobs[0]):
-                yield FeatureSpec(key, Role.ARRAY, Storage.TENSOR)
-            elif spec.storage in BINARY:
-                yield FeatureSpec(key, Role.ARRAY, spec.storage, spec.wrapping, spec.dtype)
+        if part in _NUMBER_PARTS and (steps := example.steps(key)) and (form := binary_form(steps[0], spec, key)):
+            yield FeatureSpec(key, Role.ARRAY, form.storage, form.wrapping, form.dtype)
 
 
 def _look_at_pictures(example: Example, spec: FeatureSpec, facts: Facts, sizes: dict[str, Size]) -> None:
@@ -164,7 +166,7 @@ def _look_at_pictures(example: Example, spec: FeatureSpec, facts: Facts, sizes: 
         return
     sizes[spec.key] = pictures[0].width, pictures[0].height
     values = sum(len(step.blobs) or bool(len(step)) for step in steps)
-    facts.stacked |= len(pictures) > values
+    facts.stacked |= len(pictures) > (1 if spec.storage is Storage.BYTE_LIST else values)
     facts.uneven |= len({(each.height, each.width) for each in pictures}) > 1
     for picture in pictures:
         facts.shapes.add((picture.height, picture.width, picture.channels))
@@ -216,7 +218,7 @@ def _look_at_units(example: Example, spec: FeatureSpec, facts: Facts) -> None:
     steps = example.steps(spec.parts.get(Part.XMAX, spec.key))
     # Decoding is slow, and small numbers need none.
     if any(step.blobs or (step.numbers > LARGEST_FRACTION).any() for step in steps):
-        sample = to_sample(example, [spec], (1, 1))
+        sample = to_sample(example, [spec])
         if any(each.wrong_units for each in sample.boxes) or any(each.wrong_units for each in sample.poses):
             facts.wrong_units += 1
             return

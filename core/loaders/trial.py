@@ -133,7 +133,7 @@ def as_sample(record: dict[str, Any], plan: Blueprint) -> Sample:
             if plan.framework is Framework.TORCH:
                 pixels = pixels[..., None] if pixels.ndim < len(field.shape) else np.moveaxis(pixels, -3, -1)
             shape = pixels.shape[-3:]
-            features[key] = bytes_feature([frame.tobytes() for frame in pixels.reshape(-1, *shape)])
+            features[spec.key] = bytes_feature([frame.tobytes() for frame in pixels.reshape(-1, *shape)])
             specs.append(replace(_decoded(spec), storage=Storage.RAW, dtype=pixels.dtype.name, shape=shape))
             continue
         if field.is_list:
@@ -148,7 +148,7 @@ def as_sample(record: dict[str, Any], plan: Blueprint) -> Sample:
 def _decoded(spec: FeatureSpec) -> FeatureSpec:
     parts = {part: key for part, key in spec.parts.items() if part not in _SIZE_PARTS}
     plain_spec = replace(spec, storage=Storage.PLAIN, wrapping=Wrapping.NONE, dtype="", shape=(), parts=parts)
-    return replace(plain_spec, channels_first=False, slices=False, bgr=False)
+    return replace(plain_spec, channels_first=False, slices=False, objects_last=False, bgr=False)
 
 
 def _feature(value: Any) -> Feature:

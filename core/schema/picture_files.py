@@ -5,9 +5,12 @@ A path is only ever compared with what lies in the allowed folders, from its end
 
 from __future__ import annotations
 
+import contextlib
+import filecmp
 import os
 import re
-from collections.abc import Iterator, Sequence
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -16,8 +19,9 @@ from ..media.text import lenient_text
 from ..records.dataset import Dataset
 from ..storage.files import folded
 from ..storage.image_index import ImageIndex, Parts, index_of, is_vast, shared_end
+from ..storage.stamp import stamp_of
 from ..storage.walk import IMAGE_NAME
-from .spec import FeatureSpec
+from .spec import FeatureSpec, Storage
 
 LONGEST_PATH = 1024
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
@@ -65,7 +69,7 @@ def find_picture(path: bytes, spec: FeatureSpec) -> str:
     folders = folders_of(spec)
     for group in (folders[:1], folders[1:]) if spec.picture_folder else (folders,):
         files = _best(parts, group) if parts else []
-        if len(files) > 1:
+        if len(files) > 1 and not _are_copies(files):
             raise PictureFileError(f"the picture {stated} could be {' or '.join(files[:3])}, so none is shown")
         if files:
             return files[0]
@@ -73,6 +77,33 @@ def find_picture(path: bytes, spec: FeatureSpec) -> str:
     partly = any(not is_vast(each) and not index_of(each).whole for each in folders)
     advice = ", where there are too many files to look through; pick a folder nearer to it" if partly else ""
     raise PictureFileError(f"the picture {stated} was not found in {where}{advice}")
+
+
+def _are_copies(files: Sequence[str]) -> bool:
+    """As an export into the dataset's own folder leaves them."""
+    with contextlib.suppress(OSError):
+        return all(filecmp.cmp(files[0], other, shallow=False) for other in files[1:])
+    return False
+
+
+def stamp_of_pictures(specs: Iterable[FeatureSpec]) -> str:
+    """For the keys of caches. It changes with any image file that the specs could name, and is empty without paths."""
+    folders = sorted({folder for each in specs if each.storage is Storage.PATH for folder in folders_of(each)})
+    indexes = [index_of(folder, fresh=True) for folder in folders]
+    if not all(each.whole for each in indexes):
+        return uuid.uuid4().hex
+    stamp = stamp_of(sorted(path for each in indexes for path in each.paths()))
+    return stamp.digest + stamp.marks if folders else ""
+
+
+def about_copying(specs: Iterable[FeatureSpec]) -> list[str]:
+    """Notes for a copy of the records."""
+    return [
+        f"The pictures that {spec.key!r} names were not copied. To see them with the copy, put them in its folder, "
+        f"or pick theirs in the Meaning panel (picture_folder): they are in {' or '.join(folders_of(spec)[:3])}."
+        for spec in specs
+        if spec.storage is Storage.PATH
+    ]
 
 
 def folders_of(spec: FeatureSpec) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from ..media.images import image_format
 from ..records.example import Example, Feature, Kind
 from ..sample import Array
 from .decode.values import values_of
-from .spec import FeatureSpec, Part
+from .spec import FeatureSpec, Part, Storage
 
 
 @dataclass(frozen=True)
@@ -67,6 +67,7 @@ class Probe:
             steps = example.steps(spec.key)
             for step in steps[:: len(steps) // each or 1][:each]:
                 some = Feature(step.kind, step.blobs[:: len(step.blobs) // each or 1][:each], step.numbers)
+                some = step if spec.storage is Storage.BYTE_LIST else some
                 with contextlib.suppress(MediaError):
                     found += [(example, array) for array in values_of(some, spec) if array.size]
         return found

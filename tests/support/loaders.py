@@ -123,7 +123,7 @@ def _same_values(record, content, plan):
 
 def _same_pictures(given, shown, plan):
     assert not (plan.pictures and given.problems)
-    decoded = {each.key for each in plan.pictures}
+    decoded = {each.named_by or each.key for each in plan.pictures}
     for ours, theirs in zip(
         _by_key(given.images), _by_key(each for each in shown.images if each.key in decoded), strict=True
     ):

@@ -22,7 +22,7 @@ from .subject import Subject, found
 _FORMATS = {"jpg": "jpeg", "tif": "tiff"} | {
     name: name for name in ("jpeg", "png", "gif", "bmp", "webp", "tiff", "raw")
 }
-_GUESSED_PIXELS = (Storage.RAW, Storage.PLAIN)
+_GUESSED_PIXELS = (Storage.RAW, Storage.PLAIN, Storage.BYTE_LIST)
 _LONGEST_PATH = 512
 _TURNS = {
     2: "mirrored",
@@ -37,7 +37,7 @@ _TURNS = {
 
 def unreadable(subject: Subject) -> Iterator[Finding]:
     for spec in subject.specs(Role.IMAGE, Role.MASK):
-        is_file = spec.storage is Storage.ENCODED
+        is_file = spec.in_files
         misfit = Code.SIZE_MISMATCH if spec.role is Role.IMAGE else Code.MASK_MISMATCH
         is_empty = not any(len(step.numbers) or any(step.blobs) for step in subject.example.steps(spec.key))
         if is_empty and spec.role is Role.MASK:
@@ -66,7 +66,7 @@ def blank(subject: Subject) -> Iterator[Finding]:
         pictures = subject.pictures(spec)
         blanks = [each for each in pictures if each in subject.blanks]
         # A volume's outer slices are often empty, and an array of frames is often padded.
-        for picture in blanks if len(blanks) == len(pictures) or spec.storage is Storage.ENCODED else ():
+        for picture in blanks if len(blanks) == len(pictures) or spec.in_files else ():
             colour = ", ".join(f"{value:g}" for value in subject.blanks[picture])
             message = _in_frame(picture, f"every pixel is ({colour})")
             yield found(Code.BLANK_IMAGE, spec.key, message, spec.guessed and spec.storage in _GUESSED_PIXELS)
@@ -75,7 +75,7 @@ def blank(subject: Subject) -> Iterator[Finding]:
 def unstated_sizes(catalog: Catalog, database: Connection) -> Iterator[Finding]:
     """A writer that knows no sizes puts 0 throughout. Among real ones, it is an annotation that had none."""
     images = [each for each in catalog.schema.specs if each.role is Role.IMAGE]
-    for spec in (each for each in images if each.storage is Storage.ENCODED):
+    for spec in (each for each in images if each.in_files):
         parts = spec.parts or names.stating_keys(spec.key, tuple(catalog.features), len(images) == 1)
         sides = {part: catalog.features.get(parts.get(part, "")) for part in (Part.WIDTH, Part.HEIGHT)}
         values = {

@@ -88,7 +88,8 @@ class Levels:
 def _needs_measuring(spec: FeatureSpec) -> bool:
     # A record that states its size may differ in type from the first ones.
     is_narrow = spec.dtype in _FILE_DTYPES and spec.storage is Storage.RAW and bool(spec.shape)
-    return spec.role in _PICTURES and spec.storage is not Storage.ENCODED and not (is_narrow or spec.levels)
+    is_narrow = is_narrow or (spec.storage, spec.dtype) == (Storage.BYTE_LIST, "uint8")
+    return spec.role in _PICTURES and not spec.in_files and not (is_narrow or spec.levels)
 
 
 def _extents_in(records: RecordSet, schema: Schema, check: Callable[[], None]) -> dict[_Feature, _Extent]:

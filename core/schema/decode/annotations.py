@@ -17,7 +17,7 @@ from ..spec import FeatureSpec, Part, Storage, Units, Wrapping
 from .pictures import Size
 from .values import stated, values_of
 
-_BINARY = (Storage.RAW, Storage.TENSOR, Storage.NPY)
+_BINARY = (Storage.RAW, Storage.TENSOR, Storage.NPY, Storage.BYTE_LIST)
 LARGEST_FRACTION = 2
 """A point whose x and y are both larger is in pixels, and not just outside its picture."""
 

@@ -119,14 +119,16 @@ def _frames(example: Example, spec: FeatureSpec, array: Array, owner: Size | Non
         height, width = shape or _plane(example, spec, owner)
         channels, count = stated(example, spec, Part.CHANNELS), _frame_count(example, spec)
         if channels is None or channels <= 0:
-            channels = 1 if spec.instances else max(array.size // (height * width * count), 1)
+            channels = 1 if spec.instances and not spec.objects_last else max(array.size // (height * width * count), 1)
         shape = (channels, height, width) if spec.channels_first else (height, width, channels)
         if array.size > math.prod(shape) and array.size % math.prod(shape) == 0:
             shape = (-1, *shape)
     pixels = reshaped(array, shape)
     if pixels.dtype == bool:
         pixels = pixels.view(np.uint8)
-    if spec.slices and pixels.ndim == 3:
+    if spec.objects_last and spec.instances and pixels.ndim == 3:
+        pixels = np.ascontiguousarray(np.moveaxis(pixels, -1, 0))[..., None]
+    elif spec.slices and pixels.ndim == 3:
         pixels = pixels[..., None]
     elif spec.channels_first and pixels.ndim > 2:
         pixels = np.moveaxis(pixels, -3, -1)

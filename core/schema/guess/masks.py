@@ -21,6 +21,7 @@ from .dtypes import likely_dtypes
 from .shapes import Run, looks_like_classes
 
 _RECORDS = 4
+_MOST_EDGES = 0.3
 _DECODED_PIXELS = 2_000_000
 
 
@@ -49,7 +50,8 @@ def guess_masks(
     owners = {each.key: each for each in pictures if each.key not in masks}
     changed = {}
     for key, spec in found.items():
-        stackable = names.says(key, names.SURE_MASK) and spec.role in (Role.IMAGE, Role.ARRAY)
+        hints = names.MASK if spec.storage is Storage.BYTE_LIST else names.SURE_MASK
+        stackable = names.says(key, hints) and spec.role in (Role.IMAGE, Role.ARRAY)
         if stackable or key in masks or spec.role in (Role.ARRAY, Role.TEXT):
             nearest = [owners[each] for each in names.by_nearness(key, owners.keys() - {key})[:6]]
             if stackable and nearest and (stack := _instances(probe, spec, nearest[0])):
@@ -104,6 +106,8 @@ def _instances(probe: Probe, spec: FeatureSpec, owner: FeatureSpec) -> FeatureSp
             return None
         counts.add(array.size // math.prod(plane))
         planes.append(array)
+    if spec.storage is Storage.BYTE_LIST and max(counts, default=0) > 1:
+        return _stack_of_bytes(probe, spec, owner)
     if len(counts) < 2:
         return None
     dtypes = likely_dtypes([each.data for each in planes]) if raw else []
@@ -112,6 +116,23 @@ def _instances(probe: Probe, spec: FeatureSpec, owner: FeatureSpec) -> FeatureSp
     reason = f"a changing number of planes of the size of the picture {owner.key}"
     stack = replace(stack, instances=True, slices=planes[0].ndim == 3, guessed=True, reason=reason)
     return stack if _holds_classes(probe, stack, owner) else None
+
+
+def _stack_of_bytes(probe: Probe, spec: FeatureSpec, owner: FeatureSpec) -> FeatureSpec | None:
+    """One plane of two values for each object. The planes lie one after another, or side by side as channels do."""
+    stack = FeatureSpec(spec.key, Role.MASK, spec.storage, dtype="uint8", instances=True, image=owner.key, guessed=True)
+    edges = {}
+    for last in (False, True):
+        trial = replace(stack, objects_last=last)
+        found = (pictures_in(each, trial, _size(each, owner)) for each in probe.examples[:_RECORDS])
+        planes = [each.array for pictures in found for each in pictures if each.array is not None]
+        if not planes or any(np.any((each != 0) & (each != each.max())) for each in planes):
+            return None
+        count = sum(np.count_nonzero(np.diff(each, axis=axis)) for each in planes for axis in (0, 1))
+        edges[last] = count / sum(each.size for each in planes)
+    last = edges[True] < edges[False]
+    reason = f"one byte to a value, as planes of the size of the picture {owner.key}, one for each object"
+    return replace(stack, objects_last=last, reason=reason) if edges[last] < _MOST_EDGES else None
 
 
 def _as_mask(probe: Probe, spec: FeatureSpec, owner: FeatureSpec) -> FeatureSpec | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ...errors import MediaError
@@ -11,14 +11,15 @@ from ...media.images import image_format, read_header
 from ...media.proto_tree import parse_tree
 from ...media.sound import is_wav
 from ...media.text import as_text
-from ...records.example import Kind
-from ..decode.values import unwrapped
+from ...records.example import Example, Kind, bytes_feature
+from ..decode.values import joined, unwrapped
 from ..probe import Probe
 from ..spec import DTYPES, FeatureSpec, Role, Storage, Wrapping
 from .dtypes import likely_dtypes
 
 LONG_LIST = 16
 _MAX_BLOBS = 48
+_SHORTEST_BYTE_LIST = 64
 _TEXT_BYTES = 1 << 14
 _SHORTEST_RAW = 33  # Anything shorter may as well be a hash.
 
@@ -28,6 +29,10 @@ def guess_storage(probe: Probe, key: str) -> FeatureSpec:
         if max(probe.counts(key)) >= LONG_LIST or any(len(each.lists.get(key, ())) > 1 for each in probe.examples):
             return FeatureSpec(key, Role.ARRAY, reason="a long list of numbers")
         return FeatureSpec(key, Role.VALUE)
+    if _is_byte_list(probe, key):
+        return FeatureSpec(
+            key, Role.ARRAY, Storage.BYTE_LIST, dtype="uint8", guessed=True, reason="one byte to a value"
+        )
     blobs = some_blobs(probe, key)
     if not blobs:
         return FeatureSpec(key, Role.VALUE)
@@ -48,6 +53,29 @@ def guess_storage(probe: Probe, key: str) -> FeatureSpec:
     return FeatureSpec(
         key, role, Storage.RAW, wrapping, dtype, guessed=True, reason=f"the bytes look most like {dtype}"
     )
+
+
+def _is_byte_list(probe: Probe, key: str) -> bool:
+    """Whether it is a long list of single bytes, other than the characters of a text."""
+    lists = [each.blobs for each in probe.features(key)]
+    if max(map(len, lists), default=0) < _SHORTEST_BYTE_LIST:
+        return False
+    spread = [blobs[:: len(blobs) // 512 + 1] for blobs in lists]
+    if any(len(blob) != 1 for blobs in spread for blob in blobs):
+        return False
+    # Text may be padded with zeros.
+    return not all(any(whole := joined(blobs).rstrip(b"\0")) and _is_text(whole) for blobs in lists[:4])
+
+
+def with_joined_bytes(probe: Probe, specs: Iterable[FeatureSpec]) -> Probe:
+    """Each byte list as one value, which reads the same and need not be joined for every trial."""
+    keys = {each.key for each in specs if each.storage is Storage.BYTE_LIST}
+
+    def rejoined(example: Example) -> Example:
+        lists = {key: each.blobs for key, each in example.features.items() if key in keys and each.blobs}
+        return replace(example, features={**example.features, **{k: bytes_feature(joined(lists[k])) for k in lists}})
+
+    return replace(probe, examples=[rejoined(each) for each in probe.examples]) if keys else probe
 
 
 def some_blobs(probe: Probe, key: str) -> list[bytes]:
