@@ -31,6 +31,7 @@ _OF_CLASSES = re.compile(r"label|class|categor|(?<![a-z])(tag|slot|intent)", re.
 _NUMBER = r"[-+]?(?:\d[\d.,]*(?:e[-+]?\d+)?|inf)"
 _TOKEN_FIRST = re.compile(rf"(.+?)(?:\t| +|[,;])({_NUMBER})[ \t]*", re.IGNORECASE)
 _NUMBER_FIRST = re.compile(r" *(\d+)[\t ,;](.+)")
+_TITLES = re.compile(r"\w+([\t ,;]+\w+)+\s*")
 _MOST_FILES = 8
 _MOST_BYTES = 64 << 20
 # A list of whole words has a few that look like pieces, such as "##th" where digits were masked.
@@ -123,13 +124,14 @@ def _from_lines(lines: Sequence[str]) -> tuple[dict[int, str], bool]:
     for pattern, token, number in ((_TOKEN_FIRST, 1, 2), (_NUMBER_FIRST, 2, 1)):
         if sum(map(bool, map(pattern.fullmatch, some := lines[1:21]))) <= len(some) / 2:
             continue
-        # The first line may hold titles.
         rows = {place: pattern.fullmatch(line) for place, line in enumerate(lines) if line.strip()}
+        if not rows.get(0) and _TITLES.fullmatch(lines[0]):
+            del rows[0]
         for place, row in rows.items():
             # A token that is a line break has its score on a line of its own.
-            if place and not row and not re.fullmatch(rf"\t{_NUMBER}", lines[place]):
+            if not row and not re.fullmatch(rf"\t{_NUMBER}", lines[place]):
                 raise ValueError(f"line {place + 1} is not a token with a number, as the others are")
-        pairs = [(row[token], row[number]) if row else ("\n", "") for place, row in rows.items() if row or place]
+        pairs = [(row[token].strip(" ") or " ", row[number]) if row else ("\n", "") for row in rows.values()]
         ids = {int(each): name for name, each in reversed(pairs) if each.isdecimal()}
         # Counts and scores are no ids.
         if ids and (pattern is _NUMBER_FIRST or (len(ids) == len(pairs) and max(ids) < 1.1 * len(ids) + 4)):

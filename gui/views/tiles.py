@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from textwrap import wrap
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QRectF, Qt
@@ -12,13 +13,14 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from ...core.pose.objects import objects_of
 from ...core.schema.schema import Content
-from ...core.schema.summary import briefs, outline
+from ...core.schema.summary import briefs, joined_texts, outline
 from ..look.tokens import RADIUS, TIGHT, colour, ink_on
 from ..overlays.overlay import Style
 from ..overlays.registry import titles_for
 from .thumbnail import object_scene, render_scenes, thumbnail_scenes
 
 _TEXT_LINES = 12
+_TEXT_WIDTH = 22
 _INSET = 2
 # The lines of overlays grow with the tile from this size on.
 _SMALL = 120
@@ -70,7 +72,10 @@ def make_tile(content: Content | str, place: int | None, size: int, style: Style
     if scenes:
         image = render_scenes(scenes, size, style, line_ratio(size, ratio), area)
         return Tile(image, caption, problem=problem, overlays=titles_for(scenes))
-    lines = [f"{key}: {value[:60]}" for key, value in briefs(content, _TEXT_LINES).items()]
+    lines, worded = list[str](), joined_texts(content)
+    for key, value in briefs(content, _TEXT_LINES).items():
+        # A long line loses its middle, which would leave nothing of a sentence.
+        lines += wrap(f"{key}: {value}", _TEXT_WIDTH)[:4] if key in worded else [f"{key}: {value[:60]}"]
     return Tile(None, caption, problem or "\n".join(lines or outline(content.payload, _TEXT_LINES)), problem)
 
 

@@ -73,6 +73,7 @@ def test_ids_become_words(tmp_path, name, content, ids, text):
         ("vocab.json", b'{"a": {"b": 1}}', "an id for each token"),
         ("m.model", MODEL[:-3], "no SentencePiece model"),
         ("m.vocab", b"a\t0\nb\t0\nc\nd\t0\n", "line 3"),
+        ("m.vocab", b"<unk>\t\na\t0\nb\t0\n", "line 1"),
     ],
 )
 def test_other_files_are_refused(tmp_path, name, content, cause):
