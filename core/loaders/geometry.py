@@ -212,9 +212,8 @@ class _Mover:
         if self.pixels:
             lines = (f"    record[{name}_key] = flatwise(lambda x, y: {_scaled(name)}, x, y)" for name in "xy")
             self._add(self.found.resize, *start, *lines)
-        self._add(
-            self.found.flip, *start, f"    record[x_key] = flatwise(lambda x, y: {self._mirrored('x', ())}, x, y)"
-        )
+        mirrored = self._mirrored("x", columns)
+        self._add(self.found.flip, *start, f"    record[x_key] = flatwise(lambda x, y: {mirrored}, x, y)")
         twins = self._twins()[: len(joints)]
         if twins != sorted(twins):
             if sorted(twins) != list(range(len(joints))):

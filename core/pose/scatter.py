@@ -72,7 +72,7 @@ def is_one_curve(people: Array) -> bool:
         return True
     step, spread = np.nanmean(np.abs(steps)), np.nanmean(np.abs(people - _mean(people, 1)))
     seam = _mean(np.abs(people[:, 0, 1] - people[:, -1, 0]), 0).item()
-    return bool(step < 0.8 * spread and seam < 3 * step)
+    return bool(step < spread and seam < 3 * step)
 
 
 def middle(people: Array) -> Array:

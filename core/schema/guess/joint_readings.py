@@ -68,10 +68,6 @@ class Reading:
         """x and y are not interleaved, so any two kinds of numbers would differ as they do."""
         return self.spec.planar or Part.Y in self.spec.parts or bool(self.spec.scalars)
 
-    @property
-    def _places(self) -> Array:
-        return self.table[:_PEOPLE, :, :2]
-
     @cached_property
     def contrasts(self) -> tuple[float, float]:
         """Between the columns: of the numbers, and of how they change. Both are about 0 by chance."""
@@ -85,7 +81,8 @@ class Reading:
         """The points are those of a body in any order: one shape, whose x and y are two kinds of numbers."""
         if not FEWEST_JOINTS <= self.count <= _MOST_JOINTS:
             return False
-        places, count = self._places, len(self._places)
+        places = self.table[:_PEOPLE, :, :2]
+        count = len(places)
         if self._has_own_flags and (self.flagged or self.spec.planar):
             return True
         if self.is_apart and scatter.is_one_curve(places) and not self.padded:
@@ -95,12 +92,12 @@ class Reading:
         still = scatter.contrast(places) - 1
         if count == 1:
             return still + signs > _SURE and (signs > 0 or not self.is_apart)
-        if scatter.likeness(places) < 0.1 + 1 / (count * self.count**0.5):
+        if scatter.likeness(places) < 0.1 + 1 / (count * math.sqrt(self.count)):
             return False
         moving = scatter.contrast(scatter.changes(places)) - 1
         if self.is_apart and not signs:
             return moving > 2 + 4 / count
-        return max(still, 0) + max(moving, 0) * min(count - 1, 3) ** 0.5 + signs > _SURE
+        return max(still, 0) + max(moving, 0) * math.sqrt(min(count - 1, 3)) + signs > _SURE
 
     @property
     def _has_own_flags(self) -> bool:
@@ -162,8 +159,8 @@ def read_as(
     `flags` are those of another feature.
     """
     points = table[:, :2].copy()
-    padding = is_parked(points) | np.isnan(points).all(axis=1)
-    placed = ~((points <= 0).all(axis=1) | ~np.isfinite(points).all(axis=1))
+    padding: Array = is_parked(points) | np.isnan(points).all(axis=1)
+    placed: Array = ~np.asarray((points <= 0).all(axis=1) | ~np.isfinite(points).all(axis=1))
     if "visible" in spec.columns and flags is None:
         flags = table[:, -1]
         is_set = spec.flags is Flags.OCCLUDED or np.any(flags[placed] > 0)
@@ -172,7 +169,8 @@ def read_as(
     labelled = placed
     if flags is not None and spec.flags is not Flags.OCCLUDED and (placed & (flags > 0)).sum() > 0.4 * placed.sum():
         labelled = placed & (flags > 0)
-    if not labelled.any():
+    halves = ((points == 0) | (points == -1) | np.isnan(points)).any(axis=1) & ~padding
+    if not labelled.any() or (spec.planar and halves.sum() > 0.3 * placed.sum()):
         return None
     owner, units = scene.owner(spec.key), units_of(points[labelled])
     sizes = np.repeat(np.minimum(scene.sizes(owner, numbers), _LARGEST_SIDE), counts, axis=0)
@@ -187,7 +185,6 @@ def read_as(
     if flagged and flags is not None and spec.flags is Flags.BINARY and np.nanmax(flags) == 2:
         spec = replace(spec, flags=Flags.COCO)
     spec = replace(spec, role=Role.JOINTS, units=units, image=owner.key, per_frame=bool(per_frame), guessed=True)
-    halves = ((points == 0) | (points == -1) | np.isnan(points)).any(axis=1) & ~padding
     padded = padding.sum() > 4 * halves.sum() and _are_scattered(padding.reshape(-1, count))
     reach = points[labelled].max() > 0.25 * (1 if units is Units.FRACTIONS else max(np.median(sizes.min(axis=1)), 32))
     pixels = np.where(labelled[:, None], shares * sizes, np.nan).reshape(-1, count, 2)

@@ -46,9 +46,18 @@ def guess_scalar_joints(scene: Scene, keys: Collection[str]) -> Iterator[Feature
         if place is not None and kinds[key] is not Kind.BYTES:
             stems.setdefault(words[:place] + words[place + 1 :], {})[_COLUMNS[words[place]]] = key
     points = {stem: own for stem, own in stems.items() if {"x", "y"} <= own.keys() and "width" not in own}
-    for family in _families(points):
-        if len(family) >= _FEWEST and (spec := _joints(scene, {stem: points[stem] for stem in family})):
-            yield spec
+    for family in _families([stem for stem, own in points.items() if _is_scalar(scene, own["x"])]):
+        # Other places, such as that of a gaze, may be in other units.
+        for tried in dict.fromkeys((tuple(family), tuple(filter(_is_anatomy, family)))):
+            if len(tried) >= _FEWEST and (spec := _joints(scene, {stem: points[stem] for stem in tried})):
+                yield spec
+                break
+
+
+def _is_scalar(scene: Scene, key: str) -> bool:
+    """It has one number for each person. More than a few, and always as many, are a list of joints."""
+    lengths = [len(each) for each in scene.probe.features(key)]
+    return bool(lengths) and min(lengths) < FEWEST_JOINTS
 
 
 def _is_anatomy(stem: Stem) -> bool:

@@ -31,17 +31,21 @@ _OF_OBJECTS = frozenset({"shape", "color", "colour", "scale", "size", "radius", 
 def guess_joints(scene: Scene, lists: Mapping[str, Numbers]) -> Iterator[FeatureSpec]:
     used: set[str] = set()
     lists = _without_odd_records({key: each for key, each in lists.items() if not names.says(key, names.OUTLINES)})
+
+    def free() -> Mapping[str, Numbers]:
+        return {key: each for key, each in lists.items() if key not in used}
+
     for x, y, twin in _named_pairs(lists):
-        if used.isdisjoint((x, y)) and (spec := _paired(scene, lists, x, y, twin)):
+        if used.isdisjoint((x, y, twin)) and (spec := _paired(scene, free(), x, y, twin)):
             used |= spec.all_keys
             yield spec
     for key in lists:
-        if key not in used and (spec := _flat(scene, lists, key)):
+        if key not in used and (spec := _flat(scene, free(), key)):
             used |= spec.all_keys
             yield spec
     rest = [key for key, each in lists.items() if key not in used and _may_be_an_axis(each)]
     for x, y in itertools.combinations(rest[:_MAX_PAIRED], 2):
-        if used.isdisjoint((x, y)) and (spec := _paired(scene, lists, x, y)):
+        if used.isdisjoint((x, y)) and (spec := _paired(scene, free(), x, y)):
             used |= spec.all_keys
             yield spec
 
@@ -137,15 +141,15 @@ def _are_plain_points(lists: Mapping[str, Numbers], reading: Reading) -> bool:
 def _flat(scene: Scene, lists: Mapping[str, Numbers], key: str) -> FeatureSpec | None:
     numbers, named = lists[key], names.says(key, names.JOINTS)
     fewest = 1 if numbers.spec.storage is Storage.RAW else 2 * FEWEST_JOINTS
-    if not named and (names.says(key, names.VECTOR) or not fewest <= max(numbers.lengths) <= _LONGEST_UNNAMED):
+    if not named and (names.says(key, names.NOT_WAVEFORM) or not fewest <= max(numbers.lengths) <= _LONGEST_UNNAMED):
         return None
     types = list(_typed(scene, numbers))
-    # The high and low bytes of any numbers differ more than x and y do, so single bytes are tried last.
-    for as_bytes in () if _says_3d(key) else (False, True):
-        tried = (each for each in types if (each.spec.dtype == "uint8") == as_bytes)
-        best = best_of([each for own in tried for each in _readings(scene, lists, own)])
-        if best and _is_borne_out(best, _says_joints(best)):
-            return best.as_spec(f"runs of {', '.join(best.spec.columns)}")
+    readings = [] if _says_3d(key) else [each for own in types for each in _readings(scene, lists, own) if each]
+    # The high and low bytes of any numbers differ more than x and y do, so single bytes need other grounds.
+    wide = [each for each in readings if each.spec.dtype != "uint8"]
+    best = best_of(wide or readings)
+    if best and (wide or named or best.is_known) and _is_borne_out(best, _says_joints(best)):
+        return best.as_spec(f"runs of {', '.join(best.spec.columns)}")
     return next(filter(None, (_in_space(scene, each) for each in types)), None) if named else None
 
 
@@ -155,7 +159,7 @@ def _readings(scene: Scene, lists: Mapping[str, Numbers], numbers: Numbers) -> I
             continue
         rows = np.concatenate([run.reshape(width, -1).T if planar else run.reshape(-1, width) for run in numbers.runs])
         for order, columns in JOINT_COLUMNS.items():
-            if len(columns) == width and _suits(rows, columns):
+            if len(columns) == width and _suits(rows, columns, planar):
                 table = rows[:, [columns.index("x"), columns.index("y"), *range(2, width)]]
                 yield _with_flags(scene, lists, numbers, replace(numbers.spec, order=order, planar=planar), table)
 
@@ -167,12 +171,14 @@ def _can_be_cut(numbers: Numbers, width: int, planar: bool) -> bool:
     return last is None or last == 1 or (last > 4 and (planar or last % width == 0)) or (last == width and not planar)
 
 
-def _suits(rows: Array, columns: Sequence[str]) -> bool:
+def _suits(rows: Array, columns: Sequence[str], planar: bool) -> bool:
     """Flags and scores are no depth, and two joints in a row are not one with four numbers."""
     rows = rows[np.isfinite(rows).all(axis=1) & (rows[:, :2] > 0).any(axis=1)]
     if "depth" not in columns or not len(rows):
         return bool(len(rows))
     depths = rows[:, 2]
+    if planar and np.mean(np.isin(depths, (0, -1))) > 0.3:  # The padded end of a list.
+        return False
     if "visible" not in columns:
         return not (depths.max() > 0 and (are_flags(depths) or are_scores(depths)))
     return are_flags(rows[:, 3]) or not are_scores(rows[:, 1].clip(0)) or bool(np.mean(depths < 0) > 0.15)
@@ -202,12 +208,22 @@ def _lists_of_flags(
         named = names.says(key, names.VISIBILITY | names.OCCLUSION)
         if key in taken or not (named or max(counts) >= FEWEST_JOINTS) or names.says(key, names.LABEL):
             continue
+        if not _is_nearest(key, taken, lists):
+            continue
         for flags in _with_lengths(scene, each, counts):
             values = np.concatenate(flags.runs)
             if (are_flags(values) and (named or values.max() > 0)) or (named and are_scores(values)):
                 found.append(flags)
                 break
     return found
+
+
+def _is_nearest(flags: str, own: Collection[str], lists: Mapping[str, Numbers]) -> bool:
+    """Flags that share a word with other places, and none with these, belong to those."""
+    words, length = set(names.words(flags)), max(lists[flags].lengths)
+    rivals = (key for key, each in lists.items() if key != flags and max(each.lengths) > length)
+    ours, theirs = (max((len(words & set(names.words(key))) for key in keys), default=0) for keys in (own, rivals))
+    return ours > 0 or theirs == 0
 
 
 def _with_lengths(scene: Scene, numbers: Numbers, lengths: list[int]) -> Iterator[Numbers]:

@@ -44,12 +44,12 @@ def with_skeletons(
         if "own_skeleton" in fields or spec.skeleton_file:
             return spec
         if "skeleton" in fields:
-            return replace(spec, own_skeleton=None) if _is_partial(spec) else spec
+            return replace(spec, own_skeleton=None) if _is_partial(spec) or spec.scalars else spec
         if manifest and (manifest.layout or spec.key in manifest.specs):
             return spec
         if "role" in fields:
             return replace(spec, skeleton="", own_skeleton=None) if spec.skeleton == POINTS else spec
-        is_new = not spec.conventional and fields.keys() & _LAYOUT
+        is_new = not spec.conventional and fields.keys() & ({"scalars"} if spec.scalars else _LAYOUT)
         if Part.JOINT_NAMES in spec.parts or not (is_new or spec.conventional or not spec.skeleton):
             return spec
         expected = spec.skeleton if spec.conventional and spec.skeleton in SKELETON_NAMES else ""

@@ -187,7 +187,7 @@ def test_several_people_and_bare_points():
     crowd = one({"pic": JPEG, "keypoints": np.concatenate([COCO, COCO + np.array([90, 0])]).ravel()})
     assert [each.skeleton.name for each in crowd.poses] == ["coco-17"] * 2
     (face,) = one({"pic": JPEG, "landmarks": [60.0, 30, 90, 30, 75, 50, 62, 70, 88, 70]}).poses
-    assert (face.skeleton.name, face.points[4].tolist()) == ("points", [88, 70])
+    assert (face.skeleton.name, face.points[4].tolist()) == ("face-5", [88, 70])
 
 
 @pytest.mark.parametrize("count", [4, 8, 14, 17, 28, 34, 42, 48, 51, 128, 136])
