@@ -52,8 +52,8 @@ class _Outline:
     lists: frozenset[str]
     """The keys that hold more than one number or one text."""
     forms: frozenset[tuple[str, _Form]]
-    lengths: frozenset[tuple[str, int]]
-    """Of long values that are equally long in each record, where no feature states a size."""
+    sizes: frozenset[tuple[str, object]]
+    """For each long value, the keys that may state its size, or else its length if that is the same in each record."""
     single: bool
 
 
@@ -142,7 +142,7 @@ def _are_one_kind(one: _Outline, other: _Outline, named_alike: bool) -> bool:
     # One record that differs from its fellow shards' is likelier to be faulty.
     if named_alike and one.keys == other.keys and (one.single or other.single):
         return True
-    if _differ(one.forms, other.forms) or (not named_alike and _differ(one.lengths, other.lengths)):
+    if _differ(one.forms, other.forms) or (not named_alike and _differ(one.sizes, other.sizes)):
         return False
     mine, theirs = one.always - other.keys, other.always - one.keys
     if named_alike or not (mine and theirs):
@@ -168,19 +168,21 @@ def _outline(payloads: Sequence[bytes]) -> _Outline | None:
     if not examples and not any(each.kind is RecordKind.OTHER for each in parsed):
         return None
     counts = Counter(key for each in examples for key in (*each.features, *each.lists))
-    lists, forms, lengths = set[str](), set[tuple[str, _Form]](), set[tuple[str, int]]()
-    sized = any(map(_SIZE.search, counts))
+    lists, forms, sizes = set[str](), set[tuple[str, _Form]](), set[tuple[str, object]]()
+    size_keys = frozenset(filter(_SIZE.search, counts))
     for key in counts:
         values = [step for each in examples for step in each.steps(key)[:1] if len(step)]
         own = {form for each in values if (form := _form_of(each))}
         forms.update((key, form) for form in own)
-        sizes = [len(each.blobs[0]) if own == {_Form.BINARY} and each.blobs else len(each.numbers) for each in values]
-        if len(sizes) == _RECORDS and min(sizes) == max(sizes) >= _LONG and not sized:
-            lengths.add((key, sizes[0]))
+        lengths = [len(each.blobs[0]) if own == {_Form.BINARY} and each.blobs else len(each.numbers) for each in values]
+        if size_keys and own & {_Form.BINARY, _Form.PIXELS}:
+            sizes.add((key, size_keys))
+        elif not size_keys and len(lengths) == _RECORDS and min(lengths) == max(lengths) >= _LONG:
+            sizes.add((key, lengths[0]))
         if own - {_Form.NUMBER, _Form.PATH} or any(len(each) > 1 for each in values):
             lists.add(key)
     always = frozenset(key for key, count in counts.items() if count == len(examples))
-    return _Outline(frozenset(counts), always, frozenset(lists), frozenset(forms), frozenset(lengths), len(parsed) == 1)
+    return _Outline(frozenset(counts), always, frozenset(lists), frozenset(forms), frozenset(sizes), len(parsed) == 1)
 
 
 def _form_of(feature: Feature) -> _Form | None:

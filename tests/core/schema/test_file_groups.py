@@ -72,9 +72,10 @@ def test_a_file_is_shown_in_a_folder_as_it_is_alone(tmp_path, names, one, other,
         assert meaning(tmp_path, 4 * place) == meaning(path)
 
 
-def test_raw_pictures_of_two_sizes_under_the_same_keys(tmp_path):
+@pytest.mark.parametrize("sizes", [{}, {"height": 32, "width": 32}])
+def test_raw_pictures_of_two_sizes_under_one_key(tmp_path, sizes):
     write(tmp_path / "faces.tfrecord", lambda seed: {"image": photo(64, 64, seed).tobytes(), "label": seed})
-    write(tmp_path / "signs.tfrecord", lambda seed: {"image": photo(32, 32, seed).tobytes(), "label": seed})
+    write(tmp_path / "signs.tfrecord", lambda seed: {"image": photo(32, 32, seed).tobytes(), **sizes})
     assert [meaning(tmp_path, record)["images"][0]["width"] for record in (0, 4)] == [64, 32]
 
 
