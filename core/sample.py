@@ -205,5 +205,11 @@ def belongs_to(annotation: Mask | Box | Pose | Pose3D, picture: Picture) -> bool
     return annotation.image in ("", picture.key) and annotation.frame in (None, picture.frame or 0)
 
 
+def objects_without_picture(sample: Sample) -> list[Box | Pose]:
+    keys = {key for each in sample.images for key in ("", each.key)}
+    objects: list[Box | Pose] = [*sample.boxes, *sample.poses]
+    return [each for each in objects if each.image not in keys]
+
+
 COLOUR_MODES = {1: "grey", 2: "grey with alpha", 3: "RGB", 4: "RGBA"}
 MAX_PIXELS = 256_000_000

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from ...core.sample import Box, Mask, Picture, Pose, Sample, per_record
+from ...core.sample import Box, Mask, Picture, Pose, Sample, objects_without_picture, per_record
 
 _MARGIN = 0.2
 _FARTHEST = 1e6
@@ -33,9 +33,7 @@ def grounds_of(sample: Sample, before: Picture | None = None) -> list[list[Pictu
 
     A ground without a size is as the one `before`, if that still suits, so that it does not jump after an edit.
     """
-    pictured = {each.key for each in sample.images}
-    masks = () if pictured else sample.masks
-    objects = [each for each in _objects(sample) if not pictured or each.image not in ("", *pictured)]
+    masks, objects = () if sample.images else sample.masks, objects_without_picture(sample)
     annotations: list[Mask | Box | Pose] = [*masks, *objects]
     if not annotations:
         return []
@@ -51,10 +49,6 @@ def grounds_of(sample: Sample, before: Picture | None = None) -> list[list[Pictu
         [Ground(key, width, height, 0, "", frame=frame, left=left, top=top, loose=not sizes) for frame in frames]
         for key in keys
     ]
-
-
-def _objects(sample: Sample) -> list[Box | Pose]:
-    return [*sample.boxes, *sample.poses]
 
 
 def _extent(objects: Sequence[Box | Pose]) -> QRectF:

@@ -23,7 +23,7 @@ from ...records.manifest import REJECTED_NAME
 from ...records.record_file import Record
 from ...records.record_set import RecordSet
 from ...run.jobs import Job
-from ...sample import Box, Picture, Pose, Sample
+from ...sample import Box, Picture, Pose, Sample, objects_without_picture
 from ...schema.decode.record import to_sample
 from ...schema.schema import Schema
 from ...schema.spec import Role
@@ -123,8 +123,12 @@ class Entry:
         """Raises MediaError unless it has a picture."""
         sample = to_sample(self.example, self._schema.specs_for(self.example))
         problems = "; ".join(map(": ".join, sample.problems.items()))
+        lone = dict.fromkeys(each.origin.key for each in objects_without_picture(sample))
         if not sample.images:
-            raise MediaError(problems or "it holds no image")
+            advice = ", which this format needs for its boxes and joints; CSV and JSON Lines do not" if lone else ""
+            raise MediaError(problems or f"it holds no image{advice}")
+        for key in lone:
+            self.lose_part(f"{key!r} belongs to an image that the record does not have")
         if problems:
             self.lose_part(problems)
         return sample

@@ -28,7 +28,7 @@ def findings(path):
     return [(each["code"], each["record"]) for each in json.loads(studio("check", path, "--json").out)["findings"]]
 
 
-@pytest.mark.parametrize("more", [{}, SIZE, {"image/width": 0, "image/height": 0}])
+@pytest.mark.parametrize("more", [{}, SIZE, SIZE | {"image/filename": "a.jpg"}, dict.fromkeys(SIZE, 0)])
 def test_fractions_are_listed_as_stored(tmp_path, more):
     joints = {"image/object/keypoint/x": [0.25, 0.5], "image/object/keypoint/y": [0.125, 0.75]}
     path = write_records(tmp_path / "a.tfrecord", [box(0.25, 0.125, 0.5, 0.75) | joints | more])
@@ -76,3 +76,14 @@ def test_an_edit_means_the_same_once_the_named_picture_is_found(tmp_path):
         move_box(draft, MoveBox(shown.origin, (0.25, 0.25, 0.75, 0.5)))
         assert draft.features[BOX + "xmax"].numbers.tolist() == [0.75]
         assert shown.scaling.stored(480, 240) == (0.75, 0.5)
+
+
+def test_exports_and_loaders_say_what_needs_a_picture(tmp_path, tf):
+    lone = box(0.25, 0.25, 0.5, 0.5)
+    path = write_records(tmp_path / "a.tfrecord", [lone | {"image/encoded": flat_png(8, 8)}, lone])
+    assert studio("export", path, "--to", "coco", "-o", tmp_path / "coco").status == 0
+    assert any(b"CSV and JSON Lines do not" in each.read_bytes() for each in (tmp_path / "coco").glob("*.*"))
+    path = write_records(tmp_path / "b.tfrecord", [lone | SIZE])
+    assert "no picture to resize or flip" in studio("loader", path, "--for", "tensorflow", "--flip").err
+    exec(studio("loader", path, "--for", "tensorflow").out, loader := {"__name__": "loader"})
+    assert [each[BOX + "xmax"].numpy().ravel().tolist() for each in loader["make_dataset"]()] == [[0.5]]
