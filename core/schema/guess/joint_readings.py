@@ -139,7 +139,7 @@ def best_of(readings: Sequence[Reading | None]) -> Reading | None:
     close = [each for each in found if each.merit >= least]
     if len(close) < 2 or close[0].count > _MOST_JOINTS:
         return max(close, key=lambda each: each.merit, default=None)
-    return max(close, key=lambda each: each.merit + (_CLOSE + each.naming.fit) * each.is_body + 3 * each.uprightness)
+    return max(close, key=lambda each: each.merit + _CLOSE * each.is_known + each.is_body + 3 * each.uprightness)
 
 
 def are_flags(values: Array) -> bool:
@@ -186,10 +186,10 @@ def read_as(
         spec = replace(spec, flags=Flags.COCO)
     spec = replace(spec, role=Role.JOINTS, units=units, image=owner.key, per_frame=bool(per_frame), guessed=True)
     padded = padding.sum() > 4 * halves.sum() and _are_scattered(padding.reshape(-1, count))
-    reach = points[labelled].max() > 0.25 * (1 if units is Units.FRACTIONS else max(np.median(sizes.min(axis=1)), 32))
+    spans = scene.spans(replace(numbers, runs=[points[labelled].ravel()]), units)
     pixels = np.where(labelled[:, None], shares * sizes, np.nan).reshape(-1, count, 2)
     stored = np.where(labelled[:, None], table, np.nan).reshape(-1, count, table.shape[1])
-    return Reading(spec, pixels, stored, float(inside), bool(reach), flagged, bool(padded))
+    return Reading(spec, pixels, stored, float(inside), spans, flagged, bool(padded))
 
 
 def _are_spread(points: Array) -> bool:
