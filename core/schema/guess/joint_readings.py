@@ -137,8 +137,9 @@ def best_of(readings: Sequence[Reading | None]) -> Reading | None:
     found = [each for each in readings if each]
     least = max((each.merit for each in found), default=0) - _CLOSE
     close = [each for each in found if each.merit >= least]
-    if len(close) < 2 or close[0].count > _MOST_JOINTS:
-        return max(close, key=lambda each: each.merit, default=None)
+    first = max(close, key=lambda each: each.merit, default=None)
+    if first is None or len(close) < 2 or first.count > _MOST_JOINTS or first.uprightness > 0:
+        return first
     return max(close, key=lambda each: each.merit + _CLOSE * each.is_known + each.is_body + 3 * each.uprightness)
 
 
