@@ -40,11 +40,7 @@ class Candidate:
 def find_candidates(probe: Probe, shown: Example | None, spec: FeatureSpec) -> list[Candidate]:
     """The present picture in both colour orders, then the likeliest other shapes. Can run on any thread."""
     example = next((each for each in (shown, *probe.examples) if each and any(map(len, each.steps(spec.key)))), None)
-    if (
-        example is None
-        or spec.storage in (Storage.ENCODED, Storage.PATH)
-        or spec.role not in (Role.IMAGE, Role.MASK, Role.ARRAY)
-    ):
+    if example is None or spec.in_files or spec.role not in (Role.IMAGE, Role.MASK, Role.ARRAY):
         return []
     role = Role.IMAGE if spec.role is Role.ARRAY else spec.role
     options = [replace(spec, bgr=False), replace(spec, bgr=True)] if role is spec.role else []

@@ -25,7 +25,6 @@ from .wording import Wording
 _CHOOSE_FILE, _OWN_FILE = "\0choose", "\0file"
 _SLICES = "slices"
 _PICTURES = (Role.IMAGE, Role.MASK)
-_FILES = (Storage.ENCODED, Storage.PATH)
 
 
 class Choice(QComboBox):
@@ -115,7 +114,7 @@ class ReadingEditor(QWidget):
             self._form.setRowVisible(choice, name in offers)
             if name in offers:
                 choice.offer(*offers[name])
-        shaped = spec.role in (*_PICTURES, Role.ARRAY) and spec.storage not in _FILES
+        shaped = spec.role in (*_PICTURES, Role.ARRAY) and not spec.in_files
         self._form.setRowVisible(self.shape, shaped)
         self.shape.setText(shape_text(spec.shape))
         sizes = [spec.parts[part] for part in (Part.SHAPE, Part.HEIGHT, Part.WIDTH) if part in spec.parts]
@@ -133,7 +132,7 @@ class ReadingEditor(QWidget):
             offers["wrapping"] = self._words.wrappings(), spec.wrapping
             if spec.storage in (Storage.RAW, Storage.BYTE_LIST):
                 offers["dtype"] = {"": self.tr("By size"), **{name: name for name in DTYPES}}, spec.dtype
-        if spec.role in _PICTURES and spec.storage not in _FILES:
+        if spec.role in _PICTURES and not spec.in_files:
             layouts = self._words.layouts() | {_SLICES: self.tr("Slices of a volume")}
             offers["channels_first"] = layouts, _SLICES if spec.slices else spec.channels_first
         if spec.role is Role.IMAGE:

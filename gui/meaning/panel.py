@@ -40,7 +40,11 @@ class MeaningPanel(QWidget):
         self._wanted: Overrides = session.stored_schema.overrides
         """Ahead of the schema's while a change is being applied, so that quick edits add up."""
         dataset = session.dataset
-        self._probe = cache(lambda: Probe([parse(payload) for payload in first_payloads(dataset.shards, Job())]))
+        self._first_records = cache(
+            lambda files: [
+                parse(each) for each in first_payloads([s for s in dataset.shards if s.file.path in files], Job())
+            ]
+        )
         self._applying, self._searching = Task(self), Task(self)
         self._build()
         self._applying.succeeded.connect(self._on_applied)
@@ -97,9 +101,17 @@ class MeaningPanel(QWidget):
     def _content(self) -> Content | None:
         return shown.content if (shown := self._session.shown) else None
 
+    @property
+    def _member(self) -> Schema:
+        """What says what the open record's file means."""
+        session, shown = self._session, self._session.shown
+        return (
+            session.stored_schema.of_file(session.dataset.id_of(shown.number).path) if shown else session.stored_schema
+        )
+
     def _present_specs(self) -> dict[str, FeatureSpec]:
         content = self._content
-        specs = {each.key: each for each in self._session.stored_schema.specs}
+        specs = {each.key: each for each in self._member.specs}
         known = {*specs, *(each.key for each in self._session.schema.specs)}
         specs |= {each.key: each for each in (content.specs if content else ()) if each.key not in known}
         roles = list(Role)
@@ -140,9 +152,11 @@ class MeaningPanel(QWidget):
             self.reason.setText(self.tr("These records have no named features, so there is nothing to set."))
             return
         spec = self._specs[key]
-        self._kinds = {**self._kinds, **self._session.stored_schema.kinds}
+        self._kinds = {**self._kinds, **self._member.kinds}
         pictures = [each.key for each in self._specs.values() if each.role is Role.IMAGE]
-        self.editor.show_spec(spec, self._kinds, pictures, Probe([self._content.example] if self._content else []))
+        self.editor.show_spec(
+            spec, self._kinds, pictures, self._member.probe([self._content.example] if self._content else [])
+        )
         self._show_reason(spec)
         self._search(spec)
 
@@ -154,7 +168,11 @@ class MeaningPanel(QWidget):
         self.reason.setText("\n".join(lines))
 
     def _search(self, spec: FeatureSpec) -> None:
-        content, probe, bare = self._content, self._probe, self.tr("Bare points")
+        content, member, first, bare = self._content, self._member, self._first_records, self.tr("Bare points")
+
+        def probe() -> Probe:
+            return member.probe(first(frozenset(member.files)))
+
         example = content.example if content else None
         if spec.role is Role.JOINTS:
             self._searching.start_next(lambda job: (spec, find_skeletons(content, spec, bare)))
@@ -223,7 +241,7 @@ class MeaningPanel(QWidget):
     def _show_failures(self) -> None:
         schema = self._session.stored_schema
         notes = [str(each) for each in schema.failures]
-        if unknown := sorted(set(schema.overrides) - set(self._specs)):
+        if unknown := sorted(set(schema.overrides) - {*self._specs, *(each.key for each in schema.specs)}):
             notes.append(
                 self.tr("The first records do not have these features: {keys}").format(keys=", ".join(unknown))
             )
