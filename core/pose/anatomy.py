@@ -155,7 +155,7 @@ def _face_views(flat: Array) -> Array:
     nose = np.exp(-((flat.real / 0.2) ** 2) - ((flat.imag - 0.1) / 0.25) ** 2)
     places = np.stack([flat.real, flat.imag, 0.9 * flat.real**2 - 0.3 * nose], axis=1)
     near = np.exp(-((np.abs(flat[:, None] - flat) / 0.4) ** 2))
-    return _seen(places, (-0.6, 0, 0.6), 0.25) + 0.07**2 * near + 0.025**2 * np.eye(len(flat))
+    return np.asarray(_seen(places, (-0.6, 0, 0.6), 0.25) + 0.07**2 * near + 0.025**2 * np.eye(len(flat)))
 
 
 def _face(name: str) -> Array:

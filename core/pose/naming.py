@@ -19,6 +19,8 @@ _IN_ALL = 7.0
 _BETTER = 1.0
 # A part of a skeleton has more ways to fit by chance, so it must fit so many times better.
 _PART = 2.0
+# A reading with less than this share of the best one's merit is no rival.
+_RIVAL = 0.8
 _OPTIONAL = {"face", "feet", "middle"}
 
 
@@ -43,7 +45,7 @@ def name_skeleton(points: Array, hint: str = "", expected: str = "") -> Naming:
     fit = best / (best + _EACH_JOINT)
     sized = [name for name in SKELETON_NAMES if whole(name).size == count]
     likely = tuple(dict.fromkeys([*(each.reading.name for each in trials if each.reading.is_whole), *sized]))
-    if expected and not _is_refuted(expected, flat):
+    if expected and not _is_refuted(expected, flat, trials):
         return Naming(known_skeleton(expected), fit, "", likely)
     chosen, reason = _chosen(trials, hint.lower(), points.shape[2] == 2)
     skeleton = bare_points(count)
@@ -56,7 +58,7 @@ def name_skeleton(points: Array, hint: str = "", expected: str = "") -> Naming:
 
 def _flattened(points: Array) -> Array:
     """As complex numbers. Points in space are seen from where they spread the most."""
-    known = np.isfinite(points).all(axis=2, keepdims=True)
+    known: Array = np.all(np.isfinite(points), axis=2)[..., None]
     points = np.where(known, points, 0).astype(np.float64)
     points /= np.abs(points).max(initial=0) or 1
     if points.shape[2] == 3:
@@ -77,14 +79,32 @@ def _trials(points: Array) -> list[Trial]:
     return sorted((Trial(*each[1:]) for each in ranked[:_MOST_TRIED]), key=lambda each: -each.merit)
 
 
-def _is_refuted(name: str, points: Array) -> bool:
-    """Whether most records speak against it. A few may be faulty, and finding those is the health check's job."""
+def _is_refuted(name: str, points: Array, trials: list[Trial]) -> bool:
+    """Whether most records are bodies in another order. Faulty records are for the health check to find."""
     if not len(people := whole(name).people(points)):
         return False
-    evidence = Trial(whole(name), people).evidence
-    gains = evidence.gains_of_exchanges(*np.triu_indices(evidence.labelled.shape[1], 1))
+    trial = Trial(whole(name), people)
+    first, second = np.triu_indices(len(trial.reading.joints), 1)
+    gains, usual = np.quantile(trial.evidence.gains_of_exchanges(first, second), (0.25, 0.5), axis=0)
     clear = ONE_RECORD * (0.75 + 2 / len(people))
-    return bool(np.quantile(evidence.nats, 0.75) < -clear / 4 or np.quantile(gains, 0.25, axis=0).max() > clear)
+    # A face is stiff, so its points gain little in one record, but the same in all.
+    in_face = (trial.reading.parts[first] == "face") & (trial.reading.parts[second] == "face") & (len(people) >= 8)
+    if np.quantile(trial.evidence.nats, 0.75) > -clear / 4 and gains.max() < clear and np.all(usual[in_face] < _BETTER):
+        return False
+    # A few points of any kind can be sorted into a body of sorts.
+    is_body = trial.sorted_out().each_joint > _EACH_JOINT * (1 + 2 / len(people))
+    return (
+        is_body or _is_jointed(people) or any(_holds(each) and each.each_joint > _PART * _EACH_JOINT for each in trials)
+    )
+
+
+def _is_jointed(people: Array) -> bool:
+    """Whether the same points are near each other in every record, though the shape changes."""
+    first, second = np.triu_indices(people.shape[1], 1)
+    apart = np.abs(people[:, first] - people[:, second])
+    apart = np.nan_to_num(apart - np.nanmean(apart, axis=1, keepdims=True))
+    apart /= np.maximum(np.linalg.norm(apart, axis=1, keepdims=True), 1e-12)
+    return len(people) > 2 and 0.3 < float((apart @ apart.T)[np.triu_indices(len(people), 1)].mean()) < 0.95
 
 
 def _holds(trial: Trial) -> bool:
@@ -96,6 +116,9 @@ def _sound_part(trial: Trial) -> Trial | None:
     """Without the parts of the body that lie otherwise than it says. The limbs must be sound."""
     optional = _OPTIONAL.intersection(trial.reading.parts)
     wrong = trial.misplaced(_BETTER) if _holds(trial) else {"all"}
+    # A face whose sides are not the body's is a fault in the labels, which the health check reports and mends.
+    if wrong == {"face"} and not trial.with_face_turned().misplaced(0):
+        return trial
     wrong = wrong or {part for part in optional if trial.gain_of(part) < _EACH_JOINT}
     if not wrong:
         return trial
@@ -109,10 +132,14 @@ def _chosen(trials: list[Trial], hint: str, is_picture: bool) -> tuple[Reading |
     """Or else why there is none."""
     if not any(each.each_joint > _EACH_JOINT / 2 for each in trials):
         return None, "no known order of joints fits them"
-    sound = sorted(filter(None, map(_sound_part, trials)), key=lambda each: -each.merit)
+    sound: list[Trial] = []
+    for trial in trials:
+        if all(trial.merit > _RIVAL * each.merit for each in sound) and (part := _sound_part(trial)):
+            sound.append(part)
+    sound.sort(key=lambda each: -each.merit)
     if not sound:
         return None, f"they are most like {trials[0].reading.name}, but not clearly in its order"
-    best = next((each for each in sound if each.reading.is_whole and each.merit > 0.8 * sound[0].merit), sound[0])
+    best = next((each for each in sound if each.reading.is_whole and each.merit > _RIVAL * sound[0].merit), sound[0])
     for other in sound:
         differs = any(best.reading.names.get(slot, name) != name for slot, name in other.reading.names.items())
         if differs and (best.merit - other.merit) * best.reading.judged * len(best.people) < 2 * _BETTER:
@@ -130,7 +157,8 @@ def _is_mirrored(trial: Trial) -> bool:
     if trial.reading.name == "face-5":  # So few points fit upside down as well.
         across, down = (points[name] - points["right eye"] for name in ("left eye", "right mouth"))
         return bool(np.mean((across.real > 0) & (down.imag > 0)) < 0.5)
-    if "left hip" not in points:
+    # Where faces are labelled, the health check can tell which it is.
+    if "left hip" not in points or np.isfinite(points.get("left eye", np.nan)).mean() > 0.5:
         return False
     across = points["left shoulder"] - points["right shoulder"]
     upright = (points["left hip"] - points["left shoulder"]).imag > np.abs(across.imag)
@@ -145,6 +173,6 @@ def _named(reading: Reading, points: Array) -> tuple[Skeleton, str]:
         if not len(people) or not Trial(whole(name), people).misplaced(3 * _BETTER):
             slots |= {joint: joint for joint in own}
     if len(slots) == len(known.joints) == reading.size:
-        return known, f"they lie as the joints of {known.name} do, and fit no other order as well"
+        return known, f"they lie as the joints of {known.name} do"
     reason = f"{len(slots)} of the {reading.size} lie as joints of {known.name} do, so only those are named"
     return partly_named(known, slots, reading.size), reason

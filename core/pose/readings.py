@@ -94,7 +94,7 @@ class Trial:
     def __init__(self, reading: Reading, people: Array) -> None:
         self.reading, self.people = reading, people
         own = people[:, reading.slots]
-        self.evidence = Evidence(views_of(reading.name)[:, *np.ix_(reading.joints, reading.joints)], own)
+        self.evidence = Evidence(views_of(reading.name).take(reading.joints, 1).take(reading.joints, 2), own)
         self.nats = self.evidence.nats - np.maximum(Evidence(lines(len(reading.joints)), own).nats, 0)
         """For each person, beyond what scattered points or a line would give."""
         self.each_joint = float(np.median(self.nats / self.evidence.freedom))
@@ -116,6 +116,27 @@ class Trial:
         if (others := np.delete(self.people[:, : reading.judged], reading.slots, axis=1)).size:
             found.append(np.nonzero(wins(evidence.gains_of_others(others)))[0])
         return set(reading.parts[np.concatenate(found)].tolist())
+
+    def sorted_out(self) -> Trial:
+        """With joints exchanged in pairs for as long as that helps."""
+        trial, (first, second) = self, np.triu_indices(len(self.reading.joints), 1)
+        for _ in self.reading.joints:
+            gains = trial.evidence.gains_of_exchanges(first, second).mean(axis=0)
+            if gains[best := gains.argmax()] < 0.1:
+                break
+            trial = trial._exchanged([first[best]], [second[best]])
+        return trial
+
+    def with_face_turned(self) -> Trial:
+        places = {name: place for place, name in enumerate(self.reading.names.values())}
+        left = [name for name, place in places.items() if self.reading.parts[place] == "face" and "left" in name]
+        right = [name.replace("left", "right") for name in left]
+        return self._exchanged([places[name] for name in left], [places[name] for name in right])
+
+    def _exchanged(self, first: list[int], second: list[int]) -> Trial:
+        people, slots = self.people.copy(), np.array(self.reading.slots)
+        people[:, slots[first + second]] = people[:, slots[second + first]]
+        return Trial(self.reading, people)
 
     def gain_of(self, part: str) -> float:
         """What each joint of that part adds to the rest. It is infinite where the part is never labelled."""
@@ -160,7 +181,7 @@ def _other_orders(reading: Reading) -> Array:
     moves = [(a, turned) for a, b in itertools.combinations(limbs, 2) for turned in (b, b[::-1])]
     moves += [(a[1:], b[1:]) for a, b in itertools.combinations(limbs, 2)]
     moves += [(limbs[0] + limbs[1], limbs[2] + limbs[3])]
-    moves += [tuple([f"{s} {kind}" for s in sides] for kind in pair) for pair in itertools.combinations(kinds, 2)]
+    moves += itertools.combinations([[f"{side} {kind}" for side in sides] for kind in kinds], 2)
     moves += [(["left eye", "left ear"], ["right eye", "right ear"])]
     orders = []
     for one, other in moves:

@@ -117,6 +117,13 @@ def people(count, seed=0):
     return skeleton, points
 
 
+def bodies(joints, count, seed=0):
+    """These joints of people, all labelled."""
+    random = np.random.default_rng(seed)
+    places, view = _people(count, random, [("head_top", "head", (0, -0.12, 0), 0.03)])
+    return _seen(places, [name.replace(" ", "_") for name in joints], random, *view, 0.01)
+
+
 def whole_bodies(count, seed=0):
     """133 joints, of which the face's and each hand's are labelled together or not at all."""
     random, shape = np.random.default_rng(seed), np.random.default_rng(0)

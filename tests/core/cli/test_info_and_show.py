@@ -57,13 +57,14 @@ def test_show_gives_boxes_and_keypoints_in_pixels(tmp_path):
         ([100, 50, 200, 100], "<b>child</b>"),
     ]
     first, second = shown["skeletons"]
-    assert (first["name"], first["points"][:3]) == ("coco-17", [[50, 50, 2], [50, 50, 1], [50, 50, 0]])
+    assert (first["name"], first["points"][:3]) == ("points", [[50, 50, 2], [50, 50, 1], [50, 50, 0]])
+    assert first["joints"] == [""] * 17
     assert second["points"] == [[150, 62.5, 2]] * 17
 
 
 def test_show_joins_the_face_points_to_the_joints(tmp_path):
     [skeleton] = studio_json("show", write_records(tmp_path / "a", [hmr_record()]))["skeletons"]
-    assert skeleton["name"] == "cocoplus-19"
+    assert (skeleton["name"], skeleton["joints"][13:15]) == ("cocoplus-19", ["head top", "nose"])
     assert skeleton["points"][11:] == [
         [110, 45, 0],
         [50, 22, 1],
