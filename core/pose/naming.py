@@ -8,6 +8,7 @@ import numpy as np
 
 from ..sample import Array, Skeleton
 from .readings import FURTHER, ONE_RECORD, Reading, Trial, readings, whole
+from .scatter import likeness
 from .skeletons import SKELETON_NAMES, bare_points, known_skeleton, partly_named
 
 _MOST_TRIED = 4
@@ -91,20 +92,12 @@ def _is_refuted(name: str, points: Array, trials: list[Trial]) -> bool:
     in_face = (trial.reading.parts[first] == "face") & (trial.reading.parts[second] == "face") & (len(people) >= 8)
     if np.quantile(trial.evidence.nats, 0.75) > -clear / 4 and gains.max() < clear and np.all(usual[in_face] < _BETTER):
         return False
+    if any(_holds(each) and each.each_joint > _PART * _EACH_JOINT for each in trials):
+        return True
+    # The same points are near each other in every record, though the shape changes.
+    is_jointed = len(people) > 2 and 0.3 < likeness(np.stack([people.real, people.imag], axis=2)) < 0.95
     # A few points of any kind can be sorted into a body of sorts.
-    is_body = trial.sorted_out().each_joint > _EACH_JOINT * (1 + 2 / len(people))
-    return (
-        is_body or _is_jointed(people) or any(_holds(each) and each.each_joint > _PART * _EACH_JOINT for each in trials)
-    )
-
-
-def _is_jointed(people: Array) -> bool:
-    """Whether the same points are near each other in every record, though the shape changes."""
-    first, second = np.triu_indices(people.shape[1], 1)
-    apart = np.abs(people[:, first] - people[:, second])
-    apart = np.nan_to_num(apart - np.nanmean(apart, axis=1, keepdims=True))
-    apart /= np.maximum(np.linalg.norm(apart, axis=1, keepdims=True), 1e-12)
-    return len(people) > 2 and 0.3 < float((apart @ apart.T)[np.triu_indices(len(people), 1)].mean()) < 0.95
+    return is_jointed or trial.sorted_out().each_joint > _EACH_JOINT * (1 + 2 / len(people))
 
 
 def _holds(trial: Trial) -> bool:

@@ -21,7 +21,6 @@ from ..probe import Probe
 from ..spec import FeatureSpec, Part, Role, Units
 from .coordinates import Scene, extent
 
-_JOINTS = (Role.JOINTS, Role.JOINTS_3D)
 _LAYOUT = {"storage", "dtype", "order", "planar", "scalars", "per_frame", "parts", "flags"}
 _STEPS = 4
 _MOST_PEOPLE = 32
@@ -56,7 +55,12 @@ def with_skeletons(
         naming = naming_of(probe, spec, specs, expected)
         return with_skeleton(spec, naming) if naming else spec
 
-    return [settled(each) if each.role in _JOINTS else each for each in specs]
+    flat = [settled(each) if each.role is Role.JOINTS else each for each in specs]
+    # A convention that holds in the picture holds in space too.
+    fixed = (each for each in flat if each.role is Role.JOINTS and each.conventional and each in specs)
+    holds = any(each.skeleton in SKELETON_NAMES for each in fixed)
+    in_space = [s for s in flat if s.role is Role.JOINTS_3D and not (holds and s.skeleton in SKELETON_NAMES)]
+    return [settled(each) if each in in_space else each for each in flat]
 
 
 def _is_partial(spec: FeatureSpec) -> bool:
