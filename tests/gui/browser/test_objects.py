@@ -15,6 +15,7 @@ from support.window import (
     press,
     settle,
 )
+from tfrecord_studio.core.pose.skeletons import known_skeleton
 from tfrecord_studio.gui.look.tokens import PERSON_COLOURS, RIGHT
 
 RED, BLUE = "#ff0000", "#0000ff"
@@ -91,6 +92,7 @@ def test_the_joints_table_and_the_picture_point_at_each_other(qtbot, window, tmp
 def test_people_who_overlap_can_be_told_apart(qtbot, window, tmp_path):
     x, y = (np.linspace(0.3, 0.5, 17), np.linspace(0.2, 0.8, 17))
     joints = {"x": [*x, *(x + 0.1)], "y": [*y, *y], "visibility": [2] * 34}
+    joints["text"] = list(known_skeleton("coco-17").joints) * 2
     record = detection_record() | {f"image/object/keypoint/{key}": each for key, each in joints.items()}
     record |= {BOX + "xmin": [0.2, 0.25], BOX + "xmax": [0.7, 0.8], BOX + "ymin": [0.1] * 2, BOX + "ymax": [0.9] * 2}
     pane = open_record(qtbot, window, write_records(tmp_path / "a", [record]))
