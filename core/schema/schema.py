@@ -35,6 +35,7 @@ from .guess.coordinates import Scene
 from .guess.features import guess_specs
 from .guess.paths import guess_paths
 from .guess.pictures import candidates
+from .guess.skeletons import with_skeletons
 from .guess.storage import guess_storage
 from .guess.texts import with_chosen_text
 from .overrides import Overrides, remembered
@@ -274,7 +275,7 @@ class Schema:
         listed = {each.key for each in specs}
         specs += [FeatureSpec(key, Role.VALUE) for key in self.overrides if key in keys and key not in listed]
         specs = [self._overridden(probe, each, self.overrides.get(each.key, {})) for each in specs]
-        specs = with_grounds(probe, specs, known)
+        specs = with_skeletons(probe, with_grounds(probe, specs, known), self.manifest, self.overrides)
         return tuple(replace(each, roots=self.roots) if each.storage is Storage.PATH else each for each in specs)
 
     def _conventions(self, probe: Probe, declared: Mapping[str, FeatureSpec]) -> dict[str, FeatureSpec]:

@@ -112,12 +112,12 @@ class Scene:
 
     def _measure(self, owner: FeatureSpec) -> Array:
         if owner.key not in self._measured:
-            rows = [_extent(example, owner) or (_UNKNOWN, _UNKNOWN, 1) for example in self.probe.examples]
+            rows = [extent(example, owner) or (_UNKNOWN, _UNKNOWN, 1) for example in self.probe.examples]
             self._measured[owner.key] = np.array(rows)
         return self._measured[owner.key]
 
 
-def _extent(example: Example, owner: FeatureSpec) -> tuple[int, int, int] | None:
+def extent(example: Example, owner: FeatureSpec) -> tuple[int, int, int] | None:
     """Width, height and frames."""
     if owner.key and (found := pictures_in(example, owner)):
         return found[0].width, found[0].height, len(found)
