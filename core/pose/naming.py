@@ -85,17 +85,19 @@ def _is_refuted(name: str, points: Array, trials: list[Trial]) -> bool:
     if not len(people := whole(name).people(points)):
         return False
     trial = Trial(whole(name), people)
+    rivals = (each for each in trials if each.reading.name != name and _RIVAL * each.merit > trial.merit)
+    if any(each.each_joint > _PART * _EACH_JOINT and _sound_part(each) is each for each in rivals):
+        return True
+    if len(people) < 3:  # They may be the faulty ones.
+        return False
     first, second = np.triu_indices(len(trial.reading.joints), 1)
     gains, usual = np.quantile(trial.evidence.gains_of_exchanges(first, second), (0.25, 0.5), axis=0)
-    clear = ONE_RECORD * (0.75 + 2 / len(people))
     # A face is stiff, so its points gain little in one record, but the same in all.
     in_face = (trial.reading.parts[first] == "face") & (trial.reading.parts[second] == "face") & (len(people) >= 8)
-    if np.quantile(trial.evidence.nats, 0.75) > -clear / 4 and gains.max() < clear and np.all(usual[in_face] < _BETTER):
+    if np.quantile(trial.evidence.nats, 0.75) > 0 and gains.max() < ONE_RECORD and np.all(usual[in_face] < _BETTER):
         return False
-    if any(_holds(each) and each.each_joint > _PART * _EACH_JOINT for each in trials):
-        return True
     # The same points are near each other in every record, though the shape changes.
-    is_jointed = len(people) > 2 and 0.3 < likeness(np.stack([people.real, people.imag], axis=2)) < 0.95
+    is_jointed = 0.3 < likeness(np.stack([people.real, people.imag], axis=2)) < 0.95
     # A few points of any kind can be sorted into a body of sorts.
     return is_jointed or trial.sorted_out().each_joint > _EACH_JOINT * (1 + 2 / len(people))
 
