@@ -94,7 +94,8 @@ def _is_refuted(name: str, points: Array, trials: list[Trial]) -> bool:
     gains, usual = np.quantile(trial.evidence.gains_of_exchanges(first, second), (0.25, 0.5), axis=0)
     # A face is stiff, so its points gain little in one record, but the same in all.
     in_face = (trial.reading.parts[first] == "face") & (trial.reading.parts[second] == "face") & (len(people) >= 8)
-    if np.quantile(trial.evidence.nats, 0.75) > 0 and gains.max() < ONE_RECORD and np.all(usual[in_face] < _BETTER):
+    clear = ONE_RECORD * (0.75 + 2 / len(people))
+    if np.quantile(trial.evidence.nats, 0.75) > -clear / 4 and gains.max() < clear and np.all(usual[in_face] < _BETTER):
         return False
     # The same points are near each other in every record, though the shape changes.
     is_jointed = 0.3 < likeness(np.stack([people.real, people.imag], axis=2)) < 0.95
