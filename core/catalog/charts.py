@@ -186,7 +186,7 @@ def _cuts(specs: Sequence[FeatureSpec], found: FeatureStatistics) -> dict[str, s
         columns, planar = ("focal length", "x", "y"), False
     elif part is Part.ORIGIN:
         columns, planar = JOINT_COLUMNS[Order.XY], False
-    elif part is not None or spec.scalars or spec.parts.keys() & {Part.Y, Part.YMIN}:
+    elif part is not None or spec.scalars or spec.axes[-1:] not in ("", "c") or spec.parts.keys() & {Part.Y, Part.YMIN}:
         return {}
     else:
         columns, planar = ("x", "y", "z") if spec.role is Role.JOINTS_3D else spec.columns, spec.planar

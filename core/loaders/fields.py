@@ -54,8 +54,11 @@ class Field:
         return None in (self.shape[:-3] if self.picture else self.shape)
 
 
-def make_fields(survey: Survey, dialect: Numpy, notes: list[str]) -> dict[str, Field]:
-    """In the order of decoding. What could not be done is added to `notes`."""
+def make_fields(survey: Survey, dialect: Numpy, notes: list[str], one_size: bool = False) -> dict[str, Field]:
+    """In the order of decoding. What could not be done is added to `notes`.
+
+    With `one_size`, pictures that are only named are read if they can be batched as they are.
+    """
     specs = [facts.spec for facts in survey.keys.values() if facts.spec]
     per_object = {
         key
@@ -78,7 +81,7 @@ def make_fields(survey: Survey, dialect: Numpy, notes: list[str]) -> dict[str, F
             fields[spec.key] = each_field
             notes += _about_units(each_field)
             if spec.storage is Storage.PATH and spec.role in PICTURES:
-                notes.append(_add_named_pictures(each_field, spec, fields, dialect, survey.complete))
+                notes.append(_add_named_pictures(each_field, spec, fields, dialect, survey.complete, one_size))
                 continue
             try:
                 _Decoder(each_field, spec, fields, dialect, survey.complete).write()
@@ -91,7 +94,7 @@ def make_fields(survey: Survey, dialect: Numpy, notes: list[str]) -> dict[str, F
 
 
 def _add_named_pictures(
-    paths: Field, spec: FeatureSpec, fields: dict[str, Field], dialect: Numpy, complete: bool
+    paths: Field, spec: FeatureSpec, fields: dict[str, Field], dialect: Numpy, complete: bool, one_size: bool
 ) -> str:
     """The paths stay under their key, and the pictures get another. Returns a note that says so."""
     key = f"{spec.key}/{spec.role}"
@@ -103,6 +106,8 @@ def _add_named_pictures(
         if pictures.facts.problem:
             raise _Undecodable(pictures.facts.problem)
         _Decoder(pictures, spec, fields, dialect, complete).write()
+        if one_size and pictures.mixed_sizes:
+            raise _Undecodable("they differ in size, so a batch of them needs --size")
     except _Undecodable as reason:
         return f"The pictures that {quoted(spec.key)} names are not read: {reason}."
     pictures.lines = [f"{entry(key)} = {entry(spec.key)}", *pictures.lines]
@@ -174,7 +179,7 @@ class _Decoder:
     def _as_rows(self) -> None:
         """Boxes and joints in one feature get a row each."""
         spec, target = self.spec, self.field
-        apart = Part.Y in spec.parts or Part.YMIN in spec.parts or spec.scalars
+        apart = Part.Y in spec.parts or Part.YMIN in spec.parts or spec.scalars or spec.axes
         if spec.role not in _ANNOTATIONS or apart or spec.planar or self.is_bytes or target.is_list:
             return
         width = 3 if spec.role is Role.JOINTS_3D else len(spec.columns)

@@ -157,6 +157,8 @@ class _Mover:
         """`keys` gives how many numbers in a row belong to one joint."""
         if list(twins) == sorted(twins):
             return
+        if self.spec.axes and not self.spec.axes.endswith(("jc", "cj")):
+            raise _Unmovable("does not hold each person's joints together")
         self.found.flip.append(f"twins = {list(twins)}")
         for key, count in keys.items():
             if key in self.fields and any(self.fields[key].facts.counts):
@@ -167,11 +169,12 @@ class _Mover:
         total = min((len(each.joints) for each in facts.skeletons.values()), default=0)
         extras = {spec.parts[part]: count for part, count in _further_joints(spec, self.fields).items()}
         own = total - sum(extras.values())
-        keys = {spec.key: 1 if spec.planar or Part.Y in spec.parts else len(spec.columns)}
+        planar = spec.axes.endswith("cj") if spec.axes else spec.planar
+        keys = {spec.key: 1 if planar or Part.Y in spec.parts else len(spec.columns)}
         if Part.Y in spec.parts:
             self._apart((Part.Y,))
         else:
-            self._table(spec.key, spec.columns, self._plane(own) if spec.planar else 1)
+            self._table(spec.key, spec.columns, self._run() if spec.axes else self._plane(own) if planar else 1)
         for key, count in extras.items():
             self._table(key, ("x", "y", "visible"), count)
         twins = self._twins() or list(range(total))
@@ -185,6 +188,15 @@ class _Mover:
             start += count
         if hmr.CENTRE in self.fields and self.pixels and self.fields[hmr.CENTRE].facts.counts == {2}:
             self._table(hmr.CENTRE, ("cx", "cy"))
+
+    def _run(self) -> int:
+        """How many numbers of one column lie together, by the spec's axes."""
+        after = self.spec.axes.index("c") + 1
+        shapes = [self.spec.shape] if self.spec.shape else self.fields[self.spec.key].facts.shapes
+        runs = {math.prod(shape[after:]) for shape in shapes} if after < len(self.spec.axes) else {1}
+        if len(runs) != 1 or min(runs) < 1:
+            raise _Unmovable("has its x and y at distances that differ from record to record")
+        return runs.pop()
 
     def _plane(self, joints: int) -> int:
         """How many x come before the first y. Those of several people lie together."""
@@ -226,6 +238,8 @@ class _Mover:
 
     def _joints_3d(self) -> None:
         source, camera = self._numbers(self.spec.key), self.spec.parts.get(Part.CAMERA, "")
+        if self.spec.axes and not self.spec.axes.endswith("c"):
+            raise _Unmovable("does not hold each joint's x, y and z together")
         self.found.flip.append(f"{source} = by_column({source}, 3, lambda x, y, z: (-x, y, z))")
         self._swap({self.spec.key: 3}, self._twins())
         if hmr.TRANSLATION in self.fields and self.fields[hmr.TRANSLATION].facts.counts == {3}:

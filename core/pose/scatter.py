@@ -5,10 +5,13 @@ All take people x joints x columns, with NaN for unlabelled joints.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..sample import Array
 
+FEWEST_FRAMES = 4
 _GOLDEN = 0.6180339887
 _MOST_JOINTS = 40
 
@@ -73,6 +76,36 @@ def is_one_curve(people: Array) -> bool:
     step, spread = np.nanmean(np.abs(steps)), np.nanmean(np.abs(people - _mean(people, 1)))
     seam = _mean(np.abs(people[:, 0, 1] - people[:, -1, 0]), 0).item()
     return bool(step < spread and seam < 3 * step)
+
+
+def is_signal(runs: Sequence[Array]) -> bool:
+    """Whether flat lists are curves or tones. Among joints, an x is no nearer to its y than to the next x."""
+    curves = [run[:512] for run in runs[:8] if len(run) >= 8 and np.isfinite(run).all() and run.all()]
+    if not curves or 2 * len(curves) < len(runs[:8]):
+        return False
+    near, far = (sum(np.abs(run[lag:] - run[:-lag]).mean() for run in curves) for lag in (1, 2))
+    # In a tone, the sum of a number's neighbours follows from that number.
+    tones = (abs(np.corrcoef(run[1:-1], run[2:] + run[:-2])[0, 1]) > 0.999 for run in curves)
+    return bool(near < 0.85 * far or all(tones))
+
+
+def are_clips(clips: Sequence[Array]) -> bool:
+    """Whether in most of them each pose is nearly the one before. Each is frames x joints x 2, padded with 0 or NaN."""
+    steady = []
+    for clip in clips[:6]:
+        points = clip[np.flatnonzero((np.abs(clip) > 0).any(axis=(1, 2)))[:32]]
+        if len(points) >= FEWEST_FRAMES:
+            points = np.where(points == 0, np.nan, points)
+            # The rows of a picture are alike too, but no more than its columns.
+            step, across = (usual_size(np.diff(points, axis=axis)) for axis in (0, 1))
+            steady.append(step < 0.5 * across and step < 0.25 * usual_size(points - _mean(points, 1)))
+    return 2 * sum(steady) > len(steady)
+
+
+def usual_size(values: Array) -> float:
+    """Infinite where none is finite."""
+    known = np.abs(values[np.isfinite(values)])
+    return float(known.mean()) if len(known) else np.inf
 
 
 def middle(people: Array) -> Array:

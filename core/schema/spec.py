@@ -147,6 +147,8 @@ JOINT_COLUMNS: Mapping[Order, tuple[str, ...]] = {
     Order.XYZV: ("x", "y", "depth", "visible"),
 }
 COLUMNS = {**BOX_COLUMNS, **JOINT_COLUMNS}
+AXES = "fpjc"
+"""Frames, people, joints, and the columns of one joint."""
 PER_JOINT = (Part.Y, Part.DEPTH, Part.VISIBILITY)
 """The parts that have one number for each joint."""
 
@@ -194,6 +196,9 @@ class FeatureSpec:
     """Use `columns`, which also settles an order that does not suit the role."""
     planar: bool = False
     """Joints in one feature are stored a column at a time: all of a frame's x, then all its y."""
+    axes: str = ""
+    """For joints, one of AXES for each size of `shape`, or of the value's own. It wins over `planar` and `per_frame`.
+    `scalars` count as values x joints x columns."""
     scalars: tuple[str, ...] = ()
     """Joints with a feature for each number: one run of `columns` after another, from `key` on."""
     per_frame: bool = False

@@ -11,14 +11,14 @@ from ..errors import StudioError
 from ..pose.skeletons import make_skeleton
 from ..records.manifest import Manifest
 from ..sample import Skeleton
-from .spec import DTYPES, FeatureSpec, Flags, Order, Part, Role, Storage, Units, Wrapping
+from .spec import AXES, DTYPES, FeatureSpec, Flags, Order, Part, Role, Storage, Units, Wrapping
 
 _CLASSED = (Role.LABEL, Role.BOXES, Role.MASK)
 # What such a file holds is stored, since the file may not travel with the records.
 _FROM_FILES = ("class_file", "first_class", "skeleton_file")
 # A manifest travels with the data, and data may not say which files are opened.
 _PICKED = ("vocabulary_file", "picture_folder")
-_UNLESS_EMPTY = ("levels", "flags_dtype", "objects_last", "scalars", "pieces")
+_UNLESS_EMPTY = ("levels", "flags_dtype", "objects_last", "axes", "scalars", "pieces")
 
 
 def to_fields(spec: FeatureSpec, *names: str) -> dict[str, Any]:
@@ -78,6 +78,8 @@ def with_fields(spec: FeatureSpec, fields: Mapping[str, Any]) -> FeatureSpec:
             changes[name] = _FROM_JSON[name](value)
         except (ValueError, TypeError, AttributeError) as error:
             raise StudioError(f"the {name} of feature {spec.key!r} cannot be {value!r}: {error}") from error
+    if spec.axes and "axes" not in changes and changes.keys() & {"planar", "per_frame"}:
+        changes["axes"] = ""
     return replace(spec, **changes)
 
 
@@ -105,6 +107,13 @@ def _shape(sizes: Any) -> tuple[int, ...]:
     if not whole or sizes.count(-1) > 1:
         raise ValueError("it must be a list of sizes above 0, one of which may be -1")
     return tuple(sizes)
+
+
+def _axes(text: Any) -> str:
+    letters = _TEXT(text).strip().lower()
+    if letters and not (set("jc") <= set(letters) <= set(AXES) and len(set(letters)) == len(letters)):
+        raise ValueError("it must have j (joints) and c (their numbers), and may have f (frames) and p (people)")
+    return str(letters)
 
 
 def _levels(ends: Any) -> tuple[float, float]:
@@ -135,6 +144,7 @@ _FROM_JSON: Mapping[str, Callable[[Any], Any]] = {
     "levels": _levels,
     "order": _one_of(*Order),
     "planar": _FLAG,
+    "axes": _axes,
     "scalars": lambda keys: tuple(map(_TEXT, _exactly(list, "a list of keys")(keys))),
     "per_frame": _FLAG,
     "units": _one_of(*Units),

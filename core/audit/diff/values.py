@@ -114,7 +114,11 @@ def _joint_names(content: Content, key: str, count: int) -> list[str]:
     """For each of the feature's values, where it is plain which joint that belongs to."""
     for spec in (each for each in content.specs if each.role is Role.JOINTS and not (each.planar or each.scalars)):
         poses = [each for each in content.sample.poses if each.origin.key == spec.key]
-        if poses and key in (spec.key, spec.parts.get(Part.Y), spec.parts.get(Part.VISIBILITY)):
+        if (
+            poses
+            and spec.axes in ("", "pjc", "fjc", "fpjc")
+            and key in (spec.key, spec.parts.get(Part.Y), spec.parts.get(Part.VISIBILITY))
+        ):
             width = len(spec.columns) if key == spec.key and Part.Y not in spec.parts else 1
             names = [name for pose in poses for name in pose.skeleton.joints for _ in range(width)]
             if len(names) == count or (len(poses) == 1 and Part.FACE in spec.parts and len(names) > count):

@@ -13,9 +13,10 @@ from ...media.arrays import is_tensor
 from ...media.text import lenient_text
 from ...records.example import MISSING, Example, Feature, Kind
 from ...sample import Array, Box, Label, Origin
-from ..spec import FeatureSpec, Part, Storage, Units, Wrapping
+from ..spec import AXES, PER_JOINT, FeatureSpec, Part, Role, Storage, Units, Wrapping
+from .axes import arranged
 from .pictures import Size
-from .values import stated, values_of
+from .values import stated, stated_shape, values_of
 
 _BINARY = (Storage.RAW, Storage.TENSOR, Storage.NPY, Storage.BYTE_LIST)
 LARGEST_FRACTION = 2
@@ -53,10 +54,37 @@ class Step:
         return self._stored(part).astype(np.float64)
 
     def _stored(self, part: Part | None) -> Array:
+        return self._share(self._whole(part), part)
+
+    def _whole(self, part: Part | None) -> Array:
+        """Of all frames. A single array keeps its shape."""
         feature = self.feature(part)
-        numbers = self._scalars() if part is None and self.spec.scalars else feature.numbers
+        if part is None and self.spec.scalars:
+            return self._scalars()
         if feature.blobs and (form := binary_form(feature, self.spec, self.key_of(part))):
-            numbers = np.concatenate([each.real.ravel() for each in values_of(feature, form)])
+            arrays = [each.real for each in values_of(feature, form)]
+            return arrays[0] if len(arrays) == 1 else np.concatenate([each.ravel() for each in arrays])
+        return feature.numbers
+
+    def sizes(self) -> dict[str, int]:
+        """Of each of the spec's `axes`. Empty where it has none, or there are no numbers."""
+        spec = self.spec
+        if not (spec.axes and spec.role in (Role.JOINTS, Role.JOINTS_3D) and (whole := self._whole(None)).size):
+            return {}
+        width = 3 if spec.role is Role.JOINTS_3D else len(spec.columns)
+        shape = (-1, len(spec.scalars) // width, width) if spec.scalars else stated_shape(self.example, spec)
+        sizes = dict(zip(AXES, arranged(whole, shape or whole.shape, spec.axes).shape, strict=True))
+        if sizes["c"] != width:
+            raise MediaError(f"each joint has {sizes['c']} numbers, and not {width}")
+        return {axis: sizes[axis] for axis in spec.axes}
+
+    def _share(self, numbers: Array, part: Part | None) -> Array:
+        """This step's, in the order of people, joints and columns."""
+        numbers = numbers.ravel()
+        if len(numbers) and part in (None, *PER_JOINT) and (sizes := self.sizes()):
+            sizes = {axis: size for axis, size in sizes.items() if part is None or axis != "c"}
+            frames = arranged(numbers, list(sizes.values()), "".join(sizes))
+            return np.asarray(frames[self.step] if self.shares > 1 else frames).ravel()
         if self.shares == 1:
             return numbers
         if len(numbers) % self.shares:
@@ -124,6 +152,7 @@ def steps_of(example: Example, spec: FeatureSpec, frames: int = 0) -> list[Step]
     if spec.key in example.lists:
         return [Step(example, spec, frame, step) for step, frame in enumerate(frames_of_steps(example, spec))]
     shares = (stated(example, spec, Part.FRAMES) or frames) if spec.per_frame else 0
+    shares = Step(example, spec, None).sizes().get("f", 0) if spec.axes else shares
     if shares < 2 or not len(example.features.get(spec.key, MISSING)):
         return [Step(example, spec, None)]
     Step(example, spec, 0, 0, shares).numbers()  # Refuses a count that the values cannot bear out.
@@ -174,7 +203,8 @@ def table_of(step: Step, parts: Sequence[Part]) -> tuple[Array, tuple[str, ...]]
     values = step.numbers()
     if len(values) % len(columns):
         raise MediaError(f"{len(values)} values are not runs of {', '.join(columns)}")
-    return values.reshape(len(columns), -1).T if spec.planar else values.reshape(-1, len(columns)), columns
+    is_planar = spec.planar and not spec.axes
+    return values.reshape(len(columns), -1).T if is_planar else values.reshape(-1, len(columns)), columns
 
 
 def box_table(step: Step) -> tuple[Array, tuple[str, ...]]:

@@ -94,7 +94,8 @@ def poses_of(step: Step, size: Size | None) -> list[Pose]:
 
 
 def _skeleton(step: Step, total: int) -> Skeleton:
-    return skeleton_of(step.spec, total, len(step.feature(Part.OBJECTS)), step.feature(Part.JOINT_NAMES).blobs)
+    people = step.sizes().get("p") or len(step.feature(Part.OBJECTS))
+    return skeleton_of(step.spec, total, people, step.feature(Part.JOINT_NAMES).blobs)
 
 
 def _visibility(step: Step, rows: Array) -> Array:
@@ -123,4 +124,5 @@ def poses_3d_of(step: Step) -> list[Pose3D]:
     return [
         Pose3D(skeleton, points, lens, spec.image, step.frame, step.origin(row, len(people)))
         for row, points in enumerate(people)
+        if points.any() or not spec.axes  # An axis of people is padded with zeros.
     ]

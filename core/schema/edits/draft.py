@@ -34,13 +34,12 @@ class Cells(Step):
         return cls(step.example, step.spec, step.frame, step.step, step.shares)
 
     def numbers(self, part: Part | None = None) -> Array:
-        count = len(super().numbers(part))
+        places = self._share(np.arange(self._whole(part).size), part)
         if part is None and self.spec.scalars:
-            places = np.arange(count) + (self.step * count if self.shares > 1 else 0)
             people, slots = np.divmod(places, len(self.spec.scalars))
             stored = np.array([len(each) > 0 for each in self.scalar_lists()])
             return np.where(stored[slots], people + (len(_PARTS) + slots) * _STRIDE, NO_CELL)
-        return np.arange(count) + (self.step * count if self.shares > 1 else 0) + _PARTS.index(part) * _STRIDE
+        return places + _PARTS.index(part) * _STRIDE
 
 
 class Draft:

@@ -42,8 +42,8 @@ def _poses(draft: Draft, spec: FeatureSpec) -> Iterator[_Stored]:
 def _bodies(draft: Draft) -> Iterator[tuple[Pose3D, Step, Array]]:
     for step in (step for spec in draft.present(Role.JOINTS_3D) for step in draft.steps(spec)[0]):
         if bodies := poses_3d_of(step):
-            cells = Cells.of(step).numbers().reshape(len(bodies), -1, 3)
-            yield from ((body, step, own) for body, own in zip(bodies, cells, strict=True))
+            cells = Cells.of(step).numbers().reshape(-1, len(bodies[0].points), 3)
+            yield from ((body, step, cells[body.origin.row % len(cells)]) for body in bodies)
 
 
 def _find(draft: Draft, origin: Origin, joint: int = 0) -> _Stored:

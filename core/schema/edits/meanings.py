@@ -81,7 +81,8 @@ def meanings_of(schema: Schema) -> dict[str, str]:
     """For each feature, a digest of all in its meaning that an edit goes by."""
 
     def digest(spec: FeatureSpec) -> str:
-        fields = to_fields(spec, *_FOLLOWED) if spec.role in _EDITED else None
+        further = ("axes", "shape") if spec.axes else ()
+        fields = to_fields(spec, *_FOLLOWED, *further) if spec.role in _EDITED else None
         return hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()[:16]
 
     return {each.key: digest(each) for each in schema.specs}

@@ -102,6 +102,8 @@ def delete_rows(draft: Draft, step: Step, total: int, rows: Collection[int], lis
     """Of `total` rows, of which `shown` are no padding."""
     if step.shares > 1:
         raise MediaError(f"every frame has the same share of {step.spec.key!r}, so none can lose an object")
+    if "p" in step.spec.axes[1:] or step.spec.axes[:1] in ("j", "c"):
+        raise MediaError(f"the people of {step.spec.key!r} do not follow one another, so none can be taken out")
     kept, is_list = [row for row in range(total) if row not in rows], step.spec.key in draft.lists
     # A rare key may be in none of the records from which the lists were told.
     rare = [
@@ -130,7 +132,7 @@ def _keep(draft: Draft, key: str, step: int, total: int, kept: list[int], paddin
         return
     old, spec = draft.arrays(key, step)[0], next((each for each in draft.specs if each.key == key), None)
     is_geometry = spec is not None and spec.role in (Role.BOXES, Role.JOINTS, Role.JOINTS_3D)
-    planes = len(spec.columns) if spec and is_geometry and spec.planar else 1
+    planes = len(spec.columns) if spec and is_geometry and spec.planar and not spec.axes else 1
     axis = _axis_of(old.shape, total, planes, is_geometry)
     stated = stated_shape(draft.example, spec) if spec and not is_geometry and old.ndim == 1 else ()
     if axis is None or (len(stated) > 1 and stated[0] not in (total, -1)):

@@ -15,6 +15,7 @@ from ..spec import FeatureSpec, Part, Role, Storage, Units
 from . import names
 from .boxes import guess_boxes
 from .coordinates import Numbers, Scene
+from .joint_arrays import UNREAD
 from .joint_scalars import guess_scalar_joints
 from .joints import guess_joints
 from .object_names import one_each, with_names
@@ -35,6 +36,7 @@ def find_annotations(probe: Probe, scene: Scene, found: dict[str, FeatureSpec], 
         for key, spec in found.items()
         if spec.role in (Role.ARRAY, Role.VALUE)
         and key not in taken
+        and not spec.reason.endswith(UNREAD)
         and (probe.kinds()[key] is not Kind.BYTES or spec.storage is not Storage.PLAIN)
     ]
     with np.errstate(all="ignore"):

@@ -26,6 +26,7 @@ _MOST_LABELS = 64
 _FEWEST_WORDS = 4
 _TALLEST_LINE = 200
 _KINDS = frozenset({"name", "names", "text", "type", "types", "kind", "species", "classifier", "classification"})
+_GESTURES = frozenset({"sign", "gloss", "gesture"})
 _LONGEST_NAME = 100
 _MOST_VALUES = 256
 _UNMARKED = (Joining.WORDS, Joining.CHARACTERS)
@@ -84,7 +85,8 @@ def guess_label(probe: Probe, spec: FeatureSpec, pictures: Sequence[FeatureSpec]
     key = spec.key
     if spec.role not in (Role.VALUE, Role.ARRAY, Role.TEXT) or spec.vocabulary_file or spec.shape or spec.parts:
         return None
-    if not (names.says_label(key) or (key.lower() == "y" and spec.role is not Role.TEXT)):
+    is_gesture = key.rpartition("/")[2].lower() in _GESTURES and _is_one_number(probe, key)
+    if not (names.says_label(key) or is_gesture or (key.lower() == "y" and spec.role is not Role.TEXT)):
         return None
     # A list in the group `target/` may be anything that is known of the objects.
     group, _, own = key.rpartition("/")
@@ -101,6 +103,12 @@ def guess_label(probe: Probe, spec: FeatureSpec, pictures: Sequence[FeatureSpec]
     if probe.kinds()[key] is Kind.BYTES and spec.storage is Storage.PLAIN:
         return None
     return _numbered(probe, spec, pictures)
+
+
+def _is_one_number(probe: Probe, key: str) -> bool:
+    """The sign of a number is no class."""
+    is_one = probe.kinds()[key] is Kind.INT64 and max(probe.counts(key)) == 1
+    return is_one and all(each.numbers[0] >= 0 for each in probe.features(key))
 
 
 def _numbered(probe: Probe, spec: FeatureSpec, pictures: Sequence[FeatureSpec]) -> FeatureSpec | None:

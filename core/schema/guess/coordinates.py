@@ -83,9 +83,12 @@ class Scene:
         return FeatureSpec("", Role.IMAGE, parts=parts if len(parts) == 2 else {})
 
     def owner(self, key: str) -> FeatureSpec:
-        if not self._pictures:
-            return self.ground
+        # A spectrogram may have boxes, but nobody stands in it.
         nearest = names.by_nearness(key, self._pictures)
+        if names.says(key, names.JOINTS):
+            nearest = [each for each in nearest if not names.says(each, names.SPECTRA | names.AUDIO)]
+        if not nearest:
+            return self.ground
         shared = [each for each in nearest if set(names.words(each)) & set(names.words(key))]
         main = [each for each in nearest if names.says(each, names.PICTURE - {"depth"})]
         return self._pictures[(shared or main or nearest)[0]]

@@ -14,6 +14,7 @@ from . import names
 from .annotations import find_annotations
 from .classes import guess_label, name_labels
 from .coordinates import Scene
+from .joint_arrays import guess_arranged_joints
 from .masks import guess_masks
 from .pictures import guess_picture, with_stated_shape
 from .storage import guess_storage, with_joined_bytes
@@ -43,10 +44,14 @@ def guess_specs(
         elif spec.role is Role.TEXT and key not in declared:
             spec = guess_picture(probe, spec) or spec
         found[key] = spec
+    found |= {each.key: each for each in guess_arranged_joints(probe, settled, found)}
     found |= guess_masks(probe, settled, found)
     found |= {each.key: each for each in guess_tokens(probe, found)}
     pictures = [each for each in (*settled, *found.values()) if each.role is Role.IMAGE]
     find_annotations(probe, Scene(probe, pictures), found, _parts([*settled, *found.values()]))
+    # Joints that name no picture would be drawn on all, so those that belong to none name themselves.
+    lone = [each for each in found.values() if pictures and each.role is Role.JOINTS and not each.image]
+    found |= {each.key: replace(each, image=each.key) for each in lone if each.guessed}
     taken = _parts(list(found.values()))
     found = {key: spec for key, spec in found.items() if key not in taken}
     for key, spec in found.items():

@@ -20,7 +20,7 @@ from .coordinates import Numbers, Scene, units_of
 from .skeletons import with_skeleton
 
 FEWEST_JOINTS = 5
-_MOST_JOINTS = 600
+MOST_JOINTS = 600
 _PEOPLE = 24
 _LARGEST_SIDE = 10_000
 _SURE = 9.0
@@ -56,7 +56,7 @@ class Reading:
     @property
     def is_body(self) -> bool:
         """The bones of a known skeleton fit."""
-        return FEWEST_JOINTS < self.count <= _MOST_JOINTS and self.naming.fit > 0.5
+        return FEWEST_JOINTS < self.count <= MOST_JOINTS and self.naming.fit > 0.5
 
     @property
     def is_known(self) -> bool:
@@ -79,7 +79,7 @@ class Reading:
     @cached_property
     def is_shaped(self) -> bool:
         """The points are those of a body in any order: one shape, whose x and y are two kinds of numbers."""
-        if not FEWEST_JOINTS <= self.count <= _MOST_JOINTS:
+        if not FEWEST_JOINTS <= self.count <= MOST_JOINTS:
             return False
         places = self.table[:_PEOPLE, :, :2]
         count = len(places)
@@ -128,7 +128,8 @@ class Reading:
 
     def as_spec(self, what: str, naming: Naming | None = None) -> FeatureSpec:
         where = "fall in the picture as" if self.spec.image else "make points in"
-        spec = replace(self.spec, reason=f"{what} that {where} {self.spec.units}")
+        planar = self.spec.planar and not self.spec.axes
+        spec = replace(self.spec, planar=planar, reason=f"{what} that {where} {self.spec.units}")
         return with_skeleton(spec, naming or self.naming)
 
 
@@ -138,7 +139,7 @@ def best_of(readings: Sequence[Reading | None]) -> Reading | None:
     least = max((each.merit for each in found), default=0) - _CLOSE
     close = [each for each in found if each.merit >= least]
     first = max(close, key=lambda each: each.merit, default=None)
-    if first is None or len(close) < 2 or first.count > _MOST_JOINTS or first.uprightness > 0:
+    if first is None or len(close) < 2 or first.count > MOST_JOINTS or first.uprightness > 0:
         return first
     return max(close, key=lambda each: each.merit + _CLOSE * each.is_known + each.is_body + 3 * each.uprightness)
 
@@ -182,6 +183,7 @@ def read_as(
     frames = scene.frames(owner, numbers)
     per_frame = len(set(numbers.records)) == len(counts) and frames.max() > 1 and not np.any(counts % frames)
     count = math.gcd(*(counts // frames if per_frame else counts).tolist())
+    count = spec.shape[-1] if spec.axes == "pcj" and spec.shape else count
     flagged = flags is not None and are_flags(flags[placed])
     if flagged and flags is not None and spec.flags is Flags.BINARY and np.nanmax(flags) == 2:
         spec = replace(spec, flags=Flags.COCO)

@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...errors import MediaError
+from ...pose import scatter
 from ...pose.naming import Naming
 from ...pose.skeletons import SKELETON_NAMES, known_skeleton, plain_names, skeleton_with_joints
 from ...records.example import Kind
@@ -46,7 +47,16 @@ def guess_scalar_joints(scene: Scene, keys: Collection[str]) -> Iterator[Feature
         if place is not None and kinds[key] is not Kind.BYTES:
             stems.setdefault(words[:place] + words[place + 1 :], {})[_COLUMNS[words[place]]] = key
     points = {stem: own for stem, own in stems.items() if {"x", "y"} <= own.keys() and "width" not in own}
-    for family in _families([stem for stem, own in points.items() if _is_scalar(scene, own["x"])]):
+    single = [stem for stem, own in points.items() if _is_scalar(scene, own["x"])]
+    for family in _families([stem for stem in points if stem not in single]):
+        if len(family) >= FEWEST_JOINTS and (spec := _joints(scene, {stem: points[stem] for stem in family}, "fjc")):
+            yield spec
+    for family in _families(single):
+        # The same joints in space are in other units than those in the picture.
+        flat = [stem for stem in family if "depth" not in points[stem] and not names.says_3d(points[stem]["x"])]
+        if sum(map(_is_anatomy, flat)) >= _FEWEST:
+            family = flat
+        family = [stem for stem in family if not names.says_3d(points[stem]["x"])] or family
         # Other places, such as that of a gaze, may be in other units.
         for tried in dict.fromkeys((tuple(family), tuple(filter(_is_anatomy, family)))):
             if len(tried) >= _FEWEST and (spec := _joints(scene, {stem: points[stem] for stem in tried})):
@@ -89,15 +99,17 @@ def _joint_names(stems: Sequence[Stem]) -> dict[Stem, str]:
     return dict(sorted(zip(stems, own, strict=True), key=lambda each: order.index(plain[each[0]])))
 
 
-def _joints(scene: Scene, family: Mapping[Stem, Mapping[str, str]]) -> FeatureSpec | None:
+def _joints(scene: Scene, family: Mapping[Stem, Mapping[str, str]], axes: str = "") -> FeatureSpec | None:
+    """With `axes`, the values of each feature are frames, and not people."""
     named = _joint_names(list(family))
     joints = [family[stem] for stem in named or family]
     shared = set.intersection(*map(set, joints))
     orders = (each for each in (Order.XYZV, Order.XYV, Order.XYZ, Order.XY) if shared.issuperset(JOINT_COLUMNS[each]))
-    reading = next(filter(None, (_read(scene, joints, each) for each in orders)), None)
+    reading = next(filter(None, (_read(scene, joints, each, axes) for each in orders)), None)
     if reading is None:
         return None
-    says = 2 * sum(_is_anatomy(stem) or not names.SURE_JOINTS.isdisjoint(stem) for stem in family) > len(family)
+    hints = names.SURE_JOINTS | ({"pose", "face", "body", "joint"} if axes else set())
+    says = 2 * sum(_is_anatomy(stem) or not hints.isdisjoint(stem) for stem in family) > len(family)
     is_plain = not named or len(family) >= FEWEST_JOINTS
     if not (says or (reading.spec.image and reading.spans and is_plain) or reading.is_known):
         return None
@@ -105,7 +117,7 @@ def _joints(scene: Scene, family: Mapping[Stem, Mapping[str, str]]) -> FeatureSp
     return reading.as_spec(f"a feature for each joint's {', '.join(reading.spec.columns)}", naming)
 
 
-def _read(scene: Scene, joints: Sequence[Mapping[str, str]], order: Order) -> Reading | None:
+def _read(scene: Scene, joints: Sequence[Mapping[str, str]], order: Order, axes: str) -> Reading | None:
     columns = JOINT_COLUMNS[order]
     keys = tuple(each[column] for each in joints for column in columns)
     flags = Flags.OCCLUDED if names.says(keys[len(columns) - 1], names.OCCLUSION) else Flags.BINARY
@@ -120,5 +132,13 @@ def _read(scene: Scene, joints: Sequence[Mapping[str, str]], order: Order) -> Re
             records.append(index)
     if not any(map(len, runs)):
         return None
+    if axes:
+        clips = [run.reshape(-1, len(joints), len(columns)) for run in runs]
+        if not scatter.are_clips([each[..., :2] for each in clips]):
+            return None
+        shown = [(each[np.isfinite(each).any(axis=(1, 2))], n) for each, n in zip(clips, records, strict=True)]
+        runs = [each[len(each) // 2].ravel() for each, _ in shown if len(each)]
+        records = [record for each, record in shown if len(each)]
+        spec, scene = replace(spec, axes=axes), Scene(scene.probe, ())
     numbers, table = Numbers(spec, runs, records, None), np.concatenate(runs).reshape(-1, len(columns))
     return read_as(scene, numbers, spec, table, np.array(numbers.lengths) // len(columns))

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...pose import scatter
 from ...pose.naming import name_skeleton
 from ...pose.skeletons import POINTS, usual_skeleton
 from ...sample import Array
@@ -116,9 +117,9 @@ def _paired(scene: Scene, lists: Mapping[str, Numbers], x: str, y: str, z: str |
     if best is None:
         return None
     if named:
-        sure = _is_borne_out(best, _says_joints(best) or _are_plain_points(lists, best))
+        sure = is_borne_out(best, says_joints(best) or _are_plain_points(lists, best))
     else:  # Any two lists differ as x and y do.
-        sure = best.is_known or (best.padded and _is_borne_out(best, hinted=False))
+        sure = best.is_known or (best.padded and is_borne_out(best, hinted=False))
     return best.as_spec("lists of x and y") if sure else None
 
 
@@ -144,31 +145,60 @@ def _flat(scene: Scene, lists: Mapping[str, Numbers], key: str) -> FeatureSpec |
     if not named and (names.says(key, names.NOT_WAVEFORM) or not fewest <= max(numbers.lengths) <= _LONGEST_UNNAMED):
         return None
     types = list(_typed(scene, numbers))
-    readings = [] if _says_3d(key) else [each for own in types for each in _readings(scene, lists, own) if each]
+    readings = [] if names.says_3d(key) else [each for own in types for each in readings_of(scene, lists, own) if each]
     # The high and low bytes of any numbers differ more than x and y do, so single bytes need other grounds.
     wide = [each for each in readings if each.spec.dtype != "uint8"]
     best = best_of(wide or readings)
-    if best and (wide or named or best.is_known) and _is_borne_out(best, _says_joints(best)):
+    if best and not (named or best.is_known) and any(_is_signal(each, best) for each in types):
+        return None
+    if best and (wide or named or best.is_known) and is_borne_out(best, says_joints(best)):
         return best.as_spec(f"runs of {', '.join(best.spec.columns)}")
     return next(filter(None, (_in_space(scene, each) for each in types)), None) if named else None
 
 
-def _readings(scene: Scene, lists: Mapping[str, Numbers], numbers: Numbers) -> Iterator[Reading | None]:
-    for width, planar in itertools.product((2, 3, 4), (False, True)):
-        if not _can_be_cut(numbers, width, planar):
-            continue
-        rows = np.concatenate([run.reshape(width, -1).T if planar else run.reshape(-1, width) for run in numbers.runs])
-        for order, columns in JOINT_COLUMNS.items():
-            if len(columns) == width and _suits(rows, columns, planar):
-                table = rows[:, [columns.index("x"), columns.index("y"), *range(2, width)]]
-                yield _with_flags(scene, lists, numbers, replace(numbers.spec, order=order, planar=planar), table)
-
-
-def _can_be_cut(numbers: Numbers, width: int, planar: bool) -> bool:
-    last, lengths = numbers.last_axis, set(numbers.lengths) - {0}
-    if any(length % width for length in lengths) or (planar and len(lengths) > 1):
+def _is_signal(numbers: Numbers, reading: Reading) -> bool:
+    """An outline that is stored a column at a time is smooth too, but for where one column ends."""
+    if numbers.spec.dtype != reading.spec.dtype or not scatter.is_signal(numbers.runs):
         return False
-    return last is None or last == 1 or (last > 4 and (planar or last % width == 0)) or (last == width and not planar)
+    if not reading.spec.planar:
+        return True
+    steps = np.abs([np.diff(run[: reading.count + 1]) for run in numbers.runs if len(run)]).mean(axis=0)
+    return bool(steps[-1] < 2 * steps[:-1].mean() and scatter.is_one_curve(reading.table[:, :, :2]))
+
+
+def readings_of(scene: Scene, lists: Mapping[str, Numbers], numbers: Numbers) -> Iterator[Reading | None]:
+    for width in (2, 3, 4):
+        for spec, rows in _cuts(numbers, width):
+            for order, columns in JOINT_COLUMNS.items():
+                if len(columns) == width and _suits(rows, columns, spec.planar):
+                    table = rows[:, [columns.index("x"), columns.index("y"), *range(2, width)]]
+                    yield _with_flags(scene, lists, numbers, replace(spec, order=order), table)
+
+
+def _cuts(numbers: Numbers, width: int) -> Iterator[tuple[FeatureSpec, Array]]:
+    """Each way to have a row of that width for each joint."""
+    spec, last, lengths = numbers.spec, numbers.last_axis, set(numbers.lengths) - {0}
+    if any(length % width for length in lengths):
+        return
+    values, whole = np.concatenate(numbers.runs), math.gcd(*lengths) // width
+    if last is None or last in (1, width) or (last > 4 and last % width == 0):
+        yield replace(spec, planar=False), values.reshape(-1, width)
+    if last is None or last == 1:
+        # Where all records have as many people, only a skeleton's length tells where one ends.
+        people = range(2, 9) if len(lengths) == 1 and names.says(spec.key, names.JOINTS) else ()
+        counts = [whole, *(whole // n for n in people if whole % n == 0 and _is_a_body(whole // n))]
+    else:
+        counts = [n for n in (last, last // width) if last > 4 and whole % n == 0 and n in (whole, last / width)]
+    for count in counts:
+        rows = values.reshape(-1, width, count).swapaxes(1, 2).reshape(-1, width)
+        if lengths == {count * width}:
+            yield replace(spec, planar=True), rows
+        elif count > 2 * FEWEST_JOINTS:
+            yield replace(spec, planar=True, axes="pcj", shape=(-1, width, count)), rows
+
+
+def _is_a_body(count: int) -> bool:
+    return usual_skeleton(count).name != POINTS
 
 
 def _suits(rows: Array, columns: Sequence[str], planar: bool) -> bool:
@@ -238,7 +268,7 @@ def _with_lengths(scene: Scene, numbers: Numbers, lengths: list[int]) -> Iterato
             yield each
 
 
-def _says_joints(reading: Reading) -> bool:
+def says_joints(reading: Reading) -> bool:
     key = reading.spec.key
     if not reading.spec.image:
         return names.says(key, names.SURE_JOINTS) and reading.count >= 3
@@ -246,7 +276,7 @@ def _says_joints(reading: Reading) -> bool:
     return names.says(key, names.JOINTS) and (in_pixels or (reading.inside > 0.95 and not names.says(key, _ANGLES)))
 
 
-def _is_borne_out(reading: Reading, hinted: bool) -> bool:
+def is_borne_out(reading: Reading, hinted: bool) -> bool:
     """Without a picture, shape alone is not enough: a table's rows can have one too."""
     if not reading.spec.image:
         says = names.says(reading.spec.key, names.JOINTS - _ANGLES)
@@ -256,17 +286,13 @@ def _is_borne_out(reading: Reading, hinted: bool) -> bool:
     return reading.is_known
 
 
-def _says_3d(key: str) -> bool:
-    return "3d" in key.lower() or names.says(key, {"xyz", "world"})
-
-
 def _in_space(scene: Scene, numbers: Numbers) -> FeatureSpec | None:
     key, count = numbers.spec.key, math.gcd(*numbers.lengths)
     # SMPL's 72 pose angles are 24 x 3 as well.
-    if count % 3 or not (_says_3d(key) or not names.says(key, {"pose", "poses"})):
+    if count % 3 or not (names.says_3d(key) or not names.says(key, {"pose", "poses"})):
         return None
     naming = name_skeleton(np.concatenate(numbers.runs).reshape(-1, count // 3, 3), key)
-    if not (naming.fit > 0.5 or (_says_3d(key) and usual_skeleton(count // 3).name != POINTS)):
+    if not (naming.fit > 0.5 or (names.says_3d(key) and usual_skeleton(count // 3).name != POINTS)):
         return None
     spec = replace(numbers.spec, role=Role.JOINTS_3D, image=scene.owner(key).key, guessed=True)
     return with_skeleton(replace(spec, reason="runs of x, y, z under a name that says joints"), naming)

@@ -37,8 +37,9 @@ OUTLINES = _set("polygon polygons poly polyline polylines contour contours segme
 OCCLUSION = _set("occ occl occluded occlusion occlusions hidden invisible")
 VISIBILITY = _set("v vis visible visibility visibilities valid flags conf confidence score scores")
 AUDIO = _set("audio wave waveform wav pcm sound speech voice")
-NOT_WAVEFORM = VECTOR | _set("feature features feat feats mel mfcc spec spectrogram fbank codes length len")
-CLASS = _set("label labels class classes cls category categories lbl digit identity")
+SPECTRA = _set("mel mels mfcc spec spectrogram fbank")
+NOT_WAVEFORM = VECTOR | SPECTRA | _set("feature features feat feats codes length len")
+CLASS = _set("label labels class classes cls category categories lbl digit identity classid labelid categoryid")
 LABEL = CLASS | _set("target targets")
 NO_CLASS = _set(
     "time times timestamp timestamps date created updated modified approved committed reviewed verified"
@@ -91,6 +92,10 @@ def by_nearness(key: str, others: Iterable[str]) -> list[str]:
     """Those that share the most words with `key`, and have the fewest of their own, first."""
     own = set(words(key))
     return sorted(others, key=lambda other: (-len(own & set(words(other))), len(set(words(other)) - own), other))
+
+
+def says_3d(key: str) -> bool:
+    return "3d" in key.lower() or says(key, {"xyz", "world"})
 
 
 def says_label(key: str) -> bool:

@@ -21,7 +21,7 @@ from ..probe import Probe
 from ..spec import FeatureSpec, Part, Role, Units
 from .coordinates import Scene, extent
 
-_LAYOUT = {"storage", "dtype", "order", "planar", "scalars", "per_frame", "parts", "flags"}
+_LAYOUT = {"storage", "dtype", "order", "planar", "axes", "scalars", "per_frame", "parts", "flags"}
 _STEPS = 4
 _MOST_PEOPLE = 32
 
