@@ -60,7 +60,8 @@ class Blueprint:
         self.dataset, self.survey, self.framework, self.options = dataset, survey, framework, options
         self.notes = _about_files(dataset, survey)
         self.examples = survey.kind is not RecordKind.OTHER
-        self.fields = make_fields(survey, DIALECTS[framework], self.notes) if self.examples else {}
+        one_size = bool(options.batch_size and not options.size)
+        self.fields = make_fields(survey, DIALECTS[framework], self.notes, one_size) if self.examples else {}
         self.stored = {key: each for key, each in sorted(self.fields.items()) if not each.named_by}
         self.geometry = make_geometry(self.fields, DIALECTS[framework])
         self.pictures = [each for each in self.fields.values() if each.picture]

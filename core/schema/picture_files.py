@@ -17,6 +17,7 @@ from urllib.parse import unquote
 from ..errors import MediaError
 from ..media.text import lenient_text
 from ..records.dataset import Dataset
+from ..records.split_names import purpose_of, split_named
 from ..storage.files import folded
 from ..storage.image_index import ImageIndex, Parts, index_of, is_vast, shared_end
 from ..storage.stamp import stamp_of
@@ -129,11 +130,18 @@ def _best(parts: Parts, folders: Sequence[str]) -> list[str]:
         least = index.longest_folder_end(wanted)
         for found in {*index.named(parts[-1]), *_direct(parts, folder, index)}:
             # Numbered names repeat from folder to folder, so a file that is missing from its own is not borrowed.
-            if shared_end(wanted, tuple(map(folded, found[:-1]))) >= least:
-                above = tuple(map(folded, (os.path.basename(folder), *found[:-1])))
+            above = tuple(map(folded, (os.path.basename(folder), *found[:-1])))
+            if shared_end(wanted, above[1:]) >= least and not _of_other_splits(wanted, above):
                 exact = parts[-1] in (found[-1], IMAGE_NAME.sub("", found[-1]))
                 ranked.setdefault((shared_end(wanted, above), exact), []).append(os.path.join(folder, *found))
     return next(filter(None, (allowed(sorted(ranked[rank])) for rank in sorted(ranked, reverse=True))), [])
+
+
+def _of_other_splits(one: Parts, other: Parts) -> bool:
+    """As val/cat and train/cat are: where they part, each is named after a split."""
+    shared = shared_end(one, other)
+    splits = [split_named(each[-shared - 1]) if len(each) > shared else "" for each in (one, other)]
+    return all(splits) and purpose_of(splits[0]) != purpose_of(splits[1])
 
 
 def _whole_ends(parts: Parts, folder: str) -> list[Parts]:

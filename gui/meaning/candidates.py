@@ -23,9 +23,8 @@ from ..overlays.registry import DEFAULT_STYLE
 from ..views.thumbnail import object_scene, render_scenes, render_thumbnail
 from ..widgets.basics import described
 
-_COLUMNS = 3
 _MOST = 6
-_SIDE = 80
+_SIDE, _LARGE = 80, 128
 _FIELDS = ("role", "storage", "wrapping", "dtype", "shape", "channels_first", "slices", "bgr")
 
 
@@ -77,9 +76,9 @@ def find_skeletons(shown: Content | None, spec: FeatureSpec, bare_title: str) ->
     found = []
     for skeleton in (each for each in skeletons if len(each.joints) == len(pose.points)):
         person = Object(None, replace(pose, skeleton=skeleton), "", pose.image, pose.frame)
-        scene, area = object_scene(replace(shown.sample, masks=()), person, 2 * _SIDE)
+        scene, area = object_scene(replace(shown.sample, masks=()), person, 2 * _LARGE)
         caption = bare_title if skeleton.name == POINTS else skeleton.name
-        picture = render_scenes([scene], 2 * _SIDE, DEFAULT_STYLE, 1.5, area)
+        picture = render_scenes([scene], 2 * _LARGE, DEFAULT_STYLE, 3, area)
         found.append(
             Candidate({"skeleton": skeleton.name, "skeleton_file": ""}, caption, picture, skeleton == pose.skeleton)
         )
@@ -94,30 +93,33 @@ class CandidateGrid(QWidget):
         super().__init__()
         self.candidates: Sequence[Candidate] = ()
         self.buttons = [QToolButton() for _ in range(_MOST)]
-        grid = QGridLayout(self)
+        grid = self._grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(2)
         font = self.font()
         font.setPointSizeF(font.pointSizeF() * 0.85)
-        for index, button in enumerate(self.buttons):
+        for button in self.buttons:
             described(
                 button, self.tr("Candidate"), self.tr("Read the feature this way. A size is height × width × channels")
             )
             button.setCheckable(True)
             button.setFont(font)
-            button.setIconSize(QSize(_SIDE, _SIDE))
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
             button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             button.setAutoRaise(True)
             button.clicked.connect(self._on_clicked)
-            grid.addWidget(button, index // _COLUMNS, index % _COLUMNS)
-            grid.setColumnStretch(index % _COLUMNS, 1)
+            grid.addWidget(button)
         self.hide()
 
     def offer(self, found: Sequence[Candidate]) -> None:
         self.candidates = found
         self.setVisible(bool(found))
+        # Bones need more room than a picture's shape does.
+        side, columns = (_LARGE, 2) if found and "skeleton" in found[0].fields else (_SIDE, 3)
         for index, button in enumerate(self.buttons):
+            self._grid.addWidget(button, index // columns, index % columns)
+            self._grid.setColumnStretch(index, int(index < columns))
+            button.setIconSize(QSize(side, side))
             button.setVisible(index < len(found))
             if index < len(found):
                 button.setText(found[index].caption)

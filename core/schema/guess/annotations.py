@@ -14,6 +14,7 @@ from ..probe import Probe
 from ..spec import FeatureSpec, Part, Role, Storage, Units
 from . import names
 from .boxes import guess_boxes
+from .boxes_round_joints import round_joints
 from .coordinates import Numbers, Scene
 from .joint_arrays import UNREAD
 from .joint_scalars import guess_scalar_joints
@@ -51,6 +52,11 @@ def find_annotations(probe: Probe, scene: Scene, found: dict[str, FeatureSpec], 
         boxes = [_with_objects(probe, scene, each, lists[each.key], found) for each in guess_boxes(scene, lists)]
         used = {key for each in boxes for key in each.all_keys}
         joints = list(guess_joints(scene, {key: each for key, each in lists.items() if key not in used}))
+        boxes = [round_joints(probe, scene, each, [*scalars, *joints]) for each in boxes]
+    for key, spec in found.items():
+        if spec.storage is Storage.ENCODED and spec.parts.get(Part.WIDTH) in used:
+            # They are a box's width and height, and not the picture's.
+            found[key] = replace(spec, parts={part: own for part, own in spec.parts.items() if own not in used})
     found |= {each.key: each for each in (*boxes, *joints)}
 
 

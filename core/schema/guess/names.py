@@ -39,7 +39,9 @@ VISIBILITY = _set("v vis visible visibility visibilities valid flags conf confid
 AUDIO = _set("audio wave waveform wav pcm sound speech voice")
 SPECTRA = _set("mel mels mfcc spec spectrogram fbank")
 NOT_WAVEFORM = VECTOR | SPECTRA | _set("feature features feat feats codes length len")
-CLASS = _set("label labels class classes cls category categories lbl digit identity classid labelid categoryid")
+CLASS = _set(
+    "label labels class classes cls cl gesture activity category categories lbl digit identity classid labelid categoryid"
+)
 LABEL = CLASS | _set("target targets")
 NO_CLASS = _set(
     "time times timestamp timestamps date created updated modified approved committed reviewed verified"

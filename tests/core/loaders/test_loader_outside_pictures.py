@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from support.annotations import put
+from support.cli import studio
 from support.data import photo, write_records
 from support.loaders import verify
 from support.scenes import byte_list, put_mask, put_picture, scene, scene_record
@@ -43,3 +45,10 @@ def test_a_missing_picture_leaves_the_paths_alone(torch_child, tmp_path):
     plan = verify(torch_child, write_records(tmp_path / "a.tfrecord", [{"file": "0.png"}, {"file": "1.png"}]))
     assert not plan.pictures
     assert "1.png was not found" in plan.notes[0]
+
+
+def test_named_pictures_of_several_sizes_do_not_stand_in_the_way_of_batches(tmp_path):
+    put(tmp_path / "0.png", size=(20, 10)), put(tmp_path / "1.png", size=(10, 10))
+    file = write_records(tmp_path / "a.tfrecord", [{"file": "0.png"}, {"file": "1.png"}])
+    batched = studio("loader", file, "--for", "tensorflow", "--batch", "2")
+    assert batched.status == 0 and "needs --size" in batched.out and "file/image" not in batched.out

@@ -67,6 +67,11 @@ def test_the_longest_end_wins_and_none_is_borrowed(tmp_path):
     assert widths(tmp_path, *paths) == [21, 22, 20, None]
 
 
+def test_a_picture_of_another_split_is_not_borrowed(tmp_path):
+    put_picture(tmp_path / "train/cat/0.png", 20)
+    assert widths(tmp_path, "/far/pets/val/cat/0.png", "/far/pets/training/cat/0.png") == [None, 20]
+
+
 def test_equally_good_files_are_no_match_unless_they_are_copies(tmp_path):
     for name, width in {"a/1.png": 20, "b/1.png": 21, "a/2.png": 22, "b/2.png": 22}.items():
         put_picture(tmp_path / name, width)

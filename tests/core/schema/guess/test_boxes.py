@@ -132,3 +132,17 @@ def test_padded_bytes(picture, padding, stored):
 def test_the_face_box_of_tao(corpus):
     shown = json.loads(studio("show", corpus / "cases/strangers/face-tao-fpenet", "--json").out)
     assert [box["xyxy"] for box in shown["boxes"]] == [[444, 259, 740, 555]]
+
+
+@pytest.mark.parametrize("stored", [(40, 10, 120, 70), (40, 10, 160, 80)])
+def test_joints_tell_a_corner_and_a_size_from_two_corners(stored):
+    points = [[42, 12, 2], [158, 78, 2], [150, 30, 2], [60, 75, 2], [100, 40, 2], [140, 60, 2], [131, 22, 2]]
+    assert corners(PICTURE | {"bbox": np.array(stored, float), "keypoints": np.ravel(points) * 1.0}) == [
+        (40, 10, 160, 80)
+    ]
+
+
+def test_a_box_s_width_is_not_also_the_picture_s(tmp_path):
+    record = PICTURE | {"left": 20, "top": 10, "width": 90, "height": 50}
+    assert corners(record) == [(20, 10, 110, 60)]
+    assert not json.loads(studio("check", write_records(tmp_path / "a.tfrecord", [record]), "--json").out)["findings"]
