@@ -54,7 +54,7 @@ class _Layout:
         found: list[tuple[int, int, int]] = []
         for record, array in self.arrays.items():
             filled = np.argwhere((np.abs(array[..., :2]) > 0).any(axis=(2, 3))).tolist()
-            found += [(record, *each) for each in filled[:: len(filled) * len(self.arrays) // 24 + 1]]
+            found += [(record, frame, person) for frame, person in filled[:: len(filled) * len(self.arrays) // 24 + 1]]
         return found
 
 

@@ -163,7 +163,7 @@ def _is_signal(numbers: Numbers, reading: Reading) -> bool:
     if not reading.spec.planar:
         return True
     steps = np.abs([np.diff(run[: reading.count + 1]) for run in numbers.runs if len(run)]).mean(axis=0)
-    return bool(steps[-1] < 2 * steps[:-1].mean() and scatter.is_one_curve(reading.table[:, :, :2]))
+    return bool(steps[-1] < 2.5 * steps[:-1].mean())
 
 
 def readings_of(scene: Scene, lists: Mapping[str, Numbers], numbers: Numbers) -> Iterator[Reading | None]:
