@@ -87,9 +87,10 @@ def each_row(database: Connection, query: str) -> Iterator[tuple[Any, ...]]:
         yield from rows
 
 
-def aggregates(database: Connection, expressions: Sequence[str]) -> list[Any]:
+def aggregates(database: Connection, expressions: Sequence[str], at_once: int = AT_ONCE) -> list[Any]:
     """The value of each over the view `rows`."""
-    return [value for batch in _listed(expressions) for value in one_row(database, f"SELECT {batch} FROM rows")]
+    batches = _listed(expressions, at_once)
+    return [value for batch in batches for value in one_row(database, f"SELECT {batch} FROM rows")]
 
 
 def pieces(database: Connection, expressions: Sequence[str], longest: int = 1) -> Iterator[tuple[int, pa.Array]]:
@@ -131,8 +132,8 @@ def matches(
         yield record, [found for _, found in rows]
 
 
-def _listed(expressions: Sequence[str]) -> Iterator[str]:
-    return (", ".join(expressions[start : start + AT_ONCE]) for start in range(0, len(expressions), AT_ONCE))
+def _listed(expressions: Sequence[str], at_once: int = AT_ONCE) -> Iterator[str]:
+    return (", ".join(expressions[start : start + at_once]) for start in range(0, len(expressions), at_once))
 
 
 @contextmanager

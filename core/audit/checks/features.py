@@ -13,6 +13,8 @@ from ...schema.spec import Role
 from ...storage.files import counted
 from ..findings import Code, Finding
 
+_MODES_AT_ONCE = 12
+"""Each takes a few megabytes, however few the rows."""
 _RARE_SHARE = 0.05
 _FEWEST = 10
 _KEYS_SHOWN = 4
@@ -52,7 +54,7 @@ def odd_lengths(catalog: Catalog, database: Connection) -> Iterator[Finding]:
     varies = aggregates(database, ["min({}) < max({})".format(*_shortest_and_longest(each)) for each in columns])
     columns = [each for each, differs in zip(columns, varies, strict=True) if differs]
     ends = list(map(_shortest_and_longest, columns))
-    modes = aggregates(database, [f"mode({high})" for _, high in ends])
+    modes = aggregates(database, [f"mode({high})" for _, high in ends], _MODES_AT_ONCE)
     odd = [f"({low} != {mode} OR {high} != {mode})" for (low, high), mode in zip(ends, modes, strict=True)]
     counts = aggregates(database, [f"count(*) FILTER ({each})" for each in odd])
     rare = [

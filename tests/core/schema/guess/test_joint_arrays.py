@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from support import made_poses
+from support.cli import studio
 from support.data import example, write_records
 from support.edits import Opened, differences, read_with
 from support.stored_joints import COCO_NAMES, PICTURE
@@ -126,3 +127,8 @@ def test_walks_and_tones_beside_a_picture_are_no_joints():
 )
 def test_signs_and_class_ids(key, values, is_class):
     assert bool(samples_of([{key: [each]} for each in values])[0].labels) == is_class
+
+
+def test_a_wide_table_of_frames_can_be_checked(tmp_path, no_worker_processes):
+    records = [{f"x_left_hand_{n}": np.full(frames, np.nan) for n in range(120)} for frames in range(20, 32)]
+    assert "12 readable records" in studio("check", write_records(tmp_path / "a.tfrecord", records)).out
