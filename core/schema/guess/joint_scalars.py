@@ -18,6 +18,7 @@ from ..spec import JOINT_COLUMNS, FeatureSpec, Flags, Order, Role
 from . import names
 from .coordinates import STEPS, Numbers, Scene
 from .joint_readings import FEWEST_JOINTS, Reading, read_as
+from .skeletons import with_skeleton
 
 Stem = tuple[str, ...]
 """The words of a key, less the one that says which of a joint's numbers it holds."""
@@ -35,6 +36,7 @@ _ANATOMY = re.compile(
 )
 _NO_JOINT = names.BOXES | names.OUTLINES | names.SHAPE | {"center", "centre", "min", "max", "offset", "scale", "crop"}
 _MOTION = frozenset({"acc", "accel", "gyro", "mag", "vel", "velocity", "rot", "rotation", "angle", "force", "gaze"})
+_OTHER_SIDE = {"left": "right", "right": "left"}
 _FEWEST = 3
 
 
@@ -48,9 +50,7 @@ def guess_scalar_joints(scene: Scene, keys: Collection[str]) -> Iterator[Feature
             stems.setdefault(words[:place] + words[place + 1 :], {})[_COLUMNS[words[place]]] = key
     points = {stem: own for stem, own in stems.items() if {"x", "y"} <= own.keys() and "width" not in own}
     single = [stem for stem, own in points.items() if _is_scalar(scene, own["x"])]
-    for family in _families([stem for stem in points if stem not in single]):
-        if len(family) >= FEWEST_JOINTS and (spec := _joints(scene, {stem: points[stem] for stem in family}, "fjc")):
-            yield spec
+    yield from _clips(scene, {stem: own for stem, own in points.items() if stem not in single})
     for family in _families(single):
         # The same joints in space are in other units than those in the picture.
         flat = [stem for stem in family if "depth" not in points[stem] and not names.says_3d(points[stem]["x"])]
@@ -62,6 +62,20 @@ def guess_scalar_joints(scene: Scene, keys: Collection[str]) -> Iterator[Feature
             if len(tried) >= _FEWEST and (spec := _joints(scene, {stem: points[stem] for stem in tried})):
                 yield spec
                 break
+
+
+def _clips(scene: Scene, points: Mapping[Stem, Mapping[str, str]]) -> Iterator[FeatureSpec]:
+    """A hand that is NaN throughout the probed records is read as the other one is."""
+    for family in _families(points):
+        if len(family) < FEWEST_JOINTS or not (spec := _joints(scene, {stem: points[stem] for stem in family}, "fjc")):
+            continue
+        yield spec
+        twins = [tuple(_OTHER_SIDE.get(word, word) for word in stem) for stem in family]
+        keys = tuple(points.get(stem, {}).get(column, "") for stem in twins for column in spec.columns)
+        if all(keys) and all(np.isnan(each.numbers).all() for key in keys for each in scene.probe.features(key)):
+            skeleton = skeleton_with_joints([" ".join(stem) for stem in twins])
+            twin = replace(spec, key=keys[0], scalars=keys, reason=f"the other side of {spec.key}")
+            yield with_skeleton(twin, Naming(skeleton, 1, "their keys name them", ()))
 
 
 def _is_scalar(scene: Scene, key: str) -> bool:

@@ -132,3 +132,14 @@ def test_signs_and_class_ids(key, values, is_class):
 def test_a_wide_table_of_frames_can_be_checked(tmp_path, no_worker_processes):
     records = [{f"x_left_hand_{n}": np.full(frames, np.nan) for n in range(120)} for frames in range(20, 32)]
     assert "12 readable records" in studio("check", write_records(tmp_path / "a.tfrecord", records)).out
+
+
+def test_a_hand_that_is_never_seen_is_joints_as_the_other_is():
+    def record(frames):
+        sides = {"right": frames, "left": frames * np.nan}
+        slots = [(axis, n, j) for j in range(17) for n, axis in enumerate("xy")]
+        return {f"{a}_{side}_hand_{j}": each[:, j, n] for side, each in sides.items() for a, n, j in slots}
+
+    sample = samples_of([record(each) for each in CLIPS])[0]
+    seen = {(each.origin.key, bool(each.visibility.any())) for each in sample.poses}
+    assert seen == {("x_right_hand_0", True), ("x_left_hand_0", False)} and not sample.arrays
