@@ -83,10 +83,10 @@ def is_signal(runs: Sequence[Array]) -> bool:
     curves = [run[:512] for run in runs[:8] if len(run) >= 8 and np.isfinite(run).all() and run.all()]
     if not curves or 2 * len(curves) < len(runs[:8]):
         return False
-    near, far = (sum(np.abs(run[lag:] - run[:-lag]).mean() for run in curves) for lag in (1, 2))
+    near, *far = (sum(np.abs(run[lag:] - run[:-lag]).mean() for run in curves) for lag in (1, 2, 3, 4))
     # In a tone, the sum of a number's neighbours follows from that number.
     tones = (abs(np.corrcoef(run[1:-1], run[2:] + run[:-2])[0, 1]) > 0.999 for run in curves)
-    return bool(near < 0.85 * far or all(tones))
+    return bool(near < 0.85 * min(far) or all(tones))
 
 
 def are_clips(clips: Sequence[Array]) -> bool:
