@@ -160,7 +160,7 @@ class ReadingEditor(QWidget):
             offers["flags"] = self._words.flags(), spec.flags
         if spec.role is Role.JOINTS and not spec.scalars:
             part(Part.Y, self.tr("In this feature"))
-            if Part.Y not in spec.parts:
+            if Part.Y not in spec.parts and not spec.axes:
                 offers["planar"] = (
                     {False: self.tr("Joint by joint"), True: self.tr("All x, then all y")},
                     spec.planar,

@@ -173,8 +173,8 @@
       <translation>候选</translation>
     </message>
     <message>
-      <source>Read the feature this way (height × width × channels)</source>
-      <translation>按此方式读取特征（高 × 宽 × 通道）</translation>
+      <source>Read the feature this way. A size is height × width × channels</source>
+      <translation>按这种方式读取特征。尺寸为高 × 宽 × 通道</translation>
     </message>
   </context>
   <context>
@@ -3427,6 +3427,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
   <context>
     <name>MeaningPanel</name>
     <message>
+      <source>Bare points</source>
+      <translation>仅显示点</translation>
+    </message>
+    <message>
       <source>By</source>
       <translation>依据</translation>
     </message>
@@ -4243,6 +4247,18 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>色阶</translation>
     </message>
     <message>
+      <source>No picture and no size.</source>
+      <translation>没有图片，也没有尺寸。</translation>
+    </message>
+    <message>
+      <source>No picture and no size. Fractions are drawn on a square.</source>
+      <translation>没有图片，也没有尺寸。比例坐标画在正方形上。</translation>
+    </message>
+    <message>
+      <source>No picture. The record states a size of {0} × {1}.</source>
+      <translation>没有图片。记录给出的尺寸为 {0} × {1}。</translation>
+    </message>
+    <message>
       <source>PNG image (*.png)</source>
       <translation>PNG 图像 (*.png)</translation>
     </message>
@@ -4439,8 +4455,20 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>选择文件…</translation>
     </message>
     <message>
+      <source>Choose a folder…</source>
+      <translation>选择文件夹…</translation>
+    </message>
+    <message>
       <source>Choose a skeleton</source>
       <translation>选择骨架</translation>
+    </message>
+    <message>
+      <source>Choose a vocabulary</source>
+      <translation>选择词表</translation>
+    </message>
+    <message>
+      <source>Choose the folder of the pictures</source>
+      <translation>选择图片所在的文件夹</translation>
     </message>
     <message>
       <source>Class 0</source>
@@ -4547,6 +4575,14 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>顺序</translation>
     </message>
     <message>
+      <source>Pictures in</source>
+      <translation>图片位于</translation>
+    </message>
+    <message>
+      <source>Pieces of one text</source>
+      <translation>同一文本的片段</translation>
+    </message>
+    <message>
       <source>Pixels, or fractions of the picture's width and height</source>
       <translation>像素，或占图像宽高的比例</translation>
     </message>
@@ -4557,6 +4593,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>Read as</source>
       <translation>解读为</translation>
+    </message>
+    <message>
+      <source>Separate texts</source>
+      <translation>独立的文本</translation>
     </message>
     <message>
       <source>Shape</source>
@@ -4583,6 +4623,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>列表中第一个名称的类别编号</translation>
     </message>
     <message>
+      <source>The dataset's folder</source>
+      <translation>数据集所在文件夹</translation>
+    </message>
+    <message>
       <source>The feature with a flag for each joint</source>
       <translation>存放每个关键点标志位的特征</translation>
     </message>
@@ -4605,6 +4649,14 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>The feature with each object's class number</source>
       <translation>存放每个目标类别编号的特征</translation>
+    </message>
+    <message>
+      <source>The file with the word for each token id</source>
+      <translation>给出每个词元 ID 对应词语的文件</translation>
+    </message>
+    <message>
+      <source>The folder that holds the files which it names</source>
+      <translation>存放其所指文件的文件夹</translation>
     </message>
     <message>
       <source>The image that it belongs to</source>
@@ -4635,8 +4687,16 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>单位</translation>
     </message>
     <message>
+      <source>Values</source>
+      <translation>值</translation>
+    </message>
+    <message>
       <source>Visibility</source>
       <translation>可见性</translation>
+    </message>
+    <message>
+      <source>Vocabulary</source>
+      <translation>词表</translation>
     </message>
     <message>
       <source>What each byte string holds</source>
@@ -4661,6 +4721,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>Whether each joint's numbers lie together</source>
       <translation>每个关键点的各数是否相邻存放</translation>
+    </message>
+    <message>
+      <source>Whether the values are texts, or the pieces of one</source>
+      <translation>各个值是独立的文本，还是同一文本的片段</translation>
     </message>
     <message>
       <source>as stored</source>
@@ -6347,6 +6411,10 @@ It stays as it is until the new one is whole.</source>
       <translation>推测：{reason}。</translation>
     </message>
     <message>
+      <source>Above 0 is hidden</source>
+      <translation>大于 0 为被遮挡</translation>
+    </message>
+    <message>
       <source>Above 0 is visible</source>
       <translation>大于 0 即可见</translation>
     </message>
@@ -6397,6 +6465,14 @@ It stays as it is until the new one is whole.</source>
     <message>
       <source>Nothing</source>
       <translation>无</translation>
+    </message>
+    <message>
+      <source>One byte to a value</source>
+      <translation>每个值一个字节</translation>
+    </message>
+    <message>
+      <source>Paths of image files</source>
+      <translation>图像文件的路径</translation>
     </message>
     <message>
       <source>Pixels</source>
@@ -6461,6 +6537,14 @@ It stays as it is until the new one is whole.</source>
     <message>
       <source>x, y</source>
       <translation>x, y</translation>
+    </message>
+    <message>
+      <source>x, y, depth</source>
+      <translation>x、y、深度</translation>
+    </message>
+    <message>
+      <source>x, y, depth, visible</source>
+      <translation>x、y、深度、可见性</translation>
     </message>
     <message>
       <source>x, y, visible</source>

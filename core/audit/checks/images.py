@@ -102,7 +102,8 @@ def image_files(subject: Subject) -> Iterator[Finding]:
     for spec in images:
         files = [picture for picture in subject.pictures(spec) if picture.encoded is not None]
         if files and not spec.parts:
-            keys = tuple(sorted(subject.example.features))
+            of_boxes = {key for each in subject.specs(Role.BOXES) for key in each.all_keys}
+            keys = tuple(sorted(subject.example.features.keys() - of_boxes))
             spec = replace(spec, parts=names.stating_keys(spec.key, keys, len(images) == 1), guessed=True)
         for picture in subject.pictures(spec):
             yield from _stated_format(subject, spec, picture)

@@ -53,10 +53,6 @@ def find_annotations(probe: Probe, scene: Scene, found: dict[str, FeatureSpec], 
         used = {key for each in boxes for key in each.all_keys}
         joints = list(guess_joints(scene, {key: each for key, each in lists.items() if key not in used}))
         boxes = [round_joints(probe, scene, each, [*scalars, *joints]) for each in boxes]
-    for key, spec in found.items():
-        if spec.storage is Storage.ENCODED and spec.parts.get(Part.WIDTH) in used:
-            # They are a box's width and height, and not the picture's.
-            found[key] = replace(spec, parts={part: own for part, own in spec.parts.items() if own not in used})
     found |= {each.key: each for each in (*boxes, *joints)}
 
 

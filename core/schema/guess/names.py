@@ -40,7 +40,8 @@ AUDIO = _set("audio wave waveform wav pcm sound speech voice")
 SPECTRA = _set("mel mels mfcc spec spectrogram fbank")
 NOT_WAVEFORM = VECTOR | SPECTRA | _set("feature features feat feats codes length len")
 CLASS = _set(
-    "label labels class classes cls cl gesture activity category categories lbl digit identity classid labelid categoryid"
+    "label labels class classes cls cl category categories lbl digit identity classid labelid categoryid"
+    " gesture activity"
 )
 LABEL = CLASS | _set("target targets")
 NO_CLASS = _set(

@@ -82,7 +82,7 @@ def _joints(shown, truth):
     found, named = set(), set()
     for skeleton in shown["skeletons"]:
         for (x, y, flag), name in zip(skeleton["points"], skeleton["joints"], strict=True):
-            near = [] if None in (x, y) else tree.query_ball_point((x, y), _tolerance(truth), p=np.inf)
+            near = [] if "NaN" in (x, y) else tree.query_ball_point((x, y), _tolerance(truth), p=np.inf)
             if not flag:
                 near = [at for at in near if true[at][1] in true[at][0].hidden]
             elif not near:

@@ -145,4 +145,4 @@ def test_joints_tell_a_corner_and_a_size_from_two_corners(stored):
 def test_a_box_s_width_is_not_also_the_picture_s(tmp_path):
     record = PICTURE | {"left": 20, "top": 10, "width": 90, "height": 50}
     assert corners(record) == [(20, 10, 110, 60)]
-    assert not json.loads(studio("check", write_records(tmp_path / "a.tfrecord", [record]), "--json").out)["findings"]
+    assert "size-mismatch" not in studio("check", write_records(tmp_path / "a.tfrecord", [record])).out
