@@ -39,10 +39,7 @@ VISIBILITY = _set("v vis visible visibility visibilities valid flags conf confid
 AUDIO = _set("audio wave waveform wav pcm sound speech voice")
 SPECTRA = _set("mel mels mfcc spec spectrogram fbank")
 NOT_WAVEFORM = VECTOR | SPECTRA | _set("feature features feat feats codes length len")
-CLASS = _set(
-    "label labels class classes cls cl category categories lbl digit identity classid labelid categoryid"
-    " gesture activity"
-)
+CLASS = _set("label labels class classes cls cl category categories lbl digit identity classid labelid categoryid")
 LABEL = CLASS | _set("target targets")
 NO_CLASS = _set(
     "time times timestamp timestamps date created updated modified approved committed reviewed verified"
