@@ -33,6 +33,7 @@ from .file_groups import FileGroups, group_files
 from .guess.annotations import with_grounds
 from .guess.coordinates import Scene
 from .guess.features import guess_specs
+from .guess.joint_overrides import under_override
 from .guess.paths import guess_paths
 from .guess.pictures import candidates
 from .guess.skeletons import with_skeletons
@@ -332,7 +333,7 @@ def _of_shards(make: Callable[..., Schema], shards: Sequence[Shard], groups: Fil
 
 def _completed(probe: Probe, before: FeatureSpec, fields: Mapping[str, Any]) -> FeatureSpec:
     """Apply the user's fields, and guess again those that depend on them and that the user left open."""
-    spec = with_fields(replace(before, rank=None), fields)
+    spec = with_fields(replace(under_override(before, fields), rank=None), fields)
     if spec.role in _NUMERIC_ROLES and spec.storage is Storage.PLAIN and probe.blobs(spec.key):
         spec = replace(spec, storage=Storage.RAW)
     sized = spec.parts.keys() & {Part.SHAPE, Part.HEIGHT} or (spec.image and not spec.shape)

@@ -18,7 +18,7 @@ from .boxes_round_joints import round_joints
 from .coordinates import Numbers, Scene
 from .joint_arrays import UNREAD
 from .joint_scalars import guess_scalar_joints
-from .joints import guess_joints
+from .joints import guess_joints, with_centred_reason
 from .object_names import one_each, with_names
 
 _MAX_LISTS = 48
@@ -53,6 +53,7 @@ def find_annotations(probe: Probe, scene: Scene, found: dict[str, FeatureSpec], 
         used = {key for each in boxes for key in each.all_keys}
         joints = list(guess_joints(scene, {key: each for key, each in lists.items() if key not in used}))
         boxes = [round_joints(probe, scene, each, [*scalars, *joints]) for each in boxes]
+        found |= {key: with_centred_reason(scene, found[key], each) for key, each in lists.items()}
     found |= {each.key: each for each in (*boxes, *joints)}
 
 

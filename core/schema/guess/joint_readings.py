@@ -26,6 +26,7 @@ _LARGEST_SIDE = 10_000
 _SURE = 9.0
 """A contrast that chance gives about once in ten thousand times."""
 _CLOSE = 8.0
+_CHANCE = 5.0
 _PERSON = range(12, 34)
 _ABOVE = {"shoulder": "hip", "eye": "shoulder", "hip": "knee", "brow": "lip"}
 
@@ -34,7 +35,7 @@ _ABOVE = {"shoulder": "hip", "eye": "shoulder", "hip": "knee", "brow": "lip"}
 class Reading:
     spec: FeatureSpec
     points: Array
-    """Runs x joints x 2, in pixels where the size is known, and NaN where unlabelled."""
+    """Different poses x joints x 2, in pixels where the size is known, and NaN where unlabelled."""
     table: Array
     """The same joints as they are stored, with all the columns of the spec's own feature."""
     inside: float
@@ -44,6 +45,8 @@ class Reading:
     """It has flags that are whole numbers, and not just scores."""
     padded: bool
     """Some joints are padding, and hardly any has just one of its numbers so."""
+    cornered: bool
+    """All lie in the picture's top left corner."""
 
     @property
     def count(self) -> int:
@@ -114,8 +117,15 @@ class Reading:
         return merit + (columns[0] == "y") * (5 if "yx" in names.words(spec.key) else -1.5)
 
     @property
+    def doubt(self) -> float:
+        """In a few poses, the halves of an ordinary list often differ by chance, as an upper and a lower body do."""
+        return _CHANCE / len(self.points) if self.spec.planar and not self.is_known else 0
+
+    @property
     def uprightness(self) -> int:
         """1 where a known body stands upright, and -1 where an unknown one seems to lie, which tells x from y."""
+        if len(self.points) == 1 and self.spec.columns[0] == "y":  # One person may well lie down.
+            return 0
         if not self.is_known:
             return -int(self.count in _PERSON and scatter.lies_on_its_side(self.points[:_PEOPLE]))
         joints = self.naming.skeleton.joints
@@ -129,7 +139,13 @@ class Reading:
     def as_spec(self, what: str, naming: Naming | None = None) -> FeatureSpec:
         where = "fall in the picture as" if self.spec.image else "make points in"
         planar = self.spec.planar and not self.spec.axes
-        spec = replace(self.spec, planar=planar, reason=f"{what} that {where} {self.spec.units}")
+        notes = {
+            f"{what} that {where} {self.spec.units}": True,
+            "taken as planar (all of one coordinate, then all of the next), which fits better than pairs": planar,
+            "y is taken to come first, which fits better than x first": self.spec.columns[0] == "y",
+            "all lie in the top left corner, so they may be in the units of a smaller grid": self.cornered,
+        }
+        spec = replace(self.spec, planar=planar, reason="; ".join(note for note, holds in notes.items() if holds))
         return with_skeleton(spec, naming or self.naming)
 
 
@@ -141,7 +157,11 @@ def best_of(readings: Sequence[Reading | None]) -> Reading | None:
     first = max(close, key=lambda each: each.merit, default=None)
     if first is None or len(close) < 2 or first.count > MOST_JOINTS or first.uprightness > 0:
         return first
-    return max(close, key=lambda each: each.merit + _CLOSE * each.is_known + each.is_body + 3 * each.uprightness)
+    return max(close, key=_merit_with_bones)
+
+
+def _merit_with_bones(reading: Reading) -> float:
+    return reading.merit - reading.doubt + _CLOSE * reading.is_known + reading.is_body + 3 * reading.uprightness
 
 
 def are_flags(values: Array) -> bool:
@@ -192,7 +212,11 @@ def read_as(
     spans = scene.spans(replace(numbers, runs=[points[labelled].ravel()]), units)
     pixels = np.where(labelled[:, None], shares * sizes, np.nan).reshape(-1, count, 2)
     stored = np.where(labelled[:, None], table, np.nan).reshape(-1, count, table.shape[1])
-    return Reading(spec, pixels, stored, float(inside), spans, flagged, bool(padded))
+    once = list({each.tobytes(): row for row, each in enumerate(stored)}.values())
+    # A few poses may well keep to a quarter of the picture.
+    corner = 0.52 if len(once) > 4 else 0.27
+    cornered = units is Units.PIXELS and scene.knows_size(owner) and np.quantile(shares[labelled], 0.99) < corner
+    return Reading(spec, pixels[once], stored[once], float(inside), spans, flagged, bool(padded), bool(cornered))
 
 
 def _are_spread(points: Array) -> bool:

@@ -32,7 +32,8 @@ _COLUMNS = {
 }
 _ANATOMY = re.compile(
     r"nose|eye|mouth|lip|chin|brow|head|neck|shoulder|elbow|wrist|hip|knee|ankle|heel|thumb|finger|pinky|pelvis|thorax"
-    r"|spine|snout|tail|paw|hoof|beak|wing|\b[lr]?(ear|toe|foot|hand|fin|leg|arm)\b"
+    r"|spine|snout|tail|paw|hoof|beak|wing|nostril|whisker|withers|throat|abdomen|antenna"
+    r"|(\b[lr]?|left|right|fore|front|hind|back)(ear|toe|foot|hand|fin|leg|arm)(s?\b|left|right|tip|base)"
 )
 _NO_JOINT = names.BOXES | names.OUTLINES | names.SHAPE | {"center", "centre", "min", "max", "offset", "scale", "crop"}
 _MOTION = frozenset({"acc", "accel", "gyro", "mag", "vel", "velocity", "rot", "rotation", "angle", "force", "gaze"})

@@ -51,6 +51,19 @@ def guess_joints(scene: Scene, lists: Mapping[str, Numbers]) -> Iterator[Feature
             yield spec
 
 
+def with_centred_reason(scene: Scene, spec: FeatureSpec, numbers: Numbers) -> FeatureSpec:
+    """Say why a list that is named like joints is not drawn, where its numbers lie round 0."""
+    key = spec.key
+    if not names.says(key, names.JOINTS - _ANGLES) or names.says_3d(key) or not scene.owner(key).key:
+        return spec
+    values = np.concatenate(numbers.runs)
+    values = values[np.isfinite(values) & (values % 1 != 0)]
+    if not len(values) or np.mean(values < 0) < 0.1 or np.quantile(np.abs(values), 0.98) > 1.2:
+        return spec
+    reason = "may be joints in centred units (-0.5 to 0.5, or -1 to 1), which cannot be drawn"
+    return replace(spec, guessed=True, reason=reason)
+
+
 def _without_odd_records(lists: Mapping[str, Numbers]) -> Mapping[str, Numbers]:
     """Those in which a list named like joints has lost or gained a few values."""
     odd: set[int] = set()
