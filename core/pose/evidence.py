@@ -44,9 +44,7 @@ class Evidence:
 
     def _nats(self, misfits: Array) -> Array:
         """From people x views x mirrored or not x orders, to people x orders."""
-        logs = -self._volumes[:, :, None, None] - self.freedom[:, None, None, None] * np.log(misfits)
-        best = logs.max(axis=(1, 2))
-        return np.asarray(best + np.log(np.exp(logs - best[:, None, None]).mean(axis=(1, 2))))
+        return _mean(-self._volumes[:, :, None, None] - self.freedom[:, None, None, None] * np.log(misfits))
 
     def gains_of_exchanges(self, first: Array, second: Array) -> Array:
         """People x pairs: what is won when the two joints of a pair change places."""
@@ -67,12 +65,27 @@ class Evidence:
         nats = self._nats(self._misfits[..., None] + change.reshape(*change.shape[:3], -1))
         return np.asarray(nats - self.nats[:, None]).reshape(known.shape)
 
+    def gains_of_omissions(self) -> Array:
+        """People x joints: what is won when the joint is left out, as if it were some other point."""
+        own = self._precisions.diagonal(axis1=2, axis2=3).real[:, :, None]
+        freedom = self.freedom[:, None, None, None]
+        sizes = np.maximum(1 - np.abs(self._points) ** 2 * (freedom + 1) / freedom, 1e-9)
+        misfits = np.maximum((self._misfits[..., None] - np.abs(self._pulls) ** 2 / own) / sizes, 1e-9)
+        volumes = self._volumes[:, :, None, None] + np.log(own * (freedom + 1) / freedom)
+        return np.where(self.labelled, _mean(-volumes - (freedom - 1) * np.log(misfits)) - self.nats[:, None], 0)
+
     def gains_of_orders(self, orders: Array) -> Array:
         """People x orders. Nothing is won where an order needs a joint that is not labelled."""
         known = (self.labelled[:, orders] == self.labelled[:, None]).all(axis=2)
         points = self._points[..., orders]
         misfits = (points.conj() * (points @ self._precisions.swapaxes(2, 3)[:, :, None])).real.sum(axis=4)
         return np.where(known, self._nats(misfits) - self.nats[:, None], 0)
+
+
+def _mean(logs: Array) -> Array:
+    """Of likelihoods, over the views and their mirror images."""
+    best = logs.max(axis=(1, 2))
+    return np.asarray(best + np.log(np.exp(logs - best[:, None, None]).mean(axis=(1, 2))))
 
 
 @lru_cache(64)

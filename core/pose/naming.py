@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from ..sample import Array, Skeleton
 from .readings import FURTHER, ONE_RECORD, Reading, Trial, readings, whole
 from .scatter import likeness
-from .skeletons import SKELETON_NAMES, bare_points, known_skeleton, partly_named
+from .skeletons import PART_OF, SKELETON_NAMES, bare_points, known_skeleton, partly_named
 
 _MOST_TRIED = 4
 # Bones are short: in a body they average well under this share of the distance between any two joints.
@@ -18,10 +19,15 @@ _LONGEST_BONES = 0.8
 _EACH_JOINT = 0.55
 _IN_ALL = 7.0
 _BETTER = 1.0
-# A part of a skeleton has more ways to fit by chance, so it must fit so many times better.
+# A part of a skeleton has more ways to fit by chance, so in one record it must fit so many times better.
 _PART = 2.0
 # A reading with less than this share of the best one's merit is no rival.
 _RIVAL = 0.8
+# Fewer records than this share, or this number, may be faulty ones.
+_SIZEABLE, _SEVERAL = 0.3, 4
+_NONE_FITS = "no known order of joints fits them"
+# The points of a hand or a face are so close that chance exchanges them more often.
+_FINE = 3
 _OPTIONAL = {"face", "feet", "middle"}
 
 
@@ -46,6 +52,8 @@ def name_skeleton(points: Array, hint: str = "", expected: str = "") -> Naming:
     fit = best / (best + _EACH_JOINT)
     sized = [name for name in SKELETON_NAMES if whole(name).size == count]
     likely = tuple(dict.fromkeys([*(each.reading.name for each in trials if each.reading.is_whole), *sized]))
+    if mixed := _mixture(trials):
+        return Naming(bare_points(count), fit, mixed, likely)
     if expected and not _is_refuted(expected, flat, trials):
         return Naming(known_skeleton(expected), fit, "", likely)
     chosen, reason = _chosen(trials, hint.lower(), points.shape[2] == 2)
@@ -80,6 +88,23 @@ def _trials(points: Array) -> list[Trial]:
     return sorted((Trial(*each[1:]) for each in ranked[:_MOST_TRIED]), key=lambda each: -each.merit)
 
 
+def _mixture(trials: list[Trial]) -> str:
+    """In words, if many records lie in a known order and many others clearly do not."""
+    for trial in trials[:2]:
+        least = max(_SEVERAL, _SIZEABLE * len(trial.people))
+        fitting = trial.nats > _EACH_JOINT * trial.evidence.freedom
+        if fitting.sum() < least or (others := trial.dissenters()).sum() < least:
+            continue
+        fitting &= ~others
+        if fitting.sum() >= least and _sound_part(own := Trial(trial.reading, trial.people[fitting])) is own:
+            return f"some records lie as {_title(trial.reading)} and many in another order, so no names suit them all"
+    return ""
+
+
+def _title(reading: Reading) -> str:
+    return reading.name if reading.is_whole else PART_OF + reading.name
+
+
 def _is_refuted(name: str, points: Array, trials: list[Trial]) -> bool:
     """Whether most records are bodies in another order. Faulty records are for the health check to find."""
     if not len(people := whole(name).people(points)):
@@ -91,7 +116,7 @@ def _is_refuted(name: str, points: Array, trials: list[Trial]) -> bool:
     if len(people) < 3:  # They may be the faulty ones.
         return False
     first, second = np.triu_indices(len(trial.reading.joints), 1)
-    gains, usual = np.quantile(trial.evidence.gains_of_exchanges(first, second), (0.25, 0.5), axis=0)
+    gains, usual = np.quantile(trial.exchanges, (0.25, 0.5), axis=0)
     # A face is stiff, so its points gain little in one record, but the same in all.
     in_face = (trial.reading.parts[first] == "face") & (trial.reading.parts[second] == "face") & (len(people) >= 8)
     clear = ONE_RECORD * (0.75 + 2 / len(people))
@@ -104,7 +129,7 @@ def _is_refuted(name: str, points: Array, trials: list[Trial]) -> bool:
 
 
 def _holds(trial: Trial) -> bool:
-    bar = 1 if trial.reading.is_whole else _PART
+    bar = 1 if trial.reading.is_whole else 1 + (_PART - 1) / len(trial.people) ** 0.5
     return bool(trial.each_joint > bar * _EACH_JOINT and np.maximum(trial.nats, -ONE_RECORD).sum() > bar * _IN_ALL)
 
 
@@ -127,24 +152,32 @@ def _sound_part(trial: Trial) -> Trial | None:
 def _chosen(trials: list[Trial], hint: str, is_picture: bool) -> tuple[Reading | None, str]:
     """Or else why there is none."""
     if not any(each.each_joint > _EACH_JOINT / 2 for each in trials):
-        return None, "no known order of joints fits them"
+        return None, _NONE_FITS
     sound: list[Trial] = []
     for trial in trials:
         if all(trial.merit > _RIVAL * each.merit for each in sound) and (part := _sound_part(trial)):
             sound.append(part)
     sound.sort(key=lambda each: -each.merit)
     if not sound:
-        return None, f"they are most like {trials[0].reading.name}, but not clearly in its order"
+        near = [each.reading.name for each in trials if each.reading.is_whole and each.each_joint > _EACH_JOINT / 2]
+        return None, f"they are most like {near[0]}, but not clearly in its order" if near else _NONE_FITS
     best = next((each for each in sound if each.reading.is_whole and each.merit > _RIVAL * sound[0].merit), sound[0])
+    reading = best.reading
     for other in sound:
-        differs = any(best.reading.names.get(slot, name) != name for slot, name in other.reading.names.items())
-        if differs and (best.merit - other.merit) * best.reading.judged * len(best.people) < 2 * _BETTER:
+        differs = {slot for slot, name in other.reading.names.items() if reading.names.get(slot, name) != name}
+        lead = (best.merit - other.merit) * best.reading.judged
+        # Nearly the same order, cut short, is so much rarer than a whole one that it must fit better to be a rival.
+        is_rarer = len(differs) == 1 and best.reading.is_whole and not other.reading.is_whole
+        if differs and (lead < -_BETTER / 4 if is_rarer else lead * len(best.people) < 2 * _BETTER):
             hinted = [each.reading for each in (best, other) if each.reading.name.split("-")[0] in hint]
-            reason = f"{best.reading.name} and {other.reading.name} fit them alike"
-            return (hinted[0], "") if len(hinted) == 1 else (None, reason)
+            if len(hinted) == 1:
+                return hinted[0], ""
+            if len(differs) > 2:
+                return None, f"{_title(best.reading)} and {_title(other.reading)} fit them alike"
+            reading = replace(reading, joints=tuple(j for j in reading.joints if j + reading.shift not in differs))
     if is_picture and _is_mirrored(best):
-        return None, f"they fit {best.reading.name} only with left and right exchanged, or when seen from behind"
-    return best.reading, ""
+        return None, f"they fit {_title(best.reading)} only with left and right exchanged, or when seen from behind"
+    return reading, ""
 
 
 def _is_mirrored(trial: Trial) -> bool:
@@ -161,12 +194,19 @@ def _is_mirrored(trial: Trial) -> bool:
     return bool(upright.sum() >= 8 and np.mean(across.real[upright] < 0) > 0.85)
 
 
+def _bears_out(name: str, points: Array) -> bool:
+    """Of a skeleton within a skeleton. A few points by themselves are likelier to be other joints."""
+    people = whole(name).people(points)
+    if np.any(np.isfinite(points).any(axis=0) & ~np.isfinite(people).any(axis=0)):
+        return False
+    return not len(people) or not Trial(whole(name), people).misplaced(_FINE * _BETTER)
+
+
 def _named(reading: Reading, points: Array) -> tuple[Skeleton, str]:
     known, slots = known_skeleton(reading.name), dict(zip(reading.joints, reading.slots, strict=True))
     for name, first in FURTHER.get(reading.name, ()):
         own = range(first, first + whole(name).size)
-        people = whole(name).people(points.reshape(-1, reading.size)[:, own])
-        if not len(people) or not Trial(whole(name), people).misplaced(3 * _BETTER):
+        if _bears_out(name, points.reshape(-1, reading.size)[:, own]):
             slots |= {joint: joint for joint in own}
     if len(slots) == len(known.joints) == reading.size:
         return known, f"they lie as the joints of {known.name} do"

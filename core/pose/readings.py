@@ -17,6 +17,8 @@ FURTHER = {WHOLE_BODY: (("face-68", 23), ("hand-21", 91), ("hand-21", 112))}
 """Skeletons within a skeleton, with their first slots. They are judged by themselves."""
 ONE_RECORD = 4.0
 """In nats. No one record counts for more, since it may be a faulty one."""
+# In nats. In one record a joint may lie this much worse than a point at random, as a raised hand does.
+_STRAY = 3.5
 _MOST_PEOPLE = 16
 _FEWEST_JOINTS = 5
 _ARM, _LEG = ("shoulder", "elbow", "wrist"), ("hip", "knee", "ankle")
@@ -28,6 +30,8 @@ _PARTS = {
 }
 # Their twelve joints of the limbs are in the three orders that most others share.
 _LIMB_ORDERS = ("coco-17", "lsp-14", "ai-challenger-14")
+# They are also stored without eyes and ears. OpenPose then differs from cpm-14 only by a nose for the head's top.
+_CUT_SHORT = {"openpose-18": 14, "panoptic-19": 15}
 
 
 @dataclass(frozen=True)
@@ -77,7 +81,7 @@ class Reading:
         people = points.reshape(-1, self.size)
         ordered = np.sort(people[:, self.slots], axis=1)
         counts = (np.isfinite(ordered) & (np.diff(ordered, axis=1, prepend=np.inf) != 0)).sum(axis=1)
-        fullest = np.argsort(-counts, kind="stable")[:_MOST_PEOPLE]
+        fullest = np.lexsort((scattered(len(people)), -counts))[:_MOST_PEOPLE]
         return np.asarray(people[fullest[counts[fullest] >= _FEWEST_JOINTS]])
 
     def bone_share(self, people: Array) -> float:
@@ -101,16 +105,36 @@ class Trial:
         self.merit = float(np.maximum(self.evidence.nats, 0).mean()) / reading.judged
         """By which readings of the same points are compared."""
 
+    @cached_property
+    def exchanges(self) -> Array:
+        """People x pairs of joints, as in the upper triangle: what is won when the two change places."""
+        return self.evidence.gains_of_exchanges(*np.triu_indices(len(self.reading.joints), 1))
+
+    def dissenters(self) -> Array:
+        """The most people whom one and the same change of order clearly suits. Mistaken sides do not count."""
+        first, second = np.triu_indices(len(self.reading.joints), 1)
+        joints, twins = np.array(self.reading.joints), np.array(mirrored_order(known_skeleton(self.reading.name)))
+        gains = [self.exchanges[:, twins[joints[first]] != joints[second]]]
+        if len(orders := _other_orders(self.reading)):
+            moves = ((joints[orders] != joints) & (joints[orders] != twins[joints])).any(axis=1)
+            gains.append(self.evidence.gains_of_orders(orders)[:, moves])
+        clear = np.concatenate(gains, axis=1) > ONE_RECORD / 2
+        return np.asarray(clear[:, clear.sum(axis=0).argmax()])
+
     def misplaced(self, margin: float) -> set[str]:
-        """The parts with a joint that another order explains better, by `margin` nats if there is one record."""
+        """The parts with a joint that another order explains better, by `margin` nats if there are few records."""
 
         def wins(gains: Array) -> Array:
-            return np.asarray(np.clip(gains, -ONE_RECORD, ONE_RECORD).sum(axis=0) > margin * len(gains) ** 0.25)
+            return np.asarray(
+                np.clip(gains, -ONE_RECORD, ONE_RECORD).sum(axis=0) > margin * max(1, len(gains) / 4) ** 0.5
+            )
 
         reading, evidence = self.reading, self.evidence
         first, second = np.triu_indices(len(reading.joints), 1)
-        won = wins(evidence.gains_of_exchanges(first, second))
-        found = [first[won], second[won]]
+        won = wins(self.exchanges)
+        counts = np.maximum(evidence.labelled.sum(axis=0), 1)
+        strays = (evidence.gains_of_omissions() > _STRAY / counts**0.25).sum(axis=0) > 0.6 * counts
+        found = [first[won], second[won], np.nonzero(strays)[0]]
         if len(orders := _other_orders(reading)):
             found.append(np.nonzero(orders[wins(evidence.gains_of_orders(orders))] != np.arange(orders.shape[1]))[1])
         if (others := np.delete(self.people[:, : reading.judged], reading.slots, axis=1)).size:
@@ -121,7 +145,7 @@ class Trial:
         """With joints exchanged in pairs for as long as that helps."""
         trial, (first, second) = self, np.triu_indices(len(self.reading.joints), 1)
         for _ in self.reading.joints:
-            gains = trial.evidence.gains_of_exchanges(first, second).mean(axis=0)
+            gains = trial.exchanges.mean(axis=0)
             if gains[best := gains.argmax()] < 0.1:
                 break
             trial = trial._exchanged([first[best]], [second[best]])
@@ -150,6 +174,11 @@ class Trial:
         return float(np.median(gains / labelled[used][:, own].sum(axis=1)))
 
 
+def scattered(count: int) -> Array:
+    """A rank for each of so many, such that the lowest few come from all over."""
+    return np.arange(count) * (5**0.5 - 1) / 2 % 1
+
+
 @cache
 def whole(name: str) -> Reading:
     size = len(known_skeleton(name).joints)
@@ -158,8 +187,9 @@ def whole(name: str) -> Reading:
 
 @lru_cache(64)
 def readings(count: int) -> list[Reading]:
-    """Whole skeletons, one that other points follow, and the limbs of one at either end."""
-    found = []
+    """Whole skeletons, one that other points follow, and the limbs of one anywhere."""
+    cut = [(name, kept) for name, kept in _CUT_SHORT.items() if kept <= count < whole(name).size]
+    found = [Reading(name, count, tuple(range(kept))) for name, kept in cut]
     for known in map(whole, SKELETON_NAMES):
         is_large = known.size > _FEWEST_JOINTS
         if count == known.size or (is_large and count % known.size == 0):
@@ -168,7 +198,7 @@ def readings(count: int) -> list[Reading]:
             found.append(replace(known, size=count))
         limbs = known.without("face", "middle")
         if known.name in _LIMB_ORDERS and len(limbs.joints) <= count < 2 * len(limbs.joints):
-            found += [replace(limbs, size=count, shift=by) for by in (-limbs.joints[0], count - 1 - limbs.joints[-1])]
+            found += [replace(limbs, size=count, shift=by) for by in range(-limbs.joints[0], count - limbs.joints[-1])]
     return list(dict.fromkeys(found))
 
 

@@ -21,7 +21,7 @@ WHOLE_BODY = "coco-wholebody-133"
 SKELETON_NAMES = (
     *("coco-17", "mpii-16", "lsp-14", "cocoplus-19", "smpl-24", "h36m-17", "openpose-25", "hmmr-25", "openpose-18"),
     *("mediapipe-33", "ai-challenger-14", "crowdpose-14", "penn-action-13", "posetrack-15", "halpe-26", WHOLE_BODY),
-    *("hand-21", "face-5", "face-68", "face-98"),
+    *("cpm-14", "panoptic-19", "hand-21", "face-5", "face-68", "face-98"),
 )
 # Their bones join joints that a file names in an order of its own.
 _LEND_BONES = (*_BY_COUNT, "h36m-17", "hmmr-25")

@@ -12,6 +12,7 @@ import numpy as np
 
 from ...errors import MediaError
 from ...pose.naming import Naming, name_skeleton
+from ...pose.readings import scattered
 from ...pose.skeletons import PART_OF, POINTS, SKELETON_NAMES, known_skeleton
 from ...records.manifest import Manifest
 from ...sample import Array
@@ -84,7 +85,7 @@ def _people(probe: Probe, spec: FeatureSpec, specs: list[FeatureSpec]) -> Iterat
     """Points in true proportions, NaN where unlabelled."""
     scene, found = Scene(probe, [each for each in specs if each.role is Role.IMAGE]), 0
     needs_picture = spec.units is Units.FRACTIONS or spec.per_frame
-    for example in probe.examples:
+    for example in (probe.examples[index] for index in scattered(len(probe.examples)).argsort()):
         if found >= _MOST_PEOPLE:
             return
         with contextlib.suppress(MediaError):

@@ -11,7 +11,7 @@ COCO = np.array(known_skeleton("coco-17").joints)
 
 
 def bodies(name, count, seed=0):
-    return made_poses.bodies(known_skeleton(name).joints, count, seed)
+    return made_poses.bodies([each.replace("mid hip", "pelvis") for each in known_skeleton(name).joints], count, seed)
 
 
 def is_wrong(points, truth):
@@ -20,7 +20,11 @@ def is_wrong(points, truth):
 
 
 @pytest.mark.parametrize(
-    "name", ["coco-17", "lsp-14", "ai-challenger-14", "crowdpose-14", "cocoplus-19", "openpose-18", "posetrack-15"]
+    "name",
+    [
+        *("coco-17", "lsp-14", "ai-challenger-14", "crowdpose-14", "cocoplus-19", "openpose-18", "posetrack-15"),
+        *("cpm-14", "panoptic-19"),
+    ],
 )
 def test_an_order_is_told_from_others_of_its_size(name):
     points = bodies(name, 12)
@@ -29,7 +33,9 @@ def test_an_order_is_told_from_others_of_its_size(name):
     assert naming.fit > 0.6
     assert name_skeleton(points[..., ::-1] * 1e-3 + 7).skeleton.name == name
     assert name_skeleton(points.reshape(4, -1, 2)).skeleton.name == name
-    assert sum(name_skeleton(each[None]).skeleton.name == name for each in points) >= 6
+    assert sum(name_skeleton(each[None]).skeleton.name == name for each in points) >= (
+        5 if name == "panoptic-19" else 6
+    )
 
 
 def test_faces():
@@ -48,6 +54,7 @@ def test_only_the_part_that_fits_is_named():
         (lsp, [], ["left eye", "left ear", "nose", "right ear", "right eye"]),
         (list(COCO), [], ["pelvis", "neck"]),
         (list(COCO[5:]), [], []),
+        (list(COCO[5:]), ["pelvis", "nose"], ["neck"]),
         (list(COCO[5:]), ["left ear", "left eye", "nose", "right eye", "right ear"], []),
     ):
         skeleton = name_skeleton(made_poses.bodies(before + named + after, 12)).skeleton
@@ -67,6 +74,46 @@ def test_only_the_part_that_fits_is_named():
 def test_orders_that_are_nearly_known_are_not_named(order):
     points = bodies("coco-17", 60)
     assert not is_wrong(points[points[:, 5, 0] > points[:, 6, 0]][:, order], COCO[order])
+
+
+@pytest.mark.parametrize("expected", ["", "lsp-14"])
+@pytest.mark.parametrize("order", [[8, 7, 6, 9, 10, 11, 2, 1, 0, 3, 4, 5, 13, 12], [*range(6, 12), *range(6), 12, 13]])
+def test_records_in_two_orders_get_no_names_but_a_few_faulty_ones_do_no_harm(order, expected):
+    points = bodies("lsp-14", 40)
+    naming = name_skeleton(np.concatenate([points[:20], points[20:, order]]), expected=expected)
+    assert naming.skeleton.name == "points"
+    assert "many in another order" in naming.reason
+    assert name_skeleton(np.concatenate([points[:4, order], points[4:]]), expected=expected).skeleton.name == "lsp-14"
+
+
+def test_many_records_with_mistaken_sides_are_left_to_the_health_check():
+    points = bodies("lsp-14", 16)
+    points[::2, [0, 5]] = points[::2, [5, 0]]
+    assert name_skeleton(points, expected="lsp-14").skeleton.name == "lsp-14"
+
+
+def test_more_records_of_rough_limbs_name_no_less():
+    points = made_poses.bodies(COCO[5:], 16)
+    points += np.random.default_rng(0).normal(size=points.shape) * 0.22 * points.std(axis=1).max(axis=1)[:, None, None]
+    assert any(name_skeleton(each[None]).skeleton.name == "part of coco-17" for each in points)
+    assert name_skeleton(points).skeleton.name == "part of coco-17"
+
+
+def test_a_reason_offers_only_a_skeleton_that_can_be_chosen():
+    points = made_poses.bodies([*COCO, "pelvis", "neck", "head top"], 12)[:, [*range(7), 9, 10, 7, 8, *range(11, 20)]]
+    naming = name_skeleton(points)
+    assert (naming.skeleton.name, naming.reason) == ("points", "no known order of joints fits them")
+
+
+def test_an_insect_s_legs_are_not_a_person_s_limbs():
+    flies = made_poses.flies(16)[1]
+    assert {name_skeleton(flies[:, :count]).skeleton.name for count in range(12, 24)} == {"points"}
+
+
+def test_a_joint_far_from_the_body_is_not_named():
+    points = bodies("coco-17", 4)
+    points[:, 9] += 6 * np.ptp(points, axis=1)
+    assert "left wrist" not in name_skeleton(points).skeleton.joints
 
 
 def test_an_order_that_fits_only_from_behind_is_not_named():

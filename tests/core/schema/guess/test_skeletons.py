@@ -42,6 +42,13 @@ def test_19_points_under_hmr_s_keys_need_not_be_cocoplus():
     assert stated_names(skeleton) == [*COCO, "", ""]
 
 
+def test_another_order_in_the_later_records_is_noticed():
+    people = [*made_poses.bodies(LSP, 40), *made_poses.bodies(known_skeleton("ai-challenger-14").joints, 40)]
+    skeleton, reason = read(map(hmr, people))
+    assert skeleton.name == "points"
+    assert "many in another order" in reason
+
+
 def test_clear_misfit_overrules_a_convention_and_faulty_records_do_not():
     other = made_poses.bodies(known_skeleton("ai-challenger-14").joints, 8)
     skeleton, reason = read(map(hmr, other))
