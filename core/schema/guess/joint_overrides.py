@@ -12,6 +12,7 @@ from ..spec_json import with_fields
 
 _JOINTS = Role.JOINTS, Role.JOINTS_3D
 _JOINT_AFTER_JOINT = "fjc", "fpjc"
+_BESIDE = frozenset({Part.DEPTH, Part.VISIBILITY})
 
 
 def under_override(guess: FeatureSpec, fields: Mapping[str, Any]) -> FeatureSpec:
@@ -22,7 +23,7 @@ def under_override(guess: FeatureSpec, fields: Mapping[str, Any]) -> FeatureSpec
     same_role = stated.role is guess.role
     same_width = stated.role in _JOINTS and _width(stated) == _width(guess)
     if "parts" in fields or not same_role or not (same_width or Part.Y in guess.parts):
-        parts = {part: key for part, key in guess.parts.items() if part not in (Part.DEPTH, Part.VISIBILITY)}
+        parts = {part: key for part, key in guess.parts.items() if part not in _BESIDE}
         flags = Flags.BINARY if guess.flags is Flags.OCCLUDED else guess.flags
         own_flags = stated.parts.get(Part.VISIBILITY) == guess.parts.get(Part.VISIBILITY)
         guess = replace(guess, parts=parts, flags=flags, flags_dtype=guess.flags_dtype * own_flags)
