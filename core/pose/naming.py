@@ -168,7 +168,7 @@ def _chosen(trials: list[Trial], hint: str, is_picture: bool) -> tuple[Reading |
         lead = (best.merit - other.merit) * best.reading.judged
         # Nearly the same order, cut short, is so much rarer than a whole one that it must fit better to be a rival.
         is_rarer = len(differs) == 1 and best.reading.is_whole and not other.reading.is_whole
-        if differs and (lead < -_BETTER / 4 if is_rarer else lead * len(best.people) < 2 * _BETTER):
+        if differs and (lead < -_BETTER / 2 if is_rarer else lead * len(best.people) < 2 * _BETTER):
             hinted = [each.reading for each in (best, other) if each.reading.name.split("-")[0] in hint]
             if len(hinted) == 1:
                 return hinted[0], ""
