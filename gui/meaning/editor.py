@@ -223,6 +223,8 @@ class ReadingEditor(QWidget):
             self._ask_for_file(name)
         elif name == "channels_first":
             self.edited.emit({name: value is True, "slices": value == _SLICES})
+        elif name == "order" and self._spec.role is Role.JOINTS and self._spec.planar and not self._spec.axes:
+            self.edited.emit({name: value, "planar": True})  # An order alone means one joint after another.
         elif isinstance(name, Part):
             parts = {**self._spec.parts, name: value}
             self.edited.emit({"parts": {part: key for part, key in parts.items() if key}})

@@ -31,6 +31,8 @@ _MOST_ARRAYS = 6
 _MOST_PEOPLE = 32
 _MOST_IN_A_CLIP = 10
 _ONE_SHAPE = 0.4
+_ONE_POSE = 100
+"""So few numbers are likelier one pose than several frames, even if they seem to repeat."""
 _MOST_ANGLES = 55
 """SMPL-X has a turn for so many joints."""
 _WORDS = {"f": "frames", "p": "people", "j": "joints", "c": "numbers"}
@@ -129,6 +131,8 @@ def _layouts(spec: FeatureSpec, arrays: Mapping[int, Array]) -> Iterator[_Layout
 def _period(arrays: Sequence[Array]) -> int:
     """How many numbers a frame has: the distance at which they nearly repeat. 0 if there is none."""
     whole, longest = math.gcd(*(each.size for each in arrays)), max(arrays, key=np.size)
+    if longest.size <= _ONE_POSE:
+        return 0
     lags = np.arange(2 * FEWEST_JOINTS, min(longest.size // scatter.FEWEST_FRAMES, 4 * MOST_JOINTS) + 1)
     lags = lags[(whole % lags == 0) & ((lags == longest.shape[-1]) | (longest.ndim == 1))]
     head = longest.ravel()[: 16 * MOST_JOINTS]
