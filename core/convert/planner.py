@@ -117,7 +117,7 @@ def without_shards(
     specs = {renamed.get(key, key): fields for key, fields in inventory.specs.items()}
     if inventory.encode is None:
         _check_names(CONVENTIONS[layout].keys, renamed)
-        if target and target.encoding == "raw" and not any("height" in key for key in CONVENTIONS[layout].keys):
+        if target and target.encoding == "raw" and not CONVENTIONS[layout].stores_size:
             converter, key = _with_shape_of(old, converter, target) or _with_one_shape(converter, target, items, job)
             if converter.shape:
                 specs[key] = {**_RAW_IMAGE, "shape": list(converter.shape)}

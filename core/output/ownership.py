@@ -12,6 +12,7 @@ from pathlib import Path
 from ..errors import StudioError
 from ..records.listing import record_files_in
 from ..records.manifest import MANIFEST_NAME, REJECTED_NAME, DamagedManifestError, Manifest, read_manifest
+from ..storage.files import first_few
 from ..storage.stamp import Stamp
 from .companions import CLASS_NAMES, INDEX_FOLDER, LABEL_MAP_NAME, RECIPE_NAME, class_names_text, index_names, label_map
 from .item_list import ITEM_LIST_NAME
@@ -126,5 +127,4 @@ def strangers(folder: Path) -> list[str]:
 
 
 def _some(names: list[str]) -> str:
-    more = f" and {len(names) - _NAMES_SHOWN:,} more" if names[_NAMES_SHOWN:] else ""
-    return ", ".join(names[:_NAMES_SHOWN]) + more
+    return first_few(names, _NAMES_SHOWN)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 _ENGLISH = "(?:mini)?(?:trainval|train(?:ing)?|val(?:id(?:ation|ate)?)?|test(?:ing)?|eval|dev)"
@@ -35,6 +36,11 @@ def split_in(names: Sequence[str], strict: bool = False) -> str:
         if len(chosen := set(words[-1:]) if strict else set(words) - {"dev"} or set(words)) == 1:
             return chosen.pop()
     return ""
+
+
+def split_of_file(path: Path, source: Path) -> str:
+    """By the names below `source`, which is a folder or the file itself."""
+    return split_in(path.relative_to(source).parts if source.is_dir() else [path.name])
 
 
 def split_named(name: str, before: str = "", after: str = "") -> str:

@@ -18,6 +18,7 @@ from ...formats.source import TEXT_ENCODING, Inventory
 from ...run.jobs import Job
 from ...schema.class_names import ClassFile, read_class_file
 from ...schema.edits.meanings import NUMBER
+from ...storage.files import first_few
 from ...storage.text import reading_text_as
 
 _LISTED = 30
@@ -232,5 +233,4 @@ def _composed(name: str) -> str:
 
 
 def _listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _LISTED:,} more" if names[_LISTED:] else ""
-    return ", ".join(map(repr, names[:_LISTED])) + more
+    return first_few([*map(repr, names)], _LISTED)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import StudioError
+from ...storage.files import first_few
 from ...storage.text import read_text
 from ...storage.walk import spot
 
@@ -62,8 +63,7 @@ def unused_fields(objects: Iterable[Any], used: Set[str], whose: str) -> list[st
     """A warning that names the other fields which hold something, if there are any."""
     dicts = (each for each in objects if isinstance(each, dict))
     names = sorted({name for each in dicts for name in each.keys() - used if each[name] not in _EMPTY})
-    more = f" and {len(names) - _MOST_NAMED:,} more" if names[_MOST_NAMED:] else ""
-    return [f"These fields of {whose} were not written: {', '.join(names[:_MOST_NAMED])}{more}."] if names else []
+    return [f"These fields of {whose} were not written: {first_few(names, _MOST_NAMED)}."] if names else []
 
 
 def cause_in_fields(error: Exception) -> str:

@@ -19,6 +19,7 @@ from ...pose.skeletons import known_skeleton, make_skeleton, plain_names, skelet
 from ...run.jobs import Job
 from ...sample import Pose, Pose3D, Sample, Skeleton
 from ...schema.conventions import detection, hmr
+from ...storage.files import first_few
 from ..common.classing import Classing
 from ..common.person import MARGIN, MIN_VISIBLE, PERSON_HEIGHT, PersonRules, crop_sample
 from ..common.pictures import Target, conform
@@ -70,8 +71,7 @@ def _cropped(found: Annotations, source: Path, options: Mapping[str, Any], job: 
         raise StudioError("its keypoints are not a person's, which the hmr layout needs", source)
     slots = hmr.slots_of(skeleton.joints)
     if lost := [joint for slot, joint in enumerate(skeleton.joints) if slot not in slots]:
-        more = f" and {len(lost) - _MOST_NAMED} more" if lost[_MOST_NAMED:] else ""
-        found.warnings.append(f"The hmr layout has no place for these joints: {', '.join(lost[:_MOST_NAMED])}{more}.")
+        found.warnings.append(f"The hmr layout has no place for these joints: {first_few(lost, _MOST_NAMED)}.")
     entries = [entry._replace(things=[thing for thing in entry.things if thing.joints]) for entry in found.entries]
     found.entries = [entry for entry in entries if entry.things]
     if bare := [entry for entry in entries if not entry.things]:

@@ -13,7 +13,7 @@ from ...errors import StudioError
 from ...output.causes import Cause
 from ...output.plan import Reject
 from ...records.manifest import MANIFEST_NAME
-from ...records.split_names import split_in, split_named
+from ...records.split_names import split_in, split_named, split_of_file
 from ...run.jobs import Job
 from ...storage.cells import DECIMAL
 from ...storage.files import folded
@@ -122,7 +122,7 @@ def _found_in(path: Path, split: str, found: Annotations, job: Job) -> Iterator[
 
 
 def _split_of(path: Path, source: Path) -> str:
-    return split_in(path.relative_to(source).parts if source.is_dir() else [path.name]) or split_named(path.parent.name)
+    return split_of_file(path, source) or split_named(path.parent.name)
 
 
 def _beside(source: Path, texts: Sequence[Path], options: Mapping[str, Any], job: Job) -> Inventory:

@@ -12,7 +12,7 @@ from ...errors import StudioError
 from ...output.causes import Cause, Unfit
 from ...output.plan import Reject
 from ...pose.skeletons import make_skeleton, skeleton_with_joints, usual_skeleton
-from ...records.split_names import split_in, split_named, usual_name
+from ...records.split_names import split_named, split_of_file, usual_name
 from ...run.jobs import Job
 from ...sample import Skeleton
 from ...storage.walk import files_named
@@ -45,8 +45,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     job.begin("Reading annotations", len(paths), unit="files")
     for path in paths:
         job.advance()
-        split = split_in(path.relative_to(source).parts if source.is_dir() else [path.name])
-        split = split or split_named(path.parent.name)
+        split = split_of_file(path, source) or split_named(path.parent.name)
         found.files.append(path)
         try:
             _check_for_images(path, split, found.finder)

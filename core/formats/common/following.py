@@ -22,6 +22,7 @@ from ...media.resize import (
 )
 from ...sample import Array, Box, Mask, Picture, Pose, Pose3D, Sample, Visibility, belongs_to
 from ...schema.conventions import detection, hmr
+from ...storage.files import first_few
 
 T = TypeVar("T")
 _OF_OBJECTS = "image/object/"
@@ -176,5 +177,4 @@ def _with_rows(sample: Sample, kept: Sequence[bool]) -> Sample:
 
 def _listed(names: Sequence[str]) -> str:
     counted = [name if count == 1 else f"{name} ({count:,})" for name, count in Counter(names).items()]
-    more = f" and {len(counted) - _NAMED:,} more" if len(counted) > _NAMED else ""
-    return ", ".join(counted[:_NAMED]) + more
+    return first_few(counted, _NAMED)

@@ -69,7 +69,7 @@ class Target:
         fit, layout = Fit(options.get("fit") or Fit.STRETCH), CONVENTIONS.get(options.get("layout", ""))
         if options.get("fit") and not size:
             raise StudioError(f"there is no size for --fit {fit} to fit to", advice="Give a size, such as --size 224.")
-        if fit is Fit.SHORTER and encoding == "raw" and layout and not any("height" in key for key in layout.keys):
+        if fit is Fit.SHORTER and encoding == "raw" and layout and not layout.stores_size:
             cause = f"--fit shorter gives many sizes, and the {layout.name} layout stores none with raw pixels"
             raise StudioError(cause, advice="Choose fill or pad, or another layout or encoding.")
         target = cls(str(encoding), options.get("quality"), size, interpolation, channels, bool(bgr))

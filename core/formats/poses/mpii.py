@@ -14,7 +14,7 @@ from ...errors import StudioError
 from ...output.causes import Cause, Unfit
 from ...output.plan import Reject
 from ...pose.skeletons import known_skeleton
-from ...records.split_names import split_in
+from ...records.split_names import split_of_file
 from ...run.jobs import Job
 from ...storage.walk import files_named, spot
 from ..annotation.finder import ImageFinder, images_root
@@ -41,7 +41,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     job.begin("Reading annotations", len(paths), unit="files")
     for path in paths:
         job.advance()
-        split = split_in(path.relative_to(source).parts if source.is_dir() else [path.name])
+        split = split_of_file(path, source)
         try:
             _add(path, split, known, found, crops, job)
         except StudioError as error:

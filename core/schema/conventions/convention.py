@@ -27,6 +27,11 @@ class Convention:
     encode: Callable[[Sample], dict[str, Feature]] | None = None
     """None for a convention that is only read."""
 
+    @property
+    def stores_size(self) -> bool:
+        """Without it, raw pixels can be read only if all pictures have one shape."""
+        return any("height" in key for key in self.keys)
+
 
 def stored_bytes(picture: Picture) -> bytes:
     """The file, or else the pixels in the order in which they are held."""
