@@ -19,6 +19,8 @@ from .csv.read import CSV
 from .csv.write import CsvSink, JsonLinesSink
 from .drawn.cvat import CVAT
 from .drawn.labelme import LABELME
+from .hub.parquet import ParquetSink
+from .hub.webdataset import WebDatasetSink
 from .images.read import IMAGES
 from .images.write import ImagesSink
 from .masks.read import MASKS_SOURCE
@@ -35,6 +37,8 @@ from .voc import VOC
 from .yolo.read import YOLO
 
 _FORMATS: list[tuple[Source | None, type[FileSink[Any]] | None]] = [
+    (None, WebDatasetSink),
+    (None, ParquetSink),
     (RECORDIO, RecordIOSink),
     (PAIRS, None),
     (SURREAL, None),

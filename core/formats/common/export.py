@@ -43,6 +43,10 @@ class Exporting:
     dataset: Dataset
     """Of which `records` are some or all."""
 
+    @property
+    def splits(self) -> list[str]:
+        return list(dict.fromkeys(file.split for file in self.records.files.values()))
+
 
 class FileSink(Sink, Generic[Row]):
     """A shard is a whole split here, in as many files as the format wants."""
@@ -111,7 +115,7 @@ class Entry:
     def __init__(self, record: Record, schema: Schema) -> None:
         self.number, self.example = record.number, parse(record.payload)
         self.notes: list[Reject | Tally] = []
-        self._id, self._schema = record.id, schema
+        self._id, self.schema = record.id, schema
 
     def count(self, change: str) -> None:
         self.notes.append(Tally(change))
@@ -121,7 +125,7 @@ class Entry:
 
     def picture_sample(self) -> Sample:
         """Raises MediaError unless it has a picture."""
-        sample = to_sample(self.example, self._schema.specs_for(self.example))
+        sample = to_sample(self.example, self.schema.specs_for(self.example))
         problems = "; ".join(map(": ".join, sample.problems.items()))
         lone = dict.fromkeys(each.origin.key for each in objects_without_picture(sample))
         if not sample.images:

@@ -5,27 +5,21 @@ from __future__ import annotations
 import base64
 import csv
 import json
-import sys
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from ...catalog.passes import run_chunks
 from ...errors import MediaError
 from ...media.images import image_format
 from ...media.text import as_text
 from ...output.receipts import text_cell
 from ...output.splits import UNSPLIT
 from ...records.example import Feature, Kind, RecordKind
-from ...records.record_set import RecordSet
 from ...run.jobs import Job
-from ...run.placement import Work, executor_for
-from ...schema.spec import Role
 from ..common.export import Entry, Exporting, FileSink, image_suffix
+from ..common.stored_keys import binary_keys, list_keys, stored_keys
 
-_BINARY_ROLES = (Role.IMAGE, Role.MASK, Role.AUDIO, Role.ARRAY)
-_LIST_ROLES = (Role.BOXES, Role.JOINTS, Role.JOINTS_3D)
 _NON_FINITE = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
 
 
@@ -41,14 +35,10 @@ class _Layout:
     """A key is a single value or a list alike in every row, which takes a first pass to tell."""
 
     def __init__(self, exporting: Exporting, job: Job) -> None:
-        specs, records = exporting.schema.specs, exporting.records
-        self._binary_keys = {each.key for each in specs if each.role in _BINARY_ROLES or each.vocabulary_file}
-        self._lists = {key for each in specs if each.role in _LIST_ROLES for key in each.all_keys}
-        job.begin("Scanning", len(records), "records")
-        executor = executor_for(Work.BLOCKS, len(records), int(records.sizes.sum()))
-        found = set[_Key]().union(*run_chunks(executor, _keys_in, zip(records.cut(32 << 20, 1 << 16)), job))
-        plain = {each.key for each in found if not each.stepped}
-        self._lists.update(each.key for each in found if each.several and not each.stepped)
+        schema = exporting.schema
+        found = stored_keys(exporting.records, schema, job)
+        self._binary_keys, plain = binary_keys(schema), {each.key for each in found if not each.stepped}
+        self._lists = list_keys(schema) | {each.key for each in found if found[each].several and not each.stepped}
         self._step_names = {key: f"{key} (steps)" if key in plain else key for key, stepped, _ in found if stepped}
         self.columns = sorted(plain | set(self._step_names.values()))
 
@@ -88,19 +78,6 @@ class _Layout:
             # The fewest digits that give the same float32 back. JSON has no NaN or infinity.
             return [_NON_FINITE.get(text) or float(text) for text in feature.numbers.astype(np.str_).tolist()]
         return list(feature.numbers.tolist())
-
-
-class _Key(NamedTuple):
-    key: str
-    stepped: bool
-    several: bool
-
-
-def _keys_in(records: RecordSet, check: Callable[[], None]) -> set[_Key]:
-    from ...catalog.columns import read_columns
-
-    columns = (each for block in records.blocks(None, check) for each in read_columns(block, sys.maxsize).columns)
-    return {_Key(each.key, each.sequence, bool(each.lengths.max() > 1)) for each in columns}
 
 
 class JsonLinesSink(FileSink[str]):

@@ -1,0 +1,1 @@
+"""Parquet and WebDataset, written so that Hugging Face `datasets` loads them."""
