@@ -65,12 +65,11 @@ def small_payloads(count):
         )
 
 
-def photos(path):
+def photos(path, count=10_000):
     pool = jpegs(100, 640, 480, 95_000)
     fixed = {"image/format": bytes_feature("jpeg"), "image/height": int_feature(480), "image/width": int_feature(640)}
     varying = (
-        {"image/encoded": bytes_feature(pool[n % 100]), "image/class/label": int_feature(n % 100)}
-        for n in range(10_000)
+        {"image/encoded": bytes_feature(pool[n % 100]), "image/class/label": int_feature(n % 100)} for n in range(count)
     )
     write(path, (serialize(fixed | each) for each in varying))
 
