@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
 
 OUT_OF_MEMORY = "there is not enough memory for this data"
+_USER = re.compile(r"\b((?:https?|gs|s3):[/\\]+)[^\s/\\?#]*@", re.IGNORECASE)
+_QUERY = re.compile(r"(\bhttps?:[/\\][^\n?#]*)[?#]\S*", re.IGNORECASE)
+
+
+def without_secrets(text: str, mark: str = "?…") -> str:
+    """The addresses in it lose their passwords, and their queries, where signatures are."""
+    return _QUERY.sub(rf"\1{mark}", _USER.sub(r"\1", text))
 
 
 class StudioError(Exception):
@@ -23,7 +31,7 @@ class StudioError(Exception):
         self.advice = advice
 
     def __str__(self) -> str:
-        place = [str(self.path)] if self.path is not None else []
+        place = [without_secrets(str(self.path))] if self.path is not None else []
         if self.record is not None:
             place.append(f"record {self.record}")
         text = f"{', '.join(place)}: {self.cause}" if place else self.cause
@@ -40,6 +48,10 @@ class DamagedRecordError(StudioError):
 
 class FileChangedError(StudioError):
     """A file was rewritten, cut or removed after it was opened."""
+
+
+class RemoteError(StudioError):
+    """A bucket or a server does not give what was asked for. It is never a fault in the data."""
 
 
 class MediaError(StudioError):

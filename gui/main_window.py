@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, QEvent, QMimeData, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QWidget
 
-from ..core.errors import NotRecordsError
+from ..core.errors import NotRecordsError, without_secrets
 from ..core.run.jobs import going_first
+from ..core.storage.address import is_remote
 from .menus import Menus
 from .opener import Records, Source, examine, make_sample
 from .preferences.settings import add_recent, recall, remember
@@ -29,6 +30,17 @@ if TYPE_CHECKING:
 APP_NAME = "TFRecord Studio"
 _SLOW_OPENING_MS = 400
 _TITLE_BAR = 32
+
+
+def _dropped(data: QMimeData) -> list[str]:
+    """A signature holds only for an address as it was encoded."""
+    urls = [
+        bytes(url.toEncoded().data()).decode()
+        if url.scheme().startswith("http")
+        else url.toLocalFile() or url.toString()
+        for url in data.urls()
+    ]
+    return urls or [line.strip() for line in data.text().splitlines() if is_remote(line.strip())]
 
 
 class MainWindow(QMainWindow):
@@ -113,7 +125,7 @@ class MainWindow(QMainWindow):
 
     def _say_opening(self) -> None:
         if self._opening.running:
-            text = self.tr("Opening {0}…").format(", ".join(self._asked[:3]))
+            text = self.tr("Opening {0}…").format(", ".join(map(without_secrets, self._asked[:3])))
             self.banner.say(text, action=(self.tr("Cancel"), self._opening.cancel))
 
     def _on_examined(self, found: Records | Source) -> None:
@@ -186,11 +198,11 @@ class MainWindow(QMainWindow):
         return True
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if event.mimeData().hasUrls():
+        if _dropped(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.open_paths([url.toLocalFile() or url.toString() for url in event.mimeData().urls()])
+        self.open_paths(_dropped(event.mimeData()))
         event.acceptProposedAction()
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -19,7 +19,7 @@ from .runtime.task import Task
 from .start.screen import recent_title
 from .widgets.banner import Banner, Tone
 from .widgets.basics import action, literal_title
-from .widgets.dialogs import ask_files, ask_folder
+from .widgets.dialogs import ask_addresses, ask_files, ask_folder
 from .widgets.key_list import show_key_list
 
 if TYPE_CHECKING:
@@ -57,6 +57,9 @@ class Menus(QObject):
         self.starters = [
             add(self.tr("&Open…"), self.tr("Open one or more TFRecord files"), self._open_files, "Ctrl+O"),
             add(self.tr("Open &folder…"), self.tr("Open a folder of shards"), self._open_folder, "Ctrl+Shift+O"),
+            add(
+                self.tr("Open &address…"), self.tr("Open files in a bucket or on the web"), self._open_address, "Ctrl+L"
+            ),
         ]
         self._recent = menu.addMenu(self.tr("Open &recent"))
         menu.aboutToShow.connect(self._fill_recent)
@@ -132,6 +135,9 @@ class Menus(QObject):
     def _open_folder(self) -> None:
         if folder := ask_folder(self._window, self.tr("Open a folder of shards"), "open"):
             self.open_requested.emit([folder])
+
+    def _open_address(self) -> None:
+        ask_addresses(self._window, self.open_requested.emit)
 
     def _change_launcher(self, add: bool) -> None:
         from ..core.desktop import install, uninstall

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from ..core.errors import NotRecordsError
 from ..core.run.jobs import Job
+from ..core.storage.address import is_remote
 
 if TYPE_CHECKING:
     from ..core.records.dataset import Dataset
@@ -48,7 +49,7 @@ def examine(paths: Sequence[str], job: Job) -> Records | Source:
             return Source(Path(os.path.abspath(paths[0])))
         raise
     return Records(
-        [path if "://" in path else os.path.abspath(os.path.expanduser(path)) for path in paths],
+        [path if "://" in path or is_remote(path) else os.path.abspath(os.path.expanduser(path)) for path in paths],
         dataset,
         Schema.of(dataset, job),
     )

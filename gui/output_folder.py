@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from ..core.errors import StudioError
 from ..core.output.options import OUTPUT
+from ..core.storage.address import is_remote, path_of
 from .preferences.language import translated
 from .session import Session
 from .widgets.basics import button, described, label, row
@@ -39,7 +40,7 @@ class OutputFolder(QWidget):
         if self.field.text() == self._suggested:
             # Inside the dataset's own folder, a copy would be read as a part of it.
             beside = self._opened_folder().parent
-            usable = beside != beside.parent and os.access(beside, os.W_OK)
+            usable = beside != beside.parent and not is_remote(beside) and os.access(beside, os.W_OK)
             self._suggested = str(self._free_folder(beside if usable else Path.home()))
             self.field.setText(self._suggested)
 
@@ -47,7 +48,7 @@ class OutputFolder(QWidget):
         """The files may lie far below it."""
         root = self._session.dataset.root
         return min(
-            [root, *filter(root.is_relative_to, map(Path, self._session.paths))], key=lambda each: len(each.parts)
+            [root, *filter(root.is_relative_to, map(path_of, self._session.paths))], key=lambda each: len(each.parts)
         )
 
     def _free_folder(self, parent: Path) -> Path:

@@ -11,20 +11,22 @@ from typing import Any, TypeVar
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from ..core.errors import FileChangedError, StudioError
+from ..core.errors import FileChangedError, RemoteError, StudioError
 from ..core.records.dataset import Dataset
-from ..core.records.index import Fault
 from ..core.review.tags import NO_RECORDS, revised
 from ..core.run.jobs import Job, Progress, Update
 from ..core.sample import Array
 from ..core.schema.edits.editor import Change, Editor
 from ..core.schema.edits.kinds import DropClass
 from ..core.schema.schema import Content, Schema
+from ..core.storage.address import path_of
 from .contents import Contents
+from .indexing import FIRST_SAMPLE_BYTES, Indexed, Reach, index
 from .runtime.task import Failure, Task
 
 T = TypeVar("T")
 _WATCH_INTERVAL_MS = 2000
+_NEAR_END = 100
 
 
 @dataclass(frozen=True)
@@ -48,20 +50,16 @@ def as_array(numbers: range | Array) -> Array:
     return np.arange(numbers.start, numbers.stop) if isinstance(numbers, range) else numbers
 
 
-def _index(dataset: Dataset, schema: Schema, job: Job) -> tuple[list[str], list[str], Schema, Schema]:
-    """Gives the warnings about missing shards, the others, and the schema before and after each file was looked at.
-
-    With thousands of files they take a while.
-    """
-    dataset.index(job)
-    missing = [str(gap) for gap in dataset.gaps() if gap.fault is Fault.MISSING_SHARD]
-    return missing, [each for each in dataset.warnings() if each not in missing], schema, schema.regrouped(dataset, job)
-
-
 class Session(QObject):
     grown = Signal()
     """Indexing has found more records."""
     indexed = Signal()
+    """Of a remote dataset, each time that indexing has gone as far as it was asked to."""
+    sample_changed = Signal()
+    whole_needed = Signal()
+    """The user has asked for something that a sample cannot give."""
+    far_record_asked = Signal(object)
+    """The number of one that indexing has not come to."""
     rows_changed = Signal()
     items_changed = Signal()
     current_changed = Signal()
@@ -113,6 +111,9 @@ class Session(QObject):
         self.shown: Shown | None = None
         self.progress: Progress | None = Progress()
         """Of indexing; None once that has ended."""
+        self.sampled = FIRST_SAMPLE_BYTES if dataset.remote_size else None
+        """Until the user asks for all of a remote dataset, only so many bytes of its first records are scanned."""
+        self._reach, self._halted = Reach(self.sampled), False
         self.missing_shards: Sequence[str] = ()
         self.warnings: Sequence[str] = ()
         """The others about the files. Both are known once they are indexed."""
@@ -125,6 +126,7 @@ class Session(QObject):
         self._indexing, self._loading, self._watching = Task(self), Task(self), Task(self)
         self._indexing.updated.connect(self._on_progress)
         self._indexing.succeeded.connect(self._on_indexed)
+        self._indexing.cancelled.connect(self._halt)
         self._loading.succeeded.connect(self._on_loaded)
         for task in (self._indexing, self._loading, self._watching):
             task.failed.connect(self._on_failure)
@@ -133,8 +135,56 @@ class Session(QObject):
 
     def start(self) -> None:
         self._update_rows()
-        self._indexing.start(partial(_index, self.dataset, self.schema))
+        self._index(self._reach)
         self._watch.start(_WATCH_INTERVAL_MS)
+
+    def _index(self, reach: Reach) -> None:
+        self._reach, self._halted, self.progress = reach, False, self.progress or Progress()
+        # One thread at a time may index.
+        self._indexing.cancel()
+        self._indexing.start_next(partial(index, self.stored_dataset, self.stored_schema, reach))
+
+    def fetch(self, size: int | None) -> None:
+        """A larger sample, or with None all of it."""
+        if not self.fetches_all:
+            self._index(Reach(size))
+            self.grown.emit()
+
+    @property
+    def fetches_all(self) -> bool:
+        return self.progress is not None and self._reach.sample is None
+
+    def reach(self, records: int) -> None:
+        if not self.fetches_all:
+            self._index(Reach(self._reach.sample if self.progress else self.sampled, records))
+            self.grown.emit()
+
+    def note_seen(self, number: int) -> None:
+        """More of a remote dataset is indexed as the user nears the end of what there is."""
+        count = len(self.dataset)
+        is_idle = self.sampled and self.progress is None and not (self._halted or self.dataset.indexed)
+        if is_idle and number >= count - 1 - min(count // 8, _NEAR_END):
+            self._index(Reach(self.sampled, further=True))
+
+    def stop_fetching(self) -> None:
+        self._indexing.cancel()
+
+    def try_again(self) -> None:
+        self._load()
+        if self._halted:
+            self._index(self._reach)
+        self.grown.emit()
+
+    def has_all(self) -> bool:
+        """If not, the user is offered the rest."""
+        if self.sampled is not None:
+            self.whole_needed.emit()
+        return self.sampled is None
+
+    def as_given(self, paths: Sequence[str]) -> list[str]:
+        """With the signatures that they were opened with."""
+        given = {str(path_of(each)): each for each in self.paths}
+        return [given.get(each, each) for each in paths]
 
     @property
     def is_loading(self) -> bool:
@@ -345,14 +395,24 @@ class Session(QObject):
             self._update_rows()
         self.grown.emit()
 
-    def _on_indexed(self, found: tuple[list[str], list[str], Schema, Schema]) -> None:
-        self.missing_shards, self.warnings, before, after = found
-        if before is self.stored_schema and after is not before:
-            self.set_schema(after)
-        self.progress = None
+    def _on_indexed(self, found: Indexed) -> None:
+        self.missing_shards, self.warnings = found.missing_shards, found.warnings
+        if found.schema is self.stored_schema and found.regrouped is not found.schema:
+            self.set_schema(found.regrouped)
+        self.progress = self.progress if self._indexing.running else None
         self._update_rows()
+        if found.sample != self.sampled:
+            self.sampled = found.sample
+            self.sample_changed.emit()
         self.grown.emit()
         self.indexed.emit()
+
+    def _halt(self) -> None:
+        """Unless other indexing has taken its place."""
+        if not self._indexing.running:
+            self.progress, self._halted = None, True
+            self._update_rows()
+            self.grown.emit()
 
     def _load(self) -> None:
         number, contents = self.current, self.contents
@@ -369,11 +429,12 @@ class Session(QObject):
                 return Shown(number, None, error)
 
         self._loading.start_next(load)
+        self.note_seen(number)
 
     def _on_loaded(self, shown: Shown) -> None:
         self.shown = shown
         self.content_shown.emit(shown.content)
-        if isinstance(shown.error, FileChangedError):
+        if isinstance(shown.error, FileChangedError | RemoteError):
             self._on_failure(Failure.of(shown.error))
 
     def note_failure(self, failure: Failure) -> None:
@@ -391,6 +452,5 @@ class Session(QObject):
 
     def _on_failure(self, failure: Failure) -> None:
         if self.sender() is self._indexing:
-            self.progress = None
-            self.grown.emit()
+            self._halt()
         self.note_failure(failure)

@@ -10,6 +10,7 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+pytest_plugins = ["support.remote"]
 
 
 def pytest_make_parametrize_id(val, argname):

@@ -15,7 +15,7 @@ from ..records.dataset import Dataset
 from ..records.listing import list_files
 from ..run.jobs import Job
 from ..storage.text import read_text
-from .console import add_dataset, console_job, print_json, schema_for, warn
+from .console import add_dataset, console_job, print_json, read_in_full, schema_for, warn
 
 FOUND_ERRORS = 1
 _SHOWN = 10
@@ -70,7 +70,7 @@ def _open(paths: Sequence[str], job: Job) -> tuple[Dataset | None, list[StudioEr
     """Also gives the files that are not records, which is all there is without a dataset."""
     refused: list[StudioError] = []
     try:
-        return Dataset(list_files(paths, job, refused)), refused
+        return read_in_full(Dataset(list_files(paths, job, refused))), refused
     except NotRecordsError:
         if not refused:
             raise

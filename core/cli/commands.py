@@ -10,10 +10,10 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from typing import TextIO
+from typing import NoReturn, TextIO
 
 from .. import __version__
-from ..errors import OUT_OF_MEMORY, Cancelled, StudioError, os_error
+from ..errors import OUT_OF_MEMORY, Cancelled, StudioError, os_error, without_secrets
 
 # A command's module has `add_arguments(parser)` and `run(arguments) -> int`. Only the one that is called is imported.
 COMMANDS = {
@@ -41,8 +41,13 @@ def names_a_command(arguments: Sequence[str]) -> bool:
     return arguments[0] in COMMANDS or (arguments[0].startswith("-") and not os.path.exists(arguments[0]))
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(without_secrets(message))
+
+
 def _parser(chosen: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="tfrecord-studio",
         usage="%(prog)s [PATH...]\n       %(prog)s COMMAND ...",
         description="See what is inside TFRecord files, and build them. Without a command, the window opens.",

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..run.jobs import Job, Update
+from ..storage.files import format_bytes
 
 if TYPE_CHECKING:
     from ..records.dataset import Dataset
@@ -22,7 +23,12 @@ if TYPE_CHECKING:
 
 def add_dataset(parser: argparse.ArgumentParser, overrides: bool = True, as_json: bool = True) -> None:
     """The arguments of a command that reads records."""
-    parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder or a glob")
+    parser.add_argument(
+        "paths",
+        nargs="+",
+        metavar="PATH",
+        help="a file, a folder or a glob, here or in a bucket, or a file's web address",
+    )
     if overrides:
         text = "how to read features, as saved from the Meaning panel (default: what the window remembers)"
         parser.add_argument("--overrides", type=Path, metavar="FILE", help=text)
@@ -32,6 +38,16 @@ def add_dataset(parser: argparse.ArgumentParser, overrides: bool = True, as_json
 
 def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON document")
+
+
+def read_in_full(dataset: Dataset) -> Dataset:
+    """Says what that will fetch."""
+    if size := dataset.remote_size:
+        from ..storage.remote.blocks import MAX_BYTES
+
+        again = f", up to three times, since the cache holds {format_bytes(MAX_BYTES)}" if size > MAX_BYTES else ""
+        print(f"note: this fetches all {format_bytes(size)} of {printable(dataset.name)}{again}.", file=sys.stderr)
+    return dataset
 
 
 def schema_for(

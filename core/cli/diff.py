@@ -8,10 +8,11 @@ import sys
 from collections.abc import Iterable, Iterator
 
 from ..audit.diff.comparison import Comparison, Version, compare
+from ..errors import without_secrets
 from ..records.dataset import Dataset
 from ..sample import Array
 from ..storage.files import counted
-from .console import add_json, console_job, printable, schema_for, warn
+from .console import add_json, console_job, printable, read_in_full, schema_for, warn
 
 DIFFERENT = 1
 _SHOWN = 10
@@ -28,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     with console_job() as job:
-        datasets = [Dataset.open([path], job) for path in (arguments.a, arguments.b)]
+        datasets = [read_in_full(Dataset.open([path], job)) for path in (arguments.a, arguments.b)]
         before, after = (Version(each, schema_for(arguments, each, job)) for each in datasets)
         found = compare(before, after, job)
     warnings = list(_warnings(found))
@@ -37,7 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         _print_json(found, [*warnings, *_notes(found)])
     else:
-        print(*map(printable, _lines(found, arguments.a, arguments.b)), sep="\n")
+        print(*map(printable, _lines(found, *map(without_secrets, (arguments.a, arguments.b)))), sep="\n")
     return DIFFERENT if found.differs else 0
 
 

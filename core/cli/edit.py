@@ -16,7 +16,7 @@ from ..records.dataset import Dataset
 from ..records.record_file import Compression
 from ..review.edit_file import read_edit_file
 from ..storage.files import counted
-from .console import add_dataset, console_job, schema_for, warn
+from .console import add_dataset, console_job, read_in_full, schema_for, warn
 from .flags import add_flags, given
 from .repair import report
 
@@ -32,7 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
     check_empty(folder := Path(values[OUTPUT.name]))
     edits = read_edit_file(Path(values[EDITS.name])) if values[EDITS.name] else None
     with console_job() as job:
-        dataset = Dataset.open(arguments.paths, job)
+        dataset = read_in_full(Dataset.open(arguments.paths, job))
         schema = schema_for(arguments, dataset, job, merges=True, otherwise=(edits and edits.overrides) or None)
         dataset.index(job)
         refuse_mixed(schema := schema.regrouped(dataset, job))

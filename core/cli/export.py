@@ -9,7 +9,7 @@ from ..convert.export import export
 from ..convert.export_options import EXPORT_OPTIONS, OUTPUT, RENUMBER, SHARDING_OPTIONS, export_arguments
 from ..options import parse_all
 from ..records.dataset import Dataset
-from .console import add_dataset, console_job, schema_for
+from .console import add_dataset, console_job, read_in_full, schema_for
 from .flags import add_flags, given
 from .repair import report
 
@@ -25,7 +25,7 @@ def run(arguments: argparse.Namespace) -> int:
     target, selection, sharding = export_arguments(values)
     renumber = values[RENUMBER.name]
     with console_job() as job:
-        dataset = Dataset.open(arguments.paths, job)
+        dataset = read_in_full(Dataset.open(arguments.paths, job))
         schema = schema_for(arguments, dataset, job, merges=True)
         result = export(dataset, schema, Path(values[OUTPUT.name]), target, job, selection, sharding, renumber)
     report(result, arguments.json)

@@ -10,7 +10,7 @@ from ..convert.export_options import OUTPUT, REPAIR_OPTIONS, export_arguments
 from ..options import parse_all
 from ..output.runner import Result
 from ..records.dataset import Dataset
-from .console import add_dataset, console_job, print_json, schema_for, warn
+from .console import add_dataset, console_job, print_json, read_in_full, schema_for, warn
 from .flags import add_flags, given
 
 _SHOWN = 20
@@ -25,7 +25,7 @@ def run(arguments: argparse.Namespace) -> int:
     values = parse_all(REPAIR_OPTIONS, given(arguments, REPAIR_OPTIONS))
     _, selection, sharding = export_arguments(values)
     with console_job() as job:
-        dataset = Dataset.open(arguments.paths, job)
+        dataset = read_in_full(Dataset.open(arguments.paths, job))
         schema = schema_for(arguments, dataset, job, merges=True)
         result = repair(dataset, schema, Path(values[OUTPUT.name]), job, selection, sharding.compression)
     report(result, arguments.json)

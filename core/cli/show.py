@@ -33,7 +33,10 @@ def run(arguments: argparse.Namespace) -> int:
         dataset = Dataset.open(arguments.paths, job)
         # Counts can be compared with a manifest's only in files that are indexed to their ends.
         whole = arguments.record < 0 or (dataset.manifests and dataset.size <= _QUICK_BYTES)
-        dataset.index(job, until=None if whole else arguments.record + 1)
+        if dataset.remote_size and arguments.record >= 0:
+            dataset.leap_to(arguments.record, job)
+        else:
+            dataset.index(job, until=None if whole else arguments.record + 1)
         record = dataset.read(arguments.record)
         content = schema_for(arguments, dataset, job).content_of(record)
     for note in dataset.warnings():

@@ -12,7 +12,7 @@ from ..catalog.statistics import FeatureStatistics, Statistics, statistics_of
 from ..records.dataset import Dataset
 from ..records.example import Kind
 from ..storage.files import counted, format_bytes
-from .console import add_dataset, console_job, print_json, printable, schema_for, warn
+from .console import add_dataset, console_job, print_json, printable, read_in_full, schema_for, warn
 
 _LISTED = {Topic.CLASSES: "classes", Topic.IMAGE_SIZES: "image sizes", Topic.FORMATS: "formats"}
 _SHOWN = 8
@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     with console_job() as job:
-        dataset = Dataset.open(arguments.paths, job)
+        dataset = read_in_full(Dataset.open(arguments.paths, job))
         catalog = scan(dataset, schema_for(arguments, dataset, job), job)
         chosen, unseen = matching_in(catalog, arguments.where, job) if arguments.where else (None, ())
         job.begin("Counting")

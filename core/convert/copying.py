@@ -10,17 +10,19 @@ from pathlib import Path
 
 from ..errors import StudioError
 from ..formats.tfrecord import TFRecordSink
-from ..output.companions import CLASS_NAMES, LABEL_MAP_NAME, class_names_text, index_names, label_map
+from ..output.companions import CLASS_NAMES, LABEL_MAP_NAME, class_names_text, label_map
 from ..output.plan import Plan, ShardPlan, safe_name
 from ..output.trainers import HMR
 from ..records.dataset import Dataset
 from ..records.manifest import Manifest
+from ..records.names import index_names
 from ..records.record_file import Compression
 from ..records.record_set import RecordSet
 from ..schema.class_names import read_class_file
 from ..schema.conventions.tfds import declared_specs
 from ..schema.schema import Schema
 from ..schema.spec_json import manifest_of, to_fields
+from ..storage.address import path_of
 from .resharding import payloads_of
 
 
@@ -47,7 +49,7 @@ def _tfds_files(root: Path, schema: Schema) -> dict[str, bytes]:
     names = {each.class_key: each.class_names for each in schema.specs if each.class_names}
     for spec in (each for each in declared_specs([root]).values() if each.class_file and each.class_key in names):
         with suppress(StudioError):
-            stored = read_class_file(Path(spec.class_file)).names
+            stored = read_class_file(path_of(spec.class_file)).names
             # A line's place is its number, so a class that has gone keeps its line.
             if (lines := {**stored, **names[spec.class_key]}) != stored:
                 text = "".join(f"{lines.get(number, number)}\n" for number in range(max(lines) + 1))

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 
-from ..output.companions import index_names
 from ..output.plan import ShardPlan
 from ..output.sink import Piece, Sink
+from ..records.names import index_names
 from ..records.record_file import Compression
 from ..records.writing import appending, write_index
 from ..run.jobs import Job

@@ -13,12 +13,12 @@ from pathlib import Path
 from ..errors import StudioError
 from ..records.framing import HEADER, OVERHEAD
 from ..records.manifest import Manifest, ManifestShard, write_manifest
+from ..records.names import index_names
 from ..records.record_file import Compression
 from ..records.writing import appending, write_index
 from ..run.jobs import Job
 from ..run.workers import Executor
 from ..storage.files import replacing
-from .companions import index_names
 from .item_list import ItemList, Lister, write_item_list
 from .ownership import changed_files, digests_of, manifest_in, remove, shard_names, strangers
 from .plan import Plan, ShardPlan, deal, safe_name

@@ -4,24 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from pathlib import Path
-
-from ..records.writing import INDEX_SUFFIX
 
 RECIPE_NAME = "recipe.toml"
 CLASS_NAMES = "labels.txt"
 LABEL_MAP_NAME = "label_map.pbtxt"
-INDEX_FOLDER = "indexes"
 _SPECIAL = re.compile(r'["\\\x00-\x1f]')
 _ESCAPE = "\\{:03o}"
-
-
-def index_names(shard_file: str) -> tuple[str, str]:
-    """Beside the shard, and in the folder of indexes."""
-    # In train.record-00001-of-00010, what looks like a suffix is all that tells the shards apart.
-    path = Path(shard_file)
-    name = (path.stem if path.suffix[1:].isalpha() else path.name) + INDEX_SUFFIX
-    return name, f"{INDEX_FOLDER}/{name}"
 
 
 def class_names_text(classes: Mapping[int, str]) -> bytes:

@@ -12,9 +12,10 @@ from pathlib import Path
 from ..errors import StudioError
 from ..records.listing import record_files_in
 from ..records.manifest import MANIFEST_NAME, REJECTED_NAME, DamagedManifestError, Manifest, read_manifest
+from ..records.names import INDEX_FOLDER, index_names
 from ..storage.files import first_few
 from ..storage.stamp import Stamp
-from .companions import CLASS_NAMES, INDEX_FOLDER, LABEL_MAP_NAME, RECIPE_NAME, class_names_text, index_names, label_map
+from .companions import CLASS_NAMES, LABEL_MAP_NAME, RECIPE_NAME, class_names_text, label_map
 from .item_list import ITEM_LIST_NAME
 from .plan import Plan
 

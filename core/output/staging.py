@@ -14,8 +14,9 @@ from pathlib import Path
 
 from ..errors import StudioError, os_error
 from ..records.manifest import MANIFEST_NAME, REJECTED_NAME, write_manifest
+from ..records.names import INDEX_FOLDER
 from ..storage.stamp import Stamp
-from .companions import INDEX_FOLDER, RECIPE_NAME
+from .companions import RECIPE_NAME
 from .ownership import manifest_in, own_names, remove, replaceable_names
 from .plan import Plan
 

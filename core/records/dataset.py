@@ -11,17 +11,20 @@ from pathlib import Path
 from ..errors import StudioError
 from ..run.jobs import Job
 from ..storage import cache
+from ..storage.address import path_of
 from ..storage.walk import relative_name
 from .compressed import gzip_points
 from .compressed.streams import Streams
 from .gaps import Gap, gaps_in
 from .index import Fault
+from .index_files import index_file_of
 from .listing import Listing, list_files
 from .patch import Patch
 from .record_file import Compression, Record, RecordId
-from .shard import Shard
+from .shard import SMALL_INDEX_BYTES, Shard
 
 _GAPS_SHOWN = 8
+_MOST_INDEX_FILES = 64
 
 
 class Dataset:
@@ -34,6 +37,7 @@ class Dataset:
         self.manifests = listing.manifests
         self._unreadable = listing.unreadable
         self.skipped = listing.skipped
+        self.remote_size = sum(file.size for file in listing.files if file.is_remote)
         self.patch: Patch | None = None
         """Records are read with these edits made. One that is dropped keeps its number, and is in no block."""
         streams = Streams()
@@ -91,11 +95,50 @@ class Dataset:
         self._save_seek_points(job)
         cache.prune()
 
+    def index_start(self, job: Job, size: int) -> None:
+        """Index the first `size` bytes of records, and go on while small index files spare reading any."""
+        while not self.indexed and self.content_size < size:
+            self.index(job, len(self) + 1)
+        spare = SMALL_INDEX_BYTES
+        for position, shard in enumerate(self.shards[:_MOST_INDEX_FILES]):
+            if not shard.index.complete:
+                path = index_file_of(shard.file)
+                if path is None or (spare := spare - path.stat().st_size) < 0:
+                    return
+                shard.scan(job, len(shard) + 1)
+                if not (shard.index.complete or shard.take_index_file(None)):
+                    return
+            if position == len(self._starts):
+                self._starts.append(len(self))
+
+    def leap_to(self, number: int, job: Job) -> None:
+        """Index as far as one record, and only that can then be read: files that state their counts are leapt over."""
+        while not self.indexed and (position := len(self._starts) - 1) < len(self.shards) - 1:
+            start, shard = self._starts[position], self.shards[position]
+            if (stated := shard.file.stated_records) is None or start + stated > number:
+                shard.scan(job, number + 1 - start)
+                if start + (stated := len(shard)) > number:
+                    return
+            self._starts.append(start + stated)
+        self.shards[-1].scan(job, number + 1 - self._starts[-1])
+
+    def first(self, size: int) -> Dataset:
+        """The indexed records that start within `size` bytes, as a whole dataset. They keep their numbers."""
+        view, shards = copy.copy(self), list[Shard]()
+        for shard, _ in self.spans():
+            if size > 0 and (len(shard) or shard.index.complete or not shards):
+                shards.append(shard.cut(min(bisect.bisect_left(shard.index.bounds, size), len(shard))))
+                size -= shard.index.bounds[-1]
+        view.shards, view._starts = tuple(shards), self._starts[: len(shards)]
+        return view
+
     def _save_seek_points(self, job: Job) -> None:
+        """Not for remote files, which would be fetched a second time."""
         wanted = [
             shard
             for shard in self.shards
             if shard.file.compression is Compression.GZIP
+            and not shard.file.is_remote
             and shard.file.size >= gzip_points.MIN_FILE_BYTES
             and len(shard)
             and not (shard.index.damage or gzip_points.has_points(shard.file))
@@ -160,7 +203,8 @@ class Dataset:
 
     def notes(self) -> list[str]:
         """Those of the warnings that are no finding of the health check."""
-        return [
+        unfit = [shard.wrong_index_file for shard in self.shards if shard.wrong_index_file]
+        return [f"{path}: this index does not fit its file, and is not used." for path in unfit] + [
             f"{shard.file.path}: several zlib streams follow one another, and TensorFlow reads only the first."
             for shard in self.shards
             if shard.index.several_streams and shard.file.compression is Compression.ZLIB
@@ -169,4 +213,4 @@ class Dataset:
 
 def short_name(file: str | PathLike[str], dataset: Dataset | None) -> str:
     """Within the dataset's folder, where it lies there."""
-    return Path(file).as_posix() if dataset is None else relative_name(Path(file), dataset.root)
+    return path_of(file).as_posix() if dataset is None else relative_name(path_of(file), dataset.root)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ..storage.address import RemotePath, is_remote
 from ..storage.files import counted
 from .index import Fault
 from .manifest import MANIFEST_NAME, Manifest
@@ -47,7 +48,7 @@ def gaps_in(shards: Sequence[Shard], manifests: Mapping[Path, Manifest]) -> Iter
 def _missing(folder: Path, manifest: Manifest, opened: Mapping[Path, Shard]) -> Iterator[Gap]:
     """Of the splits that are open. With all that is left of the dataset open, of any split."""
     unopened = [each for _, each in manifest.shards() if folder / each.file not in opened]
-    absent = {each.file for each in unopened if not os.path.lexists(folder / each.file)}
+    absent = {each.file for each in unopened if _is_absent(folder / each.file)}
     wanted = manifest.splits if len(absent) == len(unopened) else {shard.file.split for shard in opened.values()}
     for split, shards in manifest.splits.items():
         lost = [each for each in shards if each.file in absent and split in wanted]
@@ -73,6 +74,8 @@ def _missing_numbers(files: Sequence[Path]) -> Iterator[Gap]:
         if match := _SHARD_NAME.fullmatch(path.name):
             sets.setdefault((match[1], match[3]), []).append(path)
     for (before, after), paths in sets.items():
+        if not all(map(_can_be_listed, {path.parent for path in paths})):
+            continue
         names = {path.name for path in paths}.union(*map(_names_in, {path.parent for path in paths}))
         matches = [
             match for match in map(_SHARD_NAME.fullmatch, names) if match and match.group(1, 3) == (before, after)
@@ -87,8 +90,20 @@ def _missing_numbers(files: Sequence[Path]) -> Iterator[Gap]:
             yield Gap(Fault.MISSING_SHARD, paths[0], cause)
 
 
+def _can_be_listed(folder: Path) -> bool:
+    if not isinstance(folder, RemotePath):
+        return True
+    from ..storage.remote.folders import is_listed
+
+    return is_listed(folder)
+
+
+def _is_absent(path: Path) -> bool:
+    return _can_be_listed(path.parent) and not path.exists() if is_remote(path) else not os.path.lexists(path)
+
+
 def _names_in(folder: Path) -> list[str]:
     try:
-        return os.listdir(folder)
+        return [path.name for path in folder.iterdir()]
     except OSError:
         return []

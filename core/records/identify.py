@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from pathlib import Path
 
 from ..errors import NotRecordsError
-from ..storage.source import ByteSource, LocalFile
+from ..storage.source import ByteSource
 from .compressed.inflate import Ending, Inflater
 from .framing import HEADER, find_header, starts_with_header
 from .record_file import Compression, RecordFile
@@ -40,9 +39,9 @@ _OTHER_FILES = (
 )
 
 
-def identify(path: Path, expected: bool) -> RecordFile:
+def identify(source: ByteSource, expected: bool) -> RecordFile:
     """Only a file that is `expected` to hold records may be empty, or damaged at its very start."""
-    file = RecordFile(LocalFile.at(path))
+    file, path = RecordFile(source), source.path
     head = file.source.read(0, _HEAD_BYTES)
     # A plain file can begin like a compressed one, so its own test comes first.
     if starts_with_header(head) or (expected and not head):

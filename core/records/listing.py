@@ -8,26 +8,21 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from ..errors import NotRecordsError, StudioError, os_error
 from ..run.jobs import Job
+from ..storage.address import is_remote, path_of
 from ..storage.files import counted, natural_key
+from ..storage.source import LocalFile
 from ..storage.walk import files_in, matching, walk
+from .counts import tfds_length, tfds_lengths
 from .identify import identify
 from .manifest import MANIFEST_NAME, DamagedManifestError, Manifest, read_manifest
+from .names import NEVER_RECORDS, RECORD_NAME
 from .record_file import RecordFile
 from .split_names import split_in, split_order
-
-_RECORD_NAME = re.compile(r"(\.(tfrecords?|tfrec|tfr|records?)|[-_]\d+-of-\d+)(\.(gz|gzip|z|zz|zlib))?$", re.IGNORECASE)
-# A tree can hold a million of these, so they are passed over unopened.
-_NEVER_RECORDS = re.compile(
-    r"\.(jpe?g|png|bmp|gif|webp|tiff?|mp4|avi|wav|mat|npy|xml|txt|json|py|part)$", re.IGNORECASE
-)
-_REMOTE_ADVICE = {
-    "gs": "Mount the bucket with gcsfuse, or copy the files with `gcloud storage cp`.",
-    "s3": "Mount the bucket with mount-s3, or copy the files with `aws s3 cp`.",
-}
 
 
 @dataclass(frozen=True)
@@ -51,40 +46,59 @@ def list_files(paths: Sequence[str | Path], job: Job, skipped: list[StudioError]
     files: dict[str, RecordFile] = {}
     skipped = [] if skipped is None else skipped
     emptied: dict[Path, Manifest] = {}
-    for path, expected in _candidates(paths, skipped, job):
-        if path.name == MANIFEST_NAME and not expected:
-            emptied |= _without_any_shard(path)
-            continue
-        try:
-            file = identify(path, expected)
-            files.setdefault(os.path.realpath(path), file)
-        except (StudioError, OSError) as error:
-            if expected or not isinstance(error, NotRecordsError):
-                skipped.append(os_error(error, path) if isinstance(error, OSError) else error)
+    remote, opened = _remote([str(each) for each in paths if is_remote(each)], skipped, job)
+    for given in map(str, paths):
+        files |= {str(file.path): file for file in remote.get(given, ())}
+        for path, expected in () if given in remote else _candidates(given, len(paths) == 1, skipped, job):
+            if path.name == MANIFEST_NAME and not expected:
+                emptied |= _without_any_shard(path)
+                continue
+            try:
+                files.setdefault(os.path.realpath(path), identify(LocalFile.at(path), expected))
+            except (StudioError, OSError) as error:
+                if expected or not isinstance(error, NotRecordsError):
+                    skipped.append(os_error(error, path) if isinstance(error, OSError) else error)
     if not files:
         raise skipped[0] if skipped else _nothing_found(paths)
     root = _common_folder([file.path.parent for file in files.values()])
     manifests, unreadable = _manifests_near(list(files.values()))
     listed = {
-        path.parent / shard.file: (split, path) for path, each in manifests.items() for split, shard in each.shards()
+        path.parent / shard.file: (split, path, shard.records)
+        for path, each in manifests.items()
+        for split, shard in each.shards()
     }
-    named = []
+    named, lengths = [], cache(tfds_lengths)
     for file in files.values():
-        split, manifest = listed.get(file.path, ("", None))
-        named.append(replace(file, split=split or _split_of(file.path, root), manifest=manifest))
+        split, manifest, stated = listed.get(file.path, ("", None, None))
+        if file.is_remote and stated is None:
+            stated = tfds_length(file.path.name, lengths(file.path.parent))
+        split = split or _split_of(file.path, root)
+        named.append(replace(file, split=split, manifest=manifest, stated_records=stated if file.is_remote else None))
     used = {file.manifest: manifests[file.manifest] for file in named if file.manifest} | emptied
     if len(paths) == 1:
         named.sort(key=lambda file: (split_order(file.split), natural_key(str(file.path))))
-    opened = tuple(Path(os.path.abspath(each)) for each in paths if os.path.isdir(each))
-    return Listing(_name(paths, root, len(named)), root, tuple(named), tuple(skipped), used, unreadable, opened)
+    opened += [Path(os.path.abspath(each)) for each in paths if os.path.isdir(each)]
+    name = _name(paths, root, len(named), [*opened, named[0].path])
+    return Listing(name, root, tuple(named), tuple(skipped), used, unreadable, tuple(opened))
+
+
+def _remote(
+    addresses: Sequence[str], skipped: list[StudioError], job: Job
+) -> tuple[dict[str, list[RecordFile]], list[Path]]:
+    if not addresses:
+        return {}, []
+    from .remote_listing import remote_files
+
+    files, folders = remote_files(addresses, skipped, job)
+    return dict(zip(addresses, files, strict=True)), [*folders]
 
 
 def record_files_in(folder: Path) -> list[str]:
     """The names of the files directly in it that hold records, or are named as if they did."""
     names = []
-    for path in files_in(folder, lambda name: not _NEVER_RECORDS.search(name)):
+    for path in files_in(folder, lambda name: not NEVER_RECORDS.search(name)):
         with suppress(StudioError, OSError):
-            if _RECORD_NAME.search(path.name) or identify(path, expected=False):
+            if RECORD_NAME.search(path.name) or (not is_remote(path) and identify(LocalFile.at(path), expected=False)):
                 names.append(path.name)
     return sorted(names, key=natural_key)
 
@@ -99,7 +113,7 @@ def _without_any_shard(path: Path) -> dict[Path, Manifest]:
 
 def _nothing_found(paths: Sequence[str | Path]) -> StudioError:
     place = ", ".join(str(path) for path in paths)
-    manifest = read_manifest(Path(paths[0])) if paths else None
+    manifest = read_manifest(path_of(paths[0])) if paths else None
     if manifest is not None and not manifest.finished:
         return StudioError("this dataset is unfinished, and has no shard yet", place, advice="Resume its build.")
     if manifest is not None and (shards := manifest.shards()):
@@ -107,30 +121,29 @@ def _nothing_found(paths: Sequence[str | Path]) -> StudioError:
     return NotRecordsError("no TFRecord file was found here", place)
 
 
-def _candidates(paths: Sequence[str | Path], skipped: list[StudioError], job: Job) -> Iterator[tuple[Path, bool]]:
-    for given in map(str, paths):
-        if given.lower().startswith("file://"):
-            from urllib.request import url2pathname
+def _candidates(given: str, alone: bool, skipped: list[StudioError], job: Job) -> Iterator[tuple[Path, bool]]:
+    if given.lower().startswith("file://"):
+        from urllib.request import url2pathname
 
-            given = url2pathname(given[len("file://") :])
-        remote = re.match(r"([a-z][a-z0-9]+):/", given, re.IGNORECASE)
-        if remote and not os.path.exists(given):
-            advice = _REMOTE_ADVICE.get(remote[1].lower(), "Mount it as a folder, or copy the files to this machine.")
-            raise StudioError("only local files can be opened", given, advice=advice)
-        name = given if os.path.exists(given) else os.path.expanduser(given)
-        literal = os.path.exists(name)
-        matches = [name] if literal else matching(name)
-        if not matches:
-            raise StudioError("no file matches" if glob.escape(name) != name else "no such file or folder", given)
-        for match in (Path(os.path.abspath(match)) for match in matches):
-            if match.is_dir():
-                yield from _files_under(match, skipped, job)
-            elif not match.is_file():
-                if literal:
-                    raise StudioError("not a regular file", given, advice="Save the data to a file first.")
-            # A shell expands `folder/*` to everything in it, label files included.
-            elif (literal and len(paths) == 1) or not _NEVER_RECORDS.search(match.name):
-                yield match, literal or bool(_RECORD_NAME.search(match.name))
+        given = url2pathname(given[len("file://") :])
+    if (scheme := re.match(r"[a-z][a-z0-9]+:/", given, re.IGNORECASE)) and not os.path.exists(given):
+        cause = "only local files and gs://, s3://, https:// and http:// addresses can be opened"
+        advice = "Mount it as a folder, or copy the files to this machine."
+        raise StudioError(cause, f"{scheme[0]}/…", advice=advice)
+    name = given if os.path.exists(given) else os.path.expanduser(given)
+    literal = os.path.exists(name)
+    matches = [name] if literal else matching(name)
+    if not matches:
+        raise StudioError("no file matches" if glob.escape(name) != name else "no such file or folder", given)
+    for match in (Path(os.path.abspath(match)) for match in matches):
+        if match.is_dir():
+            yield from _files_under(match, skipped, job)
+        elif not match.is_file():
+            if literal:
+                raise StudioError("not a regular file", given, advice="Save the data to a file first.")
+        # A shell expands `folder/*` to everything in it, label files included.
+        elif (literal and alone) or not NEVER_RECORDS.search(match.name):
+            yield match, literal or bool(RECORD_NAME.search(match.name))
 
 
 def _files_under(folder: Path, skipped: list[StudioError], job: Job) -> Iterator[tuple[Path, bool]]:
@@ -138,12 +151,12 @@ def _files_under(folder: Path, skipped: list[StudioError], job: Job) -> Iterator
         skipped.append(os_error(error, folder / name))
 
     def wanted(name: str) -> bool:
-        return name == MANIFEST_NAME or not _NEVER_RECORDS.search(name)
+        return name == MANIFEST_NAME or not NEVER_RECORDS.search(name)
 
     try:
         for _, entry in walk(folder, job, unreadable, wanted):
             job.check()
-            expected = bool(_RECORD_NAME.search(entry.name))
+            expected = bool(RECORD_NAME.search(entry.name))
             if os.path.isfile(entry) or (expected and not os.path.exists(entry)):
                 yield Path(entry.path), expected
     except OSError as error:
@@ -151,6 +164,9 @@ def _files_under(folder: Path, skipped: list[StudioError], job: Job) -> Iterator
 
 
 def _common_folder(folders: Sequence[Path]) -> Path:
+    if any(map(is_remote, folders)):
+        above = (each for each in (folders[0], *folders[0].parents) if is_remote(each))
+        return next((each for each in above if all(folder.is_relative_to(each) for folder in folders)), folders[0])
     try:
         return Path(os.path.commonpath(folders))
     except ValueError:  # They are on different drives.
@@ -175,7 +191,9 @@ def _split_of(path: Path, root: Path) -> str:
     return split_in(path.parts[len(root.parts) - 1 :] if path.is_relative_to(root) else [path.name], strict=True)
 
 
-def _name(paths: Sequence[str | Path], root: Path, count: int) -> str:
+def _name(paths: Sequence[str | Path], root: Path, count: int, found: Sequence[Path]) -> str:
+    if len(paths) == 1 and is_remote(paths[0]) and path_of(paths[0]) in found:
+        return path_of(paths[0]).name
     if len(paths) == 1 and os.path.exists(paths[0]):
         return Path(os.path.abspath(paths[0])).name or str(paths[0])
     return f"{root.name} ({counted(count, 'file')})"

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import StudioError
+from ..storage.address import is_remote
 from ..storage.files import replacing
 
 MANIFEST_NAME = "manifest.json"
@@ -77,7 +78,7 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
 def read_manifest(folder: Path) -> Manifest | None:
     """None when the folder has no manifest of ours; other tools use the same file name."""
     path = folder / MANIFEST_NAME
-    if not os.path.isfile(path):
+    if not (path.is_file() if is_remote(path) else os.path.isfile(path)):
         return None
     data = b""
     try:
@@ -113,7 +114,7 @@ def read_manifest(folder: Path) -> Manifest | None:
 
 def _has_our_rejects(folder: Path) -> bool:
     try:
-        with open(folder / REJECTED_NAME, "rb") as file:
+        with (folder / REJECTED_NAME).open("rb") as file:
             return file.readline(100).strip() == ",".join(REJECTED_COLUMNS).encode()
     except OSError:
         return False

@@ -7,6 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from ..storage.address import RemotePath
 from ..storage.source import ByteSource
 
 
@@ -23,6 +24,8 @@ class RecordFile:
     split: str = ""
     manifest: Path | None = None
     """The one that lists it."""
+    stated_records: int | None = None
+    """By a manifest or by TensorFlow Datasets. Only a remote file's count is taken on trust, until it is indexed."""
 
     @property
     def path(self) -> Path:
@@ -31,6 +34,10 @@ class RecordFile:
     @property
     def size(self) -> int:
         return self.source.size
+
+    @property
+    def is_remote(self) -> bool:
+        return isinstance(self.path, RemotePath)
 
 
 class RecordId(NamedTuple):

@@ -16,20 +16,29 @@ from .shard import Shard
 _FIRST_FILES = 8
 _FIRST_RECORDS = 24
 _FIRST_BYTES = 32 << 20
+# Of large remote files, where each byte is fetched before the first picture.
+_FAR_FILES = 4
+_FAR_BYTES = 2 << 20
 _RUNS = 64
 
 
 def first_payloads(shards: Sequence[Shard], job: Job) -> list[bytes]:
     """The first sound records of a few files. They are there at once, with no need of an index."""
     chosen = first_files(shards)
-    records, size = (each // max(len(chosen), 1) for each in (_FIRST_RECORDS, _FIRST_BYTES))
+    records, size = (
+        each // max(len(chosen), 1) for each in (_FIRST_RECORDS, _FAR_BYTES if _are_far(shards) else _FIRST_BYTES)
+    )
     return [payload for shard in chosen for payload in payloads_at_start(shard, job, records, size)]
 
 
 def first_files(shards: Sequence[Shard]) -> list[Shard]:
     """Those that `first_payloads` reads."""
     filled = [shard for shard in shards if shard.file.size]
-    return filled[:: -(-len(filled) // _FIRST_FILES) or 1]
+    return filled[:: -(-len(filled) // (_FAR_FILES if _are_far(shards) else _FIRST_FILES)) or 1]
+
+
+def _are_far(shards: Sequence[Shard]) -> bool:
+    return sum(shard.file.size for shard in shards if shard.file.is_remote) > 2 * _FAR_BYTES
 
 
 def payloads_at_start(shard: Shard, job: Job, records: int, size: int) -> list[bytes]:

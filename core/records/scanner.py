@@ -16,6 +16,7 @@ from .index import Damage, Fault, Index
 BLOCK_BYTES = 1 << 19
 # Past this size of record, reading only the headers beats reading everything.
 _SKIP_BYTES = 1 << 15
+_THRIFTY_BYTES = 1 << 16
 _MEDIUM_BYTES = 1 << 10
 _STRIDE_BYTES = 8 << 20
 _STRIDE_RECORDS = 2048
@@ -29,8 +30,12 @@ def payload_damage(record: int, offset: int) -> Damage:
 class Scanner:
     """Extends an index a block at a time. `check` is called in loops that can be long."""
 
-    def __init__(self, stream: ByteSource | Inflater, index: Index, check: Callable[[], None]) -> None:
+    def __init__(
+        self, stream: ByteSource | Inflater, index: Index, check: Callable[[], None], thrifty: bool = False
+    ) -> None:
+        """A `thrifty` one reads little ahead unless it is hurried."""
         self._stream = stream
+        self._thrifty = thrifty
         self._index = index
         self._check = check
         self._length_crcs: dict[int, int] = {}
@@ -39,10 +44,14 @@ class Scanner:
 
     def step(self, hurried: bool = False) -> None:
         """When `hurried`, several blocks at once, which saves opening the file and finding memory for each."""
-        if not isinstance(self._stream, Inflater) and (hurried or self._skipping) and self._stride(self._stream):
+        if (
+            not isinstance(self._stream, Inflater)
+            and (hurried or (self._skipping and not self._thrifty))
+            and self._stride(self._stream)
+        ):
             return
         start = self._index.bounds[-1]
-        block = self._stream.read(start, BLOCK_BYTES)
+        block = self._stream.read(start, _THRIFTY_BYTES if self._thrifty and not hurried else BLOCK_BYTES)
         if ends := self._ends_in(block, start):
             self._index.bounds.extend(ends)
         elif block:

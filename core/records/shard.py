@@ -5,18 +5,22 @@ from __future__ import annotations
 import io
 import threading
 from functools import partial
+from pathlib import Path
 
 from fastcrc.crc32 import iscsi as crc32c
 
 from ..errors import DamagedRecordError, FileChangedError, StudioError
 from ..run.jobs import Job
+from ..storage.source import ByteSource
 from .compressed.inflate import Inflater
 from .compressed.streams import Streams
 from .framing import FOOTER, HEADER, MAX_RECORD_BYTES, OVERHEAD, checked_payload, header_for, mask, records_within
 from .index import Damage, Fault, Index, forget_index, load_index, save_index
+from .index_files import distrust_index_file, index_file_of, read_index_file
 from .record_file import Compression, RecordFile
 from .scanner import BLOCK_BYTES, Scanner, payload_damage
 
+SMALL_INDEX_BYTES = 1 << 20
 _LARGE_BYTES = 16 << 20
 
 
@@ -28,7 +32,10 @@ class Shard:
         self.index = Index() if index is None else index
         self._streams = streams or Streams()
         self._scanning = threading.Lock()
-        self._looked_in_cache = index is not None
+        self._looked_in_cache = self._tried_index_file = index is not None
+        self.bytes_indexed = 0
+        """Of the file as it is stored, until the index is complete."""
+        self.wrong_index_file: Path | None = None
 
     def __len__(self) -> int:
         """Record numbers so far, damaged ones included."""
@@ -49,17 +56,43 @@ class Shard:
         if not self._load_cached():
             index, plain = self.index, self.file.compression is Compression.NONE
             stream = self.file.source if plain else self._streams.inflater(self.file)
-            scanner = Scanner(stream, index, job.check)
+            scanner = Scanner(stream, index, job.check, thrifty=self.file.is_remote)
             while not (index.complete or (until is not None and len(index) >= until)):
+                if len(index) and self.take_index_file(until):
+                    break
                 with self._scanning:
                     if not index.complete:
                         scanner.step(hurried=until is None and len(index) > 0)
                         if index.complete:
                             save_index(self.file, index)
                 reached = stream.consumed if isinstance(stream, Inflater) else index.bounds[-1]
+                self.bytes_indexed = max(self.bytes_indexed, self._share_indexed(stream))
                 job.advance(max(reached - reported, 0) if until is None else 0)
                 reported = max(reached, reported)
         job.advance(self.file.size - reported if until is None else 0)
+
+    @property
+    def has_index_file(self) -> bool:
+        return self.file.is_remote and self._tried_index_file and self.index.cached
+
+    def _share_indexed(self, stream: ByteSource | Inflater) -> int:
+        end = self.index.bounds[-1]
+        return end * stream.consumed // max(stream.produced, 1) if isinstance(stream, Inflater) else end
+
+    def take_index_file(self, until: int | None) -> bool:
+        """A large one is fetched only once that costs less than reading on to `until`."""
+        if self._tried_index_file:
+            return False
+        index = self.index
+        if (path := index_file_of(self.file)) and until is not None:
+            reading_on = index.bounds[-1] * (until - len(index)) // len(index)
+            if path.stat().st_size > max(SMALL_INDEX_BYTES, reading_on):
+                return False
+        found = path and read_index_file(path, self.file, index)
+        with self._scanning:
+            self.index, self._tried_index_file = found or self.index, True
+        self.wrong_index_file = None if found else path
+        return bool(found)
 
     def _load_cached(self) -> bool:
         with self._scanning:
@@ -67,6 +100,12 @@ class Shard:
                 self._looked_in_cache = True
                 self.index = load_index(self.file) or self.index
             return self.index.complete
+
+    def cut(self, records: int) -> Shard:
+        """As if the file ended after so many of its indexed records."""
+        damage = {number: each for number, each in self.index.damage.copy().items() if number < records}
+        index = Index(self.index.bounds[: records + 1], damage, complete=True, cached=self.index.cached)
+        return Shard(self.file, self._streams, index)
 
     def size_of(self, number: int) -> int:
         return self.index.bounds[number + 1] - self.index.bounds[number]
@@ -89,6 +128,7 @@ class Shard:
             header = self.file.source.read(self.index.bounds[number], HEADER.size)
             if header != header_for(self.size_of(number) - OVERHEAD):
                 forget_index(self.file)
+                distrust_index_file(self.file)
                 cause = "its records do not lie where they did when it was last read"
                 raise FileChangedError(cause, self.file.path, advice="Open it again, and it is read afresh.")
         return self.index.damage.setdefault(number, payload_damage(number, self.index.bounds[number]))

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from .record_file import Compression
 
-INDEX_SUFFIX = ".tfindex"
 _WINDOW_BITS = {Compression.GZIP: 31, Compression.ZLIB: 15}
 
 

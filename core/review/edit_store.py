@@ -15,6 +15,7 @@ from ..records.dataset import Dataset
 from ..records.shard import Shard
 from ..schema.edits.meanings import meanings_of, reinterpreted
 from ..schema.schema import Schema
+from ..storage.address import is_remote, path_of, real_name
 from ..storage.home import data_folder, name_for
 from .edit_file import Action, EditFile, read_edit_file
 from .stored import FileVersion, held, word_for, write_document
@@ -34,18 +35,22 @@ class Pending:
     """Another set of files that has pending edits, and shares a file with this one."""
 
 
+def _may_be_there(name: str) -> bool:
+    return is_remote(name) or os.path.exists(name)
+
+
 class EditStore:
     """What it did not write itself, or has not read, it never writes over: that is moved aside."""
 
     def __init__(self, dataset: Dataset) -> None:
         self._dataset = dataset
-        self._name = cache(lambda shard: os.path.realpath(shard.file.path))
+        self._name = cache(lambda shard: real_name(shard.file.path))
         self._version = cache(lambda shard: FileVersion.so_far(shard.file.source))
         self._known: bytes | None = None
 
     @cached_property
     def path(self) -> Path:
-        files = sorted(Path(self._name(shard)) for shard in self._dataset.shards)
+        files = sorted(path_of(self._name(shard)) for shard in self._dataset.shards)
         return data_folder() / "edits" / f"{word_for(files[0].parent)}-{name_for(*files)}.json"
 
     def _content(self) -> bytes | None:
@@ -82,7 +87,7 @@ class EditStore:
         for path in sorted(self.path.parent.glob("*.json")):
             with suppress(StudioError):
                 stored = read_edit_file(path)
-                if not (stored.saved or own.isdisjoint(stored.files)) and all(map(os.path.exists, stored.files)):
+                if not (stored.saved or own.isdisjoint(stored.files)) and all(map(_may_be_there, stored.files)):
                     return list(stored.files)
         return []
 

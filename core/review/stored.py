@@ -18,6 +18,7 @@ from filelock import FileLock
 from ..errors import FileChangedError, StudioError, naming
 from ..run.jobs import Job
 from ..sample import Array
+from ..storage.address import is_remote
 from ..storage.files import replacing
 from ..storage.source import ByteSource
 from ..storage.text import read_text
@@ -42,7 +43,9 @@ class FileVersion:
 
     @classmethod
     def of(cls, source: ByteSource, whole: Job | None = None) -> FileVersion:
-        """Given a job to do it in, all of a large file is read too."""
+        """Given a job to do it in, all of a large file is read too. Without one, none of a remote file is."""
+        if whole is None and is_remote(source.path):
+            return cls(source.size, source.modified_ns, hashlib.sha256(repr(source.version[1:3]).encode()).hexdigest())
         ranges = [(start, min(WHOLE_BYTES, source.size - start)) for start in range(0, source.size, WHOLE_BYTES)]
         if source.size > WHOLE_BYTES and whole is None:
             last = source.size - _SAMPLE_BYTES

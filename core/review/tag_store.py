@@ -17,6 +17,7 @@ from ..errors import StudioError
 from ..records.dataset import Dataset, short_name
 from ..records.shard import Shard
 from ..sample import Array
+from ..storage.address import path_of, real_name
 from ..storage.files import counted, folded
 from ..storage.home import data_folder, name_for
 from .stored import FileVersion, held, word_for
@@ -77,7 +78,7 @@ class TagStore:
         return any(path.exists() for path in self._folders((shard, range(0)) for shard in self._dataset.shards))
 
     def read(self) -> Found:
-        """The dataset must be indexed."""
+        """Of the records that are indexed."""
         pairs = [
             (shard, span, entry)
             for path, spans in self._folders(self._dataset.spans()).items()
@@ -141,8 +142,8 @@ class TagStore:
         store_for = cache(_store_for)
         for shard, span in spans:
             path = shard.file.path
-            folder, name = os.path.split(os.path.realpath(path) if os.path.islink(path) else path)
-            stores.setdefault(store_for(folder), {})[name] = shard, span
+            path = Path(os.path.realpath(path)) if os.path.islink(path) else path
+            stores.setdefault(store_for(path.parent), {})[path.name] = shard, span
         return stores
 
     def _write_answer(self, given: bool) -> None:
@@ -168,8 +169,8 @@ class TagStore:
                     entries.append(FileTags(name, versions[name], tags))
 
 
-def _store_for(folder: str) -> Path:
-    real = Path(os.path.realpath(folder))
+def _store_for(folder: Path) -> Path:
+    real = path_of(real_name(folder))
     return data_folder() / "tags" / f"{word_for(real)}-{name_for(real)}.json"
 
 

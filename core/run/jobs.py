@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -141,3 +142,20 @@ class Job:
             stage, results, self._results = self._stage, tuple(self._results), []
             progress = Progress(stage.stage, self._done, stage.total, stage.unit, self._sent - self._started)
             self._listener(Update(progress, results))
+
+
+_of_thread: ContextVar[Job] = ContextVar("job")
+
+
+@contextmanager
+def working_for(job: Job) -> Iterator[None]:
+    """A read is given no job, and yet one that waits for a server must end when this one is cancelled."""
+    token = _of_thread.set(job)
+    try:
+        yield
+    finally:
+        _of_thread.reset(token)
+
+
+def job_of_thread() -> Job:
+    return _of_thread.get(None) or Job()

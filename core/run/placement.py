@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from enum import IntEnum
 from typing import Any
 
-from .jobs import UPDATE_INTERVAL, Job
+from .jobs import UPDATE_INTERVAL, Job, working_for
 from .workers import Executor, InProcess, Workers, usable_cores
 
 _SMALL_BYTES = 24 << 20
@@ -46,7 +46,11 @@ class Threads:
         return len(self._futures) < 2 * self.width
 
     def submit(self, task: Callable[[Job], object]) -> None:
-        self._futures.append(self._pool.submit(task, self._job))
+        self._futures.append(self._pool.submit(self._perform, task))
+
+    def _perform(self, task: Callable[[Job], object]) -> object:
+        with working_for(self._job):
+            return task(self._job)
 
     def next_result(self, job: Job) -> Any:
         while not wait([self._futures[0]], UPDATE_INTERVAL).done:

@@ -14,6 +14,7 @@ from ..errors import MediaError, StudioError
 from ..records.dataset import Dataset
 from ..records.shard import Shard
 from ..records.split_names import SPLIT_WORDS
+from ..storage.address import path_of
 from ..storage.walk import files_in
 from .class_names import ClassFile, read_class_file
 from .class_yaml import YAML_NAME, is_config
@@ -167,7 +168,7 @@ def with_chosen_classes(probe: Probe, spec: FeatureSpec, first: int | None) -> F
     """Read the spec's `class_file`. Without `first`, where a bare list starts is guessed."""
     if not spec.class_file:
         return replace(spec, class_names={}, bare_classes=False)
-    file = read_class_file(Path(spec.class_file))
+    file = read_class_file(path_of(spec.class_file))
     if first is None and not file.numbered:
         first = first_class_of(spec, file, _seen(probe, replace(spec, class_names={})))[0]
     return with_class_file(spec, file, first or 0)

@@ -12,7 +12,7 @@ _USUAL_STEMS = ("data", "dataset")
 
 def is_config(path: Path) -> bool:
     """Whether it describes a YOLO dataset."""
-    with open(path, "rb") as file:
+    with path.open("rb") as file:
         text = file.read(1 << 16).replace(b"\0", b"").replace(b"\r", b"\n")
     names, counts, splits = (
         re.search(rb"(?m)^\W*(%s)\W*[:=]" % keys, text) for keys in (b"names", b"nc|kpt_shape", b"train|val|test")

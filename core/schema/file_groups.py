@@ -23,6 +23,7 @@ from ..run.jobs import Job
 
 _RECORDS = 3
 _BYTES = 4 << 20
+_REMOTE_BYTES = 1 << 19
 _MOST_PATTERNS = 12
 # With more than these, it is the keys that vary, as in a sparse table.
 _MOST_GROUPS = 64
@@ -158,7 +159,8 @@ def _outline_of(shard: Shard, job: Job) -> _Outline | None:
     """None for a file that starts with no sound record that holds anything."""
     if shard not in _OUTLINES:
         job.check()
-        _OUTLINES[shard] = _outline(payloads_at_start(shard, job, _RECORDS, _BYTES) if shard.file.size else [])
+        size = _REMOTE_BYTES if shard.file.is_remote else _BYTES
+        _OUTLINES[shard] = _outline(payloads_at_start(shard, job, _RECORDS, size) if shard.file.size else [])
     return _OUTLINES[shard]
 
 

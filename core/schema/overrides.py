@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 
 from ..errors import StudioError, naming
 from ..records.dataset import Dataset
+from ..storage.address import is_remote
 from ..storage.files import replacing
 from ..storage.home import name_for, settings_folder
 from ..storage.text import read_text
@@ -46,7 +47,10 @@ def checked_overrides(features: dict[str, dict[str, Any]], path: Path) -> Overri
     for key, fields in features.items():
         with naming(path):
             with_fields(FeatureSpec(key, Role.VALUE), fields)
-        fields.update({name: os.path.abspath(path.parent / fields[name]) for name in _FILE_FIELDS if fields.get(name)})
+        for name in (name for name in _FILE_FIELDS if fields.get(name)):
+            if is_remote(fields[name]):
+                raise StudioError(f"its {name} is an address, and none that a file names is opened", path)
+            fields[name] = os.path.abspath(path.parent / fields[name])
     return features
 
 
@@ -56,6 +60,8 @@ def write_overrides(path: Path, overrides: Overrides) -> None:
     features = {key: dict(fields) for key, fields in overrides.items()}
     for fields in features.values():
         for name in _FILE_FIELDS:
+            if is_remote(fields.get(name) or ""):
+                raise StudioError(f"{fields[name]} is remote", path, advice="Choose a copy of it on this machine.")
             if fields.get(name) and Path(fields[name]).is_relative_to(folder):
                 fields[name] = Path(fields[name]).relative_to(folder).as_posix()
     _write(path, {"features": features})

@@ -18,6 +18,7 @@ from ..errors import MediaError
 from ..media.text import lenient_text
 from ..records.dataset import Dataset
 from ..records.split_names import purpose_of, split_named
+from ..storage.address import is_remote
 from ..storage.files import folded
 from ..storage.image_index import ImageIndex, Parts, index_of, is_vast, shared_end
 from ..storage.stamp import stamp_of
@@ -36,10 +37,10 @@ class PictureFileError(MediaError):
 
 
 def roots_of(dataset: Dataset) -> tuple[str, ...]:
-    """The folders that were opened, and those of the files that were opened on their own."""
+    """The folders that were opened, and those of the files that were opened on their own. None is remote."""
     own = dict.fromkeys(shard.file.path.parent for shard in dataset.shards)
     loose = (folder for folder in own if not any(map(folder.is_relative_to, dataset.opened_folders)))
-    return tuple(map(str, (*dataset.opened_folders, *loose)))
+    return tuple(str(each) for each in (*dataset.opened_folders, *loose) if not is_remote(each))
 
 
 def parts_of(path: bytes) -> Parts:

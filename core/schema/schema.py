@@ -25,6 +25,7 @@ from ..records.sampling import first_payloads
 from ..records.shard import Shard
 from ..run.jobs import Job
 from ..sample import Sample
+from ..storage.address import path_of
 from .class_files import class_files_in, datasets_in, with_chosen_classes, with_classes_beside
 from .conventions.registry import CONVENTIONS
 from .conventions.tfds import declared_specs, with_declared_type
@@ -306,7 +307,7 @@ class Schema:
             if "class_file" in fields or ("first_class" in fields and spec.class_file):
                 spec = with_chosen_classes(probe, spec, fields.get("first_class"))
             if (spec := with_chosen_text(probe, spec, fields)).vocabulary_file:
-                read_vocabulary(Path(spec.vocabulary_file))
+                read_vocabulary(path_of(spec.vocabulary_file))
             if spec.skeleton_file:
                 spec = replace(spec, own_skeleton=read_skeleton(Path(spec.skeleton_file)))
             if spec.skeleton not in ("", POINTS, *SKELETON_NAMES):

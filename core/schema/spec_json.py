@@ -11,6 +11,7 @@ from ..errors import StudioError
 from ..pose.skeletons import make_skeleton
 from ..records.manifest import Manifest
 from ..sample import Skeleton
+from ..storage.address import is_remote
 from .spec import AXES, DTYPES, FeatureSpec, Flags, Order, Part, Role, Storage, Units, Wrapping
 
 _CLASSED = (Role.LABEL, Role.BOXES, Role.MASK)
@@ -51,12 +52,15 @@ def manifest_of(specs: Sequence[FeatureSpec], manifest: Manifest) -> Manifest:
 
 def with_manifest(found: Mapping[str, FeatureSpec], manifest: Manifest) -> dict[str, FeatureSpec]:
     specs = dict(found)
-    for key, fields in manifest.specs.items():
+    stated = {
+        key: {name: value for name, value in fields.items() if not _names_a_file(name, value)}
+        for key, fields in manifest.specs.items()
+    }
+    for key, fields in stated.items():
         known = specs.get(key) or FeatureSpec(key, Role.VALUE)
-        fields = {name: value for name, value in fields.items() if name not in _PICKED}
         specs[key] = with_fields(replace(known, guessed=False, reason="manifest.json says so"), fields)
     for key, spec in specs.items():
-        fields = manifest.specs.get(key, {})
+        fields = stated.get(key, {})
         if spec.role is Role.IMAGE and spec.storage is Storage.RAW:
             # Whatever the content suggests, a build stores pixels channels last, in the type that their size implies.
             built = replace(spec, bgr=manifest.channel_order == "bgr", dtype="", channels_first=False, guessed=False)
@@ -66,6 +70,10 @@ def with_manifest(found: Mapping[str, FeatureSpec], manifest: Manifest) -> dict[
         elif spec.role in _CLASSED and manifest.classes:
             specs[key] = replace(spec, class_names=manifest.classes, class_file="")
     return specs
+
+
+def _names_a_file(name: str, value: object) -> bool:
+    return name in _PICKED or (name in _FROM_FILES and isinstance(value, str) and is_remote(value))
 
 
 def with_fields(spec: FeatureSpec, fields: Mapping[str, Any]) -> FeatureSpec:

@@ -38,10 +38,14 @@ def store(path: Path, write: Callable[[Path], object]) -> None:
         log.info("Not cached: %s", error)
 
 
-def prune(limit: int = MAX_CACHE_BYTES) -> None:
+def prune(limit: int = MAX_CACHE_BYTES, folder: Path | None = None) -> None:
     """Delete the entries that were used longest ago until the rest fit."""
-    with contextlib.suppress(OSError), os.scandir(cache_folder()) as listing:
-        entries = [(entry.stat().st_mtime, entry.stat().st_size, entry.path) for entry in listing if entry.is_file()]
+    with contextlib.suppress(OSError), os.scandir(folder or cache_folder()) as listing:
+        entries = []
+        for entry in listing:
+            with contextlib.suppress(OSError):  # Another process may be pruning too.
+                if entry.is_file():
+                    entries.append((entry.stat().st_mtime, entry.stat().st_size, entry.path))
         kept = 0
         for _, size, path in sorted(entries, reverse=True):
             kept += size

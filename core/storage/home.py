@@ -9,6 +9,8 @@ from pathlib import Path
 
 import platformdirs
 
+from .address import real_name
+
 
 def _folder(name: str, usual: Callable[..., Path]) -> Path:
     home = os.environ.get("TFRECORD_STUDIO_HOME")
@@ -33,4 +35,4 @@ def log_folder() -> Path:
 
 def name_for(*paths: Path) -> str:
     """For what we keep about these files or folders of the user's."""
-    return hashlib.sha256(os.fsencode("\0".join(map(os.path.realpath, paths)))).hexdigest()[:32]
+    return hashlib.sha256(os.fsencode("\0".join(map(real_name, paths)))).hexdigest()[:32]

@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from ..run.jobs import Job
+from .address import is_remote
 from .files import natural_file_keys, natural_key
 
 Wanted: TypeAlias = Callable[[str], object]
@@ -104,6 +105,9 @@ def files_named(root: Path, pattern: re.Pattern[str], job: Job, unreadable: Unre
 
 def files_in(folder: Path, wanted: Wanted) -> list[Path]:
     """The regular files that lie directly in `folder`."""
+    if is_remote(folder):
+        paths = (path for path in folder.iterdir() if wanted(path.name) and not is_litter(path.name))
+        return sorted(paths, key=lambda path: natural_key(path.name))
     return [Path(entry.path) for entry in _entries(folder, Job(), wanted) if _is_file(entry)]
 
 

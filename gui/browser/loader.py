@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from ...core.errors import StudioError
+from ...core.errors import FileChangedError, RemoteError, StudioError
 from ...core.run.jobs import Job, Update
 from ...core.schema.schema import Content
 from ..runtime.task import Task
@@ -41,6 +41,7 @@ class RowLoader(QObject, Generic[T]):
         self._asked: set[Item] = set()
         self._task = Task(self)
         self._task.updated.connect(self._on_update)
+        self._task.failed.connect(session.note_failure)
         for signal in (session.schema_changed, session.edited):
             signal.connect(self.refresh)
 
@@ -62,6 +63,8 @@ class RowLoader(QObject, Generic[T]):
 
     def want(self, items: Iterable[Item]) -> None:
         wanted = list(items)
+        if wanted:
+            self._session.note_seen(max(number for number, _ in wanted))
         for item in self._entries.keys() & wanted:
             self._entries.move_to_end(item)
         while len(self._entries) > max(self._capacity, len(wanted)):
@@ -77,6 +80,9 @@ class RowLoader(QObject, Generic[T]):
                 try:
                     entry = make(contents.of(number), place)
                 except StudioError as error:
+                    # Nothing is wrong with the record, and it is asked for again when it is next painted.
+                    if dataset.remote_size and isinstance(error, RemoteError | FileChangedError):
+                        raise
                     entry = make(error.cause, place)
                 except Exception as error:
                     # One odd record must not leave all the others blank.

@@ -10,10 +10,16 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from ...core.records.counts import count_of
 from ..insights.state import Insights
 from ..session import Session
 from ..tags.tagging import Tagging
 from ..widgets.basics import action, described, row, tool_button
+
+
+def _may_be_there(number: int, session: Session) -> bool:
+    count = count_of(session.dataset.shards)
+    return not session.dataset.indexed and number < count.records * (2 if count.estimated else 1)
 
 
 class Navigator(QWidget):
@@ -71,11 +77,14 @@ class Navigator(QWidget):
             self.jumped.emit()
             if session.position is None:  # It has no tile.
                 session.revealed.emit(True)
+        elif digits.isdecimal() and session.sampled and _may_be_there(int(digits[:30]), session):
+            session.far_record_asked.emit(int(digits))
+            self.jumped.emit()
         else:
             self.field.selectAll()
             text = self.tr(
                 "Records are numbered 0 to {0:,}."
-                if session.progress is None
+                if session.dataset.indexed
                 else "Records 0 to {0:,} are indexed so far."
             )
             self.said.emit(text.format(max(count - 1, 0)))

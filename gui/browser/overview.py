@@ -188,7 +188,7 @@ class Overview(QWidget):
             return self.tr("Reading…")
         if not len(session.dataset):
             return self.tr("There are no records here. The writer may have stopped before it wrote any.")
-        if self._filtering.is_partial:
+        if self._filtering.is_partial or session.sampled:
             return self.tr("No record matches so far.")
         return self.tr("These records have no box and no person." if len(session.rows) else "No record matches.")
 

@@ -15,7 +15,7 @@ from ..preferences.settings import recent
 from ..session import Session
 from ..start.screen import recent_title
 from ..widgets.basics import button, column, described, label, literal_title, plain_tip, primary, row
-from ..widgets.dialogs import ask_files, ask_folder
+from ..widgets.dialogs import ask_addresses, ask_files, ask_folder
 
 _WIDTH = 560
 
@@ -37,6 +37,9 @@ class Chooser(QWidget):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.folder = button(self.tr("Choose a folder…"), self.tr("Compare with a folder of shards"), self._ask_folder)
         self.files = button(self.tr("Choose files…"), self.tr("Compare with one or more files"), self._ask_files)
+        ask = partial(ask_addresses, self, self._offer)
+        self.address = button(self.tr("Type an address…"), self.tr("Compare with files in a bucket or on the web"), ask)
+        with_icon(self.address, "cloud", room=TIGHT)
         with_icon(primary(self.folder), "folder-open", "on_accent", room=TIGHT)
         with_icon(self.files, "file", room=TIGHT)
         self._recent_heading = label(self.tr("Recent"), muted=True)
@@ -47,7 +50,7 @@ class Chooser(QWidget):
         self.recent_list.itemActivated.connect(self._choose)
         card = QWidget()
         card.setFixedWidth(_WIDTH)
-        buttons = row(None, self.folder, self.files, None, spacing=GAP)
+        buttons = row(None, self.folder, self.files, self.address, None, spacing=GAP)
         column(
             card, heading, hint, QWidget(), buttons, QWidget(), self._recent_heading, self.recent_list, spacing=MARGIN
         )
@@ -58,7 +61,7 @@ class Chooser(QWidget):
         if self._session.dataset.patch is not None:
             menu.addAction(self.tr("Pending changes")).triggered.connect(partial(self._offer, None))
             menu.addSeparator()
-        for each in (self.folder, self.files):
+        for each in (self.folder, self.files, self.address):
             menu.addAction(each.text()).triggered.connect(each.clicked)
         menu.addSeparator()
         for paths in self._others():

@@ -11,9 +11,12 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QProgressBar, QStackedWidget, QVBoxLayout, QWidget
 
 from ...core.audit.diff.comparison import Comparison, Version, compare
+from ...core.errors import without_secrets
 from ...core.records.dataset import Dataset
 from ...core.run.jobs import Job, Progress, Update
 from ...core.schema.schema import Schema
+from ...core.storage.address import path_of
+from ...core.storage.files import format_bytes
 from ..look.tokens import GAP, MARGIN, TIGHT
 from ..preferences.language import translated
 from ..runtime.task import Failure, Task
@@ -42,14 +45,16 @@ _Input = Version | tuple[str, ...]
 _BAR_WIDTH, _BAR_STEPS = 320, 1000
 
 
-def _opened(given: _Input, job: Job) -> Version:
-    if isinstance(given, Version):
-        return given
-    return Version(dataset := Dataset.open(given, job), Schema.of(dataset, job))
-
-
-def _compare(inputs: Sequence[_Input], job: Job) -> Comparison:
-    return compare(_opened(inputs[0], job), _opened(inputs[1], job), job)
+def _compare(inputs: Sequence[_Input], may_fetch: bool, job: Job) -> Comparison | int:
+    """Unless it `may_fetch`, for a remote dataset it gives only the bytes that it would."""
+    versions = []
+    for given in inputs:
+        if not isinstance(given, Version):
+            if (dataset := Dataset.open(given, job)).remote_size and not may_fetch:
+                return dataset.remote_size
+            given = Version(dataset, Schema.of(dataset, job))
+        versions.append(given)
+    return compare(versions[0], versions[1], job)
 
 
 class CompareScreen(QWidget):
@@ -58,7 +63,7 @@ class CompareScreen(QWidget):
         self._session = session
         self._paths: tuple[str, ...] = ()
         """Of the other dataset. Without any, it is the open one with its pending changes."""
-        self._exchanged = self._keeps_place = False
+        self._exchanged = self._keeps_place = self._may_fetch = False
         self._started: Sequence[_Input] = ()
         self.chooser, self.results, self.banner, self.notes = Chooser(session), Results(), Banner(), Notes()
         self._pages, self._waiting = QStackedWidget(), self._make_waiting()
@@ -103,6 +108,7 @@ class CompareScreen(QWidget):
     def compare_with(self, paths: Sequence[str | Path]) -> None:
         """The stored files are before, and these after."""
         self._paths, self._exchanged, self._keeps_place = tuple(map(str, paths)), False, False
+        self._may_fetch = False
         self._start_again()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -148,7 +154,7 @@ class CompareScreen(QWidget):
         # One thread at a time may index a dataset.
         if self._session.progress is None:
             self._started = inputs
-            self._task.start(partial(_compare, inputs))
+            self._task.start(partial(_compare, inputs, self._may_fetch))
 
     def _name_sides(self) -> None:
         session, paths = self._session, self._paths
@@ -156,13 +162,13 @@ class CompareScreen(QWidget):
         own = name if session.dataset.patch is None else self.tr("{0}, as stored").format(name)
         other = self.tr("Pending changes")
         if paths:
-            first = Path(paths[0])
+            first = path_of(paths[0])
             other = f"{first.parent.name}/{first.name}" if first.name == name else first.name or str(first)
             other += f" (+{len(paths) - 1})" if paths[1:] else ""
         sides = [(own, session.paths), (other, list(paths))]
         for widget, (text, places) in zip(self.names, sides[::-1] if self._exchanged else sides, strict=True):
             widget.setText(text)
-            widget.setToolTip(plain_tip("\n".join(places[:20]) or text))
+            widget.setToolTip(plain_tip("\n".join(map(without_secrets, places[:20])) or text))
 
     def _show_progress(self, progress: Progress | None, text: str = "") -> None:
         """Without any, it has ended for the reason in `text`."""
@@ -179,13 +185,22 @@ class CompareScreen(QWidget):
     def _on_update(self, update: Update) -> None:
         self._show_progress(update.progress)
 
-    def _on_done(self, found: Comparison) -> None:
+    def _on_done(self, found: Comparison | int) -> None:
+        if isinstance(found, int):
+            self._show_progress(None, self.tr("Comparing needs every record of the remote dataset."))
+            offer = self.tr("Fetch all {0}").format(format_bytes(found)), self._fetch
+            self.banner.say(self.tr("Your cloud may charge for the traffic"), action=offer)
+            return
         self._pages.setCurrentWidget(self.results)
         self.results.show_comparison(found, self._keeps_place)
         self.notes.tell_of(found)
         if self.isVisible():
             self.results.list.setFocus()
         self._keeps_place = True
+
+    def _fetch(self) -> None:
+        self._may_fetch = True
+        self._start_again()
 
     def _stop(self) -> None:
         self._task.abandon()

@@ -79,6 +79,8 @@ class Editing(QObject):
     def may_edit(self) -> bool:
         """If not, the user is told why."""
         session, cause = self._session, ""
+        if not session.has_all():
+            return False
         if not self.ready:
             cause = self.tr("Edits can be made once the files are indexed.")
         elif session.stale:
@@ -224,7 +226,8 @@ class Editing(QObject):
                     else None
                 )
 
-        if self._session.dataset.indexed and not (self._reading.running or self._due):
+        session = self._session
+        if session.dataset.indexed and not (session.sampled or self._reading.running or self._due):
             self._reading.start(partial(work, not self.ready, self.actions))
 
     def _on_read(self, outcome: tuple[Sequence[Action], Pending] | None) -> None:

@@ -18,6 +18,7 @@ from ...core.formats.tfrecord import TFRECORD
 from ...core.output.runner import Result
 from ...core.records.manifest import REJECTED_NAME
 from ...core.run.jobs import UPDATE_INTERVAL, Job
+from ...core.storage.address import path_of
 from ..insights.numbering import place_in_file
 from ..look.tokens import GAP, MARGIN
 from ..output_folder import OutputFolder
@@ -144,7 +145,7 @@ class ExportTab(QWidget):
         for reject in result.rejects[:_LISTED]:
             reason = self.tr("Written all the same: {0}").format(reject.reason) if reject.kept else reject.reason
             number, file = "", Path(reject.source).name
-            if reject.record is not None and (start := starts.get(Path(reject.source))) is not None:
+            if reject.record is not None and (start := starts.get(path_of(reject.source))) is not None:
                 number, file = f"{start + reject.record:,}", place_in_file(dataset, start + reject.record) or file
             item = QTreeWidgetItem(self.lost, [number, file, reason])
             item.setToolTip(1, plain_tip(reject.source))

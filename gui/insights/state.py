@@ -66,6 +66,7 @@ class Insights(QObject):
         session.grown.connect(self._go_on)
         session.schema_changed.connect(self._on_schema)
         session.edited.connect(self._on_edited)
+        session.sample_changed.connect(self.start_again)
 
     @property
     def findings(self) -> Findings:
@@ -90,8 +91,9 @@ class Insights(QObject):
 
     def check_now(self) -> None:
         """Also after it was stopped."""
-        self._wants_catalog = self.wants_health = True
-        self.resume()
+        if self._session.has_all():
+            self._wants_catalog = self.wants_health = True
+            self.resume()
 
     def want_catalog(self) -> None:
         self._wants_catalog = True
@@ -132,6 +134,7 @@ class Insights(QObject):
         if self._task.running or self._soon.isActive() or self.stopped or self.failure:
             return
         dataset, schema, catalog = self._session.dataset, self._session.schema, None if self._rescan else self.catalog
+        sampled = self._session.sampled
         poses = (
             self._found.poses
             if self._found and not any(isinstance(c.edit, SwapSides) for c in self._unseen())
@@ -147,10 +150,10 @@ class Insights(QObject):
 
             keywords()  # The panels will need them on the window's thread, and the first call is slow.
             if catalog is None or not catalog.complete:
-                return scan(dataset, schema, job)
+                return scan(dataset.first(sampled) if sampled else dataset, schema, job)
             return check_catalog(catalog, job, models=poses.models if poses else None)
 
-        to_scan, to_check = self._rescan or not self.scanned, self._recheck or not self.checked
+        to_scan, to_check = self._rescan or not self.scanned, (self._recheck or not self.checked) and not sampled
         if (self._wants_catalog and to_scan) or (self.wants_health and to_check):
             self.progress = self._session.progress or Progress()
             if self._session.progress is None:

@@ -132,6 +132,8 @@ class StatisticsTab(QWidget):
         if (counted := self._counted) is not None:
             found = counted.statistics
             records = self.tr("1 record") if found.records == 1 else self.tr("{0:,} records").format(found.records)
+            if self._session.sampled:
+                records = self.tr("A sample of {0}").format(records)
             facts.append(records if counted.catalog.complete else self.tr("{0} so far").format(records))
             if len(found.splits) > 1:
                 facts += [f"{name or self.tr('no split')} {count:,}" for name, count in found.splits.items()]

@@ -9,6 +9,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, TypeVar
 
+from ...core.errors import without_secrets
 from ...core.storage.files import replacing
 from ...core.storage.home import settings_folder
 
@@ -58,6 +59,9 @@ def recent() -> list[list[str]]:
 
 
 def add_recent(paths: Sequence[str]) -> None:
+    """A signed address is a secret, and is of no use without its signature."""
+    if any(without_secrets(each) != each for each in paths):
+        return
     remember("recent", [list(paths), *(each for each in recent() if each != list(paths))][:_MAX_RECENT])
 
 

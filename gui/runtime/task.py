@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
 from ...core.errors import OUT_OF_MEMORY, Cancelled, StudioError, os_error
-from ...core.run.jobs import Job, Update, going_first
+from ...core.run.jobs import Job, Update, going_first, working_for
 
 log = logging.getLogger(__name__)
 _NICENESS = 5
@@ -59,7 +59,8 @@ class _Thread(QThread):
             with suppress(OSError):
                 os.nice(_NICENESS)
         try:
-            self.outcome = work(self.job) if work else None
+            with working_for(self.job):
+                self.outcome = work(self.job) if work else None
         except Cancelled:
             self.outcome = Cancelled()
         except Exception as error:

@@ -29,6 +29,7 @@ from .file_notices import FileNotices
 from .header import Header
 from .place import PlaceKeeper
 from .rail import Rail
+from .remote_bar import FetchFirst, RemoteBar
 from .status_bar import StatusBar
 
 STATISTICS = Panel(QT_TRANSLATE_NOOP("Panel", "Statistics"), "insights.statistics_tab", "StatisticsTab", PLOTS + TABLES)
@@ -45,6 +46,7 @@ SCREENS = {
     EXPORT: "share",
 }
 _FILTERED = (None, STATISTICS, EXPORT)
+_SAMPLED = (None, STATISTICS)
 _ORDER = (None, *SCREENS)
 
 
@@ -64,14 +66,19 @@ class Browser(QWidget):
         self.status = StatusBar(session, self.browse.controls, self.changes)
         self.banner, self.tag_banner = FileNotices(session), TagNotices(self._tagging)
         self.filter_banner = Banner(closable=False)
+        self.remote_bar = RemoteBar(session)
+        self._panel: Panel | None = None
         self._place = PlaceKeeper(self.browse, session)
         self.screens.addWidget(self.browse)
         self.rail.add(self.tr("Browse"), "layout-grid", self._on_browse)
         for panel, icon in SCREENS.items():
             self.screens.addWidget(lazy := LazyPanel(panel, session))
             self.rail.add(lazy.title, icon, partial(self.show_screen, panel))
+        self.fetch_first = FetchFirst(session, self.remote_bar) if session.sampled else None
+        if self.fetch_first is not None:
+            self.screens.addWidget(self.fetch_first)
         main = QWidget()
-        banners = self.filter_banner, self.banner, self.tag_banner, self.edit_banner
+        banners = self.remote_bar, self.filter_banner, self.banner, self.tag_banner, self.edit_banner
         column(main, self.header, *banners, self.screens, spacing=0).setStretchFactor(self.screens, 1)
         column(self, row(self.rail, main, spacing=0), self.status, spacing=0)
         action(self, "", self.tr("Filter the records"), self._go_to_filter, "Ctrl+F")
@@ -85,6 +92,7 @@ class Browser(QWidget):
         self.header.box.left.connect(self.setFocus)
         self._filtering.noted.connect(self._tell_of_filter)
         self._tagging.made.connect(self._tell_of_tags)
+        session.sample_changed.connect(self._on_sample)
         session.revealed.connect(self._show_browse)
         session.shared(Insights).health_changed.connect(self._count_findings)
         self.show_screen(None)
@@ -96,11 +104,18 @@ class Browser(QWidget):
 
     def show_screen(self, panel: Panel | None) -> None:
         """None is Browse."""
-        self.screens.setCurrentIndex(index := _ORDER.index(panel))
+        self._panel, index = panel, _ORDER.index(panel)
+        self.screens.setCurrentIndex(len(_ORDER) if self.session.sampled and panel not in _SAMPLED else index)
+        if panel is STATISTICS:
+            self.remote_bar.widen_for_statistics()
         self.rail.buttons[index].defaultAction().setChecked(True)
         self._show_bars()
         self.setFocusProxy(self.screens.currentWidget() or self.browse)
         self.setFocus()
+
+    def _on_sample(self) -> None:
+        if self.screens.currentWidget() is self.fetch_first:
+            self.show_screen(self._panel)
 
     def _on_browse(self) -> None:
         if self.screens.currentWidget() is self.browse:
@@ -112,7 +127,8 @@ class Browser(QWidget):
         self.show_screen(None)
 
     def _show_bars(self) -> None:
-        panel = _ORDER[self.screens.currentIndex()]
+        panel = self._panel
+        self.remote_bar.set_wanted(panel in _SAMPLED and not (panel is None and self.browse.shows_record))
         self.header.setHidden(panel is COMPARE or (panel is None and self.browse.shows_record))
         self.header.show_controls(panel in _FILTERED, panel is None)
         self.browse.controls.setVisible(panel is None)
@@ -134,7 +150,7 @@ class Browser(QWidget):
 
     def _tell_of_filter(self) -> None:
         error, notes = self._filtering.error, self._filtering.notes
-        if (error or notes) and _ORDER[self.screens.currentIndex()] in _FILTERED and not self.header.isHidden():
+        if (error or notes) and self._panel in _FILTERED and not self.header.isHidden():
             self.filter_banner.say(
                 error or "\n".join(notes[:3]),
                 Tone.ERROR if error else Tone.WARNING,

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from PySide6.QtCore import Signal
 
-from ...core.errors import FileChangedError
+from ...core.errors import FileChangedError, RemoteError
 from ...core.schema.merging import merging_notes
 from ..insights.numbering import place_in_file
 from ..insights.state import Insights
+from ..runtime.task import Failure
 from ..session import Session
 from ..widgets.banner import Banner, Tone
 
@@ -21,11 +22,22 @@ class FileNotices(Banner):
         super().__init__()
         self._session, self._insights = session, session.shared(Insights)
         self._notes_given = 0
-        session.failed.connect(self.show_failure)
+        session.failed.connect(self._on_failure)
         session.went_stale.connect(self._offer_reload)
         session.indexed.connect(self._tell_of_files)
         session.content_shown.connect(self._on_content)
         self._insights.catalog_changed.connect(self._tell_of_files)
+
+    def _on_failure(self, failure: Failure) -> None:
+        if isinstance(failure.error, RemoteError):
+            self.say(failure.message, Tone.WARNING, (self.tr("Try again"), self._try_again))
+        else:
+            self.show_failure(failure)
+
+    def _try_again(self) -> None:
+        self.hide()
+        self._session.try_again()
+        self._insights.resume()
 
     def _offer_reload(self, error: FileChangedError) -> None:
         text = self.tr("{0} was changed or removed after it was opened.").format(error.path)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import logging
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer
 
 from ...core.records.dataset import short_name
+from ...core.storage.address import path_of
 from ...core.storage.home import name_for
 from ..browser.browse_screen import BrowseScreen
 from ..browser.overview import Mode
@@ -27,7 +27,7 @@ class PlaceKeeper(QObject):
     def __init__(self, browse: BrowseScreen, session: Session) -> None:
         super().__init__(browse)
         self._browse, self._session, self._filtering = browse, session, session.shared(Filtering)
-        self._key = name_for(*map(Path, session.paths))
+        self._key = name_for(*map(path_of, session.paths))
         self._awaited: dict[str, Any] | None = None
         """The saved place, until indexing has come to it."""
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)

@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent, QPen, QShowEvent
 from PySide6.QtWidgets import QApplication, QLabel, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
+from ...core.storage.address import path_of
 from ..look.icons import with_icon
 from ..look.tokens import GAP, MARGIN, TIGHT
 from ..preferences.settings import recent
 from ..widgets.basics import button, column, described, label, plain_tip, primary, row, without_mnemonic
 
-_ICONS = ("file", "folder-open", "wand-sparkles", "play")
+_ICONS = ("file", "folder-open", "cloud", "wand-sparkles", "play")
 
 
 def recent_title(paths: list[str]) -> str:
     more = f" (+{len(paths) - 1})" if len(paths) > 1 else ""
-    return f"{Path(paths[0]).name}{more}  —  {Path(paths[0]).parent}"
+    first = path_of(paths[0])
+    return f"{first.name}{more}  —  {first.parent}"
 
 
 class StartScreen(QWidget):
@@ -51,7 +51,7 @@ class StartScreen(QWidget):
         self.recent_list.itemClicked.connect(self._choose)
         self.recent_list.itemActivated.connect(self._choose)
         card = QWidget()
-        card.setFixedWidth(640)
+        card.setFixedWidth(760)
         parts = icon, heading, hint, QWidget(), row(*self.buttons, spacing=GAP), QWidget()
         column(card, *parts, self._recent_heading, self.recent_list, spacing=MARGIN)
         QVBoxLayout(self).addWidget(card, alignment=Qt.AlignmentFlag.AlignCenter)

@@ -57,6 +57,7 @@ class Tagging(QObject):
         self.keyed = [each if isinstance(each, str) else "" for each in [*keyed, *[""] * KEYS][:KEYS]]
         """The tag of each number key, or nothing."""
         self._store = TagStore(session.dataset)
+        self._records_read = 0
         self.ready = False
         """The stored tags are among `tags`."""
         self._unread: list[Change] = []
@@ -134,10 +135,12 @@ class Tagging(QObject):
             self._store.save_as(path, tags)
             return path
 
-        self._saving.start(partial(work, self.tags))
+        if self._session.dataset.indexed or self._session.has_all():
+            self._saving.start(partial(work, self.tags))
 
     def load_from(self, path: Path) -> None:
-        self._loading.start(lambda job: self._store.load_from(path))
+        if self._session.dataset.indexed or self._session.has_all():
+            self._loading.start(lambda job: self._store.load_from(path))
 
     def _do(self, change: Change) -> None:
         self._session.shared(History).do(Step(partial(self._apply, change.reversed()), partial(self._apply, change)))
@@ -161,7 +164,8 @@ class Tagging(QObject):
                 self._store.flush()
             return self._store.read()
 
-        if self._session.dataset.indexed and not self._reading.running:
+        if (self._session.dataset.indexed or self._session.sampled) and not self._reading.running:
+            self._records_read = len(self._session.dataset)
             self._reading.start(partial(work, not self.ready))
 
     def _on_unreadable(self, failure: Failure) -> None:
@@ -180,6 +184,8 @@ class Tagging(QObject):
             self.changed.emit()
         if first and found.changed:
             self.set_aside.emit(found)
+        if self._records_read != len(self._session.dataset):
+            self.read()
 
     def _on_loaded(self, outcome: tuple[Found, list[str]]) -> None:
         self.add(outcome[0].tags)

@@ -50,7 +50,7 @@ def test_the_recent_list_opens_a_name_that_is_not_valid_text(qtbot, window, tmp_
 def test_a_failed_open_leaves_the_dataset_on_show(qtbot, window, tmp_path):
     session = open_dataset(qtbot, window, numbered(tmp_path / "good"))
     (tmp_path / "page.tfrecord").write_text("<html>Sign in</html>")
-    for path, words in ((tmp_path / "page.tfrecord", "an HTML page"), ("gs://bucket/train", "gcsfuse")):
+    for path, words in ((tmp_path / "page.tfrecord", "an HTML page"), ("az://bucket/train", "Mount it")):
         drop(window, path)
         settle(qtbot, window)
         assert window.banner.isVisible() and words in window.banner.message.text()

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from pathlib import Path
 
 from google.protobuf.text_format import ParseError
 
@@ -13,6 +12,7 @@ from ...errors import StudioError
 from ...output.companions import LABEL_MAP_NAME, label_map, quoted
 from ...schema.class_names import label_map_names, read_class_file
 from ...schema.schema import Schema
+from ...storage.address import path_of
 from ...storage.text import read_text
 
 _STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
@@ -23,7 +23,7 @@ _ITEM = re.compile(rf"\bitem\s*:?\s*\{{{_INSIDE}(?:\{{{_INSIDE}\}}{_INSIDE})*\}}
 def label_maps_for(stored: Schema, edited: Schema) -> dict[str, bytes]:
     """By name, each label map beside the records that names their classes, as it must be after the edits."""
     found, after = {}, [each.class_names for each in edited.specs if each.class_names]
-    paths = [Path(each.class_file) for each in stored.specs if each.class_file.lower().endswith(".pbtxt")]
+    paths = [path_of(each.class_file) for each in stored.specs if each.class_file.lower().endswith(".pbtxt")]
     for path in [each.place / LABEL_MAP_NAME for each in stored.members] + paths:
         with suppress(StudioError):
             names = read_class_file(path).names

@@ -57,6 +57,10 @@ class Inflater:
     def consumed(self) -> int:
         return self._cursor.consumed
 
+    @property
+    def produced(self) -> int:
+        return self._cursor.produced
+
     def reaches(self, offset: int) -> bool:
         return bool(self.read(offset - 1, 1))
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 import numpy as np
 
 from ...errors import MediaError, StudioError
 from ...media.text import lenient_text
 from ...records.example import Example
 from ...sample import Array
+from ...storage.address import path_of
 from ..pieces import joined, joining_of
 from ..spec import FeatureSpec
 from ..vocabulary import read_vocabulary
@@ -19,7 +18,7 @@ from .values import blobs_in, blobs_of, reshaped, values_of
 def texts_of(example: Example, spec: FeatureSpec) -> tuple[str, ...]:
     if spec.vocabulary_file:
         try:
-            vocabulary = read_vocabulary(Path(spec.vocabulary_file))
+            vocabulary = read_vocabulary(path_of(spec.vocabulary_file))
         except StudioError as error:
             raise MediaError(f"its vocabulary cannot be read: {error}") from error
         return tuple(vocabulary.text(row.tolist()) for row in id_rows(example, spec))

@@ -156,8 +156,8 @@ def test_other_files_are_named_for_what_they_are(tmp_path, content, name):
         Dataset.open([tmp_path / "train.tfrecord"])
 
 
-@pytest.mark.parametrize(("path", "advice"), [("gs://bucket/train-*", "gcsfuse"), ("s3://bucket/train", "aws s3 cp")])
-def test_buckets_get_advice(path, advice):
+@pytest.mark.parametrize(("path", "advice"), [("az://bucket/train-*", "Mount it"), ("ftp://host/train", "Mount it")])
+def test_other_kinds_of_address_get_advice(path, advice):
     with pytest.raises(StudioError, match=advice):
         Dataset.open([path])
 
