@@ -14,6 +14,7 @@ from ..formats.common.class_options import LIMIT, LIMIT_PER_CLASS
 from ..media.images import pixels_of
 from ..media.jpeg import END_OF_IMAGE
 from ..output.causes import Cause
+from ..output.items import are_named, at_hand
 from ..output.plan import Reject
 from ..run.jobs import Job
 from ..sample import Picture, Sample
@@ -103,7 +104,8 @@ def rejected_samples(build: Build, rejects: Sequence[Reject], job: Job) -> Itera
     wanted: dict[str, dict[tuple[str, str], Reject]] = {}
     for reject in rejects:
         wanted.setdefault(reject.origin, {})[reject.item, reject.reason] = reject
-    for item in (each for each in build.inventory.items if each.name in wanted) if wanted.keys() - {""} else ():
+    items = build.inventory.items
+    for item in at_hand(items, are_named(items, wanted.keys() - {""}), job):
         own = wanted[item.name]
         # A clip's frames are turned away by its reader, so the good ones before them need not be encoded.
         are_frames = all(each.frame is not None for each in own.values())

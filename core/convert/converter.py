@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import StudioError
 from ..formats.common.pictures import Change, Target, conform
-from ..formats.source import Encoder, Reader
+from ..formats.source import BulkReader, Encoder, Reader
 from ..output.causes import Cause, Unfit
 from ..output.options import SIZE
-from ..output.plan import Item, Output, Reject, Tally
+from ..output.plan import Item, Output, Producer, Reject, Tally
 from ..records.example import Feature, serialize
 from ..records.framing import MAX_RECORD_BYTES
 from ..run.jobs import in_batches
@@ -33,7 +33,15 @@ class Converter:
     """What all raw pixels must be, where the records do not store a size."""
     extra: Encoder | None = None
 
-    def __call__(self, items: Sequence[Item]) -> Iterator[tuple[Item, Output]]:
+    @property
+    def producer(self) -> Producer:
+        """Where the reader makes the records, workers need not import all that this module does."""
+        return self.read.producer(self.renamed) if isinstance(self.read, BulkReader) else self._produce
+
+    def __call__(self, items: Sequence[Item]) -> Iterable[tuple[Item, Output]]:
+        return self.producer(items)
+
+    def _produce(self, items: Sequence[Item]) -> Iterator[tuple[Item, Output]]:
         read = in_batches((item, each) for item in items for each in self.samples(item))
         for item, prepared in in_batches((item, self._prepared(item, each)) for item, each in read):
             if isinstance(prepared, Reject):

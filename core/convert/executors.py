@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from ..formats.annotation.finder import Found
+from ..formats.common.row_batch import ValueRows
 from ..formats.registry import SOURCES
 from ..options import Form
 from ..output.tasks import write_piece
@@ -30,7 +31,9 @@ def executor_for(build: Build, folder: Path, local: Workers, scheduler: str | No
 
 def worker_modules(recipe: Recipe) -> list[str]:
     """What a worker will need for its first task."""
-    return [each.__module__ for each in (write_piece, Converter, SOURCES[recipe.kind].scan)]
+    source = SOURCES[recipe.kind]
+    needed = (ValueRows,) if source.light_workers else (Converter, source.scan)
+    return [each.__module__ for each in (write_piece, *needed)]
 
 
 def _some_inputs(build: Build) -> Iterator[Path]:

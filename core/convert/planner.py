@@ -22,6 +22,7 @@ from ..formats.tfrecord import TFRecordSink
 from ..output.adding import add_to_dataset
 from ..output.companions import CLASS_NAMES, RECIPE_NAME, class_names_text
 from ..output.item_list import ItemList
+from ..output.items import Rows, at_hand, names_of, splits_of
 from ..output.plan import Item, Plan, Reject, ShardPlan, deal, deal_one_each
 from ..output.runner import Existing, Result, write_dataset
 from ..output.splits import split_items
@@ -33,6 +34,7 @@ from ..run.workers import Executor
 from ..sample import Sample
 from ..schema.conventions.registry import CONVENTIONS
 from .append.additions import Addition, empty_list, extended
+from .append.row_list import listing_rows
 from .append.signatures import signatures_of
 from .choice import chosen
 from .converter import Converter
@@ -66,7 +68,7 @@ def plan_build(recipe: Recipe, job: Job, scan: Scan = scan_source) -> Build:
     build = without_shards(recipe, scanned, chosen(scanned, options, job), job)
     items, warnings = build.inventory.items, list(build.warnings)
     splits = split_items(items, options["split"] or {}, options["seed"], job, options["stratify"])
-    if not all(item.split for item in items):
+    if "" in splits_of(items).counts():
         warnings += [f"Too few items to give {name} any." for name in options["split"] or () if name not in splits]
     if trainer := trainer_of(options):
         splits = trainer.named_splits(splits)
@@ -105,8 +107,10 @@ def without_shards(
     if (trainer := trainer_of(options)) and layout not in trainer.layouts:
         cause = f"gives {f'the {layout} layout' if layout else 'no images'}, which {trainer.title} does not read"
         raise StudioError(cause, recipe.source, advice=f"It needs the {' or '.join(trainer.layouts)} layout.")
-    if all(item.split for item in items) and options["split"] != SOURCES[recipe.kind].options["split"].default:
-        names = ", ".join(dict.fromkeys(item.split for item in items))
+    if options["split"] != SOURCES[recipe.kind].options["split"].default and "" not in (
+        own := splits_of(items).counts()
+    ):
+        names = ", ".join(own)
         advice = "Leave the split option out, or build from one split alone."
         raise StudioError(f"has splits of its own ({names})", recipe.source, advice=advice)
 
@@ -132,7 +136,7 @@ def without_shards(
         files[CLASS_NAMES] = class_names_text(inventory.classes)
     sink = TFRecordSink(Compression(options["compression"]), options[INDEXES.name] == FOLDER)
     inputs = inventory.stamp.with_read(options[CLASSES.name]) if options.get(CLASSES.name) else inventory.stamp
-    plan = Plan((), converter, sink, manifest, files, inventory.rejects, inputs)
+    plan = Plan((), converter.producer, sink, manifest, files, inventory.rejects, inputs)
     return Build(
         recipe, inventory, converter, plan, manifest, [*inventory.warnings, *_surprises(recipe, target)], scanned
     )
@@ -141,7 +145,9 @@ def without_shards(
 def dealt(build: Build, splits: Mapping[str, Sequence[Item]], count: int | None) -> list[ShardPlan]:
     options, inventory = build.recipe.options, build.inventory
     seed = options["seed"] if options["shuffle"] else None
-    mix = not inventory.shuffled and any(item.records > 1 for item in inventory.items)
+    mix = not (inventory.shuffled or isinstance(inventory.items, Rows)) and any(
+        item.records > 1 for item in inventory.items
+    )
     one_file = options["one_file"] or ""
     shards = deal_one_each(splits) if options.get("per_clip") else deal(splits, seed, count, one_file, mix)
     return trainer.named_shards(shards) if (trainer := trainer_of(options)) else shards
@@ -159,7 +165,9 @@ def _fingerprint(recipe: bytes, inventory: Inventory, shards: Sequence[ShardPlan
         ascii((__version__, inventory.stamp.digest, inventory.classes, inventory.files, recipe)).encode()
     )
     for shard in shards:
-        digest.update("\0".join([shard.file, *(item.name for item in shard.items)]).encode(errors="backslashreplace"))
+        digest.update(shard.file.encode(errors="backslashreplace"))
+        for names in names_of(shard.items):
+            digest.update("\0".join(["", *names]).encode(errors="backslashreplace"))
     return digest.hexdigest()
 
 
@@ -192,12 +200,15 @@ def run_build(build: Build, folder: Path, executor: Executor, job: Job, existing
     check_output(build.recipe, folder)
     if (existing is Existing.APPEND) != (build.addition is not None):
         raise ValueError("a build from plan_append, and no other, is run with Existing.APPEND")
-    plan, lister = plan_for(build, folder), partial(_listed, build, job)
+    plan, items = plan_for(build, folder), build.inventory.items
     if build.addition:
-        compression = Compression(build.recipe.options["compression"])
+        compression, lister = Compression(build.recipe.options["compression"]), partial(_listed, build, job)
         result = add_to_dataset(plan, build.addition.manifest, lister, compression, folder, executor, job)
+    elif isinstance(items, Rows):
+        with listing_rows(_unlisted(build), items, plan.shards, job) as row_lister:
+            result = write_dataset(plan, folder, executor, job, existing, row_lister)
     else:
-        result = write_dataset(plan, folder, executor, job, existing, lister)
+        result = write_dataset(plan, folder, executor, job, existing, partial(_listed, build, job))
     if trainer := trainer_of(build.recipe.options):
         return replace(result, config=config_lines(trainer, result.whole, build.inventory, job))
     return result
@@ -207,9 +218,12 @@ def _listed(build: Build, job: Job, barren: Collection[str], rejects: Sequence[R
     splits = ((shard.split, shard.items) for shard in build.plan.shards)
     if addition := build.addition:
         return extended(addition.listed, addition.items, addition.signatures, splits, barren, rejects)
-    listed = replace(empty_list(build.recipe, build.scanned), scan_rejects=build.plan.rejects)
-    items = build.inventory.items
+    listed, items = _unlisted(build), build.inventory.items
     return extended(listed, items, signatures_of(build.recipe, build.scanned, items, job), splits, barren, rejects)
+
+
+def _unlisted(build: Build) -> ItemList:
+    return replace(empty_list(build.recipe, build.scanned), scan_rejects=build.plan.rejects)
 
 
 def _check_names(keys: Sequence[str], renamed: Mapping[str, str]) -> None:
@@ -222,7 +236,7 @@ def _check_names(keys: Sequence[str], renamed: Mapping[str, str]) -> None:
 
 
 def probe(converter: Converter, items: Sequence[Item], job: Job) -> Iterator[Sample]:
-    for item in items[:: -(-len(items) // _PROBED_ITEMS)]:
+    for item in at_hand(items, range(0, len(items), -(-len(items) // _PROBED_ITEMS)), job):
         job.check()
         for each in islice((each for each in converter.samples(item) if isinstance(each, Sample)), 1):
             with suppress(StudioError):

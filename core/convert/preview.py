@@ -6,12 +6,13 @@ import random
 import time
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Any, TypeVar
 
-from ..output.plan import Glimpse, Item, Output, Producer, Reject
+from ..output.items import are_named, at_hand, picked, records_in, size_of
+from ..output.plan import Glimpse, Item, Output, Payloads, Producer, Reject
 from ..records.example import parse
 from ..records.framing import OVERHEAD
 from ..records.record_file import Compression
@@ -116,7 +117,7 @@ class _Trials:
         items, deadline = self.items, time.monotonic() + seconds
         # Neighbouring frames look alike, so one clip does not fill the grid.
         room, tried, shown, shown_bad = -(-_SHOWN // min(len(items), _CLIPS)), 0, 0, 0
-        for item in random.Random(0).sample(items, min(len(items), _ITEMS.stop)):
+        for item in at_hand(items, random.Random(0).sample(range(len(items)), min(len(items), _ITEMS.stop)), self.job):
             if len(self.trials) >= _ITEMS.start and tried >= _LEAST_RECORDS and time.monotonic() > deadline:
                 break
             trial = _Trial(item, _Spread(room if shown < _SHOWN else 0), _Spread(room if shown_bad < _SHOWN else 0))
@@ -128,7 +129,7 @@ class _Trials:
 
     def _try(self, trial: _Trial, least: int, seconds: float) -> None:
         compressed, due = self.build.recipe.options["compression"] != Compression.NONE, time.monotonic() + seconds
-        for _, output in self.build.converter([trial.item]):
+        for output in _one_by_one(self.build.converter([trial.item])):
             self.job.check()
             done = trial.written + trial.left_out
             if least <= done < trial.item.records and (done >= _MOST_RECORDS or time.monotonic() > due):
@@ -150,7 +151,7 @@ def preview(build: Build, job: Job, seconds: float = QUICK_SECONDS) -> Preview:
     """A clip can only be read from its start, so more `seconds` reach further into each."""
     job.begin("Trying some items")
     # A build that adds to a dataset takes only some of the source.
-    items = [item for shard in build.plan.shards for item in shard.items] if build.addition else build.inventory.items
+    items = build.addition.items if build.addition else build.inventory.items
     found = _Trials(build, items, job)
     if items:
         found.run(seconds)
@@ -162,7 +163,7 @@ def preview(build: Build, job: Job, seconds: float = QUICK_SECONDS) -> Preview:
     # Where records keep their files' size, the listing tells more than the few that were tried.
     read = 0 if build.recipe.options.get("size") else sum(each.item.size for each in trials)
     size = sum(each.stored * each.weight for each in trials)
-    size *= sum(each.size for each in items) / read if read else scale
+    size *= size_of(items) / read if read else scale
     payloads = _in_turn([each.payloads.evenly() for each in trials])
     schema = Schema([parse(payload) for payload in payloads], build.manifest)
     listed = [each for each in build.plan.rejects if not each.kept]
@@ -177,11 +178,17 @@ def preview(build: Build, job: Job, seconds: float = QUICK_SECONDS) -> Preview:
     return Preview(build, contents, rejects, splits, left_out, is_exact, round(size), mixtures)
 
 
+def _one_by_one(outputs: Iterable[tuple[Item, Output]]) -> Iterator[Output]:
+    for _, output in outputs:
+        yield from output if isinstance(output, Payloads) else (output,)
+
+
 def _by_split(build: Build, trials: Sequence[_Trial], share: float) -> dict[str, int]:
     """Of an item that was not tried, this `share` is expected to be written."""
     tried, splits = {each.item.name: each.written * each.weight for each in trials}, dict[str, float]()
     for shard in build.plan.shards:
-        expected = sum(tried.get(item.name, item.records * share) for item in shard.items)
+        own = picked(shard.items, are_named(shard.items, tried))
+        expected = sum(tried[item.name] for item in own) + (shard.records - records_in(own)) * share
         splits[shard.split] = splits.get(shard.split, 0) + expected
     return {name: round(count) for name, count in splits.items()}
 
@@ -219,6 +226,7 @@ class Glimpsed:
         due = 0.0
         for item, output in self.produce(items):
             yield item, output
-            if isinstance(output, bytes) and time.monotonic() >= due and len(output) <= _GLIMPSE_BYTES:
+            payload = output[0] if isinstance(output, Payloads) and output else output
+            if isinstance(payload, bytes) and time.monotonic() >= due and len(payload) <= _GLIMPSE_BYTES:
                 due = time.monotonic() + _GLIMPSE_SECONDS
-                yield item, Glimpse(output)
+                yield item, Glimpse(payload)

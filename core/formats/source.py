@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 from ..options import Form, Option, Section
 from ..output.options import COMPRESSION, ONE_FILE, SEED, SHARDS, SHUFFLE, SPLIT, STRATIFY
-from ..output.plan import Item, Reject
+from ..output.plan import Item, Producer, Reject
 from ..output.trainers import AUTOMATIC_LAYOUT, FOLDER, INDEXES, TRAINER, TRAINERS
 from ..records.example import Feature
 from ..run.jobs import Job
@@ -26,6 +26,13 @@ Reader: TypeAlias = Callable[[Item], Iterable[Sample | Reject]]
 Annotations are in the picture's stored pixels, and follow it when it is turned or resized. A StudioError or
 OSError ends the item with one Reject, and the build goes on.
 """
+
+
+@runtime_checkable
+class BulkReader(Protocol):
+    """A Reader that makes its records itself, many at once. It gives Samples only for a look at a few."""
+
+    def producer(self, renamed: Mapping[str, str]) -> Producer: ...
 
 
 class Offer(str):
@@ -56,7 +63,7 @@ class Inventory:
     """What a source holds."""
 
     items: Sequence[Item]
-    """In an order that does not depend on the file system."""
+    """In an order that does not depend on the file system. A table's are `Rows`."""
     read: Reader
     stamp: Stamp
     """Of every file that is read."""
@@ -105,6 +112,8 @@ class Source:
     """For a source with the option `columns`: a quick look at them, for the wizard."""
     for_trainers: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """By trainer, further defaults that change for it."""
+    light_workers: bool = False
+    """It may have no pictures, so its workers import what pictures need only once they meet one."""
 
     @property
     def options(self) -> dict[str, Option]:

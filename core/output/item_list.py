@@ -5,10 +5,11 @@ from __future__ import annotations
 import json
 import zipfile
 import zlib
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import IO, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from ..errors import StudioError
 from ..sample import Array
 from ..storage.files import replacing
 from .causes import Cause
-from .plan import Item, Output, Producer, Reject, Tally
+from .plan import Item, Output, Payloads, Producer, Reject, Tally
 
 ITEM_LIST_NAME = ".items.zip"
 _VERSION = 1
@@ -34,6 +35,13 @@ class LeftOut(NamedTuple):
 
 def _no_numbers() -> Array:
     return np.zeros(0, np.uint64)
+
+
+class Written(NamedTuple):
+    """Items without files of their own that are too many to hold. Each call gives them anew, some at a time."""
+
+    names: Callable[[], Iterable[Sequence[str]]] = tuple
+    contents: Callable[[], Iterable[Array]] = tuple
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +70,8 @@ class ItemList:
     """Of the items that gave a record."""
     fingerprint: str = ""
     """Of the manifest that it goes with."""
+    more: Written = field(default_factory=Written)
+    """They follow `names` in the file, and are among them once it is read."""
 
     @property
     def rejects(self) -> list[Reject]:
@@ -74,14 +84,29 @@ Lister: TypeAlias = Callable[[Collection[str], Sequence[Reject]], ItemList]
 
 def write_item_list(folder: Path, items: ItemList) -> None:
     document = {each.name: getattr(items, each.name) for each in fields(items)}
-    columns = {name: document.pop(name).astype("<u8").tobytes() for name in (_FILES, _CONTENTS)}
+    more: Written = document.pop("more")
+    columns = {name: document.pop(name) for name in (_FILES, _CONTENTS)}
+    names = chain([document.pop("names")], more.names())
     text = json.dumps({"version": _VERSION, **document}, default=_row, separators=(",", ":"))
     with replacing(folder / ITEM_LIST_NAME) as part, zipfile.ZipFile(part, "w") as archive:
-        # A ZipInfo has no time of its own, so that equal builds give equal files.
-        archive.writestr(zipfile.ZipInfo(_DOCUMENT), text, zipfile.ZIP_DEFLATED, 1)
-        for name, data in columns.items():
-            is_blank = not getattr(items, name).any()
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED if is_blank else zipfile.ZIP_STORED, 1)
+        with _member(archive, _DOCUMENT, True) as file:
+            file.write(f'{text[:-1]},"names":['.encode())
+            for number, run in enumerate(filter(None, names)):
+                file.write(f"{',' if number else ''}{json.dumps(run, separators=(',', ':'))[1:-1]}".encode())
+            file.write(b"]}")
+        with _member(archive, _FILES, not items.files.any()) as file:
+            file.write(columns[_FILES].astype("<u8").tobytes())
+            file.writelines(bytes(8 * len(run)) for run in more.contents())
+        with _member(archive, _CONTENTS, not (items.contents.any() or any(map(len, more.contents())))) as file:
+            file.writelines(run.astype("<u8").tobytes() for run in chain([columns[_CONTENTS]], more.contents()))
+
+
+def _member(archive: zipfile.ZipFile, name: str, deflated: bool) -> IO[bytes]:
+    # A ZipInfo has no time of its own, so that equal builds give equal files.
+    info = zipfile.ZipInfo(name)
+    info.compress_type = zipfile.ZIP_DEFLATED if deflated else zipfile.ZIP_STORED
+    info._compresslevel = 1  # type: ignore[attr-defined]
+    return archive.open(info, "w", force_zip64=True)
 
 
 def read_item_list(folder: Path, fingerprint: str) -> ItemList | None:
@@ -117,14 +142,18 @@ def _rejects(rows: Sequence[Sequence[Any]]) -> list[Reject]:
 
 def noting_barren(produce: Producer, items: Sequence[Item]) -> Iterator[tuple[Item, Output]]:
     """Adds a tally for each item that gives no record, which its rejects do not tell. Receipts keep it."""
-    item, fruitful = None, set()
+    item, fruitful, rejected, in_bulk = None, set(), list[str](), False
     for item, output in produce(items):
         if isinstance(output, bytes):
             fruitful.add(item.name)
+        elif isinstance(output, Payloads):
+            in_bulk = True
+        elif isinstance(output, Reject) and not output.kept:
+            rejected.append(item.name)
         yield item, output
-    for each in items if len(fruitful) < len(items) else ():
-        if each.name not in fruitful:
-            yield item or each, Tally(_NO_RECORD + each.name)
+    unsure = items if len(fruitful) < len(items) else ()
+    for name in rejected if in_bulk else (each.name for each in unsure if each.name not in fruitful):
+        yield item or items[0], Tally(_NO_RECORD + name)
 
 
 def barren_apart(tallies: Mapping[str, int]) -> tuple[set[str], dict[str, int]]:

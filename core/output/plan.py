@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path, PurePosixPath
@@ -16,6 +16,8 @@ from ..records.manifest import Manifest
 from ..sample import Sample
 from ..storage.stamp import Stamp
 from .causes import Cause, Unfit, cause_of
+from .items import Item as Item
+from .items import Rows, records_in, size_of
 
 if TYPE_CHECKING:
     from .sink import Sink
@@ -23,27 +25,6 @@ if TYPE_CHECKING:
 SHARD_BYTES = 200_000_000
 UNSUITED = "unsuited"
 _SUFFIX = re.compile(r"\.(tfrecords?|tfrec|records?)(\.(gz|zz))?$", re.IGNORECASE)
-
-
-class Item(NamedTuple):
-    """A file, a clip or a run of records, which gives any number of records and rejects.
-
-    It is a tuple because there can be millions, and they are all pickled on their way to the workers.
-    """
-
-    name: str
-    """Unique within the source."""
-    size: int = 0
-    """About how many bytes it will take up."""
-    split: str = ""
-    """Set when the source decides."""
-    group: str = ""
-    """Items of one group stay in one split."""
-    label: int | None = None
-    records: int = 1
-    """About how many records it gives."""
-    data: Any = None
-    """Whatever else its reader needs."""
 
 
 @dataclass(frozen=True)
@@ -108,7 +89,11 @@ class Glimpse(NamedTuple):
     payload: bytes
 
 
-Output: TypeAlias = bytes | Reject | Tally | Glimpse
+class Payloads(list[bytes]):
+    """The records of the items from this one on, which give one each, but for those whose Reject came before."""
+
+
+Output: TypeAlias = bytes | Payloads | Reject | Tally | Glimpse
 Producer: TypeAlias = Callable[[Sequence[Item]], Iterable[tuple[Item, Output]]]
 """Gives the payloads and rejects of items, in order. It must be picklable, and give the same for the same item."""
 
@@ -126,7 +111,7 @@ class ShardPlan:
 
     @cached_property
     def records(self) -> int:
-        return sum(item.records for item in self.items)
+        return records_in(self.items)
 
 
 @dataclass(frozen=True)
@@ -163,10 +148,8 @@ def deal(
     """Shuffle each split, unless `seed` is None, and cut it into `count` shards or as many as its size asks for."""
     shards = []
     for split, members in splits.items():
-        items = list(members)
-        if seed is not None:
-            random.Random(f"order {seed} {split}").shuffle(items)
-        wanted = 1 if one_file else count or -(-sum(item.size for item in members) // SHARD_BYTES)
+        items = members if seed is None else _shuffled(members, random.Random(f"order {seed} {split}"))
+        wanted = 1 if one_file else count or -(-size_of(members) // SHARD_BYTES)
         total = max(min(wanted, len(items)), 1)
         for number in range(total):
             file = f"{safe_name(split)}-{number:05d}-of-{total:05d}.tfrecord"
@@ -177,6 +160,15 @@ def deal(
     if len({shard.file.casefold() for shard in shards}) < len(shards):
         raise StudioError(f"the splits {', '.join(splits)} would share a file name", advice="Rename one of them.")
     return shards
+
+
+def _shuffled(items: Sequence[Item], draw: random.Random) -> Sequence[Item]:
+    if isinstance(items, Rows):
+        numbers = items.array.copy()
+        draw.shuffle(numbers.data)  # type: ignore[arg-type]
+        return replace(items, numbers=numbers)
+    draw.shuffle(listed := list(items))
+    return listed
 
 
 def deal_one_each(splits: Mapping[str, Sequence[Item]]) -> list[ShardPlan]:

@@ -16,7 +16,7 @@ from .plan import Reject
 
 _KEPT = "kept: "
 _VERSION = 1
-_FORMULA = re.compile(r"'*[-=+@\t\r]")
+FORMULA = re.compile(r"'*[-=+@\t\r]")
 
 
 @dataclass(frozen=True)
@@ -66,9 +66,9 @@ def read_rejected(folder: Path) -> list[Reject]:
 
 def text_cell(cell: str) -> str:
     """A spreadsheet would run a cell that starts like a formula. One that looks guarded already is guarded again."""
-    return f"'{cell}" if _FORMULA.match(cell) else cell
+    return f"'{cell}" if FORMULA.match(cell) else cell
 
 
 def plain_cell(cell: str) -> str:
     """Undoes `text_cell`."""
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import os
 import shutil
 import uuid
@@ -13,7 +12,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from enum import Enum, auto
 from functools import cached_property, partial
-from itertools import groupby, pairwise
+from itertools import chain, groupby
 from pathlib import Path
 from typing import TypeAlias
 
@@ -24,7 +23,8 @@ from ..run.workers import Executor, run_all
 from ..storage.files import counted, replacing
 from .item_list import Lister, barren_apart, noting_barren, write_item_list
 from .ownership import digests_of, fitted_to, has_content, manifest_in, remove, shard_names, strangers
-from .plan import Item, Plan, Reject
+from .pieces import cut, to_send
+from .plan import Plan, Reject
 from .receipts import Receipt, read_receipt, write_receipt, write_rejected
 from .result import Result as Result
 from .result import stored_frames
@@ -32,10 +32,6 @@ from .sink import Piece
 from .staging import ADDING, STAGE, WORK, Holds, discard, finish_adding, holds, is_staged, locked, swap_in
 from .tasks import Written, write_piece, write_shard
 
-_PIECE_BYTES = 32 << 20
-_PIECE_RECORDS = range(16, 4096)
-_PIECES_WANTED = 256
-_WHOLE_ITEMS = 16384
 Ending: TypeAlias = Callable[[Collection[str], Sequence[Reject]], object]
 """Is told what a Lister is told, just before the dataset counts as finished."""
 
@@ -186,10 +182,10 @@ class _Run:
         job.begin("Writing", total, "records")
         job.emit(*plan.rejects, *(reject for receipt in self._receipts.values() for reject in receipt.rejects))
         if plan.sink.in_order:
-            for number, pieces in groupby(self._in_order(self._piece_tasks(total)), lambda piece: piece.shard):
+            for number, pieces in groupby(self._in_order(self._piece_tasks()), lambda piece: piece.shard):
                 self._finish(write_shard(plan.sink, number, plan.shards[number], pieces, job))
         else:
-            self._write_in_workers(self._piece_tasks(total))
+            self._write_in_workers(self._piece_tasks())
 
     def _write_in_workers(self, pieces: Iterator[Callable[[Job], Piece]]) -> None:
         plan, executor = self._plan, self._executor
@@ -219,23 +215,15 @@ class _Run:
                 pieces.append(early.pop((shard, len(pieces))))
                 yield pieces[-1]
 
-    def _piece_tasks(self, total: int) -> Iterator[Callable[[Job], Piece]]:
-        plan, executor, left = self._plan, self._executor, total
-        fewest = min(max(total // _PIECES_WANTED, _PIECE_RECORDS.start), _PIECE_RECORDS.stop)
-        all_small = executor.repeats or plan.sink.in_order
-        for shard in self._missing:
-            items, own = plan.shards[shard].items, plan.shards[shard].records
-            left -= own
-            # Joining copies every piece but the first, so a shard is cut up only when workers would otherwise idle.
-            others_are_busy = left >= own * (executor.width - 1) and not all_small
-            if others_are_busy and len(items) <= _WHOLE_ITEMS:
-                ends = [len(items)]
-            else:
-                ends = list(_ends(items, fewest, 0 if all_small else left + own, executor.width))
-            self._piece_counts[shard] = len(ends)
-            for number, (start, end) in enumerate(pairwise([0, *ends])):
-                piece = Piece(shard, number, self._scratch / f"{shard}-{number}.part", executor.repeats)
-                yield partial(write_piece, piece, plan.produce, list(map(tuple, items[start:end])))
+    def _piece_tasks(self) -> Iterator[Callable[[Job], Piece]]:
+        plan, executor = self._plan, self._executor
+        shards, all_small = [plan.shards[n] for n in self._missing], executor.repeats or plan.sink.in_order
+        parts = dict(zip(self._missing, cut(shards, executor.width, all_small), strict=True))
+        self._piece_counts = {shard: len(own) for shard, own in parts.items()}
+        places = ((shard, number) for shard, own in parts.items() for number in range(len(own)))
+        for (shard, number), items in zip(places, to_send([*chain(*parts.values())], self._job), strict=True):
+            piece = Piece(shard, number, self._scratch / f"{shard}-{number}.part", executor.repeats)
+            yield partial(write_piece, piece, plan.produce, items)
 
     def _finish(self, written: Written) -> None:
         pieces, file = self._pieces.pop(written.shard), written.files.get(self._plan.shards[written.shard].file)
@@ -288,18 +276,3 @@ class _Run:
             manifest = replace(manifest, rejected_frames=stored_frames(rejects))
             files = digests_of(self._plan.files)
             write_manifest(self._folder, replace(manifest, finished=finished, splits=listed, files=files))
-
-
-def _ends(items: Sequence[Item], fewest: int, left: int, width: int) -> Iterator[int]:
-    """Where to cut. Pieces shrink to `fewest` records with the work that is `left`, so that workers end together."""
-    start = records = size = 0
-    # The first piece need not be copied, so it takes nearly a worker's whole share.
-    most, most_bytes = max(fewest, left * 4 // (5 * width)), math.inf if left else _PIECE_BYTES
-    for position, item in enumerate(items):
-        if records >= most or size >= most_bytes or position - start >= _WHOLE_ITEMS:
-            yield position
-            left -= records
-            start, records, size = position, 0, 0
-            most, most_bytes = max(fewest, left // (4 * width)), _PIECE_BYTES
-        records, size = records + item.records, size + item.size
-    yield len(items)

@@ -10,7 +10,8 @@ from typing import Any
 
 from ..records.framing import OVERHEAD, frame
 from ..run.jobs import Job
-from .plan import Glimpse, Item, Producer, ShardPlan, Tally
+from .items import records_in
+from .plan import Glimpse, Item, Payloads, Producer, ShardPlan, Tally
 from .sink import Piece, Sink
 
 _BATCH_BYTES = 1 << 19
@@ -23,21 +24,23 @@ class Written:
     files: Mapping[str, Path]
 
 
-def write_piece(piece: Piece, produce: Producer, items: Sequence[tuple[Any, ...]], job: Job) -> Piece:
-    """The items come as plain tuples, which pickle five times as fast as named ones."""
+def write_piece(piece: Piece, produce: Producer, sent: Sequence[Any], job: Job) -> Piece:
+    """The items come as `to_send` gives them."""
+    items = list(map(Item._make, sent)) if isinstance(sent, list) else sent
+    left = records_in(items) if isinstance(sent, list) else len(items)
     piece = Piece(piece.shard, piece.number, piece.fresh_path(), piece.keep)
     with open(piece.path, "wb") as file:
-        for payloads in _in_batches(piece, produce, list(map(Item._make, items)), job):
+        for payloads in _in_batches(piece, produce, items, left, job):
             file.write(frame(*payloads))
             piece.lengths.extend([len(payload) + OVERHEAD for payload in payloads])
     return piece
 
 
-def _in_batches(piece: Piece, produce: Producer, items: Sequence[Item], job: Job) -> Iterator[list[bytes]]:
+def _in_batches(piece: Piece, produce: Producer, items: Sequence[Item], left: int, job: Job) -> Iterator[list[bytes]]:
     """Framing, writing and counting small records one by one would take a third of the time."""
     batch: list[bytes] = []
     size = done = expected = 0
-    left, current, due = sum(item.records for item in items), None, monotonic() + _PULSE
+    current, due = None, monotonic() + _PULSE
     for item, output in produce(items):
         if item is not current:
             done, current, expected = done + expected, item, item.records
@@ -46,6 +49,9 @@ def _in_batches(piece: Piece, produce: Producer, items: Sequence[Item], job: Job
             size += len(output)
             if expected:
                 done, expected = done + 1, expected - 1
+        elif isinstance(output, Payloads):
+            batch += output
+            done, expected = done + len(output), 0
         elif isinstance(output, Tally):
             piece.tallies[output] += 1
         elif isinstance(output, Glimpse):

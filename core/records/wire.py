@@ -24,13 +24,18 @@ def varints(numbers: Array) -> bytes:
         return varint(numbers.item())
     if len(numbers) <= _FEW_INTEGERS:
         return b"".join(map(varint, numbers.tolist()))
+    groups, needed = varint_groups(numbers)
+    return groups[needed].tobytes()
+
+
+def varint_groups(numbers: Array) -> tuple[Array, Array]:
+    """A row of bytes for each number, and which of them its varint has."""
     unsigned = numbers.astype(np.uint64)
-    rest = unsigned[:, None] >> np.arange(0, max(int(unsigned.max()).bit_length(), 1), 7, dtype=np.uint64)
+    rest = unsigned[:, None] >> np.arange(0, max(int(unsigned.max(initial=0)).bit_length(), 1), 7, dtype=np.uint64)
     more = rest > 0x7F
     needed = np.roll(more, 1, axis=1)
     needed[:, 0] = True
-    groups: Array = rest.astype(np.uint8) | more.view(np.uint8) << 7
-    return groups[needed].tobytes()
+    return rest.astype(np.uint8) | more.view(np.uint8) << 7, needed
 
 
 def sized(tag: bytes, content: bytes) -> bytes:
@@ -38,10 +43,10 @@ def sized(tag: bytes, content: bytes) -> bytes:
 
 
 @lru_cache(1 << 16)
-def entry_head(key: str, kind: bytes, size: int) -> bytes:
-    """All that comes before the `size` bytes of a feature's one byte string or one run of numbers."""
+def entry_head(key: str, kind: bytes, size: int, is_run: bool = True) -> bytes:
+    """All that comes before the `size` bytes of a feature's one byte string or run of numbers, or else of its list."""
     head = b""
-    for tag in (FIRST, kind, sized(FIRST, key.encode()) + SECOND, FIRST):
+    for tag in (FIRST, kind, sized(FIRST, key.encode()) + SECOND, FIRST)[not is_run :]:
         head = tag + varint(len(head) + size) + head
     return head
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Set
 from decimal import Decimal
 
 import numpy as np
@@ -31,7 +31,10 @@ _FORMS = {
     )
     for mark, dot, group in ((POINT, ".．", ","), (COMMA, ",", "."))
 }
-_PLAIN = {
+MINUSES = "-−－"
+SPECIAL = "|".join([*(form.pattern for form in _FORMS.values()), *map(re.escape, sorted(_BLANKS)), r"\+[\pN ]*"])
+"""For Arrow, in any letter case: the cells that may be more than text."""
+PLAIN = {
     POINT: str.maketrans({**_WIDE, **dict.fromkeys(f",{_SPACES}", "")}),
     COMMA: str.maketrans({**_WIDE, ",": ".", **dict.fromkeys(f".{_SPACES}", "")}),
 }
@@ -39,9 +42,9 @@ _PLAIN = {
 _CODE = re.compile(r"[-+]?[0０][0-9０-９]|\+[0-9 ]{8,}$|[0-9]{2,}[eE][0-9]+$")
 _TELEPHONE = re.compile(r"\+[0-9 ]{6,}")
 _TINY = re.compile(r"[eE]-|0{37}")
-_FRACTION = re.compile(r"[0-9]+[.,][0-9]+")
+FRACTION = re.compile(r"[0-9]+[.,][0-9]+")
 _WHOLE = re.compile(r"[-+]?[0-9]+")
-_LARGEST = float(np.finfo(np.float32).max)
+LARGEST = float(np.finfo(np.float32).max)
 _EXACT = 2**24
 
 
@@ -69,12 +72,12 @@ def is_ambiguous(cell: str) -> bool:
 
 def codes_in(cells: Set[str]) -> set[str]:
     """Those that look like numbers, but are told apart by how they are written."""
-    return {*filter(_CODE.match, cells), *filter(_TELEPHONE.fullmatch, _lone_pluses(cells))}
+    return {*filter(_CODE.match, cells), *filter(_TELEPHONE.fullmatch, lone_pluses(cells))}
 
 
-def _lone_pluses(cells: Set[str]) -> list[str]:
+def lone_pluses(cells: Set[str]) -> list[str]:
     """Whole numbers with a plus, unless a minus among the others shows that it is only a sign."""
-    signed = [cell for cell in cells if cell[0] in "+-−－"]
+    signed = [cell for cell in cells if cell[0] in f"+{MINUSES}"]
     if any(cell[0] != "+" for cell in signed):
         return []
     return [cell for cell in signed if cell[1:].replace(" ", "").isdecimal()]
@@ -83,19 +86,19 @@ def _lone_pluses(cells: Set[str]) -> list[str]:
 def kind_of(cells: Set[str], mark: str) -> str:
     if not cells or not all(map(_FORMS[mark].fullmatch, cells)) or codes_in(cells):
         return TEXT
-    plain = [cell.translate(_PLAIN[mark]) for cell in cells]
+    plain = [cell.translate(PLAIN[mark]) for cell in cells]
     if all(map(_WHOLE.fullmatch, plain)):
         return INT64 if all(len(each) < 21 and -(2**63) <= int(each) < 2**63 for each in plain) else TEXT
     largest = max((abs(float(each)) for each in plain if not each[-1].isalpha()), default=0)
     # pandas writes whole numbers as 12345678901.0 once a column has a gap.
     if largest > _EXACT and all(re.fullmatch(r"[-+]?[0-9]{1,18}(\.0*)?", each) for each in plain):
         return INT64
-    return FLOAT if largest <= _LARGEST else TEXT
+    return FLOAT if largest <= LARGEST else TEXT
 
 
 def number_in(cell: str, mark: str) -> float:
     """NaN when there is none."""
-    return float(cell.translate(_PLAIN[mark])) if _FORMS[mark].fullmatch(cell) else math.nan
+    return float(cell.translate(PLAIN[mark])) if _FORMS[mark].fullmatch(cell) else math.nan
 
 
 def value_in(cell: str, kind: str, mark: str) -> str | int | float | None:
@@ -108,9 +111,9 @@ def value_in(cell: str, kind: str, mark: str) -> str | int | float | None:
         return None
     if not _FORMS[mark].fullmatch(cell):
         raise ValueError("is not a number")
-    plain = cell.translate(_PLAIN[mark])
+    plain = cell.translate(PLAIN[mark])
     if kind == FLOAT:
-        if abs(float(plain)) > _LARGEST and "inf" not in plain.lower():
+        if abs(float(plain)) > LARGEST and "inf" not in plain.lower():
             raise ValueError("is too large for float32")
         return float(plain)
     exact = Decimal(plain)
@@ -119,33 +122,15 @@ def value_in(cell: str, kind: str, mark: str) -> str | int | float | None:
     return int(exact)
 
 
-def losses(cells: Sequence[str], kind: str, mark: str) -> Iterator[str]:
-    """An example of each way in which these cells lose something as numbers of this kind."""
-    distinct = dict.fromkeys(cells)
-    if kind == FLOAT:
-        tiny = [cell for cell in distinct if _TINY.search(cell) and _vanishes(cell, mark)]
-        if tiny:
-            yield f"{tiny[0]} becomes 0"
-        elif rounded := _first_rounded(distinct, mark):
-            yield "{} becomes {}".format(*rounded)
-        for cell in distinct:
-            # As versions or codes, 1.1 and 1.10 are two.
-            if cell.endswith("0") and (short := cell.rstrip("0")) in distinct and _FRACTION.fullmatch(short):
-                yield f"{short} and {cell} become one number"
-                break
-    if pluses := _lone_pluses(filled(distinct)):
-        yield f"{min(pluses)} loses its plus"
-
-
-def _vanishes(cell: str, mark: str) -> bool:
+def vanishes(cell: str, mark: str) -> bool:
     number = number_in(cell, mark)
-    return abs(number) < 1 and np.float32(number) == 0 and Decimal(cell.translate(_PLAIN[mark])) != 0
+    return abs(number) < 1 and np.float32(number) == 0 and Decimal(cell.translate(PLAIN[mark])) != 0
 
 
-def _first_rounded(cells: Iterable[str], mark: str) -> tuple[str, str] | None:
+def first_rounded(cells: Iterable[str], mark: str) -> tuple[str, str] | None:
     """A cell whose digits float32 cannot hold, and what it becomes."""
     for cell in cells:
-        if (len(cell) > 7 or _TINY.search(cell)) and abs(number := number_in(cell, mark)) <= _LARGEST:
+        if (len(cell) > 7 or _TINY.search(cell)) and abs(number := number_in(cell, mark)) <= LARGEST:
             stored = str(np.float32(number))
             if float(stored) != number:
                 return cell, stored

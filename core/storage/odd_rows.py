@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
-from itertools import zip_longest
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, filterfalse, islice, zip_longest
+from operator import mul
 from typing import TypeAlias
 
 from .cells import filled, is_blank, is_number, marks_of, number_in
@@ -14,6 +16,7 @@ Cells: TypeAlias = Sequence[str]
 
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|合计|总计):?", re.IGNORECASE)
 _NO_UNIT = re.compile(r"[\[(]?[-–—]+[\])]?")
+_DECIMALS = re.compile(r"[.,](\d+)$")
 _LONGEST_UNIT = 12
 
 
@@ -33,39 +36,55 @@ def total_word(last: Cells) -> str:
 
 
 def is_totals(last: Cells, above: Sequence[Cells]) -> bool:
-    """The word alone is no proof, since it may be data. It must stand among numbers, or the row must add up."""
+    columns = [over for _, *over in zip_longest(last, *above, fillvalue="")]
+    return is_totals_of([*last, *[""] * (len(columns) - len(last))], lambda place: [columns[place]])
+
+
+def is_totals_of(last: Cells, above: Callable[[int], Iterable[Cells]]) -> bool:
+    """The word alone is no proof, since it may be data. It must stand among numbers, or the row must add up.
+
+    `above` gives the other cells of a column, some at a time.
+    """
     if not (word := total_word(last)):
         return False
-    sums = []
-    for cell, *over in zip_longest(last, *above, fillvalue=""):
-        # A row of units may be among them.
-        if cell == word and _are_numbers(filled(over[1:])):
-            return True
-        if is_number(cell) and cell != "0" and not _counts_rows([*over, cell]):
-            sums.append(_adds_up(cell, over))
+    # A row of units may be among them.
+    overs = (islice(chain.from_iterable(above(place)), 1, None) for place, cell in enumerate(last) if cell == word)
+    if any(map(_are_numbers, overs)):
+        return True
+    sums = [
+        _adds_up(cell, above(place))
+        for place, cell in enumerate(last)
+        if is_number(cell) and cell != "0" and not _counts_rows(chain(chain.from_iterable(above(place)), [cell]))
+    ]
     # Spreadsheets put a mean or a count beside the sums.
     return 2 * sum(sums) >= max(len(sums), 1)
 
 
-def _are_numbers(cells: set[str]) -> bool:
-    return bool(cells) and all(map(is_number, cells))
+def _are_numbers(cells: Iterable[str]) -> bool:
+    verdicts = map(is_number, filterfalse(is_blank, cells))
+    return next(verdicts, False) and all(verdicts)
 
 
-def _counts_rows(cells: Cells) -> bool:
+def _counts_rows(cells: Iterator[str]) -> bool:
     """0, 1, 2, 3 adds up by chance."""
-    return any(all(cell == str(number) for number, cell in enumerate(cells, first)) for first in (0, 1))
+    first = next(cells)
+    return first in ("0", "1") and all(cell == str(number) for number, cell in enumerate(cells, int(first) + 1))
 
 
-def _adds_up(total: str, cells: Cells) -> bool:
-    numbers = [cell for cell in cells if is_number(cell)]
-    for mark in marks_of({total, *numbers}) if numbers else ():
-        values, stated = [number_in(cell, mark) for cell in numbers], number_in(total, mark)
-        # Fractions are shown rounded, and added up unrounded.
-        slack = 0 if all(each.is_integer() for each in values) else len(values) * _last_place(numbers) / 2
-        if math.isclose(sum(values), stated, abs_tol=slack):
-            return True
-    return False
-
-
-def _last_place(numbers: Cells) -> float:
-    return 0.1 ** max(len(match[1]) if (match := re.search(r"[.,](\d+)$", each)) else 0 for each in numbers)
+def _adds_up(total: str, above: Iterable[Cells]) -> bool:
+    sums, fractional, count, decimals = dict.fromkeys(marks_of({total}), 0.0), set[str](), 0, 0
+    for cells in above:
+        numbers = {cell: times for cell, times in Counter(cells).items() if is_number(cell)}
+        sums = {mark: sums[mark] for mark in marks_of(numbers.keys()) & sums.keys()}
+        for mark in sums:
+            values = [number_in(cell, mark) for cell in numbers]
+            sums[mark] += sum(map(mul, values, numbers.values()))
+            fractional |= set() if all(map(float.is_integer, values)) else {mark}
+        count += sum(numbers.values())
+        decimals = max([decimals, *(len(match[1]) for match in map(_DECIMALS.search, numbers) if match)])
+    # Fractions are shown rounded, and added up unrounded.
+    slack = count * 0.1**decimals / 2
+    return count > 0 and any(
+        math.isclose(found, number_in(total, mark), abs_tol=slack if mark in fractional else 0)
+        for mark, found in sums.items()
+    )

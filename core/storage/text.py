@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import codecs
+import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from ..errors import StudioError, naming
 from .stamp import note_read
@@ -32,30 +34,59 @@ class Decoded(NamedTuple):
 
 
 def decode_text(data: bytes, encoding: str | None = None) -> Decoded:
+    taken, doubt = encoding_of(io.BytesIO(data), encoding)
+    return Decoded("".join(decode_blocks([data], taken)), doubt)
+
+
+def encoding_of(file: BinaryIO, chosen: str | None) -> tuple[str, str]:
+    """The encoding to read all of it in, and the doubt about that. It is read as far as it is ASCII."""
+    start = file.read(_SAMPLE)
     # A source's files are not all saved alike, and a byte order mark leaves no doubt.
-    taken = encoding.strip() if encoding and not data.startswith(_MARKS) else _detect(data)
+    if chosen and not start.startswith(_MARKS):
+        return chosen.strip(), ""
+    before, block = b"", start
+    while block and block.isascii():
+        before, block = block[-_LONGEST_WORD:], file.read(_SAMPLE)
+    words = _foreign_words(before + block + file.read(_SAMPLE + 1))
+    taken = _detect(start, words)
+    if chosen or taken not in _LEGACY or not words:
+        return taken, ""
+    word = words[0].decode(taken, "ignore")[:20]
+    return taken, f"The text was read as {taken} ({_LEGACY[taken]}), which gives {word!r}."
+
+
+def decode_blocks(blocks: Iterable[bytes], encoding: str) -> Iterator[str]:
+    """With plain newlines. The bytes may be cut anywhere."""
+    rest, line, is_first = iter(blocks), 1, True
+    start = next(rest, b"")
     try:
-        text = data.decode(taken).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        decoder = io.IncrementalNewlineDecoder(_decoder(encoding, start), translate=True)
+        for block in chain(filter(None, chain([start], rest)), [b""]):
+            text = decoder.decode(block, final=not block)
+            yield text.removeprefix("\ufeff") if is_first else text
+            line, is_first = line + block.count(b"\n"), is_first and not text
     except LookupError:
         advice = "Use a name such as utf-8, gbk or cp1252."
-        raise StudioError(f"there is no text encoding called {taken!r}", advice=advice) from None
+        raise StudioError(f"there is no text encoding called {encoding!r}", advice=advice) from None
     except UnicodeError as error:
-        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise StudioError(
-            f"line {line} is not {taken} text", advice="Save it as UTF-8, or give --text-encoding."
-        ) from None
-    if encoding or taken not in _LEGACY or not (words := _foreign_words(data)):
-        return Decoded(text)
-    word = words[0].decode(taken, "ignore")[:20]
-    return Decoded(text, f"The text was read as {taken} ({_LEGACY[taken]}), which gives {word!r}.")
+        line += getattr(error, "object", b"").count(b"\n", 0, getattr(error, "start", 0))
+        advice = "Save it as UTF-8, or give --text-encoding."
+        raise StudioError(f"line {line} is not {encoding} text", advice=advice) from None
 
 
-def _detect(data: bytes) -> str:
+def _decoder(encoding: str, start: bytes) -> codecs.IncrementalDecoder:
+    bytes(4).decode(encoding, "ignore")  # Refuses a codec that gives no text, such as hex.
+    name = codecs.lookup(encoding).name
+    is_unmarked = name in ("utf-16", "utf-32") and not start.startswith((*_MARKS, codecs.BOM_UTF32_BE))
+    return codecs.getincrementaldecoder(f"{name}-le" if is_unmarked else name)()
+
+
+def _detect(start: bytes, words: Sequence[bytes]) -> str:
     import chardet
 
     # A few names among markup and numbers are outweighed by them, so the detector sees those words alone.
     # Only the wide forms of Unicode have zero bytes, and are told by where these lie.
-    sample = data if b"\0" in data[:_SAMPLE] else b"".join(word + b"\n" for word in _foreign_words(data))
+    sample = start if b"\0" in start else b"".join(word + b"\n" for word in words)
     return chardet.detect(sample, include_encodings=(*_UNICODE, *_LEGACY), compat_names=False)["encoding"] or "utf-8"
 
 

@@ -17,6 +17,8 @@ from ...formats.recordio.read import RECORDIO
 from ...output.adding import renamed_shards
 from ...output.companions import RECIPE_NAME
 from ...output.item_list import ItemList, read_item_list
+from ...output.items import Rows
+from ...output.items import picked as items_at
 from ...output.plan import Item, ShardPlan
 from ...output.splits import split_additions
 from ...output.staging import ADDED, finish_adding, locked
@@ -122,14 +124,14 @@ def _within_limit(
         f"The trial set holds at most {counted(limit, 'record')}, so new items were passed over:"
         f" {len(places) - room:,}. Give a higher {LIMIT.flag} to add them."
     )
-    new = replace(inventory, items=[inventory.items[place] for place in places])
+    new = replace(inventory, items=items_at(inventory.items, places))
     drawn = {item.name for item in trial_set(new, Trial(room, 0, options["seed"]), job).items} if room else ()
-    return [place for place in places if inventory.items[place].name in drawn]
+    return [place for place, item in zip(places, new.items, strict=True) if item.name in drawn]
 
 
-def _items_at(build: Build, places: Sequence[int]) -> list[Item]:
+def _items_at(build: Build, places: Sequence[int]) -> Sequence[Item]:
     if build.recipe.kind != RECORDIO.kind:
-        return [build.inventory.items[place] for place in places]
+        return items_at(build.inventory.items, places)
     # The places are those of files, and an item has a row for each of its records: the file first, the size last.
     items = []
     for item in build.inventory.items:
@@ -163,5 +165,7 @@ def _shards(build: Build, addition: Addition, is_count_new: bool, job: Job) -> l
         shares = {usual.get(name, name): share for name, share in shares.items()}
         items = [item._replace(split=usual.get(item.split, "")) for item in items]
     splits = split_additions(items, shares, options["seed"], job, options["stratify"], listed.groups, listed.counts)
-    shards = dealt(build, splits, options["shards"] if is_count_new else None)
+    rows = addition.items
+    parts = {name: rows.among(own) for name, own in splits.items()} if isinstance(rows, Rows) else splits
+    shards = dealt(build, parts, options["shards"] if is_count_new else None)
     return renamed_shards(shards, old, options["one_file"] or "", bool(options.get("per_clip")))

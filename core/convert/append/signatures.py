@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import marshal
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,12 +17,12 @@ from ...formats.annotation.finder import Found
 from ...formats.annotation.objects import Entry
 from ...formats.arrays.files import row_reader_for
 from ...formats.arrays.read import ARRAYS
-from ...formats.csv.delimited import Row
+from ...formats.csv.table import Row
 from ...formats.images.read import IMAGES
 from ...formats.recordio.read import RECORDIO
 from ...formats.source import Inventory
 from ...formats.videos.estimates import PoseFiles
-from ...output.plan import Item
+from ...output.items import Item, Rows, names_of
 from ...run.jobs import Job
 from ...sample import Array, Label
 from ...storage.walk import relative_name
@@ -54,6 +54,8 @@ class Signatures:
 
 def signatures_of(recipe: Recipe, scanned: Inventory, items: Sequence[Item], job: Job) -> Signatures:
     """`items` are those that were chosen from `scanned`. Their classes' numbers play no part."""
+    if isinstance(items, Rows):
+        return row_signatures(items, job)
     signer = _Signer(recipe.source, scanned)
     if recipe.kind == IMAGES.kind:
         return signer.of_files([item.name for item in items])
@@ -66,6 +68,24 @@ def signatures_of(recipe: Recipe, scanned: Inventory, items: Sequence[Item], job
         as_scanned = {item.name: item for item in scanned.items}
         items = [as_scanned.get(item.name, item) for item in items]
     return signer.of_items(items, recipe.kind == ARRAYS.kind, job)
+
+
+def row_signatures(rows: Rows, job: Job) -> Signatures:
+    names, zeros = [name for run in names_of(rows) for name in run], np.zeros(len(rows), np.uint64)
+    return Signatures(names, zeros, zeros, np.concatenate([zeros[:0], *row_digests(rows, job)]), True)
+
+
+def row_digests(rows: Rows, job: Job) -> Iterator[Array]:
+    """Some at a time."""
+    for contents in rows.store.contents(rows):
+        job.check()
+        yield _digests(contents)
+
+
+def _digests(contents: Iterable[bytes]) -> Array:
+    """The first eight bytes of each SHA-1."""
+    digests = b"".join([hashlib.sha1(each, usedforsecurity=False).digest() for each in contents])
+    return np.frombuffer(digests, [("start", "<u8"), ("rest", "V12")])["start"].copy()
 
 
 def rec_files(scanned: Inventory) -> Sequence[Path]:
@@ -98,19 +118,23 @@ class _Signer:
         return Signatures(names or files, self._files[places], self._marks[places], np.zeros(len(files), np.uint64))
 
     def of_items(self, items: Sequence[Item], are_arrays: bool, job: Job) -> Signatures:
-        names, digests, owners = [], [], list[int]()
+        names, owners = [], list[int]()
         contents = self._array_rows(items) if are_arrays else map(self._content, items)
         are_rows = are_arrays or any(_rows_of(item) for item in items[:1])
-        for place, (item, content) in enumerate(zip(items, contents, strict=True)):
-            job.check()
-            image = getattr(item.data, "image", None) if are_rows else None
-            names.append(image.relative if image else item.name)
-            digests.append(hashlib.sha1(content, usedforsecurity=False).digest()[:8])
-            owners += [place] * (len(self._met) - len(owners))
+
+        def noted() -> Iterator[bytes]:
+            for place, (item, content) in enumerate(zip(items, contents, strict=True)):
+                job.check()
+                image = getattr(item.data, "image", None) if are_rows else None
+                names.append(image.relative if image else item.name)
+                owners.extend([place] * (len(self._met) - len(owners)))
+                yield content
+
+        digests = _digests(noted())
         files, marks = np.zeros((2, len(items)), np.uint64)
         np.add.at(files, owners, self._files[self._met])
         np.add.at(marks, owners, self._marks[self._met])
-        return Signatures(names, files, marks, np.frombuffer(b"".join(digests), "<u8"), are_rows)
+        return Signatures(names, files, marks, digests, are_rows)
 
     def _content(self, item: Item) -> bytes:
         """Notes the item's files on the way."""
@@ -182,7 +206,7 @@ class _Signer:
 
 def _rows_of(item: Item) -> Sequence[Row]:
     """Of a table."""
-    rows: Sequence[Row] = [item.data] if isinstance(item.data, Row) else getattr(item.data, "rows", ())
+    rows: Sequence[Row] = getattr(item.data, "rows", ())
     return rows
 
 

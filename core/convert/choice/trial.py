@@ -14,9 +14,10 @@ from ...errors import StudioError
 from ...formats.common.class_options import LIMIT, LIMIT_PER_CLASS
 from ...formats.common.classing import Trial
 from ...formats.source import Inventory, Reader
+from ...output.items import Coded, Rows, picked, records_in
 from ...output.plan import Item, Reject
 from ...run.jobs import Job
-from ...sample import Sample
+from ...sample import Array, Sample
 from ...storage.files import counted
 
 # A clip is read from its start, so it is followed for only this many frames for each one that is wanted.
@@ -27,16 +28,17 @@ _Candidates: TypeAlias = Sequence[tuple[Item, Collection[int]]]
 
 def trial_set(inventory: Inventory, trial: Trial, job: Job) -> Inventory:
     opened = inventory.classing.opened(inventory)
-    candidates = opened.classing.candidates(opened, trial, job)
+    rows = opened.items if isinstance(opened.items, Rows) else None
+    candidates = _some_rows(rows, trial) if rows else _thinned(opened.classing.candidates(opened, trial, job), trial)
     if trial.each and not any(classes for _, classes in candidates):
         advice = opened.classing.cure or f"Give {LIMIT.flag}, not {LIMIT_PER_CLASS.flag}."
         raise StudioError("these records have no classes", advice=advice)
     job.begin("Planning")
-    draw = _Draw(_thinned(candidates, trial), trial.seed, job)
+    draw = _Draw(candidates, trial.seed, job)
     counts = {place: draw.items[place].records for place in draw.order}
     counts = draw.of_each_class(counts, trial.each) if trial.each else counts
     counts = draw.some(counts, trial.total) if trial.total else counts
-    total = sum(item.records for item in inventory.items)
+    total = records_in(inventory.items)
     if sum(counts.values()) == total:
         return inventory
     items, whole = [], dict[str, int]()
@@ -47,22 +49,34 @@ def trial_set(inventory: Inventory, trial: Trial, job: Job) -> Inventory:
     warning = f"This is a trial set: {sum(counts.values()):,} of {counted(total, 'record')}."
     if bad := sum(not reject.kept for reject in inventory.rejects):
         warning += f" Outside it, a whole build would leave out at least {counted(bad, 'item')}."
-    read = _Part(inventory.read, whole, trial.seed)
-    return replace(inventory, items=items, read=read, rejects=(), warnings=[*inventory.warnings, warning])
+    inventory = replace(inventory, rejects=(), warnings=[*inventory.warnings, warning])
+    if rows:
+        return replace(inventory, items=rows.among(items))
+    return replace(inventory, items=items, read=_Part(inventory.read, whole, trial.seed))
 
 
 def _thinned(candidates: _Candidates, trial: Trial) -> _Candidates:
+    strata = Coded.of((item.split, tuple(own) if item.label is None else item.label) for item, own in candidates)
+    return [candidates[place] for place in _pool(strata.codes, trial)]
+
+
+def _some_rows(rows: Rows, trial: Trial) -> _Candidates:
+    splits, labels = (Coded.of(each.values).codes[each.codes] for each in (rows.splits, rows.labels))
+    splits *= len(rows.labels.values)
+    splits += labels
+    return [(item, () if item.label is None else (item.label,)) for item in picked(rows, _pool(splits, trial))]
+
+
+def _pool(strata: Array, trial: Trial) -> Sequence[int]:
     """Drawing from a million items would take seconds. The same share of each class in each split does as well."""
-    if (pool := max(_POOL, 2 * trial.total)) >= len(candidates):
-        return candidates
-    strata: dict[object, list[int]] = {}
-    for place, (item, classes) in enumerate(candidates):
-        strata.setdefault((item.split, tuple(classes) if item.label is None else item.label), []).append(place)
-    draw, places = random.Random(f"pool {trial.seed}"), []
-    for members in strata.values():
-        share = -(-pool * len(members) // len(candidates))
-        places += draw.sample(members, min(max(share, trial.each), len(members)))
-    return [candidates[place] for place in sorted(places)]
+    if (pool := max(_POOL, 2 * trial.total)) >= len(strata):
+        return range(len(strata))
+    order = strata.argsort(kind="stable")
+    ranked, draw, places = strata[order], random.Random(f"pool {trial.seed}"), []
+    for members in sorted(np.split(order, np.flatnonzero(ranked[1:] != ranked[:-1]) + 1), key=lambda own: own[0]):
+        share = -(-pool * len(members) // len(strata))
+        places += members[draw.sample(range(len(members)), min(max(share, trial.each), len(members)))].tolist()
+    return sorted(places)
 
 
 class _Draw:

@@ -86,7 +86,7 @@ class Classing:
         warnings = [*inventory.warnings, *about_dropped(lost)]
         if thinned:
             warnings.append(f"Written with their other labels, without the dropped ones: {counted(thinned, 'record')}.")
-        return replace(inventory, items=items, read=_Relabelled(inventory.read, moves.names), warnings=warnings)
+        return replace(inventory, items=items, read=Relabelled(inventory.read, moves.names), warnings=warnings)
 
 
 def about_dropped(count: int, noun: str = "record") -> list[str]:
@@ -103,7 +103,7 @@ def _with_classes(item: Item, numbers: Sequence[int], moves: Moves) -> Item:
 
 
 @dataclass(frozen=True)
-class _Relabelled:
+class Relabelled:
     read: Reader
     names: Mapping[int, str]
 

@@ -13,9 +13,9 @@ from ..annotation.finder import Found
 from ..common.columns import LABEL
 from ..images.read import number_classes
 from ..source import Offer
-from .delimited import Row, Table
 from .labels import IN_COLUMNS, IN_ROWS, ONE, flag_in, members_of, parting
 from .roles import CAPTION, VALUES, Roles
+from .table import Row, Table
 from .values import DescribedByRows
 
 Named: TypeAlias = tuple[Row, Found, str]

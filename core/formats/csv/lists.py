@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, pairwise
 
 from ...storage.cells import is_number
 from ...storage.walk import IMAGE_NAME
+from .splitting import Text, head_of
 
 CAPTION_NAME = re.compile(r"\w*caption(s|text)?\d*", re.IGNORECASE)
 TEXT_NAME = re.compile(r"(comment|text|sentence|description|prompt)s?\d*|raw|alttext|描述|文本", re.IGNORECASE)
@@ -36,9 +38,9 @@ def is_prose(texts: Sequence[str], words: int = 3) -> bool:
     return 2 * sum(word_count(text) >= words for text in texts) > len(texts)
 
 
-def with_text_quoted(text: str, separator: str | None) -> tuple[str, str | None]:
+def with_text_quoted(text: Text, separator: str | None) -> tuple[Text, str | None]:
     """The text with each line's last cell in quotes, and its separator. Any other table comes back as it is."""
-    start = text[: 1 << 20].split("\n", _LOOKED_AT)[:_LOOKED_AT]
+    start = head_of(text).split("\n", _LOOKED_AT)[:_LOOKED_AT]
     matches = [(number, match) for number, line in enumerate(start) if (match := _LINE.match(line))]
     if not matches:
         return text, separator
@@ -58,12 +60,18 @@ def with_text_quoted(text: str, separator: str | None) -> tuple[str, str | None]
         width = 0
     if width not in (2, 3) or separator not in (None, mark):
         return text, separator
-    lines = text.split("\n")
-    for number, line in enumerate(lines):
-        if _LINE.match(line):
-            following = lines[number + 1] if number + 1 < len(lines) else ""
-            lines[number] = _quoted(line, mark, width, bool(following) and not _LINE.match(following))
-    return "\n".join(lines), mark
+
+    def quoted() -> Iterator[str]:
+        for block, after in pairwise(chain(filter(None, text()), [""])):
+            lines = (block + after.partition("\n")[0]).split("\n")
+            yield "\n".join(
+                _quoted(line, mark, width, bool(following) and not _LINE.match(following))
+                if _LINE.match(line)
+                else line
+                for line, following in zip(block.split("\n"), [*lines[1:], ""], strict=True)
+            )
+
+    return quoted, mark
 
 
 def _is_free_text(rests: Sequence[str], mark: str) -> bool:

@@ -4,41 +4,49 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from ...errors import StudioError
 from ...output.causes import Cause, Unfit, cause_of
-from ...output.plan import Item
+from ...output.items import Coded
 from ...output.trainers import AUTOMATIC_LAYOUT
 from ...records.split_names import split_in
 from ...run.jobs import Job
+from ...sample import Array
 from ...schema.conventions.registry import CONVENTIONS
-from ...storage.cells import (
-    DECIMAL,
-    is_blank,
-    number_in,
-)
+from ...storage.arrow import numpy_of, texts
+from ...storage.cells import DECIMAL, is_blank, number_in
 from ...storage.stamp import stamp_of
 from ...storage.walk import IMAGE_NAME, glimpse
 from ..annotation.described import CAPTION_KEY, described_inventory
 from ..annotation.finder import IMAGES_FOLDER, Found, ImageFinder, images_root
-from ..annotation.inventory import ANNOTATION_OPTIONS, Annotations, inventory_of, lookalikes, settled_splits
+from ..annotation.inventory import ANNOTATION_OPTIONS, Annotations, inventory_of, lookalikes
 from ..annotation.objects import Entry, Thing
 from ..annotation.tidy import TIDY_OPTIONS
-from ..common.class_column import InColumn
-from ..common.columns import COLUMNS, IGNORE, IMAGE, LABEL, Column, Columns, check_free, encode_values
+from ..common.columns import COLUMNS, IGNORE, IMAGE, LABEL, Column, Columns, check_free
 from ..common.pictures import PICTURE_OPTIONS
-from ..images.read import number_classes
+from ..common.row_classes import LabelColumn
+from ..common.row_values import values_inventory
+from ..common.rows import RowStore, coded, with_own_splits
 from ..source import Inventory, Source, layout_option
-from .delimited import AS_DATA, HEADER_LINE, SEPARATOR, Row, Table, drop_apostrophes, read_table
+from .batch_values import converted
+from .column import ColumnCells
+from .delimited import HEADER_LINE, SEPARATOR, read_table
 from .images import ImageRows
 from .labels import MULTI_LABEL, ONE, class_in
 from .lists import without_number
 from .roles import CAPTION, CENTRE_AND_SIZE, CORNERS, HEIGHT, ROLES, SPLIT, VALUES, WIDTH, Roles, check_roles, roles_of
+from .table import Row, Table
 from .tables import TABLE_NAME, names_images, names_images_here, read_all, tables_in
+from .tidying import AS_DATA, drop_apostrophes
 from .values import RowReader, values_of
 
 _LAYOUT = layout_option(AUTOMATIC_LAYOUT, "classification", "detection", "simple", "minimal", "webface")
@@ -57,14 +65,14 @@ def _recognise(path: Path) -> bool:
     if not any(IMAGE_NAME.search(file.name) for file in glimpse(path)):
         return True
     defaults = {name: option.default for name, option in CSV.options.items()}
-    return IMAGE in roles_of(read_table(tables[-1], defaults, Job(), _PREVIEWED_ROWS), path, defaults).roles
+    return IMAGE in roles_of(read_table(tables[-1], defaults, Job(), _PREVIEWED_ROWS), path, defaults, Job()).roles
 
 
 def _columns(source: Path, options: Mapping[str, Any], job: Job) -> Columns:
     table = read_all(source, tables_in(source), options, job, _PREVIEWED_ROWS)
-    found = roles_of(table, source, options)
+    found = roles_of(table, source, options, job)
     drop_apostrophes(table, options)
-    rows = table.rows[:_SHOWN_ROWS]
+    rows = table.rows_at(range(_SHOWN_ROWS))
     shown = [Column(name, found.roles[n], [row.cells[n] for row in rows]) for n, name in enumerate(table.names)]
     for_images = () if IMAGE in found.roles else (IMAGES_FOLDER, _LAYOUT, *PICTURE_OPTIONS)
     for_labels = () if IMAGE in found.roles and not found.box_form else (MULTI_LABEL,)
@@ -79,10 +87,10 @@ def scan_tables(
     source: Path, paths: Sequence[Path], options: Mapping[str, Any], job: Job, of_captions: bool = False
 ) -> Inventory:
     table = read_all(source, paths, options, job)
-    if not table.rows:
+    if not table.count:
         first = table.rejects[0]
         raise StudioError(f"no row can be used; {first.item}: {first.reason}", first.source)
-    roles = roles_of(table, source, options, of_captions)
+    roles = roles_of(table, source, options, job, of_captions)
     check_roles(table, roles)
     if of_captions and CAPTION not in roles.roles:
         advice = "If they are there, give --columns NAME=image,NAME=caption."
@@ -95,7 +103,8 @@ def scan_tables(
         )
     table.warnings += roles.warnings
     # With its apostrophe, '-5 has been taken for the text that it is.
-    drop_apostrophes(table, options)
+    for place in drop_apostrophes(table, options):
+        roles.cells[place] = ColumnCells(table, place, job)
     layout = options.get(_LAYOUT.name, _LAYOUT.default)
     shape, usual = ("boxes", "detection") if roles.box_form else ("no boxes", "classification")
     if layout != _LAYOUT.default and (IMAGE not in roles.roles or (layout == "detection") != bool(roles.box_form)):
@@ -112,7 +121,7 @@ class _Scan:
     def __init__(self, source: Path, table: Table, roles: Roles, options: Mapping[str, Any], job: Job) -> None:
         self._source, self._table, self._roles, self._options, self._job = source, table, roles, options, job
         self._places = {role: place for place, role in enumerate(roles.roles)}
-        self._files = {file: Path(file) for file in dict.fromkeys(row.file for row in table.rows)}
+        self._files = {file: Path(file) for file in table.files}
         several = len(self._files) > 1
         self._file_splits = {
             file: split_in([path.parent.name, path.stem] if several and path.parent != source else [path.stem])
@@ -120,23 +129,23 @@ class _Scan:
         }
 
     def plain_table(self) -> Inventory:
-        table = self._table
-        splits = settled_splits([self._split(row) for row in table.rows], self._options, table.warnings)
-        strata: dict[str, int] = {}
-        if self._options["stratify"]:
-            if LABEL not in self._places:
-                raise StudioError("no column is the class to stratify by", advice="Give --columns NAME=label.")
-            strata = number_classes({self._label(row) for row in table.rows})
-        items = []
-        for row, split in zip(table.rows, splits, strict=True):
+        table, store = self._table, RowStore(self._table, "line", _contents)
+        for number, part in enumerate(table.parts):
             self._job.check()
-            size, stratum = sum(map(len, row.cells)) + 20 * len(row.cells), strata.get(self._label(row))
-            items.append(Item(self._name(row), size, split, label=stratum, data=row))
-        reader, stamp = RowReader(values_of(table, self._roles, self._job, LABEL)), stamp_of(self._files)
-        key = table.names[self._places[LABEL]] if LABEL in self._places else ""
-        classing = InColumn(key=key, name_of=lambda item: self._label(item.data))
-        found = Inventory(items, reader, stamp, {}, table.rejects, table.warnings, encode=encode_values, layout="")
-        return replace(found, classing=classing)
+            sizes = sum(numpy_of(pc.utf8_length(cells), np.int64) + 20 for cells in table[number].columns)
+            store.note(part.file, self._prefix(part.file), part.lines, np.asarray(sizes))
+        rows = with_own_splits(store.rows(), *self._splits(), self._options, table.warnings)
+        place = self._places.get(LABEL)
+        label = None if place is None else LabelColumn(table.names[place], partial(_coded, table, place, class_in))
+        convert, stamp = partial(converted, values_of(table, self._roles, LABEL)), stamp_of(self._files)
+        return values_inventory(rows, convert, stamp, table.rejects, table.warnings, self._options, label)
+
+    def _splits(self) -> tuple[list[str], Array]:
+        if SPLIT in self._places:
+            return _coded(self._table, self._places[SPLIT], str.lower)
+        splits = Coded.of(self._file_splits[part.file] for part in self._table.parts)
+        codes = splits.codes.astype(np.min_scalar_type(len(splits.values)))
+        return list(splits.values), codes.repeat([len(part.span) for part in self._table.parts])
 
     def labelled_images(self, layout: str) -> Inventory:
         table, finder = self._table, self._finder()
@@ -149,7 +158,7 @@ class _Scan:
                 table.warnings.append(
                     f"The boxes in {name} were written as text. Give each number a column of its own."
                 )
-        values = values_of(table, self._roles, self._job)
+        values = values_of(table, self._roles)
         check_free(
             [each.name for each in values], (*CONVENTIONS[layout].keys, *[CAPTION_KEY] * (CAPTION in self._places))
         )
@@ -233,8 +242,20 @@ class _Scan:
         return row.cells[self._places[SPLIT]].lower() if SPLIT in self._places else self._file_splits[row.file]
 
     def _name(self, row: Row) -> str:
-        file = f"{self._files[row.file].relative_to(self._source).as_posix()}, " if len(self._files) > 1 else ""
-        return f"{file}line {row.line}"
+        return f"{self._prefix(row.file)}line {row.line}"
+
+    def _prefix(self, file: str) -> str:
+        return f"{self._files[file].relative_to(self._source).as_posix()}, " if len(self._files) > 1 else ""
+
+
+def _coded(table: Table, place: int, meaning: Callable[[str], str]) -> tuple[list[str], Array]:
+    cells, codes = coded(table.arrays(place))
+    return list(map(meaning, cells)), codes
+
+
+def _contents(batch: pa.RecordBatch) -> list[bytes]:
+    joined: list[bytes] = pc.binary_join_element_wise(*batch.columns, texts(["\0"])[0]).view(pa.binary()).to_pylist()
+    return joined
 
 
 CSV = Source(
@@ -245,4 +266,5 @@ CSV = Source(
     _scan,
     (COLUMNS, MULTI_LABEL, SEPARATOR, DECIMAL, HEADER_LINE, AS_DATA, *ANNOTATION_OPTIONS, _LAYOUT, *PICTURE_OPTIONS),
     columns=_columns,
+    light_workers=True,
 )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -12,14 +12,16 @@ from typing import Any
 
 from ...errors import StudioError
 from ...records.split_names import split_in
-from ...storage.cells import DECIMAL, FLOAT, INT64, POINT, TEXT, filled, is_ambiguous, is_number, kind_of, marks_of
+from ...run.jobs import Job
+from ...storage.cells import DECIMAL, FLOAT, INT64, POINT, TEXT, filled, is_ambiguous, is_number, marks_of
 from ...storage.files import folded
 from ...storage.walk import IMAGE_NAME, glimpse, relative_name
 from ..annotation.finder import IMAGES_FOLDER, images_root, stem_of
 from ..common.columns import COLUMNS, IGNORE, IMAGE, LABEL, chosen_roles
-from .delimited import Table
+from .column import ColumnCells
 from .labels import IN_COLUMNS, MULTI_LABEL, ONE
 from .lists import CAPTION_NAME, TEXT_NAME, is_prose, without_number
+from .table import Table
 
 CAPTION, SPLIT, WIDTH, HEIGHT = "caption", "split", "image_width", "image_height"
 CORNERS = ("xmin", "ymin", "xmax", "ymax")
@@ -67,6 +69,7 @@ class Roles:
     guessed: Set[int]
     """The columns whose role nobody chose."""
     warnings: Sequence[str]
+    cells: list[ColumnCells]
 
     def place(self, role: str) -> int | None:
         return self.roles.index(role) if role in self.roles else None
@@ -76,17 +79,32 @@ class Roles:
         return next((form for form in BOX_FORMS if set(form) <= set(self.roles)), ())
 
 
-def roles_of(table: Table, source: Path, options: Mapping[str, Any], of_captions: bool = False) -> Roles:
+def roles_of(table: Table, source: Path, options: Mapping[str, Any], job: Job, of_captions: bool = False) -> Roles:
     """Unless the table is known to be `of_captions`, text that has one row an image is a column like any other."""
     chosen = chosen_roles(table.names, options[COLUMNS.name], ROLES)
-    cells = [filled(table.column(place)) for place in range(len(table.names))]
+    cells = [ColumnCells(table, place, job) for place in range(len(table.names))]
     marks = _marks(cells, table.separator, options[DECIMAL.name])
-    kinds = [kind_of(each, mark or POINT) for each, mark in zip(cells, marks, strict=True)]
+    kinds = [each.kind(mark or POINT) for each, mark in zip(cells, marks, strict=True)]
     guess = _Guess(table, kinds, chosen, of_captions, options.get(MULTI_LABEL.name))
     roles = guess.roles(source, options[IMAGES_FOLDER.name])
     rest = [IGNORE] * len(kinds) if any(set(form) <= set(roles.values()) for form in BOX_FORMS) else kinds
     guessed = set(range(len(kinds))) - chosen.keys()
-    return Roles([roles.get(place, other) for place, other in enumerate(rest)], marks, guessed, guess.warnings)
+    return Roles([roles.get(place, other) for place, other in enumerate(rest)], marks, guessed, guess.warnings, cells)
+
+
+def named(role: str, names: Sequence[str]) -> list[int]:
+    """The columns whose names suit a role, the best first."""
+    bare = list(map(_bare, names))
+    return [place for each in _NAMES[role] for place, name in enumerate(bare) if re.fullmatch(each, name)]
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def are_splits(cells: Iterable[str]) -> bool:
+    names = set(cells)
+    return len(names) < 9 and 2 * sum(bool(split_in([name])) and len(name) < 20 for name in names) > len(names)
 
 
 def check_roles(table: Table, found: Roles) -> None:
@@ -105,24 +123,23 @@ def check_roles(table: Table, found: Roles) -> None:
     if set(found.roles) <= {IGNORE, SPLIT}:
         raise StudioError("no column is left to write")
     for place, (role, mark) in enumerate(zip(found.roles, found.marks, strict=True)):
-        if not mark and role in (INT64, FLOAT, WIDTH, HEIGHT, *_BOX_ROLES):
-            row = next(row for row in table.rows if is_ambiguous(row.cells[place]))
+        is_unclear = not mark and role in (INT64, FLOAT, WIDTH, HEIGHT, *_BOX_ROLES)
+        if is_unclear and (unclear := found.cells[place].alike(is_ambiguous)):
+            row = table.row(unclear.row)
             cause = f"line {row.line}: {row.cells[place]} in {table.names[place]} may have decimals or thousands"
             raise StudioError(cause, row.file, advice="Give --decimal point or --decimal comma.")
 
 
-def _marks(columns: Sequence[set[str]], separator: str, chosen: str) -> list[str]:
+def _marks(columns: Sequence[ColumnCells], separator: str, chosen: str) -> list[str]:
     """A column's own numbers decide, then those of the others."""
     if chosen != DECIMAL.default:
         return [chosen] * len(columns)
-    possible = [marks_of(cells) for cells in columns]
+    possible = [marks_of(cells.filled) for cells in columns]
     shown = {mark for each in possible if len(each) == 1 for mark in each}
     marks = []
     for cells, own in zip(columns, possible, strict=True):
-        if not own:
-            votes = Counter(mark for cell in cells for mark in marks_of({cell}))
-            own = {mark for mark, count in votes.items() if count == max(votes.values())}
-        unclear = [cell for cell in cells if is_ambiguous(cell)] if len(own) == 2 else []
+        own = own or cells.likeliest_marks()
+        unclear = [cell for cell in cells.filled if is_ambiguous(cell)] if len(own) == 2 else []
         if len(own) == 1 or len(shown) == 1:
             marks.append(next(iter(own if len(own) == 1 else shown)))
         elif unclear and (separator == ";" or any("," in cell for cell in unclear)):
@@ -139,8 +156,8 @@ class _Guess:
         self._table, self._kinds, self._roles = table, kinds, dict(chosen)
         self._of_captions, self._multi_label = of_captions, multi_label
         self.warnings: list[str] = []
-        self._names = [re.sub(r"[\W_]+", "", name.casefold()) for name in table.names]
-        rows = table.rows[:: max(len(table.rows) // _SAMPLED, 1)]
+        self._names = list(map(_bare, table.names))
+        rows = table.rows_at(range(0, table.count, max(table.count // _SAMPLED, 1)))
         self._some = [[row.cells[place] for row in rows if row.cells[place]] for place in range(len(kinds))]
 
     def roles(self, source: Path, images: str | None) -> dict[int, str]:
@@ -220,15 +237,14 @@ class _Guess:
         return [place for place in range(len(self._names)) if place not in self._roles]
 
     def _named(self, role: str) -> list[int]:
-        return [place for each in _NAMES[role] for place in self._free() if re.fullmatch(each, self._names[place])]
+        return [place for place in named(role, self._table.names) if place not in self._roles]
 
     def _mostly(self, place: int, test: Callable[[str], bool]) -> bool:
         cells = filled(self._some[place])
         return 2 * sum(map(test, cells)) > len(cells)
 
     def _holds_splits(self, place: int) -> bool:
-        cells = set(self._some[place]) if self._kinds[place] == TEXT else set()
-        return len(cells) < 9 and 2 * sum(bool(split_in([cell])) and len(cell) < 20 for cell in cells) > len(cells)
+        return self._kinds[place] == TEXT and are_splits(self._some[place])
 
     def _could_be_classes(self, place: int) -> bool:
         return (
@@ -239,12 +255,15 @@ class _Guess:
 
     def _holds_stems(self, place: int, source: Path, images: str | None) -> bool:
         """Kaggle's tables name images without their extension."""
-        wanted = {folded(cell) for cell in self._table.column(place)}
         # Row numbers match any numbered pictures, so unless their folder is given, only near ones count.
         root = images_root(source, images) if images else source if source.is_dir() else source.parent
         near = (file for file in (glimpse(root) if images else glimpse(root, 2)) if IMAGE_NAME.search(file.name))
-        named = {stem: file for file in near if (stem := folded(stem_of(file.name))) in wanted}
-        if len(named) < max(0.8 * min(len(wanted), _SAMPLED // 2), 1):
+        by_stem, named, some = {folded(stem_of(file.name)): file for file in near}, dict[str, Path](), set[str]()
+        for cells in self._table.arrays(place) if by_stem else ():
+            stems = set(map(folded, cells.unique().to_pylist()))
+            named |= {stem: by_stem[stem] for stem in stems & by_stem.keys()}
+            some |= stems if len(some) < _SAMPLED else set()
+        if len(named) < max(0.8 * min(len(some), _SAMPLED // 2), 1):
             return False
         name = self._table.names[place]
         if images or _ABOUT_PICTURES.search(name) or not all(map(_ROW_NUMBER.fullmatch, named)):
@@ -263,7 +282,7 @@ class _Guess:
         if not folders:
             return bool(self._named(LABEL) or self._named("xmin"))
         own = {
-            Path(self._table.rows[0].file).stem,
+            Path(self._table.files[0]).stem,
             *(cell for place in self._named(LABEL) for cell in self._some[place]),
         }
         return bool(split_in(folders)) or any(each in own or _ABOUT_PICTURES.search(each) for each in folders)

@@ -12,16 +12,16 @@ from ...errors import StudioError
 from ...records.manifest import MANIFEST_NAME
 from ...records.split_names import split_in
 from ...run.jobs import Job
-from ...storage.cells import (
-    DECIMAL,
-)
+from ...storage.cells import DECIMAL
 from ...storage.files import natural_key
+from ...storage.spool import Spool
 from ...storage.walk import IMAGE_NAME, spot
 from ..annotation.finder import IMAGES_FOLDER
 from ..common.columns import COLUMNS, LABEL
-from .delimited import AS_DATA, HEADER_LINE, SEPARATOR, Table, read_table, table_at_start
+from .delimited import AS_DATA, HEADER_LINE, SEPARATOR, read_table, table_at_start
 from .lists import CAPTION_NAME
 from .roles import CAPTION, VALUES, roles_of
+from .table import Table
 
 TABLE_NAME = re.compile(r"\.(csv|tsv)$", re.IGNORECASE)
 LIST_NAME = re.compile(r"\.(csv|tsv|txt|token)$", re.IGNORECASE)
@@ -61,7 +61,7 @@ def _lists_captions(path: Path) -> bool:
     defaults = {option.name: option.default for option in _READING}
     try:
         table = table_at_start(path, defaults)
-        roles = roles_of(table, path, defaults, of_captions=True).roles
+        roles = roles_of(table, path, defaults, Job(), of_captions=True).roles
     except StudioError:
         return False
     named = list(zip(roles, (re.sub(r"[\W_]+", "", name) for name in table.names), strict=True))
@@ -98,12 +98,13 @@ def read_all(
     """A folder's tables as one. A test set may lack columns, such as the label."""
     if not paths:
         raise StudioError("no CSV file was found here", source)
-    tables = [read_table(path, options, job, most_rows) for path in paths]
+    spool = Spool()
+    tables = [read_table(path, options, job, most_rows, spool) for path in paths]
     if len(tables) == 1:
         return tables[0]
     splits = [table for path, table in zip(paths, tables, strict=True) if split_in([path.stem])]
     widest = max(splits or tables, key=lambda table: len(table.names))
-    whole, names = Table(widest.names, [], widest.separator, [], []), [name.casefold() for name in widest.names]
+    whole, names = Table(widest.names, widest.separator, spool), [name.casefold() for name in widest.names]
     used = []
     for path, table in zip(paths, tables, strict=True):
         own, file = [name.casefold() for name in table.names], path.relative_to(source).as_posix()
@@ -115,9 +116,8 @@ def read_all(
             continue
         used.append(file)
         if own != names:
-            places = [own.index(name) if name in own else -1 for name in names]
-            table.rows = [row._replace(cells=[row.cells[n] if n >= 0 else "" for n in places]) for row in table.rows]
-        whole.rows += table.rows
+            table.arrange([own.index(name) if name in own else None for name in names], whole.names)
+        whole.parts += table.parts
         whole.rejects += table.rejects
         whole.warnings += [f"{file}: {warning}" for warning in table.warnings]
     if len(used) > 1:
