@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -9,14 +10,16 @@ from ..errors import StudioError
 from ..records.dataset import Dataset, short_name
 from ..records.example import RecordKind
 from ..records.record_file import Compression
+from ..records.split_names import is_training
 from ..schema.picture_files import folders_of
 from ..schema.spec import Role
 from ..storage.image_index import is_vast
 from ..storage.walk import IMAGE_NAME
-from .dialects import DIALECTS, Framework, entry, quoted
+from .dialects import DIALECTS, Framework, entry, listed, quoted
 from .fields import make_fields
 from .files import name_list
 from .geometry import make_geometry
+from .layout import comment, function, table
 from .options import Normalization, Options
 from .survey import Survey
 
@@ -34,25 +37,14 @@ _HELP = {
     "normalize": "(mean, deviation), to give images as (x - mean) / deviation in float32",
     "bgr": "blue first",
     "flip": "mirror half of the records at random, with their annotations",
+    "shuffle": "a new order in each epoch",
+    "folder": "where the files are, if not in FOLDER",
+    "pictures": "the folder of the image files that records name, if not one of PICTURE_FOLDERS",
 }
 
 
 class NeedsResizeError(StudioError):
     """Pictures of several sizes were to be batched."""
-
-
-def function(signature: str, lines: Iterable[str], summary: str = "") -> str:
-    body = [f'"""{summary}"""'] * bool(summary)
-    for line in lines:
-        if line or (body and body[-1]):
-            body.append(line)
-    text = "\n".join(body).splitlines()
-    return "\n".join([f"def {signature}:", *(f"    {line}" if line else "" for line in text)])
-
-
-def table(name: str, rows: Iterable[tuple[str, object]]) -> str:
-    lines = [f"    {quoted(key)}: {value}," for key, value in rows]
-    return "\n".join([f"{name} = {{", *lines, "}"]) if lines else f"{name} = {{}}"
 
 
 class Blueprint:
@@ -68,8 +60,11 @@ class Blueprint:
         self.images = [each for each in self.pictures if each.role is Role.IMAGE]
         self.colour = [each for each in self.images if each.shape[-1] == 3]
         self.mixed = [each for each in self.pictures if each.mixed_sizes]
+        self.named = [each for each in self.pictures if each.named_by]
         self.can_flip = bool(self.pictures) and not self.geometry.no_flip
         self.splits = dataset.splits if len(dataset.splits) > 1 else []
+        self.training = list(filter(is_training, dataset.splits))
+        self.notes += self._about_augment() if options.augment else []
         self.folder = dataset.root.as_posix()
         self.names = {shard: short_name(shard.file.path, dataset) for shard in dataset.shards}
         self.compressions = {shard.file.compression for shard in dataset.shards if shard.file.size} or {
@@ -103,37 +98,54 @@ class Blueprint:
         ]
 
     def header(self, summary: str) -> str:
-        notes = [f"# {' '.join(note.splitlines())}" for note in self.notes]
+        notes = [line for note in self.notes for line in comment(note)]
         return "\n".join([f'"""{summary} Written by TFRecord Studio."""', *([""] * bool(notes)), *notes])
 
     def file_constants(self) -> list[str]:
-        def names(split: str | None, indent: str = "") -> str:
-            return name_list([name for shard, name in self.names.items() if split in (None, shard.file.split)], indent)
+        def names(split: str | None) -> str:
+            return name_list([name for shard, name in self.names.items() if split in (None, shard.file.split)])
 
-        files = table("FILES", ((each, names(each, "    ")) for each in self.splits))
-        return [
-            f"FOLDER = {quoted(self.folder)}",
-            files if self.splits else f"FILES = {names(None)}",
-            *self._picture_folders(),
-        ]
+        lines = [f"FOLDER = {quoted(self.folder)}"]
+        if self.splits:
+            lines.append(table("FILES", ((each, names(each)) for each in self.splits)))
+        else:
+            lines.append(f"FILES = {names(None)}")
+        return [*lines, *self._picture_folders()]
 
     def _picture_folders(self) -> list[str]:
-        specs = [spec for each in self.pictures if each.named_by and (spec := each.facts.spec)]
+        specs, root = [spec for each in self.named if (spec := each.facts.spec)], self.dataset.root
         picked = {spec.picture_folder for spec in specs}
-        folders = (folder for spec in specs for folder in folders_of(spec))
-        written = {each: "FOLDER" if Path(each) == self.dataset.root else quoted(each) for each in folders}
-        rows = [f"    ({text}, {int(each in picked)}, {not is_vast(each)})," for each, text in written.items()]
+        folders = dict.fromkeys(folder for spec in specs for folder in folders_of(spec))
+        rows = [
+            f"    ({quoted(_seen_from(root, Path(each)))}, {int(each in picked)}, {not is_vast(each)}),"
+            for each in folders
+        ]
         if not rows:
             return []
         return [
-            "# Each with its priority, and whether all that lies below it is searched.",
+            "# As seen from FOLDER. Each has its priority, and whether all that lies below it is searched.",
             *("PICTURE_FOLDERS = [", *rows, "]"),
             f'IMAGE_NAME = re.compile(r"{IMAGE_NAME.pattern}", re.IGNORECASE)',
             "LISTED = {}",
         ]
 
+    def opening(self) -> list[str]:
+        """The first lines of make_dataset. They settle `names`, and what `augment` and `pictures` stand for."""
+        lines = []
+        if self.training:
+            turned_on = "flip = shuffle" if self.can_flip else "shuffle"
+            splits = listed([quoted(each) for each in self.training])
+            some = f" and split in {splits}" if self.training[1:] else f" and split == {splits[1:-1]}"
+            lines += [f"if augment{some * (self.training != self.dataset.splits)}:", f"    {turned_on} = True"]
+        if self.splits:
+            lines.append(
+                "names = [name for each in FILES.values() for name in each] if split is None else FILES[split]"
+            )
+        return lines + ["places = picture_folders(folder, pictures)"] * bool(self.named)
+
+    @property
     def chosen_files(self) -> str:
-        return "sum(FILES.values(), []) if split is None else FILES[split]" if self.splits else "FILES"
+        return "names" if self.splits else "FILES"
 
     def shuffle_buffer(self) -> str:
         records = max(len(self.dataset), 1)
@@ -155,6 +167,10 @@ class Blueprint:
         split = self.options.split
         return ({"split": None if split is None else quoted(split)} if self.splits else {}) | self.picture_arguments()
 
+    def later_arguments(self) -> dict[str, object]:
+        """They follow each framework's own."""
+        return {"augment": self.options.augment, "folder": None} | ({"pictures": None} if self.named else {})
+
     def _statistics(self) -> object:
         chosen = self.options.normalization
         if chosen is Normalization.NONE:
@@ -164,41 +180,57 @@ class Blueprint:
         in_colour = chosen is Normalization.IMAGENET and self.colour == self.images
         return _IMAGENET_COLOURS if in_colour else _STATISTICS[chosen]
 
-    def summary(self, first_line: str, more: dict[str, str]) -> str:
-        lines = [f"{name}: {_HELP[name]}" for name in self.arguments()] + [
-            f"{name}: {text}" for name, text in more.items()
-        ]
-        return "\n".join([first_line, "", *lines, ""]) if lines else first_line
+    def summary(self, first_line: str, arguments: Iterable[str], more: dict[str, str]) -> str:
+        augment = (
+            f"{'flip and shuffle' if self.can_flip else 'shuffle'}{', if `split` is for training' * bool(self.splits)}"
+        )
+        texts = _HELP | {"augment": augment if self.training else "no effect, since no split is for training"} | more
+        return "\n".join([first_line, "", *(f"{name}: {texts[name]}" for name in arguments), ""])
+
+    def _about_augment(self) -> list[str]:
+        split, names = self.options.split, " or ".join(map(quoted, self.training))
+        if not self.training:
+            return ["Augmenting changes nothing here, since no split is for training."]
+        if self.training != self.dataset.splits and split is None:
+            return [f"Augmenting needs the split {names}. All the splits together are neither flipped nor shuffled."]
+        if self.pictures and not self.can_flip:
+            return [f"Augmenting only shuffles, since {self.geometry.no_flip}."]
+        return []
 
     def decoding(self) -> list[str]:
         return [line for each in self.fields.values() for line in each.lines] + self.geometry.as_floats
 
+    @property
+    def _decode(self) -> str:
+        return "decode(record, places)" if self.named else "decode(record)"
+
     def preparing(self, flipping: list[str]) -> list[str]:
         """What follows parsing."""
-        lines = ["record = decode(record)"] * bool(self.decoding())
+        lines = [f"record = {self._decode}"] * bool(self.decoding())
         lines += ["if size:", "    record = resize(record, size)"] * bool(self.pictures)
         lines += flipping * self.can_flip
         if self.images:
             lines.append("if normalize:")
             lines += [f"    {entry(each.key)} = normalized({entry(each.key)}, *normalize)" for each in self.images]
         if self.colour:
-            lines += ["if bgr:", *(f"    {entry(each.key)} = {entry(each.key)}[..., ::-1]" for each in self.colour)]
+            reverse = DIALECTS[self.framework].reversed_colours
+            lines += ["if bgr:", *(f"    {entry(each.key)} = {reverse(entry(each.key))}" for each in self.colour)]
         return lines
 
     def functions(self) -> list[str]:
         flip = ["record = dict(record)", *self.geometry.flip]
         bodies = {
-            "decode(record)": self.decoding(),
+            self._decode.replace("places", "places=None"): self.decoding(),
             "resize(record, size)": self.geometry.resize,
             "flipped(record)": flip * self.can_flip,
         }
         return [function(signature, [*lines, "return record"]) for signature, lines in bodies.items() if lines]
 
 
-def signature(name: str, arguments: dict[str, object]) -> str:
-    items = [f"{key}={value}" for key, value in arguments.items()]
-    line = f"{name}({', '.join(items)})"
-    return line if len(line) < 114 else "\n".join([f"{name}(", *(f"    {item}," for item in items), ")"])
+def _seen_from(root: Path, folder: Path) -> str:
+    """A folder in, above or beside the dataset's is taken to move with it, and any other to stay."""
+    near = root.is_relative_to(folder) or (folder.is_relative_to(root.parent) and root.parent != root.parent.parent)
+    return Path(os.path.relpath(folder, root) if near or folder.is_relative_to(root) else folder).as_posix()
 
 
 def _about_files(dataset: Dataset, survey: Survey) -> list[str]:

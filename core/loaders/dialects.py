@@ -41,8 +41,11 @@ class Numpy:
     def cast(self, value: str, dtype: str) -> str:
         return f"{value}.astype({self.dtype(dtype)})"
 
-    def as_float(self, value: str) -> str:
-        return f"flatwise(np.float32, {value})"
+    def as_float(self, value: str, is_list: bool) -> str:
+        return f"flatwise(np.float32, {value})" if is_list else self.cast(value, "float32")
+
+    def reversed_colours(self, value: str) -> str:
+        return f"{value}[..., ::-1]"
 
     def reshape(self, value: str, shape: str) -> str:
         return f"{value}.reshape({shape})"
@@ -93,8 +96,11 @@ class TensorFlow(Numpy):
     def cast(self, value: str, dtype: str) -> str:
         return f"tf.cast({value}, {self.dtype(dtype)})"
 
-    def as_float(self, value: str) -> str:
+    def as_float(self, value: str, is_list: bool) -> str:
         return self.cast(value, "float32")
+
+    def reversed_colours(self, value: str) -> str:
+        return f"tf.reverse({value}, [-1])"
 
     def reshape(self, value: str, shape: str) -> str:
         return f"tf.reshape({value}, {shape})"

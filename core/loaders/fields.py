@@ -49,6 +49,11 @@ class Field:
         return self.picture and None in self.shape[-3:-1]
 
     @property
+    def may_be_empty(self) -> bool:
+        """Of a picture: only a single image file is sure to have pixels."""
+        return None in self.shape and (len(self.shape) > 3 or 0 in self.facts.frames or "raw" in self.facts.formats)
+
+    @property
     def varies(self) -> bool:
         """In a way that no resize mends."""
         return None in (self.shape[:-3] if self.picture else self.shape)
@@ -173,7 +178,7 @@ class _Decoder:
         if self.is_bytes and spec.wrapping is not Wrapping.NONE:
             self.steps.append(lambda value: self.say.unwrap(value, spec.wrapping))
         if spec.storage is Storage.PATH:
-            self.steps.append(lambda value: self.say.call("read_named_file", value, "", "object", ()))
+            self.steps.append(lambda value: self.say.call("read_named_file", value, ", places", "object", ()))
         return self._pictures() if spec.role in PICTURES else self._values()
 
     def _as_rows(self) -> None:
@@ -262,7 +267,7 @@ class _Decoder:
             raise _Undecodable("some records hold image files and others raw pixels")
         dtype, channels = self._pixels() if "raw" in facts.formats else self._image_files()
         if spec.bgr and channels == 3:
-            self.steps.append(lambda value: f"{value}[..., ::-1]")
+            self.steps.append(self.say.reversed_colours)
         height, width, _ = _common(facts.shapes)
         several = target.is_list or (spec.instances and not facts.stacked) or (self.is_bytes and max(facts.counts) > 1)
         several = spec.instances if self.joined else several

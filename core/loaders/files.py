@@ -12,16 +12,17 @@ from pathlib import Path
 
 from ..errors import StudioError, naming
 from ..records.dataset import Dataset, short_name
+from ..records.names import INDEX_SUFFIX
 from ..records.record_file import Compression
-from ..records.writing import INDEX_SUFFIX, write_index
+from ..records.writing import write_index
 from ..run.jobs import Job
 from ..storage.files import replacing
-from .dialects import quoted
+from .dialects import listed, quoted
 
 _LISTED_FILES = 4
 
 
-def name_list(names: Sequence[str], indent: str = "") -> str:
+def name_list(names: Sequence[str]) -> str:
     """A list of file names in Python. A long run of numbered shards takes one line."""
     if len(names) > _LISTED_FILES:
         for digits in re.finditer(r"[0-9]+", names[0]):
@@ -29,11 +30,9 @@ def name_list(names: Sequence[str], indent: str = "") -> str:
             first, width = int(digits[0]), len(digits[0])
             if all(name == f"{head}{first + n:0{width}}{tail}" for n, name in enumerate(names)):
                 span = f"{first}, {first + len(names)}" if first else len(names)
-                return f'[{quoted(head)} + f"{{n:0{width}}}" + {quoted(tail)} for n in range({span})]'
-    line = f"[{', '.join(map(quoted, names))}]"
-    if len(line) < 90:
-        return line
-    return "\n".join(["[", *(f"{indent}    {quoted(name)}," for name in names), f"{indent}]"])
+                head, tail = (re.sub("[{}]", r"\g<0>\g<0>", each) for each in (head, tail))
+                return f"[f{quoted(f'{head}{{n:0{width}}}{tail}')} for n in range({span})]"
+    return listed([quoted(name) for name in names])
 
 
 def write_indexes(dataset: Dataset, folder: Path, job: Job) -> list[Path]:

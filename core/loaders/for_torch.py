@@ -5,8 +5,9 @@ from __future__ import annotations
 from ..records.example import Kind
 from ..records.record_file import Compression
 from ..schema.spec import Role
-from .blueprint import Blueprint, function, signature, table
-from .dialects import Framework, entry, quoted
+from .blueprint import Blueprint
+from .dialects import entry, listed, quoted
+from .layout import function, signature, table
 from .library import assemble
 
 _KINDS = {Kind.BYTES: '"byte"', Kind.FLOAT: '"float"', Kind.INT64: '"int"'}
@@ -14,6 +15,13 @@ _OPENERS = {
     Compression.NONE: 'open(path, "rb")',
     Compression.GZIP: "gzip.open(path)",
     Compression.ZLIB: "io.BufferedReader(ZlibFile(path))",
+}
+_LISTED_COUNTS = 8
+_HELP = {
+    "verify": "compare each record with its checksums, which needs the package fastcrc",
+    "rank": "whose share to read, if `world_size` is given",
+    "world_size": "how many ranks share the records; None asks torch.distributed, and 1 reads them all",
+    "even": "give all ranks equally many batches, by repeating at most one record in each; DDP can hang without it",
 }
 _FLIPPING = ["if flip and torch.rand(()) < 0.5:", "    record = flipped(record)"]
 
@@ -42,53 +50,66 @@ def torch_module(plan: Blueprint) -> str:
             table("COMPRESSION", ((name, quoted(s.file.compression.value)) for s, name in plan.names.items()))
         )
     if not plain:
-        counts = {split: sum(s.sound_count for s in plan.names if s.file.split == split) for split in plan.splits}
-        constants.append(table("LENGTHS", counts.items()) if counts else f"LENGTH = {plan.dataset.sound_count}")
-        constants.append(plan.shuffle_buffer())
+        constants += [*_counts(plan), plan.shuffle_buffer()]
     constants += plan.geometry.constants
     specs = {key: f"({_KINDS[each.kind]}, {each.parsed})" for key, each in plan.stored.items()}
-    parsing = ["record = {}"]
+    parsing: list[str] = []
     for name, part, reader, lists in (("FEATURES", 1, "values_of", False), ("FEATURE_LISTS", 2, "steps_of", True)):
         if rows := [(key, spec) for key, spec in specs.items() if plan.fields[key].is_list == lists]:
             about = "each step" if lists else "each feature"
             constants += [f"# The kind and shape of {about}. None is a length that varies.", table(name, rows)]
-            parsing += [
-                f"stored = entries(payload, {part})",
-                f"for key, (kind, shape) in {name}.items():",
-                f'    record[key] = {reader}(key, stored.get(key, b""), kind, shape)',
-            ]
-    varying = [quoted(key) for key, each in sorted(plan.fields.items()) if each.varies]
-    constants.append(
-        "\n".join(["VARYING = [", *(f"    {key}," for key in varying), "]"]) if varying else "VARYING = []"
-    )
+            values = f'{{key: {reader}(key, stored.get(key, b""), *form) for key, form in {name}.items()}}'
+            parsing += [f"stored = entries(payload, {part})", f"record {'|=' if parsing else '='} {values}"]
+    constants.append(f"VARYING = {listed([quoted(key) for key, each in sorted(plan.fields.items()) if each.varies])}")
     functions = [_make_dataset(plan, plain), _make_loader(plan, plain), _load(plan, parsing), *plan.functions()]
     if not plain:
         functions.append(_open_file(plan))
-    return assemble(Framework.TORCH, plan.header("A PyTorch dataset."), "\n".join(constants), functions)
+    return assemble(plan, "A PyTorch dataset.", constants, functions)
+
+
+def _counts(plan: Blueprint) -> list[str]:
+    """An empty file is left out, so that it is counted anew in case it has been filled."""
+    counts = {name: len(shard) for shard, name in plan.names.items() if len(shard)}
+    about = "# The records in each file, by which ranks and workers divide them. A file that is not here is counted."
+    if len(counts) <= _LISTED_COUNTS:
+        return [about, table("COUNTS", counts.items())]
+    names = "itertools.chain(*FILES.values())" if plan.splits else "FILES"
+    order = [shard for split in plan.dataset.splits for shard in plan.names if shard.file.split == split]
+    return [
+        about,
+        f"LENGTHS = {[len(shard) for shard in order]}",
+        f"COUNTS = {{name: length for name, length in zip({names}, LENGTHS, strict=True) if length}}",
+    ]
 
 
 def _make_dataset(plan: Blueprint, plain: bool) -> str:
-    passed = "".join(f", {name}={name}" for name in plan.picture_arguments())
-    arguments, more = plan.arguments(), {}
-    if plain:
-        made = f"Records(names{passed})"
-    else:
-        arguments["shuffle"], more["shuffle"] = plan.options.shuffle, "a new order in each epoch"
-        length = "sum(LENGTHS.values()) if split is None else LENGTHS[split]" if plan.splits else "LENGTH"
-        made = f"Stream(names, {length}, shuffle{passed})"
+    names, lines = plan.chosen_files, plan.opening()
+    passed = [f"{name}={name}" for name in (*plan.picture_arguments(), *["places"] * bool(plan.named))]
     first = "One dict a record." + " Images are channels x height x width." * bool(plan.images)
-    lines = [f"names = {plan.chosen_files()}", f"return {made}"]
-    return function(signature("make_dataset", arguments), lines, plan.summary(first, more))
+    if plain:
+        arguments = plan.arguments() | plan.later_arguments() | {"verify": False}
+        first += "\n\nFor several ranks, give it to a DataLoader with a DistributedSampler and collate_fn=collate."
+        shuffle = ["shuffle"] * bool(plan.training)
+        lines = ["shuffle = False"] * bool(shuffle) + lines
+        lines.append(f"return Records({', '.join([names, 'folder', 'verify', *shuffle, *passed])})")
+    else:
+        arguments = plan.arguments() | {"shuffle": plan.options.shuffle} | plan.later_arguments()
+        arguments |= {"verify": False, "rank": 0, "world_size": None, "even": False}
+        passed = [names, "length", "shuffle", "folder", "verify", "rank", "world_size", "even", *passed]
+        lines += [
+            f"length = sum(count_records(name, folder) for name in {names})",
+            f"return Stream({', '.join(passed)})",
+        ]
+    return function(signature("make_dataset", arguments), lines, plan.summary(first, arguments, _HELP))
 
 
 def _make_loader(plan: Blueprint, plain: bool) -> str:
-    options, shuffle = plan.options, "shuffle, " * plain
+    options, shuffle = plan.options, "shuffle or dataset.shuffle, " * plain
     lines = [
         f"dataset = make_dataset({'' if plain else 'shuffle=shuffle, '}**options)",
         *plan.size_guard('batch_size and not dataset.options["size"]'),
-        "return torch.utils.data.DataLoader(",
-        f"    dataset, batch_size, {shuffle}num_workers=workers, collate_fn=collate if batch_size else None",
-        ")",
+        "return torch.utils.data.DataLoader("
+        f"dataset, batch_size, {shuffle}num_workers=workers, collate_fn=collate if batch_size else None)",
     ]
     head = f"make_loader(batch_size={options.batch_size}, shuffle={options.shuffle}, workers=0, **options)"
     return function(head, lines, "Each record once an epoch, with any number of workers. `options` go to make_dataset.")
@@ -100,14 +121,15 @@ def _load(plan: Blueprint, parsing: list[str]) -> str:
     lines = [*parsing, *plan.preparing(_FLIPPING)]
     for each in plan.pictures:
         source, flat = entry(each.key), each.role is Role.MASK and each.shape[-1] == 1
-        lines.append(f"{source} = {source}[..., 0]" if flat else f"{source} = np.moveaxis({source}, -1, -3)")
+        lines.append(f"{source} = {source}[..., 0]" if flat else f"{source} = channels_first({source})")
+    places = ["places=None"] * bool(plan.named)
     lines.append("return {key: to_torch(value) for key, value in record.items()}")
-    return function(f"load({', '.join(['payload', *plan.picture_arguments()])})", lines)
+    return function(f"load({', '.join(['payload', *plan.picture_arguments(), *places])})", lines)
 
 
 def _open_file(plan: Blueprint) -> str:
     *others, last = sorted(plan.compressions)
-    lines = ["path = os.path.join(FOLDER, name)"]
+    lines = ["path = os.path.join(folder or FOLDER, name)"]
     for each in others:
         lines += [f"if COMPRESSION[name] == {quoted(each.value)}:", f"    return {_OPENERS[each]}"]
-    return function("open_file(name)", [*lines, f"return {_OPENERS[last]}"])
+    return function("open_file(name, folder=None)", [*lines, f"return {_OPENERS[last]}"])

@@ -11,6 +11,7 @@ from ..schema.conventions import hmr
 from ..schema.spec import PER_JOINT, FeatureSpec, Part, Role, Units
 from .dialects import Numpy, entry, quoted
 from .fields import Field, owner_of
+from .layout import comment
 
 _ACROSS = ("xmin", "xmax", "cx", "width", "x")
 _DOWN = ("ymin", "ymax", "cy", "height", "y")
@@ -65,7 +66,7 @@ class _Mover:
         self.spec, self.fields, self.say, self.found = spec, fields, dialect, found
         self.pixels = spec.units is Units.PIXELS or spec.role is Role.JOINTS_3D
         self.width = "width" if self.pixels else "1"
-        self.measure = f"height, width = size_of({entry(owner.key)})"
+        self.size = f"size_of({entry(owner.key)})"
 
     def write(self) -> None:
         if self.spec.role is Role.BOXES:
@@ -83,14 +84,15 @@ class _Mover:
         if source is None or source.dtype == "object":
             raise _Unmovable(f"cannot be moved without the numbers of {quoted(key)}")
         if source.dtype != "float32":
-            self.found.as_floats.append(f"{entry(key)} = {self.say.as_float(entry(key))}")
+            self.found.as_floats.append(f"{entry(key)} = {self.say.as_float(entry(key), source.is_list)}")
             source.dtype = "float32"
         return entry(key)
 
     def _add(self, lines: list[str], *added: str) -> None:
-        measured = [line for line in lines if line.startswith("height, width =")]
-        if self.pixels and measured[-1:] != [self.measure]:
-            lines.append(self.measure)
+        measure = f"{'height' if lines is self.found.resize else '_'}, width = {self.size}"
+        measured = [line for line in lines if line.startswith(("height, width =", "_, width ="))]
+        if self.pixels and measured[-1:] != [measure]:
+            lines.append(measure)
             if lines is self.found.resize:
                 lines.append("across, down = size[1] / width, size[0] / height")
         lines += added
@@ -106,16 +108,15 @@ class _Mover:
         """All the columns are in one feature."""
         source, names = self._numbers(key), [_SHORT.get(name, name) for name in columns]
 
-        def line(results: Sequence[str]) -> list[str]:
+        def line(results: Sequence[str]) -> str:
             arguments = f"{source}, {len(names)}, lambda {', '.join(names)}: ({', '.join(results)})"
             arguments += f", run={run}" * (run > 1)
-            whole = f"{source} = by_column({arguments})"
-            return [whole] if len(whole) < 116 else [f"{source} = by_column(", f"    {arguments}", ")"]
+            return f"{source} = by_column({arguments})"
 
         if self.pixels:
             scaled = [_scaled(column) for column in columns]
-            self._add(self.found.resize, *line(scaled))
-        self._add(self.found.flip, *line([self._mirrored(name, columns) for name in columns]))
+            self._add(self.found.resize, line(scaled))
+        self._add(self.found.flip, line([self._mirrored(name, columns) for name in columns]))
 
     def _apart(self, parts: Sequence[Part]) -> dict[str, str]:
         """Each column is a feature of its own."""
@@ -124,10 +125,11 @@ class _Mover:
         sources = {name: self._numbers(key) for name, key in zip(names, keys, strict=True)}
         if self.pixels and "x" in sources:
             self._add(self.found.resize, f"x, y = {sources['x']}, {sources['y']}")
-            self.found.resize += [f"{sources[name]} = flatwise(lambda x, y: {_scaled(name)}, x, y)" for name in "xy"]
+            self.found.resize += [f"{sources[name]} = {self._each(_scaled(name), 'x, y', keys)}" for name in "xy"]
         elif self.pixels:
             for name, source in sources.items():
-                self._add(self.found.resize, f"{source} = flatwise(lambda values: values{_factor(name)}, {source})")
+                scaled = f"flatwise(lambda values: values{_factor(name)}, {source})"
+                self._add(self.found.resize, f"{source} = {source + _factor(name) if self._alike(keys) else scaled}")
         used = [name for name in names if name in _ACROSS or name == "y"]
         short = ", ".join(_SHORT.get(name, name) for name in used)
         self._add(self.found.flip, f"{short} = {', '.join(sources[name] for name in used)}")
@@ -137,6 +139,14 @@ class _Mover:
                 value = f"flatwise(lambda {short}: {moved}, {short})" if is_list else moved
                 self.found.flip.append(f"{sources[name]} = {value}")
         return sources
+
+    def _alike(self, keys: Sequence[str]) -> bool:
+        """Whether plain arithmetic suits these features: they have one shape, and none is a feature list."""
+        sources = [self.fields[key] for key in keys]
+        return not any(each.is_list for each in sources) and len({each.shape for each in sources}) == 1
+
+    def _each(self, formula: str, names: str, keys: Sequence[str]) -> str:
+        return formula if self._alike(keys) else f"flatwise(lambda {names}: {formula}, {names})"
 
     def _boxes(self) -> None:
         if Part.YMIN in self.spec.parts:
@@ -148,6 +158,9 @@ class _Mover:
         """Empty when no joint has a twin."""
         orders = {tuple(mirrored_order(each)) for each in self.fields[self.spec.key].facts.skeletons.values()}
         if all(order == tuple(range(len(order))) for order in orders):
+            self.found.flip += comment(
+                f"No left and right are known in {quoted(self.spec.key)}: no points change places."
+            )
             return []
         if len(orders) > 1:
             raise _Unmovable("has different skeletons in different records")
@@ -213,10 +226,12 @@ class _Mover:
         table = f"JOINT_KEYS_{len(self.found.constants) + 1}" if self.found.constants else "JOINT_KEYS"
         rows = (f"    ({', '.join(map(quoted, each))})," for each in joints)
         self.found.constants.append("\n".join([f"{table} = [", *rows, "]"]))
-        loop = f"for {', '.join(f'{name}_key' for name in columns)} in {table}:"
+        names = ", ".join(f"{name}_key" if name in ("x", "y") else "_" for name in columns)
+        loop = f"for {names} in {table}:"
         places = [self.fields[key] for each in joints for key in each[:2]]
         if any(each.dtype != "float32" for each in places):
-            casts = (f"    record[{name}_key] = {self.say.as_float(f'record[{name}_key]')}" for name in "xy")
+            is_list = any(each.is_list for each in places)
+            casts = (f"    record[{name}_key] = {self.say.as_float(f'record[{name}_key]', is_list)}" for name in "xy")
             self.found.as_floats += [loop, *casts]
             for each in places:
                 each.dtype = "float32"
@@ -232,8 +247,9 @@ class _Mover:
                 raise _Unmovable("has joints whose twins are in another feature")
             self.found.flip += [
                 f"twins = {twins}",
-                f"pairs = [pair for keys, twin in zip({table}, twins) for pair in zip(keys, {table}[twin])]",
-                "record.update({key: record[twin] for key, twin in pairs})",
+                f"values = [[record[key] for key in {table}[twin]] for twin in twins]",
+                f"for keys, joint in zip({table}, values, strict=True):",
+                "    record.update(zip(keys, joint, strict=True))",
             ]
 
     def _joints_3d(self) -> None:

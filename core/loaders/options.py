@@ -45,11 +45,15 @@ FLIP = Option(
     False,
 )  # fmt: skip
 SHUFFLE = replace(build.SHUFFLE, help="A new order in each epoch", default=False)
+AUGMENT = Option(
+    "augment", "Augment for training", "Flip and shuffle a training split, and leave the other splits as they are",
+    Form.FLAG, False,
+)  # fmt: skip
 BATCH = Option(
     "batch", "Batch size", "Records in a batch", Form.INTEGER, choices=("8", "16", "32", "64", "128", "256"),
     limits=(1, NO_LIMIT), unset="No batches",
 )  # fmt: skip
-MODULE_OPTIONS = (FRAMEWORK, SPLIT, SIZE, NORMALIZE, BGR, FLIP, SHUFFLE, BATCH)
+MODULE_OPTIONS = (FRAMEWORK, SPLIT, SIZE, NORMALIZE, BGR, FLIP, SHUFFLE, AUGMENT, BATCH)
 
 # The window has a button or a page for each of these.
 READ_ALL = Option(
@@ -75,6 +79,7 @@ class Options:
     flip: bool = False
     shuffle: bool = False
     batch_size: int | None = None
+    augment: bool = False
 
 
 def loader_arguments(values: Mapping[str, Any]) -> tuple[Framework, Options]:
@@ -87,4 +92,5 @@ def loader_arguments(values: Mapping[str, Any]) -> tuple[Framework, Options]:
         flip=values[FLIP.name],
         shuffle=values[SHUFFLE.name],
         batch_size=values[BATCH.name],
+        augment=values[AUGMENT.name],
     )

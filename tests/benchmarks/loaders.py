@@ -1,6 +1,7 @@
 """An epoch of a generated loader against one of a plain loader: shuffled, flipped, normalised and in batches."""
 
 import importlib
+import json
 import statistics
 import subprocess
 import sys
@@ -39,6 +40,11 @@ def _prepared(place, framework):
         (place / "part").replace(path)
     options = ["--normalize", "imagenet", "--batch", str(plain_loaders.BATCH)]
     options += ["--size", f"{size[1]}x{size[0]}"] if size else []
+    if place.name == "people":
+        # Its joints lie at random, so no skeleton can be guessed.
+        overrides = {"version": 1, "features": {plain_loaders.X: {"skeleton": "coco-17"}}}
+        (place / "overrides.json").write_text(json.dumps(overrides))
+        options += ["--overrides", place / "overrides.json"]
     command = [sys.executable, Path(__file__).parents[2] / "main.py", "loader", path, "--for", framework, *options]
     source = subprocess.run(command, check=True, capture_output=True).stdout
     (place / "generated.py").write_bytes(source)

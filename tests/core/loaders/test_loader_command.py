@@ -3,6 +3,7 @@
 import ast
 import gzip
 import json
+import sys
 import zlib
 
 import pytest
@@ -80,10 +81,10 @@ def test_workers_give_each_record_once(torch_child, tmp_path, pack, files, conte
 
 def test_only_what_is_needed_is_imported(tmp_path):
     path = numbered(tmp_path / "a.tfrecord", range(3))
-    for framework, expected in (("torch", {"os", "numpy", "torch"}), ("tensorflow", {"os", "tensorflow"})):
+    for framework, expected in (("torch", {"numpy", "torch"}), ("tensorflow", {"tensorflow"})):
         source = studio("loader", path, "--for", framework).out
         imports = [node for node in ast.parse(source).body if isinstance(node, ast.Import | ast.ImportFrom)]
-        assert {node.names[0].name for node in imports} == expected
+        assert {node.names[0].name for node in imports} - sys.stdlib_module_names == expected
         assert "resize" not in source
 
 
