@@ -46,5 +46,7 @@ def test_no_display_is_a_message_and_not_an_abort(monkeypatch, capsys):
     for name in libraries.DISPLAY_VARIABLES:
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setattr(sys, "argv", ["tfrecord-studio"])
+    # Later tests need the pandas that `main` hides.
+    monkeypatch.setattr(sys, "meta_path", sys.meta_path.copy())
     assert main.main() == 2
     assert "no display" in capsys.readouterr().err

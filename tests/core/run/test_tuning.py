@@ -51,6 +51,14 @@ def test_a_command_keeps_opencv_quiet(tmp_path):
     assert "the BMP data is damaged" in result.stdout and not result.stderr
 
 
+def test_a_command_does_not_load_the_pandas_that_is_installed(tmp_path):
+    path = write_records(tmp_path / "a.tfrecord", [{"label": 1}])
+    arrow = "import sys, pyarrow; pyarrow.array([1]); print('pandas' in sys.modules)"
+    assert python("-c", arrow).stdout == "True\n"
+    result = python("-c", f"from tfrecord_studio.main import main; main(); {arrow}", "stats", str(path))
+    assert "label" in result.stdout and result.stdout.endswith("False\n") and not result.stderr
+
+
 def test_the_limit_on_pixels_is_ours_and_not_pillows(monkeypatch):
     def gif(side):
         stream = io.BytesIO()
