@@ -17,7 +17,10 @@ def test() -> int:
     environment.prepare(["app", "tensorflow", "dev"], optional=["torch"])
     require_qt_libraries(x11=shutil.which("Xvfb") is not None, install=True)
     os.chdir(ROOT)
-    environment.hand_over("-m", "pytest", "-n", "2", *sys.argv[1:])
+    # pip compiled nothing, so each of the tests' many processes would compile every library that it imports.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    # Each worker keeps to a run of neighbouring tests, which share fixtures, and neither idles at the end.
+    environment.hand_over("-m", "pytest", "-n", "2", "--dist", "worksteal", *sys.argv[1:])
 
 
 if __name__ == "__main__":
