@@ -23,7 +23,7 @@ _HELP = {
     "world_size": "how many ranks share the records; None asks torch.distributed, and 1 reads them all",
     "even": "give all ranks equally many batches, by repeating at most one record in each; DDP can hang without it",
 }
-_FLIPPING = ["if flip and torch.rand(()) < 0.5:", "    record = flipped(record)"]
+_FLIPPING = ["if flip and torch.rand(()).item() < 0.5:", "    record = flipped(record)"]
 
 
 def description(plan: Blueprint) -> str:
