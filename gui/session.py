@@ -113,7 +113,9 @@ class Session(QObject):
         """Of indexing; None once that has ended."""
         self.sampled = FIRST_SAMPLE_BYTES if dataset.remote_size else None
         """Until the user asks for all of a remote dataset, only so many bytes of its first records are scanned."""
-        self._reach, self._halted = Reach(self.sampled), False
+        self._reach, self._reached = Reach(self.sampled), False
+        self._halted = False
+        """Indexing has failed or was stopped, and does not go on by itself until the user has looked elsewhere."""
         self.missing_shards: Sequence[str] = ()
         self.warnings: Sequence[str] = ()
         """The others about the files. Both are known once they are indexed."""
@@ -139,7 +141,8 @@ class Session(QObject):
         self._watch.start(_WATCH_INTERVAL_MS)
 
     def _index(self, reach: Reach) -> None:
-        self._reach, self._halted, self.progress = reach, False, self.progress or Progress()
+        self._reach, self.progress = reach, self.progress or Progress()
+        self._reached = self._halted = False
         # One thread at a time may index.
         self._indexing.cancel()
         self._indexing.start_next(partial(index, self.stored_dataset, self.stored_schema, reach))
@@ -162,8 +165,9 @@ class Session(QObject):
     def note_seen(self, number: int) -> None:
         """More of a remote dataset is indexed as the user nears the end of what there is."""
         count = len(self.dataset)
-        is_idle = self.sampled and self.progress is None and not (self._halted or self.dataset.indexed)
-        if is_idle and number >= count - 1 - min(count // 8, _NEAR_END):
+        if number < count - 1 - min(count // 8, _NEAR_END):
+            self._halted = False
+        elif self.sampled and self.progress is None and not (self._halted or self.dataset.indexed):
             self._index(Reach(self.sampled, further=True))
 
     def stop_fetching(self) -> None:
@@ -171,7 +175,7 @@ class Session(QObject):
 
     def try_again(self) -> None:
         self._load()
-        if self._halted:
+        if self.progress is None and not self._reached:
             self._index(self._reach)
         self.grown.emit()
 
@@ -399,7 +403,8 @@ class Session(QObject):
         self.missing_shards, self.warnings = found.missing_shards, found.warnings
         if found.schema is self.stored_schema and found.regrouped is not found.schema:
             self.set_schema(found.regrouped)
-        self.progress = self.progress if self._indexing.running else None
+        if not self._indexing.running:
+            self.progress, self._reached = None, True
         self._update_rows()
         if found.sample != self.sampled:
             self.sampled = found.sample

@@ -21,10 +21,11 @@ from .index_files import index_file_of
 from .listing import Listing, list_files
 from .patch import Patch
 from .record_file import Compression, Record, RecordId
-from .shard import SMALL_INDEX_BYTES, Shard
+from .shard import Shard
 
 _GAPS_SHOWN = 8
 _MOST_INDEX_FILES = 64
+_INDEX_FILE_BYTES = 1 << 20
 
 
 class Dataset:
@@ -76,7 +77,7 @@ class Dataset:
     @property
     def content_size(self) -> int:
         """Of the records so far, uncompressed."""
-        return sum(shard.index.bounds[-1] for shard in self.shards)
+        return sum(shard.index.bounds[-1] for shard in self.shards[: len(self._starts)])
 
     @property
     def splits(self) -> list[str]:
@@ -96,20 +97,20 @@ class Dataset:
         cache.prune()
 
     def index_start(self, job: Job, size: int) -> None:
-        """Index the first `size` bytes of records, and go on while small index files spare reading any."""
-        while not self.indexed and self.content_size < size:
-            self.index(job, len(self) + 1)
-        spare = SMALL_INDEX_BYTES
+        """Index the files at the start that have small index files, and at least `size` bytes of records."""
+        spare = _INDEX_FILE_BYTES
         for position, shard in enumerate(self.shards[:_MOST_INDEX_FILES]):
             if not shard.index.complete:
                 path = index_file_of(shard.file)
                 if path is None or (spare := spare - path.stat().st_size) < 0:
-                    return
+                    break
                 shard.scan(job, len(shard) + 1)
                 if not (shard.index.complete or shard.take_index_file(None)):
-                    return
+                    break
             if position == len(self._starts):
                 self._starts.append(len(self))
+        while not self.indexed and self.content_size < size:
+            self.index(job, len(self) + 1)
 
     def leap_to(self, number: int, job: Job) -> None:
         """Index as far as one record, and only that can then be read: files that state their counts are leapt over."""

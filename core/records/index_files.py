@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from ..storage import cache
+from ..storage.address import RemotePath
 from .framing import OVERHEAD
 from .index import Index
 from .names import index_names
@@ -19,12 +20,13 @@ from .record_file import Compression, RecordFile
 
 def index_file_of(file: RecordFile) -> Path | None:
     """Under our name for it, or under one that users of DALI and of the `tfrecord` package give it."""
-    if not file.is_remote or file.compression is not Compression.NONE or cache.find(_doubt(file)):
+    if not isinstance(file.path, RemotePath) or file.compression is not Compression.NONE or cache.find(_doubt(file)):
         return None
+    from ..storage.remote.folders import first_there
+
     own = index_names(file.path.name)
     others = (stem + suffix for suffix in (".idx", ".index") for stem in (file.path.name, own[0].rpartition(".")[0]))
-    paths = (file.path.parent / name for name in dict.fromkeys((own[0], *others, own[1])))
-    return next((path for path in paths if path.is_file()), None)
+    return first_there([file.path.parent / name for name in dict.fromkeys((own[0], *others, own[1]))])
 
 
 def read_index_file(path: Path, file: RecordFile, known: Index) -> Index | None:

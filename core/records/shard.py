@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import math
 import threading
 from functools import partial
 from pathlib import Path
@@ -20,7 +21,6 @@ from .index_files import distrust_index_file, index_file_of, read_index_file
 from .record_file import Compression, RecordFile
 from .scanner import BLOCK_BYTES, Scanner, payload_damage
 
-SMALL_INDEX_BYTES = 1 << 20
 _LARGE_BYTES = 16 << 20
 
 
@@ -80,14 +80,13 @@ class Shard:
         return end * stream.consumed // max(stream.produced, 1) if isinstance(stream, Inflater) else end
 
     def take_index_file(self, until: int | None) -> bool:
-        """A large one is fetched only once that costs less than reading on to `until`."""
-        if self._tried_index_file:
-            return False
+        """It is looked for, and fetched, only once that costs less than reading on to `until`."""
         index = self.index
-        if (path := index_file_of(self.file)) and until is not None:
-            reading_on = index.bounds[-1] * (until - len(index)) // len(index)
-            if path.stat().st_size > max(SMALL_INDEX_BYTES, reading_on):
-                return False
+        reading_on = math.inf if until is None else index.bounds[-1] * (until - len(index)) / len(index)
+        if self._tried_index_file or reading_on < BLOCK_BYTES:
+            return False
+        if (path := index_file_of(self.file)) and path.stat().st_size > reading_on:
+            return False
         found = path and read_index_file(path, self.file, index)
         with self._scanning:
             self.index, self._tried_index_file = found or self.index, True

@@ -93,7 +93,8 @@ class PlaceKeeper(QObject):
     def _where(self) -> dict[str, Any]:
         """The current record, or the first on screen when the user has scrolled away from it."""
         session, browse = self._session, self._browse
-        number, place = session.awaited or (session.current, session.place)
+        is_indexed = session.awaited is not None and session.awaited[0] < len(session.dataset)
+        number, place = (is_indexed and session.awaited) or (session.current, session.place)
         view = browse.overview.table if browse.overview.mode is Mode.TABLE else browse.overview.grid
         seen = view.visible_positions()
         if not view.follow.is_due and not browse.shows_record and seen and session.position not in seen:

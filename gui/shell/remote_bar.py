@@ -108,7 +108,7 @@ class FetchFirst(QWidget):
 
         self._session = session
         heading = label(self.tr("This needs every record"), scale=1.5)
-        text = self.tr("Only the first records have been fetched. You can browse while the others come, and stop.")
+        text = self.tr("Only the first have been fetched. You can browse meanwhile, and stop at any time.")
         if session.dataset.remote_size > MAX_BYTES:
             more = self.tr("The cache holds {0}, so indexing, the scan, the check and an export each fetch them anew.")
             text = f"{text} {more.format(format_bytes(MAX_BYTES))}"

@@ -18,7 +18,8 @@ from ..home import cache_folder
 
 MAX_BYTES = 2 * 10**9
 FIRST_BYTES = 1 << 14
-_LARGEST = 1 << 19
+_FIRST_STARTS = (FIRST_BYTES, 3 << 16)
+_BLOCK_BYTES = 1 << 19
 _IN_MEMORY = 80
 _VERSION = 1
 _lock = threading.Lock()
@@ -29,9 +30,9 @@ _fetched = _pruned_at = _before = 0
 def blocks_over(start: int, end: int, size: int) -> Iterator[range]:
     """Of a file of `size` bytes. Its first blocks are small, so that a look at many files costs little."""
     while start < min(end, size):
-        length = min(max(1 << max(start.bit_length() - 1, 0), FIRST_BYTES), _LARGEST)
-        start -= start % length
-        yield range(start, min(start := start + length, size))
+        first = max(each for each in (*_FIRST_STARTS, start - start % _BLOCK_BYTES) if each <= start)
+        start = min(each for each in (*_FIRST_STARTS, first - first % _BLOCK_BYTES + _BLOCK_BYTES) if each > first)
+        yield range(first, min(start, size))
 
 
 def _folder() -> Path:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -34,19 +34,19 @@ class _Folder:
 
 
 _folders: dict[RemotePath, _Folder] = {}
+_signed_servers: set[tuple[str, ...]] = set()
 
 
 def start_afresh() -> None:
     _folders.clear()
+    _signed_servers.clear()
     requests.start_afresh()
     blocks.note_opening()
 
 
 def note_alone(file: RemoteFile) -> None:
     """Its address was signed, which gives no right to anything beside it."""
-    for folder in (file.path.parent, file.path.parent.parent):
-        _folders.setdefault(folder, _Folder(whole=True))
-    _folders[file.path.parent].files[file.path.name] = file
+    _signed_servers.add(file.path.parts[:2])
 
 
 def files_under(folder: RemotePath, job: Job, depth: int | None = None) -> list[RemoteFile]:
@@ -80,6 +80,12 @@ def names_in(path: RemotePath) -> list[str]:
     return [name for name, file in folder.files.copy().items() if file]
 
 
+def first_there(paths: Sequence[RemotePath]) -> RemotePath | None:
+    """Those of one folder that cannot be listed are asked for at once."""
+    found = map(file_at, paths) if is_listed(paths[0].parent) else at_once(file_at, paths)
+    return next((file.path for file in found if file), None)
+
+
 def is_listed(path: RemotePath) -> bool:
     """Otherwise nobody can tell what it lacks."""
     return path.scheme in BUCKETS and _folder(path).whole
@@ -87,7 +93,7 @@ def is_listed(path: RemotePath) -> bool:
 
 def _folder(path: RemotePath) -> _Folder:
     if (folder := _folders.get(path)) is None:
-        folder = _Folder()
+        folder = _Folder(whole=path.parts[:2] in _signed_servers)
         with suppress(Denied, Missing):
             pages = _pages(path, 1, optional=True) if path.scheme in BUCKETS else iter(())
             for _, (files, folder.whole) in zip(range(_PAGES_BESIDE), pages, strict=False):

@@ -76,8 +76,9 @@ def test_a_built_dataset_is_copied_and_compared(bucket, tmp_path, tf, no_worker_
     assert (
         original == copy and len(copy) == 6 and (tmp_path / "copy" / "labels.txt").read_text().split() == ["0:a", "1:b"]
     )
-    bucket.client.delete_object(Bucket=bucket.name, Key=f"built/{min(built.glob('*.tfrecord')).name}")
-    assert "missing-shard" in [each["code"] for each in studio_json("check", url, status=1)["findings"]]
+    bucket.client.delete_object(Bucket=bucket.name, Key=f"built/{(lost := min(built.glob('*.tfrecord')).name)}")
+    findings = studio_json("check", url)["findings"]
+    assert [each["file"] for each in findings if each["code"] == "missing-shard"] == [f"{url}/{lost}"]
 
 
 def test_real_damage_is_found_where_it_is(bucket, tmp_path):
