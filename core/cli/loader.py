@@ -15,7 +15,7 @@ from ..loaders.options import DESCRIPTION, INDEX, LOADER_OPTIONS, READ_ALL, load
 from ..loaders.survey import take_survey
 from ..options import parse_all
 from ..records.dataset import Dataset
-from .console import add_dataset, console_job, schema_for, warn
+from .console import add_dataset, console_job, read_in_full, schema_for, warn
 from .flags import add_flags, given
 
 
@@ -29,7 +29,8 @@ def run(arguments: argparse.Namespace) -> int:
     index_folder = values[INDEX.name]
     with console_job() as job:
         dataset = Dataset.open(arguments.paths, job)
-        dataset.index(job)
+        if index_folder or values[READ_ALL.name] or not dataset.remote_size:
+            read_in_full(dataset).index(job)
         survey = take_survey(dataset, schema_for(arguments, dataset, job, merges=True), job, values[READ_ALL.name])
         plan = Blueprint(dataset, survey, *loader_arguments(values))
         text = description(plan) if values[DESCRIPTION.name] else write_module(plan)

@@ -7,12 +7,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..errors import StudioError
+from ..records.counts import count_of
 from ..records.dataset import Dataset, short_name
 from ..records.example import RecordKind
 from ..records.record_file import Compression
 from ..records.split_names import is_training
 from ..schema.picture_files import folders_of
 from ..schema.spec import Role
+from ..storage.address import is_remote
 from ..storage.image_index import is_vast
 from ..storage.walk import IMAGE_NAME
 from .dialects import DIALECTS, Framework, entry, listed, quoted
@@ -66,6 +68,13 @@ class Blueprint:
         self.training = list(filter(is_training, dataset.splits))
         self.notes += self._about_augment() if options.augment else []
         self.folder = dataset.root.as_posix()
+        self.needs_copy = is_remote(self.folder) and not (
+            framework is Framework.TENSORFLOW and self.folder.startswith("gs://")
+        )
+        if self.needs_copy:
+            self.notes.insert(
+                0, f"The module cannot read {quoted(self.folder)}. Give it a copy or a mount as `folder`."
+            )
         self.names = {shard: short_name(shard.file.path, dataset) for shard in dataset.shards}
         self.compressions = {shard.file.compression for shard in dataset.shards if shard.file.size} or {
             Compression.NONE
@@ -105,7 +114,7 @@ class Blueprint:
         def names(split: str | None) -> str:
             return name_list([name for shard, name in self.names.items() if split in (None, shard.file.split)])
 
-        lines = [f"FOLDER = {quoted(self.folder)}"]
+        lines = [f"FOLDER = {None if self.needs_copy else quoted(self.folder)}"]
         if self.splits:
             lines.append(table("FILES", ((each, names(each)) for each in self.splits)))
         else:
@@ -132,6 +141,9 @@ class Blueprint:
     def opening(self) -> list[str]:
         """The first lines of make_dataset. They settle `names`, and what `augment` and `pictures` stand for."""
         lines = []
+        if self.needs_copy:
+            message = "Give the folder of a copy or a mount of the dataset as folder=..., or set FOLDER"
+            lines += ["if not (folder or FOLDER):", f'    raise ValueError("{message}")']
         if self.training:
             turned_on = "flip = shuffle" if self.can_flip else "shuffle"
             splits = listed([quoted(each) for each in self.training])
@@ -148,8 +160,9 @@ class Blueprint:
         return "names" if self.splits else "FILES"
 
     def shuffle_buffer(self) -> str:
-        records = max(len(self.dataset), 1)
-        size = sum(shard.index.bounds[-1] for shard in self.dataset.shards) // records
+        shards = self.dataset.shards
+        records = count_of(shards).records
+        size = sum(shard.index.bounds[-1] for shard in shards) // max(sum(map(len, shards)), 1)
         return f"SHUFFLE_BUFFER = {max(min(records, _SHUFFLE_RECORDS, _SHUFFLE_BYTES // max(size, 1)), 2)}"
 
     def picture_arguments(self) -> dict[str, object]:
@@ -185,6 +198,8 @@ class Blueprint:
             f"{'flip and shuffle' if self.can_flip else 'shuffle'}{', if `split` is for training' * bool(self.splits)}"
         )
         texts = _HELP | {"augment": augment if self.training else "no effect, since no split is for training"} | more
+        if self.needs_copy:
+            texts["folder"] = "where a copy or a mount of the files is"
         return "\n".join([first_line, "", *(f"{name}: {texts[name]}" for name in arguments), ""])
 
     def _about_augment(self) -> list[str]:
@@ -237,7 +252,9 @@ def _about_files(dataset: Dataset, survey: Survey) -> list[str]:
     notes = [f"{quoted(gap.path.name)}: {gap.cause}." for gap in dataset.gaps()]
     notes += survey.notes
     if not survey.complete:
-        notes.append(f"The features are those of {survey.read:,} of the {dataset.sound_count:,} records.")
+        total = count_of(dataset.shards)
+        among = f"{'about' if total.estimated else 'the'} {total.records:,}"
+        notes.append(f"The features are those of {survey.read:,} of {among} records.")
     if survey.strangers and survey.kind is not RecordKind.OTHER:
         notes.append(f"Records that are not Examples will stop the loader, and there are {survey.strangers:,}.")
     for shard in dataset.shards:

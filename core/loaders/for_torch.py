@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..records.counts import counts_of
 from ..records.example import Kind
 from ..records.record_file import Compression
 from ..schema.spec import Role
@@ -68,18 +69,16 @@ def torch_module(plan: Blueprint) -> str:
 
 
 def _counts(plan: Blueprint) -> list[str]:
-    """An empty file is left out, so that it is counted anew in case it has been filled."""
-    counts = {name: len(shard) for shard, name in plan.names.items() if len(shard)}
-    about = "# The records in each file, by which ranks and workers divide them. A file that is not here is counted."
-    if len(counts) <= _LISTED_COUNTS:
-        return [about, table("COUNTS", counts.items())]
+    """A file that is empty, or whose count is an estimate, is left for the module to count."""
+    shards = [shard for split in plan.dataset.splits for shard in plan.names if shard.file.split == split]
+    lengths = [0 if each.estimated else each.records for each in counts_of(shards)]
+    known = [(plan.names[shard], length) for shard, length in zip(shards, lengths, strict=True) if length]
+    about = "# The records in each file, by which ranks and workers divide them. Any other is counted at the start."
+    if len(known) <= _LISTED_COUNTS:
+        return [about, table("COUNTS", known)]
     names = "itertools.chain(*FILES.values())" if plan.splits else "FILES"
-    order = [shard for split in plan.dataset.splits for shard in plan.names if shard.file.split == split]
-    return [
-        about,
-        f"LENGTHS = {[len(shard) for shard in order]}",
-        f"COUNTS = {{name: length for name, length in zip({names}, LENGTHS, strict=True) if length}}",
-    ]
+    pairs = f"zip({names}, LENGTHS, strict=False)"
+    return [about, f"LENGTHS = {lengths}", f"COUNTS = {{name: length for name, length in {pairs} if length}}"]
 
 
 def _make_dataset(plan: Blueprint, plain: bool) -> str:

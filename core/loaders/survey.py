@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from ..errors import MediaError
 from ..media.arrays import from_tensor
 from ..media.images import read_header
 from ..media.sound import from_wav, is_16_bit_pcm
+from ..records.counts import count_of
 from ..records.dataset import Dataset
 from ..records.example import Example, Feature, Kind, RecordKind, parse
 from ..records.record_set import RecordSet
-from ..records.sampling import sample_of
+from ..records.sampling import first_files, payloads_at_start, sample_of
 from ..run.jobs import Job
 from ..sample import Skeleton
 from ..schema.decode.annotations import LARGEST_FRACTION, binary_form
@@ -23,11 +25,13 @@ from ..schema.decode.values import blobs_of, reshaped, stated_shape, unwrapped, 
 from ..schema.merging import about_groups, conflicts_in
 from ..schema.schema import Schema
 from ..schema.spec import PER_JOINT, FeatureSpec, Part, Role, Storage, Units, Wrapping
+from .dialects import quoted
 
 PICTURES = (Role.IMAGE, Role.MASK)
 BINARY = (Storage.RAW, Storage.TENSOR, Storage.NPY, Storage.BYTE_LIST)
 MAX_RECORDS = 50_000
 _MAX_BYTES = 1 << 30
+_REMOTE_BYTES = 4 << 20
 _NUMBER_PARTS = (Part.YMIN, Part.XMAX, Part.YMAX, *PER_JOINT, Part.FACE, Part.TOES, Part.CLASS_ID)
 _BFLOAT16 = b"\x08\x0e"
 
@@ -78,23 +82,21 @@ class Survey:
 
 
 def take_survey(dataset: Dataset, schema: Schema, job: Job, read_all: bool = False) -> Survey:
-    """Of an indexed dataset. A large one is read in runs spread over all its files, unless `read_all` is set."""
-    for conflict in conflicts_in(schema := schema.regrouped(dataset, job)):
+    """Unless `read_all` is set, a large dataset is sampled. It must be indexed, but for a sample of a remote one."""
+    thrifty = bool(dataset.remote_size) and not read_all
+    for conflict in conflicts_in(schema := schema if thrifty else schema.regrouped(dataset, job)):
         raise conflict.error()
-    sample = RecordSet.of(dataset, range(len(dataset))) if read_all else sample_of(dataset, MAX_RECORDS, _MAX_BYTES)
-    job.begin("Reading features", len(sample), "records")
     damaged: list[int] = []
     keys: dict[str, Facts] = {}
     kinds: Counter[RecordKind] = Counter()
     widened: dict[Schema, Schema] = {}
-    for number, _, payload in sample.records(damaged):
+    for place, path, payload in _at_starts(dataset, job) if thrifty else _spread(dataset, read_all, damaged, job):
         example = parse(payload)
         kinds[example.kind] += 1
         _count(example, keys)
-        member = schema.of_file(dataset.locate(number)[0].file.path)
+        member = schema.of_file(path)
         widened[member] = widened.get(member, member).widened([example])
-        _decode(example, widened[member].specs, keys, number)
-        job.advance()
+        _decode(example, widened[member].specs, keys, place)
     dataset.note_damage(damaged)
     examples = kinds.total() - kinds[RecordKind.OTHER]
     for facts in keys.values():
@@ -105,8 +107,31 @@ def take_survey(dataset: Dataset, schema: Schema, job: Job, read_all: bool = Fal
             facts.spec = replace(facts.spec, units=Units.PIXELS)
     kind = RecordKind.of_most(kinds)
     notes = about_groups(schema, "This loader reads them all as one. For a loader of one kind, open only its files.")
-    complete = len(sample) == len(dataset)
+    complete = all(each.index.complete or not each.file.size for each in dataset.shards)
+    complete &= kinds.total() >= count_of(dataset.shards).records
     return Survey(kind, dict(sorted(keys.items())), kinds.total(), kinds[RecordKind.OTHER], complete, notes)
+
+
+def _spread(dataset: Dataset, read_all: bool, damaged: list[int], job: Job) -> Iterator[tuple[str, Path, bytes]]:
+    """Runs of records from all over the dataset, each with its number and file."""
+    sample = RecordSet.of(dataset, range(len(dataset))) if read_all else sample_of(dataset, MAX_RECORDS, _MAX_BYTES)
+    job.begin("Reading features", len(sample), "records")
+    for number, _, payload in sample.records(damaged):
+        yield str(number), dataset.locate(number)[0].file.path, payload
+        job.advance()
+
+
+def _at_starts(dataset: Dataset, job: Job) -> Iterator[tuple[str, Path, bytes]]:
+    """The first records of a few files of each split, or all of a small dataset. They need no index."""
+    small = dataset.size <= _REMOTE_BYTES
+    splits = ([each for each in dataset.shards if each.file.split == split] for split in dataset.splits)
+    shards = dataset.shards if small else [each for own in splits for each in first_files(own)]
+    records, size = (MAX_RECORDS, _MAX_BYTES) if small else (MAX_RECORDS // len(shards), _REMOTE_BYTES // len(shards))
+    job.begin("Reading features", len(shards), "files")
+    for shard in shards:
+        for number, payload in enumerate(payloads_at_start(shard, job, records, size)):
+            yield f"{number} of {quoted(shard.file.path.name)}", shard.file.path, payload
+        job.advance()
 
 
 def _count(example: Example, keys: dict[str, Facts]) -> None:
@@ -123,7 +148,7 @@ def _count(example: Example, keys: dict[str, Facts]) -> None:
         facts.counts.update(map(len, steps))
 
 
-def _decode(example: Example, specs: Sequence[FeatureSpec], keys: dict[str, Facts], number: int) -> None:
+def _decode(example: Example, specs: Sequence[FeatureSpec], keys: dict[str, Facts], place: str) -> None:
     sizes: dict[str, Size] = {}
     wanted = [each for spec in specs if spec.role is not Role.VALUE for each in _with_parts(example, spec)]
     for spec in sorted(wanted, key=lambda each: (each.role is not Role.IMAGE, bool(each.image))):
@@ -142,7 +167,7 @@ def _decode(example: Example, specs: Sequence[FeatureSpec], keys: dict[str, Fact
             if spec.role in (Role.BOXES, Role.JOINTS) and spec.units is Units.FRACTIONS:
                 _look_at_units(example, spec, facts)
         except MediaError as error:
-            facts.problem = facts.problem or f"record {number}: {error.cause}"
+            facts.problem = facts.problem or f"record {place}: {error.cause}"
 
 
 def _with_parts(example: Example, spec: FeatureSpec) -> Iterator[FeatureSpec]:

@@ -100,6 +100,7 @@ class CodeTab(QWidget):
             task.updated.connect(self._on_progress)
             task.failed.connect(self._on_failure)
         session.indexed.connect(self._read)
+        session.sample_changed.connect(self._on_sample)
         session.schema_changed.connect(self._forget)
         self._forget()
 
@@ -114,15 +115,25 @@ class CodeTab(QWidget):
 
     def _read(self) -> None:
         session = self._session
-        if self._survey is None and self.isVisible() and session.stored_dataset.indexed and not self._spec.running:
-            self._spec.start(
-                partial(take_survey, session.stored_dataset, session.stored_schema, read_all=self._read_all)
-            )
+        dataset = session.stored_dataset
+        if (
+            self._survey is None
+            and self.isVisible()
+            and (dataset.indexed or session.sampled)
+            and not self._spec.running
+        ):
+            read_all = self._read_all and not session.sampled
+            self._spec.start(partial(take_survey, dataset, session.stored_schema, read_all=read_all))
 
     def _read_every_record(self) -> None:
         self._read_all = True
-        self.banner.hide()
-        self._forget()
+        if self._session.has_all():
+            self.banner.hide()
+            self._forget()
+
+    def _on_sample(self) -> None:
+        if self._read_all and not self._session.sampled:
+            self._read_every_record()
 
     def _on_survey(self, survey: Survey) -> None:
         self._survey = survey
@@ -181,6 +192,8 @@ class CodeTab(QWidget):
         self.progress.setVisible(running or self._spec.running or self._indexing.running)
         for each in (self.run_button, self.copy_button, self.save_button):
             each.setEnabled(bool(self._source))
+        if self._plan is not None and self._plan.needs_copy:
+            self.run_button.setEnabled(False)
         plain = any(shard.file.compression is Compression.NONE for shard in dataset.shards)
         self.index_button.setEnabled(plain and dataset.indexed and not self._indexing.running)
 
