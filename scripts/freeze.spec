@@ -11,12 +11,15 @@ modules = [
     for folder in ("core", "gui")
     for path in (package / folder).rglob("*.py")
 ]
+optional = ["tensorflow", "keras", "h5py", "torch", "dask", "distributed"]
+# The environment may hold these, and our libraries name them.
+for_tests = ["pytest", "mypy", "hypothesis", "pandas", "fsspec"]
 analysis = Analysis(
     [str(package / "main.py")],
     pathex=["."],
     hiddenimports=[*modules, "tfrecord_studio.resources", "lucide.data"],
     datas=[(str(package / "resources"), "tfrecord_studio/resources"), *collect_data_files("lucide")],
-    excludes=["tensorflow", "keras", "h5py", "torch", "dask", "distributed", "tkinter", "pytest", "mypy", "hypothesis"],
+    excludes=[*optional, *for_tests, "tkinter"],
 )
 archive = PYZ(analysis.pure)
 icon = str(package / "resources" / "icons" / "app.ico") if sys.platform == "win32" else None
