@@ -13,7 +13,8 @@ from support.annotations import coco, put, voc_xml
 from support.catalog import detected
 from support.cli import studio
 from support.conversions import write_insightface, write_pair_tree
-from support.data import write_records
+from support.data import image_file, photo, write_records
+from support.hub import write_parquet
 from support.pose_sources import mpii_person
 from support.surreal import clip
 from support.videos import write_video
@@ -25,6 +26,7 @@ COMMANDS = [
     for page in PAGES
     for line in re.findall(r"^(?:tfrecord-studio|python3 main\.py) ([a-z]+ .*)$", page.read_text("utf-8"), re.MULTILINE)
 ]
+JPEG = image_file(photo())
 MASK = np.eye(50, 100, dtype=np.uint8)
 
 
@@ -90,6 +92,8 @@ SOURCES = {
     "images": images,
     "--recipe": images,
     "csv": tables,
+    "parquet": lambda folder: write_parquet(folder / "pets" / "train.parquet", image=[JPEG], label=["cat"]),
+    "jsonl": lambda folder: put(folder / "reviews.jsonl", '{"text": "good", "stars": 5}\n'),
     "arrays": arrays,
     "coco": coco_tree,
     "voc": voc,

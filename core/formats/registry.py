@@ -32,13 +32,13 @@ from .recordio.read import RECORDIO
 from .recordio.write import RecordIOSink
 from .source import Source
 from .surreal import SURREAL
+from .typed.read import JSON_LINES, PARQUET
 from .videos.read import VIDEOS
 from .voc import VOC
 from .yolo.read import YOLO
 
 _FORMATS: list[tuple[Source | None, type[FileSink[Any]] | None]] = [
     (None, WebDatasetSink),
-    (None, ParquetSink),
     (RECORDIO, RecordIOSink),
     (PAIRS, None),
     (SURREAL, None),
@@ -54,8 +54,9 @@ _FORMATS: list[tuple[Source | None, type[FileSink[Any]] | None]] = [
     (YOLO, None),
     (MASKS_SOURCE, None),
     (ARRAYS, None),
+    (PARQUET, ParquetSink),
+    (JSON_LINES, JsonLinesSink),
     (CSV, CsvSink),
-    (None, JsonLinesSink),
     (IMAGES, ImagesSink),
 ]
 SOURCES = {source.kind: source for source, _ in _FORMATS if source}

@@ -29,7 +29,7 @@ _OTHER_FILES = (
     (rb"(\xef\xbb\xbf)?\s*<\?xml", "an XML document", ""),
     (rb"\x0a\x23\xd7\xce", "an MXNet RecordIO file", "Convert it with New dataset."),
     (rb"\xff\xd8\xff|\x89PNG|GIF8|RIFF....WEBP|II\*\0|MM\0\*", "an image", "New dataset converts a folder of images."),
-    (rb"PAR1", "a Parquet file", ""),
+    (rb"PAR1", "a Parquet file", "Convert it with New dataset, or with `build parquet`."),
     (rb"\x89HDF", "an HDF5 file", ""),
     (rb"\x93NUMPY", "a NumPy array", ""),
     (rb"SQLite format 3", "an SQLite database", ""),

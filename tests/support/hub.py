@@ -23,3 +23,12 @@ def samples(folder):
     tars = [str(path) for path in sorted(folder.glob("data/*.tar"))]
     found = webdataset.WebDataset(tars, shardshuffle=False)
     return [{name: data for name, data in each.items() if name[0] != "_" or name == "__key__"} for each in found]
+
+
+def write_parquet(path, **columns):
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    pq.write_table(pa.table(columns), path)
+    return path

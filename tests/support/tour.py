@@ -9,6 +9,7 @@ from support.annotations import coco, put, voc_xml
 from support.catalog import BOX
 from support.conversions import write_insightface, write_pair_tree
 from support.data import example, write_records
+from support.hub import write_parquet
 from support.poses import detection_record, flat_png, hmr_record
 from support.surreal import clip
 from support.videos import write_video
@@ -49,6 +50,8 @@ def write_sources(root):
     box = '<box label="cat" xtl="1" ytl="2" xbr="30" ybr="40"/>'
     put(root / "cvat/a.xml", f'<annotations><image name="a.jpg" width="100" height="50">{box}</image></annotations>')
     put(root / "captions/a.txt", "A cat sits on a mat.")
+    put(root / "jsonl/a.jsonl", '{"words": "a cat", "at": [1, 2]}\n')
+    write_parquet(root / "parquet/a.parquet", image=[(root / "csv/a.jpg").read_bytes()], label=["cat"])
     np.savez(root / "arrays.npz", x=np.zeros((4, 28, 28), np.uint8), y=np.arange(4))
     write_insightface(root / "recordio", 2, 1)
     write_pair_tree(root / "pairs", 1, 1)

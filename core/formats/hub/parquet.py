@@ -77,7 +77,7 @@ def _schema(fields: Fields) -> pa.Schema:
     import pyarrow as pa
 
     features = {each.name: feature_json(each) for each in fields.all}
-    specs = {each.key: to_fields(each) for each in fields.meanings() if not each.guessed}
+    specs = {each.key: to_fields(each) for each in fields.meanings() if each.class_names or not each.guessed}
     own = {"version": OWN_VERSION, "specs": specs}
     metadata = {"huggingface": json.dumps({"info": {"features": features}}), OWN_METADATA: json.dumps(own)}
     return pa.schema([(each.name, _arrow_type(each)) for each in fields.all], metadata)

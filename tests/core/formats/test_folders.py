@@ -10,6 +10,7 @@ import pytest
 from support.annotations import coco, put, voc_xml
 from support.conversions import write_insightface
 from support.data import write_records
+from support.hub import write_parquet
 from support.pose_sources import lsp_person, mpii_person, write_labels, write_lsp
 from support.surreal import clip
 from support.videos import write_video
@@ -76,6 +77,10 @@ def write_source(kind, root):
             return root / "train"
         case "csv":
             return put(root / "tables/train.csv", "a,b\n1,2\n").parent
+        case "jsonl":
+            return put(root / "tables/train.jsonl", '{"a": 1}\n').parent
+        case "parquet":
+            return write_parquet(root / "data/train.parquet", a=[1]).parent
     write_insightface(root / "faces")
     return root / "faces"
 

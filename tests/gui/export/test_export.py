@@ -128,3 +128,13 @@ def test_dropped_pairs_and_recordio_convert_by_clicks(window, qtbot, tmp_path, w
     click(qtbot, window.wizard.next_button)
     qtbot.waitUntil(lambda: bool(window.browser and window.browser.session.shown), timeout=PATIENCE)
     assert len(window.browser.session.shown.content.sample.images) == images
+
+
+def test_records_go_out_as_parquet_and_come_back_when_the_folder_is_dropped(window, qtbot, path):
+    open_dataset(qtbot, window, path)
+    tab = open_tab(qtbot, window, "Export")
+    qtbot.keyClicks(control(tab, "to"), "Parquet")
+    result = run(qtbot, tab)
+    assert [each.name for each in result.files] == ["train-00000-of-00001.parquet"]
+    assert set_up(qtbot, window, result.folder).choices.source.kind == "parquet"
+    assert build(qtbot, window.wizard).written == 10
