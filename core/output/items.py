@@ -127,7 +127,7 @@ class Rows(Sequence[Item]):
     def array(self) -> Array:
         """The rows' numbers."""
         own = self.numbers
-        return np.arange(own.start, own.stop, own.step, np.uint32) if isinstance(own, range) else own
+        return np.arange(own.start, own.stop, own.step, dtype=np.uint32) if isinstance(own, range) else own
 
     @property
     def splits(self) -> Coded[str]:

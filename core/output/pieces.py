@@ -18,7 +18,7 @@ _PIECE_RECORDS = range(16, 4096)
 _PIECES_WANTED = 256
 _WHOLE_ITEMS = 16384
 # Rows travel with their cells, and a worker holds them several times over.
-_ROWS, _ROW_BYTES = 8192, 4 << 20
+_ROWS, _ROW_BYTES = 4096, 2 << 20
 
 
 def cut(shards: Sequence[ShardPlan], width: int, all_small: bool) -> Iterator[list[Sequence[Item]]]:

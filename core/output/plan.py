@@ -164,7 +164,7 @@ def deal(
 
 def _shuffled(items: Sequence[Item], draw: random.Random) -> Sequence[Item]:
     if isinstance(items, Rows):
-        numbers = items.array.copy()
+        numbers = items.array if isinstance(items.numbers, range) else items.array.copy()
         draw.shuffle(numbers.data)  # type: ignore[arg-type]
         return replace(items, numbers=numbers)
     draw.shuffle(listed := list(items))

@@ -34,7 +34,7 @@ class Trainer:
             given = option.flag if option.form is Form.FLAG else f"{option.flag} {option.text(options[option.name])}"
             raise StudioError(f"{self.title} cannot use what {given} writes", advice="Leave out one of the two.")
 
-    def named_splits(self, splits: Mapping[str, list[Item]]) -> dict[str, list[Item]]:
+    def named_splits(self, splits: Mapping[str, Sequence[Item]]) -> dict[str, Sequence[Item]]:
         """Training_Set becomes train, unless another split would too."""
         usual = [purpose_of(name) for name in splits]
         pairs = zip(splits, usual, strict=True)

@@ -1,7 +1,4 @@
-"""Between Arrow's arrays and NumPy's or Python's.
-
-Arrow's own conversions import pandas where it is installed, which costs each process 50 MB and half a second.
-"""
+"""Between Arrow's arrays and NumPy's or Python's, by their buffers: without a copy, and whatever nulls they have."""
 
 from __future__ import annotations
 

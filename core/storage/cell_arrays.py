@@ -29,7 +29,7 @@ class Shaped:
         coded = _with_ones(cells).dictionary_encode()
         found = coded.dictionary
         special = numpy_of(pc.match_substring_regex(found, f"^(?:{SPECIAL})$", ignore_case=True), np.bool_)
-        places = numpy_of(pc.match_substring_regex(found, f"^[{MINUSES}]"), np.int32).copy()
+        places = np.sum([numpy_of(pc.starts_with(found, minus), np.bool_) for minus in MINUSES], axis=0)
         places[special] = np.arange(len(_WORDS), len(_WORDS) + special.sum())
         self.shapes: list[str] = [*_WORDS, *found.filter(arrow_of(special)).to_pylist()]
         self.codes: Array = places.take(numpy_of(coded.indices, np.int32))

@@ -32,8 +32,9 @@ _FORMS = {
     for mark, dot, group in ((POINT, ".．", ","), (COMMA, ",", "."))
 }
 MINUSES = "-−－"
-SPECIAL = "|".join([*(form.pattern for form in _FORMS.values()), *map(re.escape, sorted(_BLANKS)), r"\+[\pN ]*"])
-"""For Arrow, in any letter case: the cells that may be more than text."""
+_LETTERS = "".join(sorted({*"0123456789+.,e", *_SPACES, *_WIDE})) + "-"
+SPECIAL = "|".join([f"[{_LETTERS}]+", "[-+]?inf(inity)?", *map(re.escape, sorted(_BLANKS)), r"\+[^!-/:-~]*"])
+"""For Arrow, in any letter case: the cells that may be more than text. The exact forms would take longer to compile."""
 PLAIN = {
     POINT: str.maketrans({**_WIDE, **dict.fromkeys(f",{_SPACES}", "")}),
     COMMA: str.maketrans({**_WIDE, ",": ".", **dict.fromkeys(f".{_SPACES}", "")}),

@@ -82,11 +82,14 @@ def _decoder(encoding: str, start: bytes) -> codecs.IncrementalDecoder:
 
 
 def _detect(start: bytes, words: Sequence[bytes]) -> str:
-    import chardet
-
     # A few names among markup and numbers are outweighed by them, so the detector sees those words alone.
     # Only the wide forms of Unicode have zero bytes, and are told by where these lie.
     sample = start if b"\0" in start else b"".join(word + b"\n" for word in words)
+    # The detector would say the same of UTF-8, after loading 30 MB to tell its language.
+    if b"\0" not in start and sample.decode(errors="ignore").encode() == sample:
+        return "utf-8"
+    import chardet
+
     return chardet.detect(sample, include_encodings=(*_UNICODE, *_LEGACY), compat_names=False)["encoding"] or "utf-8"
 
 

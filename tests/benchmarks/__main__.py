@@ -6,7 +6,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from . import budgets, loaders, odd_poses, ratios
+from . import budgets, loaders, odd_poses, ratios, tables
 from .strangers import score
 
 
@@ -18,7 +18,7 @@ def print_table(heading, rows):
 
 def main():
     jobs = [*dict.fromkeys(contest.job for contest in ratios.CONTESTS), *budgets.BUDGETS, "odd_poses", "strangers"]
-    jobs += loaders.JOBS
+    jobs += [*loaders.JOBS, *tables.JOBS]
     parser = argparse.ArgumentParser(prog="python3 -m scripts.benchmark", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"only these: {', '.join(jobs)}")
     parser.add_argument("--repeats", type=int, default=5, help="rounds of each comparison (default: 5)")
@@ -41,6 +41,8 @@ def main():
         print_table(budgets.HEADING, (row for budget in chosen for row in budget(folder)))
     if set(loaders.JOBS) & set(arguments.names or jobs):
         print_table(loaders.HEADING, loaders.rows(arguments.names or jobs, folder, arguments.repeats))
+    if set(tables.JOBS) & set(arguments.names or jobs):
+        print_table(tables.HEADING, tables.rows(arguments.names or jobs, folder, arguments.repeats))
     if "odd_poses" in (arguments.names or jobs):
         print_table(odd_poses.HEADING, odd_poses.accuracy(folder))
         print_table(budgets.HEADING, odd_poses.cost(folder))

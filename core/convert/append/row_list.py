@@ -37,7 +37,9 @@ def listing_rows(empty: ItemList, rows: Rows, shards: Sequence[ShardPlan], job: 
         for shard in shards:
             written = picked(shard.items, ~are_named(shard.items, barren))
             counts.update({(shard.split, label): count for label, count in labels_of(written).counts().items()})
-        listed = extended(empty, list(lost), row_signatures(lost, job), (), barren, rejects)
+        listed = extended(
+            empty, list(lost), row_signatures(lost, job), [(s.split, ()) for s in shards], barren, rejects
+        )
         signed.result()
 
         def contents() -> Iterator[Array]:

@@ -37,7 +37,8 @@ class Origins(NamedTuple):
 
     def at(self, place: int) -> tuple[str, str, str]:
         """A row's file, the start of its name, and the rest."""
-        return *self.files.values[self.files.codes[place]], f"{self.noun} {self.numbers[place]}"
+        file, prefix = self.files.values[self.files.codes[place]]
+        return file, prefix, f"{self.noun} {self.numbers[place]}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,9 +91,10 @@ class ValueRows:
 
     def __call__(self, item: Item) -> Iterator[Sample | Reject]:
         row: RowAt = item.data
-        payloads, reasons = self._made(row.batch, row.place, 1, {})
+        payloads, reasons, keys = self._made(row.batch, row.place, 1, {})
         yield from map(row.reject, reasons.values())
-        for features in (parse(payload).features.items() for payload in payloads):
+        for stored in (parse(payload).features for payload in payloads):
+            features = [(key, stored[key]) for key in keys if key in stored]
             arrays = {key: each.numbers for key, each in features if each.kind is not Kind.BYTES}
             blobs = {key: each.blobs for key, each in features if each.kind is Kind.BYTES}
             words = {key: tuple(blob.decode(errors="surrogateescape") for blob in blobs[key]) for key in blobs}
@@ -105,20 +107,22 @@ class ValueRows:
         whole = isinstance(items, RowBatch)
         for item in items[:1] if whole else items:
             batch, start = item.data.batch, item.data.place
-            payloads, reasons = self._made(batch, start, len(batch) if whole else 1, renamed)
+            payloads, reasons, _ = self._made(batch, start, len(batch) if whole else 1, renamed)
             for bad, reason in ((batch[start + place], reasons[place]) for place in sorted(reasons)):
                 yield bad, bad.data.reject(reason)
             yield item, Payloads(payloads)
 
     def _made(
         self, batch: RowBatch, start: int, count: int, renamed: Mapping[str, str]
-    ) -> tuple[list[bytes], dict[int, str]]:
+    ) -> tuple[list[bytes], dict[int, str], list[str]]:
+        """The records, why some rows have none, and the keys in the order of the columns."""
         columns, reasons = self.convert(batch.cells.slice(start, count))
         if self.classes is not None:
             labels = batch.labels.at(np.arange(start, start + count))
             columns[self.label] = _relabelled(columns[self.label], labels, self.classes)
         payloads = examples({renamed.get(key, key): column for key, column in columns.items()}, count)
-        return [each for place, each in enumerate(payloads) if place not in reasons] if reasons else payloads, reasons
+        sound = [each for place, each in enumerate(payloads) if place not in reasons] if reasons else payloads
+        return sound, reasons, list(columns)
 
 
 def _relabelled(column: pa.Array, labels: Coded[int | None], names: Mapping[int, str]) -> pa.Array:

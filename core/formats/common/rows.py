@@ -14,13 +14,14 @@ import pyarrow as pa
 
 from ...output.items import Coded, Rows, size_of
 from ...run.jobs import Job
+from ...run.memory import release_freed_memory
 from ...sample import Array
 from ...storage.arrow import arrow_of, numpy_of
 from ...storage.spool import Batches, Spool
 from ..annotation.inventory import settled_splits
 from .row_batch import Origins, RowBatch
 
-_HELD_BYTES = 12 << 20
+_HELD_BYTES = 8 << 20
 _LEAST_FRAGMENT = 1 << 16
 
 
@@ -36,16 +37,19 @@ class RowStore:
         start, code = self._starts[-1], self._files.setdefault((file, prefix), len(self._files))
         self._starts.append(start + len(numbers))
         if len(numbers):
-            firsts = np.flatnonzero(np.diff(numbers, prepend=numbers[0]) != 1)
-            shifts = numbers[firsts].astype(np.int64) - firsts - start
-            self._stretches.append(np.stack([firsts + start, shifts, np.full(len(firsts), code)]).astype(np.int32))
+            # Some files have an empty line after each row.
+            step = int(np.diff(numbers).min()) if len(numbers) > 1 else 1
+            firsts = np.flatnonzero(np.diff(numbers, prepend=numbers[0]) != step)
+            fields = np.broadcast_arrays(firsts + start, numbers[firsts], step, code)
+            self._stretches.append(np.stack(fields).astype(np.uint32))
             self._sizes.append(_narrow(sizes))
 
     def rows(self) -> Rows:
         """Once every batch has been noted."""
         count = self._starts[-1]
         self._sizes = [np.concatenate(self._sizes or [np.zeros(0, np.uint8)])]
-        self._stretches = [np.concatenate(self._stretches or [np.zeros((3, 0), np.int32)], axis=1)]
+        self._stretches = [np.concatenate(self._stretches or [np.zeros((4, 0), np.uint32)], axis=1)]
+        release_freed_memory()
         return Rows(self, range(count), Coded.all("", count), Coded.all(None, count))
 
     @property
@@ -56,10 +60,10 @@ class RowStore:
         return self._origins(numbers).names()
 
     def _origins(self, numbers: Array) -> Origins:
-        """Within a stretch of rows, the numbers in the file rise by one."""
-        firsts, shifts, files = self._stretches[0]
-        stretch = firsts.searchsorted(numbers.astype(np.int32), "right") - 1
-        return Origins(Coded(list(self._files), files[stretch]), self._noun, numbers + shifts[stretch].astype(np.int64))
+        """Within a stretch of rows, the numbers in the file rise by one step."""
+        stretches = self._stretches[0]
+        firsts, starts, steps, files = stretches[:, stretches[0].searchsorted(numbers, "right") - 1]
+        return Origins(Coded(list(self._files), files), self._noun, starts + (numbers - firsts) * steps)
 
     def contents(self, rows: Rows) -> Iterator[list[bytes]]:
         return map(self._contents, self._taken(rows.numbers))
@@ -77,8 +81,10 @@ class RowStore:
         held = max(_HELD_BYTES, math.isqrt(int(sizes.sum()) * _LEAST_FRAGMENT))
         cuts = (np.flatnonzero(np.diff(sizes.cumsum() // held)) + 1).tolist()
         groups = [pieces[start:end] for start, end in pairwise([0, *cuts, len(pieces)])]
-        for group, fragments in zip(groups, self._parted(groups, held, job), strict=True):
-            batch, numbers = pa.concat_batches(list(fragments)), _numbers_in(group)
+        parted = self._parted(groups, held, job)
+        release_freed_memory()
+        for group, fragments in zip(groups, parted, strict=True):
+            batch, numbers = _joined(fragments), _numbers_in(group)
             places = np.empty(len(numbers), np.int32)
             places[numbers.argsort()] = np.arange(len(numbers))
             for piece, own in zip(group, np.split(places, np.cumsum(list(map(len, group)))[:-1]), strict=True):
@@ -97,7 +103,7 @@ class RowStore:
         ends = np.cumsum([self.sizes[start:end].sum() for start, end in pairwise(self._starts)], dtype=np.int64)
         for first, last in pairwise([0, *(np.flatnonzero(np.diff(ends // held)) + 1).tolist(), len(ends)]):
             job.check()
-            batch = pa.concat_batches([self._batches[number] for number in range(first, last)])
+            batch = _joined(self._batches[number] for number in range(first, last))
             own = owners[self._starts[first] : self._starts[last]]
             order = own.argsort(kind="stable")
             bounds = own[order].searchsorted(np.arange(len(groups) + 1))
@@ -105,6 +111,11 @@ class RowStore:
                 if start < end:
                     numbers.append(spool.add(batch.take(arrow_of(order[start:end]))))
         return [map(spool.__getitem__, numbers) for numbers in fragments]
+
+
+def _joined(batches: Iterable[pa.RecordBatch]) -> pa.RecordBatch:
+    table = pa.Table.from_batches(list(batches))
+    return pa.record_batch([column.combine_chunks() for column in table.columns], table.schema)
 
 
 def _numbers_in(pieces: Sequence[Rows]) -> Array:

@@ -138,10 +138,10 @@ class ColumnCells:
         def is_long(shape: str) -> bool:
             return "e" in shape.lower() or sum(map(str.isdigit, shape.lstrip("+-0.,"))) > _FLOAT_DIGITS
 
-        for shaped in self._with(is_long):
+        for shaped in (Shaped(each.those(is_long)) for each in self._with(is_long)):
             numbers = shaped.numbers(mark)
             shown = arrow_of(numbers).cast(pa.float32(), safe=False).cast(pa.string())
-            changed = shaped.where(is_long) & (numpy_of(shown, np.float64) != numbers)
+            changed = numpy_of(shown, np.float64) != numbers
             if found := first_rounded(shaped.cells.filter(arrow_of(changed)).to_pylist(), mark):
                 return found
         return None

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -56,6 +58,7 @@ _NAMES: Mapping[str, Sequence[str]] = {
     HEIGHT: ("(image|img)(h|height)", "height|高度?"),
 }
 _SAMPLED = 200
+_THREADS = 2
 _ROW_NUMBER = re.compile("0|[1-9][0-9]{0,3}")
 _ABOUT_PICTURES = re.compile("image|img|picture|photo|file|path|fname|jpe?g|png|图", re.IGNORECASE)
 
@@ -82,7 +85,8 @@ class Roles:
 def roles_of(table: Table, source: Path, options: Mapping[str, Any], job: Job, of_captions: bool = False) -> Roles:
     """Unless the table is known to be `of_captions`, text that has one row an image is a column like any other."""
     chosen = chosen_roles(table.names, options[COLUMNS.name], ROLES)
-    cells = [ColumnCells(table, place, job) for place in range(len(table.names))]
+    with ThreadPoolExecutor(_THREADS) as threads:
+        cells = list(threads.map(partial(ColumnCells, table, job=job), range(len(table.names))))
     marks = _marks(cells, table.separator, options[DECIMAL.name])
     kinds = [each.kind(mark or POINT) for each, mark in zip(cells, marks, strict=True)]
     guess = _Guess(table, kinds, chosen, of_captions, options.get(MULTI_LABEL.name))

@@ -140,8 +140,8 @@ def _quotes(data: Array, marks: Array, parting: Array, separator: bytes) -> _Quo
     spaced = np.flatnonzero(data[before] == _SPACE)
     while len(spaced := spaced[(data[before[spaced]] == _SPACE) & ~parting[before[spaced]]]):
         before[spaced] -= 1
-    leading = data[before] == _NEWLINE
-    leading |= parting[before - (len(separator) - 1)] & (data[before - (len(separator) - 1)] != _NEWLINE)
+    first = np.maximum(before - (len(separator) - 1), -1)
+    leading = (data[before] == _NEWLINE) | (parting[first] & (data[first] != _NEWLINE))
     # An even run changes nothing. An odd one opens or closes where a cell may start, and elsewhere can only close.
     odd = lengths % 2 == 1
     turns = np.cumsum(odd & leading)
@@ -161,7 +161,7 @@ def _cells(block: bytes, starts: Array, ends: Array, quotes: _Quotes) -> pa.Arra
     closed = quoted.copy()
     closed[ends.searchsorted(quotes.astray)] = False
     edges[1::2] -= closed[:-1]
-    cells = blobs_at(edges, block, pa.string()).take(arrow_of(np.arange(0, len(edges) - 1, 2, np.int32)))
+    cells = blobs_at(edges, block, pa.string()).take(arrow_of(np.arange(0, len(edges) - 1, 2, dtype=np.int32)))
     if len(owners) and b'""' in block:
         cells = pc.if_else(arrow_of(quoted[:-1]), pc.replace_substring(cells, '""', '"'), cells)
     return pc.utf8_trim(cells, _WHITE)

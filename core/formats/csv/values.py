@@ -78,13 +78,16 @@ def _why_text(value: Value, cells: ColumnCells, table: Table, guessed: bool) -> 
                 " make it int64 or float to leave such rows out."
             )
     elif guessed and cells.filled and cells.kind(mark) == TEXT:
-        example = cells.least(codes_in(cells.filled)) or max(
-            sorted(cells.filled | cells.extremes(mark)), key=lambda each: abs(number_in(each, mark))
-        )
+        example = cells.least(codes_in(cells.filled)) or _furthest(cells.filled | cells.extremes(mark), mark)
         yield (
             f"The column {name} is text, as {example[:30]} would lose something as a number."
             f" To write numbers, give --columns {name}=int64 or {name}=float."
         )
+
+
+def _furthest(cells: set[str], mark: str) -> str:
+    """One with the other decimal mark, or else the largest."""
+    return max(sorted(cells), key=lambda cell: np.nan_to_num(abs(number_in(cell, mark)), nan=np.inf))
 
 
 def _is_odd(cell: str) -> bool:
