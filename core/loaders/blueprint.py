@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..errors import StudioError
 from ..records.counts import count_of
-from ..records.dataset import Dataset, short_name
+from ..records.dataset import Dataset
 from ..records.example import RecordKind
 from ..records.record_file import Compression
 from ..records.split_names import is_training
@@ -16,7 +16,7 @@ from ..schema.picture_files import folders_of
 from ..schema.spec import Role
 from ..storage.address import is_remote
 from ..storage.image_index import is_vast
-from ..storage.walk import IMAGE_NAME
+from ..storage.walk import IMAGE_NAME, relative_name
 from .dialects import DIALECTS, Framework, entry, listed, quoted
 from .fields import make_fields
 from .files import name_list
@@ -35,12 +35,12 @@ _STATISTICS = {
 _IMAGENET_COLOURS = ((123.675, 116.28, 103.53), (58.395, 57.12, 57.375))
 _HELP = {
     "split": "one of the keys of FILES, or None for all",
-    "size": "(height, width) for every picture; boxes and joints follow",
+    "size": "(height, width) for every picture; annotations follow",
     "normalize": "(mean, deviation), to give images as (x - mean) / deviation in float32",
     "bgr": "blue first",
     "flip": "mirror half of the records at random, with their annotations",
     "shuffle": "a new order in each epoch",
-    "folder": "where the files are, if not in FOLDER",
+    "folder": "a copy of FOLDER to read instead, as on another machine",
     "pictures": "the folder of the image files that records name, if not one of PICTURE_FOLDERS",
 }
 
@@ -67,7 +67,9 @@ class Blueprint:
         self.splits = dataset.splits if len(dataset.splits) > 1 else []
         self.training = list(filter(is_training, dataset.splits))
         self.notes += self._about_augment() if options.augment else []
-        self.folder = dataset.root.as_posix()
+        # People copy the folder that they opened, even if the files lie deeper.
+        self.root = next(filter(dataset.root.is_relative_to, dataset.opened_folders), dataset.root)
+        self.folder = self.root.as_posix()
         self.needs_copy = is_remote(self.folder) and not (
             framework is Framework.TENSORFLOW and self.folder.startswith("gs://")
         )
@@ -75,7 +77,7 @@ class Blueprint:
             self.notes.insert(
                 0, f"The module cannot read {quoted(self.folder)}. Give it a copy or a mount as `folder`."
             )
-        self.names = {shard: short_name(shard.file.path, dataset) for shard in dataset.shards}
+        self.names = {shard: relative_name(shard.file.path, self.root) for shard in dataset.shards}
         self.compressions = {shard.file.compression for shard in dataset.shards if shard.file.size} or {
             Compression.NONE
         }
@@ -122,11 +124,11 @@ class Blueprint:
         return [*lines, *self._picture_folders()]
 
     def _picture_folders(self) -> list[str]:
-        specs, root = [spec for each in self.named if (spec := each.facts.spec)], self.dataset.root
+        specs = [spec for each in self.named if (spec := each.facts.spec)]
         picked = {spec.picture_folder for spec in specs}
         folders = dict.fromkeys(folder for spec in specs for folder in folders_of(spec))
         rows = [
-            f"    ({quoted(_seen_from(root, Path(each)))}, {int(each in picked)}, {not is_vast(each)}),"
+            f"    ({quoted(_seen_from(self.root, Path(each)))}, {int(each in picked)}, {not is_vast(each)}),"
             for each in folders
         ]
         if not rows:
@@ -199,7 +201,7 @@ class Blueprint:
         )
         texts = _HELP | {"augment": augment if self.training else "no effect, since no split is for training"} | more
         if self.needs_copy:
-            texts["folder"] = "where a copy or a mount of the files is"
+            texts["folder"] = "the folder that holds a copy or a mount of FILES"
         return "\n".join([first_line, "", *(f"{name}: {texts[name]}" for name in arguments), ""])
 
     def _about_augment(self) -> list[str]:

@@ -87,7 +87,9 @@ def _make_dataset(plan: Blueprint, plain: bool) -> str:
     first = "One dict a record." + " Images are channels x height x width." * bool(plan.images)
     if plain:
         arguments = plan.arguments() | plan.later_arguments() | {"verify": False}
-        first += "\n\nFor several ranks, give it to a DataLoader with a DistributedSampler and collate_fn=collate."
+        first += (
+            "\n\nmake_loader does any shuffling. For several ranks, use a DistributedSampler and collate_fn=collate."
+        )
         shuffle = ["shuffle"] * bool(plan.training)
         lines = ["shuffle = False"] * bool(shuffle) + lines
         lines.append(f"return Records({', '.join([names, 'folder', 'verify', *shuffle, *passed])})")

@@ -3,11 +3,15 @@
 import importlib
 import multiprocessing
 import os
+import subprocess
 import sys
+import warnings
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
+from ruff import find_ruff_bin
 
 from tfrecord_studio.core.loaders.blueprint import Blueprint
 from tfrecord_studio.core.loaders.dialects import Framework
@@ -20,6 +24,9 @@ from tfrecord_studio.core.pose.skeletons import mirrored_order
 from tfrecord_studio.core.records.dataset import Dataset
 from tfrecord_studio.core.run.jobs import Job
 from tfrecord_studio.core.schema.schema import Schema
+
+from .cli import studio
+from .data import write_records
 
 SIZE = (40, 24)
 
@@ -65,9 +72,57 @@ class Child:
         return np.moveaxis(image, -3, -1) if self.framework is Framework.TORCH else image
 
 
+def numbered(path, numbers, pack=bytes):
+    write_records(path, [{"n": number} for number in numbers])
+    path.write_bytes(pack(path.read_bytes()))
+    return path
+
+
+def module(child, *arguments):
+    outcome = studio("loader", *arguments, "--for", child.framework)
+    assert outcome.status == 0, outcome.err
+    return outcome.out
+
+
+def numbers(records):
+    return [record["n"].item() for record in records]
+
+
+def batches_by_rank(source, ranks, workers, arguments):
+    """The values of "n" in each rank's batches, the lengths that the ranks state, and whether any was warned."""
+    import torch.distributed
+
+    made, batches, lengths = {"__name__": "loader"}, [], []
+    exec(source, made)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        for rank in range(ranks):
+            group = {
+                "is_initialized": lambda: True,
+                "get_rank": lambda rank=rank: rank,
+                "get_world_size": lambda: ranks,
+            }
+            with mock.patch.multiple(torch.distributed, **group):
+                loader = made["make_loader"](2, workers=workers, **arguments)
+            loader.multiprocessing_context = "fork" if workers else None
+            batches.append([batch["n"].tolist() for batch in loader])
+            lengths.append(len(loader.dataset))
+    return batches, lengths, any("even=True" in str(each.message) for each in caught)
+
+
 def always_flipping(source):
     assert "< 0.5" in source
     return source.replace("< 0.5", "< 2")
+
+
+def lint(source):
+    """What ruff, with this project's rules, has against a module."""
+    options = "--config", Path(__file__).parents[2] / "pyproject.toml", "--no-cache", "--quiet", "-"
+    runs = [
+        subprocess.run([find_ruff_bin(), *command, *options], input=source, capture_output=True, encoding="utf-8")
+        for command in (["check"], ["format", "--diff"])
+    ]
+    return "".join(each.stdout + each.stderr for each in runs)
 
 
 def verify(child, path, overrides=None, limit=None):
@@ -77,6 +132,7 @@ def verify(child, path, overrides=None, limit=None):
     schema = Schema.of(dataset, overrides=overrides or {})
     plan = Blueprint(dataset, take_survey(dataset, schema, Job()), child.framework, Options())
     source = write_module(plan)
+    assert lint(source) == ""
     records = child.run(source, limit)
     assert len(records) == min(len(dataset), limit or len(dataset))
     contents = [schema.content(dataset.read(number).payload) for number in range(len(records))]

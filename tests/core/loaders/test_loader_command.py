@@ -10,25 +10,9 @@ import pytest
 
 from support.cli import studio
 from support.data import image_file, photo, write_records
-from support.loaders import epochs_of
+from support.loaders import epochs_of, module, numbered, numbers
 from tfrecord_studio.core.loaders import survey as survey
 from tfrecord_studio.core.records.example import MISSING
-
-
-def numbered(path, numbers, pack=bytes):
-    write_records(path, [{"n": number} for number in numbers])
-    path.write_bytes(pack(path.read_bytes()))
-    return path
-
-
-def module(child, *arguments):
-    outcome = studio("loader", *arguments, "--for", child.framework)
-    assert outcome.status == 0, outcome.err
-    return outcome.out
-
-
-def numbers(records):
-    return [record["n"].item() for record in records]
 
 
 def test_mixed_compression_splits_and_shuffle(child, tmp_path):

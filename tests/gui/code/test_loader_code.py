@@ -85,14 +85,27 @@ def test_a_wrong_size_is_named_until_it_is_right(qtbot, tab):
     assert tab.banner.isHidden() and "size=(48, 64)" in tab.module.toPlainText()
 
 
-def test_each_split_can_be_chosen_and_so_can_the_files_without_one(qtbot, window, tmp_path):
-    for name in ("train", "fares"):
-        write_records(tmp_path / "data" / f"{name}.tfrecord", [{"fare": 1.5}])
-    open_dataset(qtbot, window, tmp_path / "data")
+def tab_of_files(qtbot, window, folder, *names):
+    for name in names:
+        write_records(folder / f"{name}.tfrecord", [{"fare": 1.5}])
+    open_dataset(qtbot, window, folder)
     tab = open_tab(qtbot, window, "Code")
     settle(qtbot, window)
+    return tab
+
+
+def test_each_split_can_be_chosen_and_so_can_the_files_without_one(qtbot, window, tmp_path):
+    tab = tab_of_files(qtbot, window, tmp_path / "data", "train", "fares")
     split, defaults = tab.form.fields["split"].control, {}
     for _ in range(3):
         defaults[split.currentText()] = re.search(r"make_dataset\(split=(.*?),", tab.module.toPlainText())[1]
         qtbot.keyClick(split, Qt.Key_Down)
     assert defaults == {"All": "None", "train": '"train"', "(no split)": '""'}
+
+
+def test_augmenting_asks_for_the_training_split(qtbot, window, tmp_path):
+    tab = tab_of_files(qtbot, window, tmp_path / "data", "train", "val")
+    click(qtbot, tab.form.fields["augment"].control)
+    assert "augment=True" in tab.module.toPlainText() and 'needs the split "train"' in tab.banner.message.text()
+    qtbot.keyClick(tab.form.fields["split"].control, Qt.Key_Down)
+    assert tab.banner.isHidden()
