@@ -40,9 +40,10 @@ def polygon_mask(polygons: Sequence[Sequence[float]] | Sequence[Array], size: tu
 
 def _checked(polygon: Sequence[float] | Array) -> Array:
     values = np.asarray(polygon, np.float64).ravel()
-    if len(values) % 2 or not np.all(np.abs(values) < _FARTHEST):
+    farthest = np.abs(values).max(initial=0)
+    if len(values) % 2 or not farthest < _FARTHEST:
         raise MediaError("its polygon is not a list of x and y in or near the image")
-    if np.abs(values - np.roll(values, 2)).sum() > _LONGEST_EDGES:
+    if 2 * farthest * len(values) > _LONGEST_EDGES and np.abs(values - np.roll(values, 2)).sum() > _LONGEST_EDGES:
         raise MediaError(f"its polygon's edges are past the limit of {_LONGEST_EDGES:,} pixels in all")
     return values
 

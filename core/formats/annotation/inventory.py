@@ -11,8 +11,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ...options import Form, Option, Section
 from ...output.causes import Cause
 from ...output.companions import LABEL_MAP_NAME, label_map
@@ -24,6 +22,7 @@ from ...schema.class_names import ClassFile, read_class_file
 from ...schema.conventions import detection
 from ...schema.spec import FeatureSpec, Role
 from ...schema.spec_json import to_fields
+from ...storage.blob_file import BlobFile
 from ...storage.files import counted, folded, natural_key
 from ...storage.stamp import stamp_of
 from ..common.class_options import CLASSES as CLASSES
@@ -31,6 +30,8 @@ from ..common.classing import Classing, Moves, about_dropped
 from ..source import Inventory
 from .finder import IMAGES_FOLDER, Found, ImageFinder, stem_of
 from .objects import Entry, ObjectReader
+from .packed import kept_like, skimmed
+from .tally import Tally
 from .tidy import TIDY_OPTIONS, Rules
 
 UNLISTED = "unlisted"
@@ -72,15 +73,15 @@ class Annotations:
 def inventory_of(found: Annotations, options: Mapping[str, Any], job: Job) -> Inventory:
     """In the detection layout."""
     warnings = [*found.warnings, *found.finder.warnings()]
-    entries = _with_fractions_noticed(found.entries, warnings)
+    tally = Tally(found.entries, found.skeleton, job)
+    entries = _with_fractions_noticed(found.entries, tally, warnings)
     if (trainer := trainer_of(options)) and trainer.whole_ids:
         entries = _with_whole_ids(entries, warnings)
-    images_with = _images_with(entries)
     numbers = dict(found.numbers)
-    unnumbered = sorted(images_with.keys() - numbers.keys(), key=natural_key)
+    unnumbered = sorted(tally.images_with.keys() - numbers.keys(), key=natural_key)
     numbers |= {name: number for number, name in enumerate(unnumbered, max(numbers.values(), default=0) + 1)}
-    warnings += lookalikes(sorted(images_with))
-    outlined = Counter(bool(thing.outline) for entry in entries for thing in entry.things)
+    warnings += lookalikes(sorted(tally.images_with))
+    outlined = tally.outlined
     masks = bool(options.get(MASKS.name) and outlined[True])
     if masks and outlined[False]:
         warnings.append(
@@ -89,12 +90,11 @@ def inventory_of(found: Annotations, options: Mapping[str, Any], job: Job) -> In
     splits = settled_splits([entry.split for entry in entries], options, warnings)
     items, taken = [], Counter[str]()
     job.begin("Planning")
-    for entry, split in zip(entries, splits, strict=True):
+    for entry, split, label in zip(entries, splits, tally.strata(numbers), strict=True):
         job.check()
         relative = entry.image.relative
         taken[relative] += 1
         name = relative if taken[relative] == 1 else f"{relative} ({taken[relative]})"
-        label = _stratum(entry, images_with, numbers)
         items.append(Item(name, size_of(entry.image.path), split, relative, label, data=entry))
     classes = dict(sorted((number, name) for name, number in numbers.items()))
     specs = {}
@@ -108,20 +108,10 @@ def inventory_of(found: Annotations, options: Mapping[str, Any], job: Job) -> In
         classes,
         found.rejects,
         warnings,
-        {LABEL_MAP_NAME: label_map(classes, _keypoints_by_class(entries, numbers, skeleton))},
+        {LABEL_MAP_NAME: label_map(classes, tally.keypoints_by_class(numbers))},
         specs,
         classing=_OfObjects(set(found.numbers.values()), has_class_file=found.has_class_file, numbers=numbers),
     )
-
-
-def _images_with(entries: Iterable[Entry]) -> Counter[str]:
-    return Counter(name for entry in entries for name in {thing.name for thing in entry.things})
-
-
-def _stratum(entry: Entry, images_with: Counter[str], numbers: Mapping[str, int]) -> int | None:
-    """An image is shared out with its rarest class, which is the one most easily missed by a split."""
-    rarest = min((thing.name for thing in entry.things), key=lambda each: (images_with[each], each), default=None)
-    return None if rarest is None else numbers[rarest]
 
 
 @dataclass(frozen=True)
@@ -136,7 +126,7 @@ class _OfObjects(Classing):
         return inventory if inventory.classes else replace(inventory, classing=Classing())
 
     def classes_of(self, item: Item) -> Sequence[int]:
-        return [self.numbers[thing.name] for thing in item.data.things]
+        return [self.numbers[thing.name] for thing in skimmed(item.data.things)]
 
     def counts(self, inventory: Inventory) -> Counter[int]:
         return Counter(number for item in inventory.items for number in self.classes_of(item))
@@ -145,23 +135,25 @@ class _OfObjects(Classing):
         news = {name: new for name, old in self.numbers.items() if (new := moves.new(old)) is not None}
         names = {old: moves.names[new] for old, new in news.items()}
         numbers = {moves.names[new]: new for new in news.values()}
-        entries, lost, emptied = [], 0, 0
+        entries, lost, emptied, blobs = [], 0, 0, BlobFile()
         for item in inventory.items:
             job.check()
-            things = [thing._replace(name=names[thing.name]) for thing in item.data.things if thing.name in names]
+            kept = (thing for thing in skimmed(item.data.things) if thing.name in names)
+            things = kept_like(item.data.things, (thing._replace(name=names[thing.name]) for thing in kept), blobs)
             lost += len(item.data.things) - len(things)
             emptied += bool(item.data.things and not things)
             entries.append(item.data._replace(things=things))
-        images_with, read = _images_with(entries), inventory.read
+        read = inventory.read
+        assert isinstance(read, ObjectReader)
+        tally = Tally(entries, read.skeleton, job)
         items = [
-            item._replace(label=_stratum(entry, images_with, numbers), data=entry)
-            for item, entry in zip(inventory.items, entries, strict=True)
+            item._replace(label=label, data=entry)
+            for item, entry, label in zip(inventory.items, entries, tally.strata(numbers), strict=True)
         ]
         warnings = about_dropped(lost, "object")
         if emptied:
             warnings.append(f"Written without objects, as all theirs were dropped: {counted(emptied, 'image')}.")
-        assert isinstance(read, ObjectReader)
-        text = label_map(moves.names, _keypoints_by_class(entries, numbers, read.skeleton))
+        text = label_map(moves.names, tally.keypoints_by_class(numbers))
         return replace(
             inventory,
             items=items,
@@ -183,23 +175,6 @@ def _with_whole_ids(entries: list[Entry], warnings: list[str]) -> list[Entry]:
             f" numbers below {_EXACT_IDS:,}. Evaluate against the records, and not against the source's files."
         )
     return [entry._replace(source_id=str(number)) for number, entry in enumerate(entries, 1)]
-
-
-def _keypoints_by_class(
-    entries: Sequence[Entry], numbers: Mapping[str, int], skeleton: Skeleton | None
-) -> dict[int, dict[int, str]]:
-    """A label may occur once in a label map, so each goes under the first class in which it is labelled."""
-    labelled: dict[int, set[int]] = {}
-    joints = skeleton.joints if skeleton else ()
-    for thing in (thing for entry in entries for thing in entry.things if len(thing.joints)):
-        if len(slots := labelled.setdefault(numbers[thing.name], set())) < len(joints):
-            slots.update(slot for slot, flag in enumerate(thing.joints[2::3]) if flag > 0)
-    first, listed = min(labelled or numbers.values(), default=0), dict[int, dict[int, str]]()
-    for slot, joint in enumerate(joints):
-        if joints.index(joint) == slot:
-            owner = min((number for number, slots in labelled.items() if slot in slots), default=first)
-            listed.setdefault(owner, {})[slot] = joint
-    return listed
 
 
 def chosen_classes(options: Mapping[str, Any], found: Annotations, first: int) -> dict[int, str]:
@@ -276,13 +251,11 @@ def lookalikes(names: Iterable[str]) -> Iterator[str]:
             yield f"The classes {other!r} and {name!r} are nearly the same, and were kept apart."
 
 
-def _with_fractions_noticed(entries: list[Entry], warnings: list[str]) -> list[Entry]:
+def _with_fractions_noticed(entries: list[Entry], tally: Tally, warnings: list[str]) -> list[Entry]:
     """Converters leave fractions of the image in formats that are meant to hold pixels."""
-    things = [thing for entry in entries if not entry.fractions for thing in entry.things]
-    corners = np.reshape([thing.corners for thing in things], (-1, 4))
-    corners = corners[np.isfinite(corners).all(axis=1)]
-    if not len(corners) or np.median(np.abs(corners).max(axis=1)) >= 1.5 or not (corners % 1 > 0).any():
+    if not tally.look_like_fractions:
         return entries
+    things = (thing for entry in entries if not entry.fractions for thing in skimmed(entry.things))
     if any(thing.outline or thing.joints for thing in things):
         warnings.append("The boxes look like fractions of their images, but were taken as pixels, as the format says.")
         return entries

@@ -7,7 +7,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ...storage.blob_file import BlobFile
 from .objects import Entry, Thing
+from .packed import kept_like, skimmed
 
 
 def with_shared_joints(joints: Mapping[str, Sequence[str]], entries: list[Entry]) -> tuple[list[str], list[Entry]]:
@@ -32,4 +34,9 @@ def with_shared_joints(joints: Mapping[str, Sequence[str]], entries: list[Entry]
             return thing
         return thing._replace(joints=joints, joints_3d=spread(thing.name, thing.joints_3d, np.nan))
 
-    return names, [entry._replace(things=list(map(widened, entry.things))) for entry in entries] if names else entries
+    if not names:
+        return names, entries
+    blobs = BlobFile()
+    return names, [
+        entry._replace(things=kept_like(entry.things, map(widened, skimmed(entry.things)), blobs)) for entry in entries
+    ]

@@ -59,10 +59,15 @@ def read_json(path: Path, each_object: Callable[[dict[str, Any]], Any]) -> Any:
         raise StudioError(f"is not valid JSON: {error}", path) from None
 
 
+def other_fields(fields: Any, used: Set[str]) -> dict[str, Any]:
+    """Those that hold something."""
+    names = fields.keys() - used if isinstance(fields, dict) else ()
+    return {name: fields[name] for name in names if fields[name] not in _EMPTY}
+
+
 def unused_fields(objects: Iterable[Any], used: Set[str], whose: str) -> list[str]:
-    """A warning that names the other fields which hold something, if there are any."""
-    dicts = (each for each in objects if isinstance(each, dict))
-    names = sorted({name for each in dicts for name in each.keys() - used if each[name] not in _EMPTY})
+    """A warning that names the `other_fields`, if there are any."""
+    names = sorted({name for each in objects for name in other_fields(each, used)})
     return [f"These fields of {whose} were not written: {first_few(names, _MOST_NAMED)}."] if names else []
 
 

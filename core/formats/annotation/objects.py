@@ -86,7 +86,7 @@ class ObjectReader:
     masks: bool = False
 
     def __call__(self, item: Item) -> Iterator[Sample | Reject]:
-        entry: Entry = item.data
+        entry: Entry = item.data._replace(things=list(item.data.things))
         picture = read_picture(entry.image.path)
         try:
             canvas = _canvas(entry, picture, self.rules)

@@ -19,6 +19,7 @@ from ...pose.skeletons import known_skeleton, make_skeleton, plain_names, skelet
 from ...run.jobs import Job
 from ...sample import Pose, Pose3D, Sample, Skeleton
 from ...schema.conventions import detection, hmr
+from ...storage.blob_file import BlobFile
 from ...storage.files import first_few
 from ..common.classing import Classing
 from ..common.person import MARGIN, MIN_VISIBLE, PERSON_HEIGHT, PersonRules, crop_sample
@@ -26,6 +27,7 @@ from ..common.pictures import Target, conform
 from ..source import Inventory, Reader, layout_option
 from .inventory import MASKS, Annotations, inventory_of
 from .objects import Thing
+from .packed import kept_like, skimmed
 
 LAYOUT = layout_option("detection", "hmr")
 CROP_OPTIONS = tuple(
@@ -49,11 +51,12 @@ def crops_people(options: Mapping[str, Any]) -> bool:
 
 def records_of(things: Sequence[Thing], crops: bool) -> int:
     """How many a picture with these objects gives."""
-    return sum(bool(thing.joints) for thing in things) if crops else 1
+    return sum(bool(thing.joints) for thing in skimmed(things)) if crops else 1
 
 
 def in_layout(found: Annotations, source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
-    if has_3d := any(thing.joints_3d for entry in found.entries for thing in entry.things):
+    things = (thing for entry in found.entries for thing in skimmed(entry.things))
+    if has_3d := found.skeleton is not None and any(thing.joints_3d for thing in things):
         found.entries = [entry._replace(has_3d=True) for entry in found.entries]
     if crops_people(options):
         return _cropped(found, source, options, job)
@@ -72,7 +75,13 @@ def _cropped(found: Annotations, source: Path, options: Mapping[str, Any], job: 
     slots = hmr.slots_of(skeleton.joints)
     if lost := [joint for slot, joint in enumerate(skeleton.joints) if slot not in slots]:
         found.warnings.append(f"The hmr layout has no place for these joints: {first_few(lost, _MOST_NAMED)}.")
-    entries = [entry._replace(things=[thing for thing in entry.things if thing.joints]) for entry in found.entries]
+    blobs = BlobFile()
+    entries = [
+        entry._replace(
+            things=kept_like(entry.things, (thing for thing in skimmed(entry.things) if thing.joints), blobs)
+        )
+        for entry in found.entries
+    ]
     found.entries = [entry for entry in entries if entry.things]
     if bare := [entry for entry in entries if not entry.things]:
         found.warnings.append(f"Passed over the images with no person: {len(bare):,}.")
@@ -101,7 +110,7 @@ def _in_hmr_names(skeleton: Skeleton) -> Skeleton:
 
 def _slots_3d(found: Annotations, skeleton: Skeleton) -> tuple[int, ...]:
     """Where HMR's 3D joints are among the source's. Empty when none are written."""
-    people = list(islice((t for entry in found.entries for t in entry.things if t.joints_3d), _COMPARED))
+    people = list(islice((t for entry in found.entries for t in skimmed(entry.things) if t.joints_3d), _COMPARED))
     if not people:
         return ()
     wanted = dict(zip(known_skeleton(_IN_3D).joints, hmr.slots_of(skeleton.joints), strict=False))

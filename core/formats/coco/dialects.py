@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from ...sample import Visibility
 from ..annotation.objects import Thing
+from ..annotation.packed import PackedList
 
 _FLAGS = ("keypoints_valid", "keypoints_visible", "joint_valid")
 _IN_3D = ("keypoints_3d", "keypoints3d", "keypoints_cam", "joints_3d", "joint_3d", "joints_cam", "joint_cam")
@@ -19,9 +20,9 @@ _H36M_SIDES = ((1, 4), (11, 14))
 """The slots of the hips and of the shoulders, with the one that is called left first."""
 
 
-def flag_pairs(annotations: Sequence[dict[str, Any]]) -> None:
+def flag_pairs(annotations: PackedList) -> None:
     """Rewrite keypoints that are rows of x and y. Their flags may be in a field of their own."""
-    for each in annotations:
+    for position, each in enumerate(annotations):
         points = each.get("keypoints")
         if isinstance(points, list) and points and isinstance(points[0], list) and len(points[0]) == 2:
             with suppress(TypeError, ValueError):  # It stays as it is, and is reported with its annotation.
@@ -29,16 +30,22 @@ def flag_pairs(annotations: Sequence[dict[str, Any]]) -> None:
                 name = next((name for name in _FLAGS if np.size(each.get(name, ())) == len(rows)), "")
                 seen = np.array(each.pop(name), np.float64).ravel() > 0 if name else (rows > 0).any(axis=1)
                 each["keypoints"] = np.column_stack([rows, seen * Visibility.VISIBLE]).ravel().tolist()
+            annotations[position] = each
 
 
-def make_ones_visible(things: Sequence[Thing]) -> bool:
+def has_only_ones(things: Iterable[Thing]) -> bool:
     """Many sets have only the flags 0 and 1, and mean by 1 what COCO means by 2. Says whether this is one."""
-    jointed = [each.joints for each in things if isinstance(each.joints, array)]
-    if any(Visibility.VISIBLE in each[2::3] for each in jointed) or not any(any(each[2::3]) for each in jointed):
-        return False
-    for each in jointed:
-        np.frombuffer(each)[2::3] *= Visibility.VISIBLE
-    return True
+    flags: set[float] = set()
+    for each in things:
+        flags.update(each.joints[2::3])
+        if Visibility.VISIBLE in flags:
+            return False
+    return any(flags)
+
+
+def with_ones_visible(thing: Thing) -> Thing:
+    rows = np.reshape(thing.joints, (-1, 3)) * (1, 1, Visibility.VISIBLE)
+    return thing._replace(joints=array("d", rows.tobytes())) if len(rows) else thing
 
 
 def take_joints_3d(fields: dict[str, Any], count: int) -> Sequence[float]:

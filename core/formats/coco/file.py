@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 import re
 from array import array
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +19,13 @@ from ...media.outlines import Outline, Runs, runs_mask
 from ...output.causes import Cause
 from ...output.plan import Reject
 from ...run.jobs import Job
-from ..annotation.json_files import MALFORMED, cause_in_fields, read_json, unused_fields
+from ...storage.blob_file import BlobFile
+from ..annotation.json_files import MALFORMED, cause_in_fields, other_fields, unused_fields
+from ..annotation.large_json import read_large_json
 from ..annotation.objects import Thing
+from ..annotation.packed import PackedList, PackedThings, pack_numbers, skimmed, unpacked_outline
 from ..annotation.tidy import Corners
-from .dialects import flag_pairs, make_ones_visible, rename_crossed_legs, take_joints_3d
+from .dialects import flag_pairs, has_only_ones, rename_crossed_legs, take_joints_3d, with_ones_visible
 from .whole_body import join_whole_bodies
 
 _OF_ANNOTATIONS = {
@@ -40,12 +44,12 @@ class Category:
     bones: tuple[tuple[str, str], ...] = ()
 
 
-@dataclass
+@dataclass(slots=True)
 class CocoImage:
     id: str
     file: str
     size: tuple[int, int] | None
-    things: list[Thing] = field(default_factory=list)
+    things: Sequence[Thing] = ()
     """Their joints are those of their own category."""
     notes: list[str] = field(default_factory=list)
 
@@ -65,33 +69,36 @@ class OnlyCaptionsError(StudioError):
     """The file is one for the source `captions`."""
 
 
-def read_coco(path: Path, job: Job, whole_bodies: bool) -> CocoFile:
-    """With `whole_bodies`, the five fields of COCO-WholeBody are one skeleton."""
+def read_coco(path: Path, blobs: BlobFile, job: Job, whole_bodies: bool) -> CocoFile:
+    """The objects wait in `blobs`. With `whole_bodies`, the five fields of COCO-WholeBody are one skeleton."""
+    has_joints = False
 
     def packed(fields: dict[str, Any]) -> dict[str, Any]:
-        # Arrays take a quarter of the memory of lists, and a call into Python lets other threads run.
+        nonlocal has_joints
         job.check()
+        has_joints = has_joints or "keypoints" in fields
         polygons = fields.get("segmentation")
         if polygons and isinstance(polygons, list):
             try:
                 nested = polygons if isinstance(polygons[0], list) else [polygons]
-                fields["segmentation"] = tuple(array("d", each) for each in nested if each)
+                fields["segmentation"] = tuple([pack_numbers(each) for each in nested if each])
             except (TypeError, OverflowError):
                 pass  # It stays a list, which is reported with its annotation.
         return fields
 
-    document = read_json(path, packed)
+    document = read_large_json(path, packed, ("images", "annotations"))
     if isinstance(document, list):
         raise StudioError("is a list, as a model's results are, and not a dataset with images and annotations", path)
-    if not isinstance(document, dict) or not isinstance(document.get("images"), list):
+    if not isinstance(document, dict) or not isinstance(document.get("images"), list | PackedList):
         raise StudioError("is not a COCO dataset: it has no list of images", path)
-    annotations = document.get("annotations") or []
+    annotations = document.get("annotations") or PackedList()
     warnings: list[str] = []
     try:
         categories = {_key(each["id"]): each for each in document.get("categories") or ()}
         _assume_one_class(annotations, categories)
-        flag_pairs(annotations)
-        if whole_bodies:
+        if has_joints:
+            flag_pairs(annotations)
+        if has_joints and whole_bodies:
             join_whole_bodies(annotations, categories)
         if rename_crossed_legs(annotations, categories):
             warnings.append(
@@ -104,30 +111,62 @@ def read_coco(path: Path, job: Job, whole_bodies: bool) -> CocoFile:
         raise StudioError(cause, path) from None
     rejects: list[Reject] = []
     images = _images(document["images"], path, rejects)
-    for position, fields in enumerate(annotations):
-        job.check()
-        if "caption" in fields and not _is_object(fields):
-            continue
-        place = f"annotation {fields.get('id', f'at {position}')}"
-        if (image := images.get(_key(fields.get("image_id")))) is None:
-            cause = f"no usable image has the id {fields.get('image_id')}"
-            rejects.append(Reject(str(path), place, cause, cause=Cause.BAD_ANNOTATION, frames=0))
-            continue
-        try:
-            for each in fields.get("segments_info", [fields]):
-                image.things.append(_thing(each, classes[_key(each["category_id"])], place, image.notes))
-        except (*MALFORMED, StudioError) as error:
-            image.notes.append(f"{place} cannot be read ({cause_in_fields(error)}): dropped")
-    described = (each for each in chain(annotations, document["images"]) if isinstance(each, dict))
-    captions = sum(bool(each.get("caption") or each.get("captions")) for each in described)
+    captions, others = sum(map(_has_caption, document["images"])), dict[str, Any]()
+    for image, positions in _by_image(annotations, images, path, rejects, job):
+        things: list[Thing] = []
+        for position in positions:
+            job.check()
+            fields = annotations[position]
+            if image is not None:
+                _add(things, fields, classes, _place(fields, position), image.notes)
+            captions += _has_caption(fields)
+            others |= other_fields(fields, _OF_ANNOTATIONS)
+        if image is not None:
+            image.things = PackedThings(things, blobs)
     if captions and not any(image.things for image in images.values()):
         raise OnlyCaptionsError("holds captions and no objects", path)
-    if make_ones_visible([thing for image in images.values() for thing in image.things]):
+    if has_joints and has_only_ones(thing for image in images.values() for thing in skimmed(image.things)):
+        for image in images.values():
+            image.things = PackedThings(map(with_ones_visible, skimmed(image.things)), blobs)
         warnings.append(f"No keypoint in {path.name} has a flag above 1, so 1 was taken as visible, and not as hidden.")
-    warnings += unused_fields(annotations, _OF_ANNOTATIONS, f"the annotations in {path.name}")
+    warnings += unused_fields([others], _OF_ANNOTATIONS, f"the annotations in {path.name}")
     warnings += unused_fields(document["images"], _OF_IMAGES, f"the images in {path.name}")
     warnings += unused_fields([document], _OF_FILE, path.name)
     return CocoFile(path, list(classes.values()), list(images.values()), rejects, captions, warnings)
+
+
+def _by_image(
+    annotations: PackedList, images: Mapping[str, CocoImage], path: Path, rejects: list[Reject], job: Job
+) -> Iterator[tuple[CocoImage | None, Sequence[int]]]:
+    """The positions of each image's annotations. Mere captions, and those whose image is unknown, have no image."""
+    positions: dict[str | None, array[int]] = defaultdict(partial(array, "I"))
+    for position, fields in enumerate(annotations):
+        job.check()
+        is_caption = "caption" in fields and not _is_object(fields)
+        key = None if is_caption else _key(fields.get("image_id"))
+        if not is_caption and key not in images:
+            key, cause = None, f"no usable image has the id {fields.get('image_id')}"
+            rejects.append(Reject(str(path), _place(fields, position), cause, cause=Cause.BAD_ANNOTATION, frames=0))
+        positions[key].append(position)
+    return ((None if key is None else images[key], own) for key, own in positions.items())
+
+
+def _place(fields: Mapping[str, Any], position: int) -> str:
+    return f"annotation {fields.get('id', f'at {position}')}"
+
+
+def _add(
+    things: list[Thing], fields: dict[str, Any], classes: Mapping[str, Category], place: str, notes: list[str]
+) -> None:
+    try:
+        for each in fields.get("segments_info", [fields]):
+            things.append(_thing(each, classes[_key(each["category_id"])], place, notes))
+    except (*MALFORMED, StudioError) as error:
+        notes.append(f"{place} cannot be read ({cause_in_fields(error)}): dropped")
+
+
+def _has_caption(fields: object) -> bool:
+    return isinstance(fields, dict) and bool(fields.get("caption") or fields.get("captions"))
 
 
 def _key(value: object) -> str:
@@ -135,11 +174,12 @@ def _key(value: object) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def _assume_one_class(annotations: Sequence[dict[str, Any]], categories: Mapping[str, Any]) -> None:
+def _assume_one_class(annotations: PackedList, categories: Mapping[str, Any]) -> None:
     """Where no annotation gives its class, and there is no choice."""
     if len(categories) < 2 and not any("category_id" in each or "segments_info" in each for each in annotations):
-        for each in filter(_is_object, annotations):
-            each["category_id"] = next(iter(categories), "object")
+        for position, each in enumerate(annotations):
+            if _is_object(each):
+                annotations[position] = each | {"category_id": next(iter(categories), "object")}
 
 
 def _is_object(fields: Mapping[str, Any]) -> bool:
@@ -215,7 +255,7 @@ def _thing(fields: dict[str, Any], category: Category, place: str, notes: list[s
     given = fields.get("segmentation")
     if isinstance(given, dict) and given:
         (height, width), counts = given["size"], given["counts"]
-        outline = Runs(int(width), int(height), counts if isinstance(counts, str) else array("d", counts))
+        outline = Runs(int(width), int(height), counts if isinstance(counts, str) else pack_numbers(counts))
     elif isinstance(given, tuple):
         outline = given
     elif given:
@@ -239,7 +279,7 @@ def _thing(fields: dict[str, Any], category: Category, place: str, notes: list[s
         x, y, width, height = map(float, fields["bbox"])
         corners = x, y, x + width, y + height
     else:
-        corners = _corners_round(outline, joints)
+        corners = _corners_round(unpacked_outline(outline), joints)
     area = fields.get("area")
     return Thing(
         category.name,

@@ -15,12 +15,14 @@ from ...pose.skeletons import make_skeleton, skeleton_with_joints, usual_skeleto
 from ...records.split_names import split_named, split_of_file, usual_name
 from ...run.jobs import Job
 from ...sample import Skeleton
+from ...storage.blob_file import BlobFile
 from ...storage.walk import files_named
 from ..annotation.finder import ImageFinder, images_root
 from ..annotation.inventory import ANNOTATION_OPTIONS, MASKS, Annotations
 from ..annotation.joints import with_shared_joints
 from ..annotation.json_files import JSON_NAME, ends_of, ends_under, is_coco, is_results
 from ..annotation.objects import Entry, Thing
+from ..annotation.packed import PackedThings, skimmed
 from ..annotation.people import CROP_OPTIONS, FOR_TRAINERS, LAYOUT, crops_people, in_layout, records_of
 from ..captions.read import captions_in_json
 from ..common.pictures import PICTURE_OPTIONS
@@ -41,6 +43,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
     found = Annotations(ImageFinder(images_root(source, options["images"]), job))
     categories: list[Category] = []
     by_split: dict[str, dict[str, Entry]] = {}
+    blobs = BlobFile()
     paths, captions = _datasets(source, found, job) if source.is_dir() else ([source], [])
     job.begin("Reading annotations", len(paths), unit="files")
     for path in paths:
@@ -49,7 +52,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         found.files.append(path)
         try:
             _check_for_images(path, split, found.finder)
-            file = read_coco(path, job, whole_bodies=not crops)
+            file = read_coco(path, blobs, job, whole_bodies=not crops)
             entries = _entries(file, split, found, crops, job)
         except StudioError as error:
             if isinstance(error, OnlyCaptionsError):
@@ -61,7 +64,7 @@ def _scan(source: Path, options: Mapping[str, Any], job: Job) -> Inventory:
         found.warnings += file.warnings
         if file.captions:
             found.warnings.append(f"The captions in {path.name} were not written: {file.captions:,}.")
-        if _merge(by_split.setdefault(usual_name(split), {}), entries, path, found.warnings):
+        if _merge(by_split.setdefault(usual_name(split), {}), entries, path, found.warnings, blobs):
             categories += file.categories
         else:
             categories += [each for each in file.categories if each.joints]
@@ -119,7 +122,7 @@ def _entries(file: CocoFile, split: str, found: Annotations, crops: bool, job: J
     return entries
 
 
-def _merge(known: dict[str, Entry], entries: Sequence[Entry], path: Path, warnings: list[str]) -> bool:
+def _merge(known: dict[str, Entry], entries: Sequence[Entry], path: Path, warnings: list[str], blobs: BlobFile) -> bool:
     """An image that an earlier file of the split has gains only keypoints. False when all of them were such."""
     repeated = gained = 0
     for entry in entries:
@@ -128,14 +131,19 @@ def _merge(known: dict[str, Entry], entries: Sequence[Entry], path: Path, warnin
             continue
         if first.source == entry.source:
             note = f"it is listed under the ids {first.source_id} and {entry.source_id}, whose annotations were joined"
-            things = [*first.things, *(thing for thing in entry.things if thing not in first.things)]
+            olds = list(first.things)
+            things = PackedThings([*olds, *(thing for thing in entry.things if thing not in olds)], blobs)
             known[entry.image.path] = first._replace(things=things, notes=[*first.notes, *entry.notes, note])
             continue
         repeated += 1
-        jointed = {(thing.name, thing.corners): thing for thing in entry.things if thing.joints}
-        things = [_with_joints_of(jointed.get((thing.name, thing.corners)), thing) for thing in first.things]
-        gained += sum(new is not old for new, old in zip(things, first.things, strict=True))
-        known[entry.image.path] = first._replace(things=things) if things else entry
+        jointed = {(thing.name, thing.corners): thing for thing in skimmed(entry.things) if thing.joints}
+        olds = list(skimmed(first.things))
+        news = [_with_joints_of(jointed.get((thing.name, thing.corners)), thing) for thing in olds]
+        gained += sum(new is not old for new, old in zip(news, olds, strict=True))
+        if not olds:
+            known[entry.image.path] = entry
+        elif jointed:
+            known[entry.image.path] = first._replace(things=PackedThings(news, blobs))
     if repeated:
         taken = f"only keypoints were taken for them, for {gained:,} objects" if gained else "the earlier one was used"
         advice = "Choose it as the source to use it alone."
