@@ -9,16 +9,16 @@ from os import PathLike
 
 OUT_OF_MEMORY = "there is not enough memory for this data"
 _USER = re.compile(r"\b((?:https?|gs|s3):[/\\]+)[^\s/\\?#]*@", re.IGNORECASE)
-_QUERY = re.compile(r"(\bhttps?:[/\\][^\n?#]*)[?#]\S*", re.IGNORECASE)
+_QUERY = re.compile(r"(\bhttps?:[/\\][^\n?#]*)[?#]\S*|(\b(?:gs|s3):[/\\][^\n]*?)\?(?=[\w-]{3,}=)\S*", re.IGNORECASE)
 
 
 def without_secrets(text: str, mark: str = "?…") -> str:
     """The addresses in it lose their passwords, and their queries, where signatures are."""
-    return _QUERY.sub(rf"\1{mark}", _USER.sub(r"\1", text))
+    return _QUERY.sub(rf"\1\2{mark}", _USER.sub(r"\1", text))
 
 
-class StudioError(Exception):
-    """A call or an input that cannot be used: the cause, where it is, and what to do about it."""
+class ExplainedError(Exception):
+    """The cause, where it is, and what to do about it."""
 
     def __init__(
         self, cause: str, path: str | PathLike[str] | None = None, record: int | None = None, advice: str = ""
@@ -38,6 +38,17 @@ class StudioError(Exception):
         return f"{text.rstrip('.')}. {self.advice}" if self.advice else text
 
 
+class StudioError(ExplainedError):
+    """A call or an input that cannot be used."""
+
+
+class RemoteError(ExplainedError):
+    """A bucket or a server does not give what was asked for.
+
+    It is no StudioError, so that code which passes over a bad file or record cannot take it for one.
+    """
+
+
 class NotRecordsError(StudioError):
     """The path exists, but holds no TFRecord."""
 
@@ -48,10 +59,6 @@ class DamagedRecordError(StudioError):
 
 class FileChangedError(StudioError):
     """A file was rewritten, cut or removed after it was opened."""
-
-
-class RemoteError(StudioError):
-    """A bucket or a server does not give what was asked for. It is never a fault in the data."""
 
 
 class MediaError(StudioError):

@@ -10,7 +10,7 @@ from PySide6.QtCore import QByteArray, QEvent, QMimeData, QSize, Qt, QTimer, Sig
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QWidget
 
-from ..core.errors import NotRecordsError, without_secrets
+from ..core.errors import NotRecordsError, RemoteError, without_secrets
 from ..core.run.jobs import going_first
 from ..core.storage.address import is_remote
 from .menus import Menus
@@ -158,6 +158,8 @@ class MainWindow(QMainWindow):
         path = Path(self._asked[0]) if len(self._asked) == 1 else None
         if isinstance(failure.error, NotRecordsError) and path is not None and path.is_dir():
             self.banner.say(failure.message, Tone.ERROR, (self.tr("Convert it…"), lambda: self.show_wizard(path)))
+        elif isinstance(failure.error, RemoteError):
+            self.banner.say(failure.message, Tone.ERROR, (self.tr("Try again"), lambda: self.open_paths(self._asked)))
         else:
             self.show_failure(failure)
 

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from ..core.errors import FileChangedError, RemoteError, StudioError
+from ..core.errors import ExplainedError, FileChangedError, RemoteError
 from ..core.records.dataset import Dataset
 from ..core.review.tags import NO_RECORDS, revised
 from ..core.run.jobs import Job, Progress, Update
@@ -21,7 +21,7 @@ from ..core.schema.edits.kinds import DropClass
 from ..core.schema.schema import Content, Schema
 from ..core.storage.address import path_of
 from .contents import Contents
-from .indexing import FIRST_SAMPLE_BYTES, Indexed, Reach, index
+from .indexing import FILLING_BYTES, FIRST_SAMPLE_BYTES, Indexed, Reach, index
 from .runtime.task import Failure, Task
 
 T = TypeVar("T")
@@ -33,7 +33,7 @@ _NEAR_END = 100
 class Shown:
     number: int
     content: Content | None
-    error: StudioError | None = None
+    error: ExplainedError | None = None
 
 
 class Move(IntEnum):
@@ -162,12 +162,19 @@ class Session(QObject):
             self._index(Reach(self._reach.sample if self.progress else self.sampled, records))
             self.grown.emit()
 
-    def note_seen(self, number: int) -> None:
-        """More of a remote dataset is indexed as the user nears the end of what there is."""
+    def note_seen(self, number: int, moved: bool) -> None:
+        """More of a remote dataset is indexed as the user nears the end of what there is.
+
+        Until they have `moved`, large records are not fetched just to fill the screen.
+        """
         count = len(self.dataset)
         if number < count - 1 - min(count // 8, _NEAR_END):
             self._halted = False
         elif self.sampled and self.progress is None and not (self._halted or self.dataset.indexed):
+            self._fetch_further(moved)
+
+    def _fetch_further(self, moved: bool) -> None:
+        if moved or self.dataset.content_size < FILLING_BYTES:
             self._index(Reach(self.sampled, further=True))
 
     def stop_fetching(self) -> None:
@@ -280,6 +287,7 @@ class Session(QObject):
     def go_to_row(self, position: int) -> None:
         self.stop_waiting()
         self._go_to_row(position)
+        self.note_seen(self.current or 0, moved=True)
 
     def step(self, amount: int) -> None:
         self.go_to_row(self._gap + amount - (amount > 0) if self.position is None else self.position + amount)
@@ -288,6 +296,7 @@ class Session(QObject):
         """Any record can be shown, also one that the filter leaves out."""
         self.stop_waiting()
         self._set_current(int(number), self._position_of(int(number)), key)
+        self.note_seen(int(number), moved=True)
         self.moved.emit()
 
     def go_among(self, numbers: Array, direction: int) -> bool:
@@ -404,7 +413,7 @@ class Session(QObject):
         if found.schema is self.stored_schema and found.regrouped is not found.schema:
             self.set_schema(found.regrouped)
         if not self._indexing.running:
-            self.progress, self._reached = None, True
+            self.progress, self._reached, self._halted = None, True, found.stuck
         self._update_rows()
         if found.sample != self.sampled:
             self.sampled = found.sample
@@ -430,11 +439,10 @@ class Session(QObject):
         def load(job: Job) -> Shown:
             try:
                 return Shown(number, contents.of(number))
-            except StudioError as error:
+            except ExplainedError as error:
                 return Shown(number, None, error)
 
         self._loading.start_next(load)
-        self.note_seen(number)
 
     def _on_loaded(self, shown: Shown) -> None:
         self.shown = shown

@@ -13,7 +13,7 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import NoReturn, TextIO
 
 from .. import __version__
-from ..errors import OUT_OF_MEMORY, Cancelled, StudioError, os_error, without_secrets
+from ..errors import OUT_OF_MEMORY, Cancelled, ExplainedError, os_error, without_secrets
 
 # A command's module has `add_arguments(parser)` and `run(arguments) -> int`. Only the one that is called is imported.
 COMMANDS = {
@@ -112,7 +112,7 @@ def _run(arguments: Sequence[str]) -> int:
     try:
         status: int = options.run(options)
         sys.stdout.flush()
-    except (StudioError, OSError) as error:
+    except (ExplainedError, OSError) as error:
         print(f"error: {os_error(error) if isinstance(error, OSError) else error}", file=sys.stderr)
         return UNUSABLE
     except MemoryError:

@@ -45,7 +45,7 @@ def read_in_full(dataset: Dataset) -> Dataset:
     if size := dataset.remote_size:
         from ..storage.remote.blocks import MAX_BYTES
 
-        again = f", up to three times, since the cache holds {format_bytes(MAX_BYTES)}" if size > MAX_BYTES else ""
+        again = f", several times over, since the cache holds {format_bytes(MAX_BYTES)}" if size > MAX_BYTES else ""
         print(f"note: this fetches all {format_bytes(size)} of {printable(dataset.name)}{again}.", file=sys.stderr)
     return dataset
 

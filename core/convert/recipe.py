@@ -17,6 +17,7 @@ from ..errors import StudioError
 from ..formats.registry import SOURCES
 from ..options import Form, parse_all, path_text, typed_path
 from ..output.trainers import TRAINER, trainer_of
+from ..storage.address import require_local
 from ..storage.text import read_text
 
 RECIPE_VERSION = 1
@@ -46,7 +47,8 @@ def make_recipe(kind: str, source: str | Path, options: Mapping[str, object] | N
     values = parse_all(SOURCES[kind].options_for(chosen).values(), given)
     if trainer := trainer_of(values):
         trainer.check(declared, values)
-    return Recipe(kind, typed_path(str(source)), values)
+    require_local(path := typed_path(str(source)), "a source")
+    return Recipe(kind, path, values)
 
 
 def changed_options(recipe: Recipe) -> dict[str, Any]:

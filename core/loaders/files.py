@@ -16,6 +16,7 @@ from ..records.names import INDEX_SUFFIX
 from ..records.record_file import Compression
 from ..records.writing import write_index
 from ..run.jobs import Job
+from ..storage.address import require_local
 from ..storage.files import replacing
 from .dialects import listed, quoted
 
@@ -71,6 +72,7 @@ def _real_paths(dataset: Dataset) -> set[str]:
 
 @contextmanager
 def _writing(path: Path, inputs: set[str]) -> Iterator[Path]:
+    require_local(path, "an output")
     if os.path.realpath(path) in inputs:
         raise StudioError("this file is part of the dataset, and is never replaced", path)
     with naming(path):

@@ -15,6 +15,7 @@ from pathlib import Path
 from ..errors import StudioError, os_error
 from ..records.manifest import MANIFEST_NAME, REJECTED_NAME, write_manifest
 from ..records.names import INDEX_FOLDER
+from ..storage.address import require_local
 from ..storage.stamp import Stamp
 from .companions import RECIPE_NAME
 from .ownership import manifest_in, own_names, remove, replaceable_names
@@ -97,6 +98,7 @@ def locked(folder: Path, if_full: str) -> Iterator[None]:
 
 
 def _refuse_file(folder: Path) -> None:
+    require_local(folder, "an output")
     if folder.exists() and not folder.is_dir():
         raise StudioError("is a file, and the output must be a folder", folder)
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import RemoteError, StudioError
+from ..errors import StudioError
 from ..storage.text import read_text
 from .shard import Shard
 
@@ -49,8 +49,6 @@ def tfds_lengths(folder: Path) -> dict[str, list[int]]:
         return {}
     try:
         return {each["name"]: list(map(int, each["shardLengths"])) for each in json.loads(read_text(path))["splits"]}
-    except RemoteError:
-        raise
     except (StudioError, ValueError, KeyError, TypeError, RecursionError):
         return {}
 

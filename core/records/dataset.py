@@ -39,6 +39,7 @@ class Dataset:
         self._unreadable = listing.unreadable
         self.skipped = listing.skipped
         self.remote_size = sum(file.size for file in listing.files if file.is_remote)
+        self.is_sample = False
         self.patch: Patch | None = None
         """Records are read with these edits made. One that is dropped keeps its number, and is in no block."""
         streams = Streams()
@@ -83,14 +84,14 @@ class Dataset:
     def splits(self) -> list[str]:
         return list(dict.fromkeys(shard.file.split for shard in self.shards))
 
-    def index(self, job: Job, until: int | None = None) -> None:
+    def index(self, job: Job, until: int | None = None, patient: bool = True) -> None:
         """Index all the files, or as far as the first `until` records. One thread at a time may call it."""
         job.begin("Indexing", self.size if until is None else None, "bytes")
         for position, shard in enumerate(self.shards):
             if position == len(self._starts):
                 self._starts.append(len(self))
-            shard.scan(job, None if until is None else until - self._starts[position])
-            if until is not None and len(self) >= until:
+            shard.scan(job, None if until is None else until - self._starts[position], patient)
+            if (shard.is_stuck and not patient) or (until is not None and len(self) >= until):
                 return
         job.flush()
         self._save_seek_points(job)
@@ -104,13 +105,15 @@ class Dataset:
                 path = index_file_of(shard.file)
                 if path is None or (spare := spare - path.stat().st_size) < 0:
                     break
-                shard.scan(job, len(shard) + 1)
-                if not (shard.index.complete or shard.take_index_file(None)):
+                shard.scan(job, len(shard) + 1, patient=False)
+                if not (shard.index.complete or (len(shard) and shard.take_index_file(None))):
                     break
             if position == len(self._starts):
                 self._starts.append(len(self))
         while not self.indexed and self.content_size < size:
-            self.index(job, len(self) + 1)
+            self.index(job, len(self) + 1, patient=False)
+            if self.shards[len(self._starts) - 1].is_stuck:
+                return
 
     def leap_to(self, number: int, job: Job) -> None:
         """Index as far as one record, and only that can then be read: files that state their counts are leapt over."""
@@ -130,7 +133,7 @@ class Dataset:
             if size > 0 and (len(shard) or shard.index.complete or not shards):
                 shards.append(shard.cut(min(bisect.bisect_left(shard.index.bounds, size), len(shard))))
                 size -= shard.index.bounds[-1]
-        view.shards, view._starts = tuple(shards), self._starts[: len(shards)]
+        view.shards, view._starts, view.is_sample = tuple(shards), self._starts[: len(shards)], True
         return view
 
     def _save_seek_points(self, job: Job) -> None:
@@ -205,7 +208,13 @@ class Dataset:
     def notes(self) -> list[str]:
         """Those of the warnings that are no finding of the health check."""
         unfit = [shard.wrong_index_file for shard in self.shards if shard.wrong_index_file]
-        return [f"{path}: this index does not fit its file, and is not used." for path in unfit] + [
+        notes = [f"{path}: this index does not fit its file, and is not used." for path in unfit]
+        notes += [
+            f"{shard.file.path}: it is damaged from record {len(shard):,} on. Only reading all of it tells how far."
+            for shard in self.shards
+            if shard.is_stuck
+        ]
+        return notes + [
             f"{shard.file.path}: several zlib streams follow one another, and TensorFlow reads only the first."
             for shard in self.shards
             if shard.index.several_streams and shard.file.compression is Compression.ZLIB

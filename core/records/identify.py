@@ -10,6 +10,7 @@ from ..storage.source import ByteSource
 from .compressed.inflate import Ending, Inflater
 from .framing import HEADER, find_header, starts_with_header
 from .record_file import Compression, RecordFile
+from .scanner import REMOTE_SEARCH_BYTES
 
 _HEAD_BYTES = 512
 _SEARCH_BYTES = 16 << 20
@@ -64,7 +65,10 @@ def identify(source: ByteSource, expected: bool) -> RecordFile:
         if re.match(pattern, head, re.DOTALL):
             raise NotRecordsError(f"this is {name}{wrapping}, not a TFRecord file", path, advice=advice)
     cut_in_first_header = 0 < len(head) < HEADER.size and not head[4:8].strip(b"\0")
-    if expected and (cut_in_first_header or find_header(stream.read(0, _SEARCH_BYTES)) is not None):
+    if expected and (
+        cut_in_first_header
+        or find_header(stream.read(0, REMOTE_SEARCH_BYTES if file.is_remote else _SEARCH_BYTES)) is not None
+    ):
         return file
     if head and not head.strip(b"\0"):
         raise NotRecordsError("not a TFRecord file: it begins with zeros", path, advice="Was its download finished?")

@@ -33,7 +33,7 @@ def read_index_file(path: Path, file: RecordFile, known: Index) -> Index | None:
     """None unless it covers the file exactly, and agrees with what is `known` of it."""
     try:
         offsets, lengths = np.array(path.read_bytes().split(), np.int64).reshape(-1, 2).T
-    except (ValueError, OverflowError):
+    except (ValueError, OverflowError, PermissionError):
         return None
     bounds = np.append(0, np.cumsum(lengths))
     fits = bounds[-1] == file.size and (lengths >= OVERHEAD).all() and np.array_equal(offsets, bounds[:-1])

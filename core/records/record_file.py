@@ -26,6 +26,8 @@ class RecordFile:
     """The one that lists it."""
     stated_records: int | None = None
     """By a manifest or by TensorFlow Datasets. Only a remote file's count is taken on trust, until it is indexed."""
+    presumed: bool = False
+    """It has not been looked at, and has the compression of the files that are numbered with it."""
 
     @property
     def path(self) -> Path:

@@ -63,7 +63,11 @@ def _candidates(address: str, several: bool, job: Job) -> tuple[list[Candidate],
             note_alone(file)
         return [(file, True)], None
     if without_secrets(url) != url:
-        raise StudioError("an address may not hold credentials", url, advice="Sign in with the cloud's own tool.")
+        raise StudioError(
+            "an address in a bucket may not hold credentials or a signature",
+            url,
+            advice="Sign in with the cloud's own tool.",
+        )
     is_glob = glob.escape(path.key) != path.key
     refusal = None
     if path.key and not url.endswith("/") and "*" not in path.key:
@@ -125,7 +129,7 @@ def _identified(candidates: Sequence[Candidate]) -> dict[Candidate, RecordFile |
         if len({each.compression if isinstance(each, RecordFile) else None for each in found}) > 1:
             continue
         if isinstance(model := found[0], RecordFile):
-            outcomes |= {each: replace(model, source=each[0]) for each in own}
+            outcomes |= {each: replace(model, source=each[0], presumed=True) for each in own if each not in outcomes}
         elif not own[0][1] and all(isinstance(each, NotRecordsError) for each in found):
             outcomes |= dict.fromkeys(own, model)
     return outcomes | _each(_identify, [each for each in candidates if each not in outcomes])
@@ -141,5 +145,7 @@ def _identify(candidate: Candidate) -> RecordFile | StudioError:
     """A link that fails is an error of the whole opening, or files would be left out by chance."""
     try:
         return identify(*candidate)
-    except (NotRecordsError, Denied) as error:
+    except NotRecordsError as error:
         return error
+    except Denied as error:
+        return StudioError(*error.args)

@@ -26,7 +26,7 @@ def first_payloads(shards: Sequence[Shard], job: Job) -> list[bytes]:
     """The first sound records of a few files. They are there at once, with no need of an index."""
     chosen = first_files(shards)
     records, size = (
-        each // max(len(chosen), 1) for each in (_FIRST_RECORDS, _FAR_BYTES if _are_far(shards) else _FIRST_BYTES)
+        each // max(len(chosen), 1) for each in (_FIRST_RECORDS, _FAR_BYTES if are_far(shards) else _FIRST_BYTES)
     )
     return [payload for shard in chosen for payload in payloads_at_start(shard, job, records, size)]
 
@@ -34,10 +34,10 @@ def first_payloads(shards: Sequence[Shard], job: Job) -> list[bytes]:
 def first_files(shards: Sequence[Shard]) -> list[Shard]:
     """Those that `first_payloads` reads."""
     filled = [shard for shard in shards if shard.file.size]
-    return filled[:: -(-len(filled) // (_FAR_FILES if _are_far(shards) else _FIRST_FILES)) or 1]
+    return filled[:: -(-len(filled) // (_FAR_FILES if are_far(shards) else _FIRST_FILES)) or 1]
 
 
-def _are_far(shards: Sequence[Shard]) -> bool:
+def are_far(shards: Sequence[Shard]) -> bool:
     return sum(shard.file.size for shard in shards if shard.file.is_remote) > 2 * _FAR_BYTES
 
 
@@ -45,7 +45,7 @@ def payloads_at_start(shard: Shard, job: Job, records: int, size: int) -> list[b
     """The sound ones among a file's first records, until they have about `size` bytes."""
     payloads = []
     for number in range(records):
-        shard.scan(job, number + 1)
+        shard.scan(job, number + 1, patient=False)
         if number >= len(shard) or size <= 0:
             break
         with suppress(DamagedRecordError):

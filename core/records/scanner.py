@@ -17,6 +17,7 @@ BLOCK_BYTES = 1 << 19
 # Past this size of record, reading only the headers beats reading everything.
 _SKIP_BYTES = 1 << 15
 _THRIFTY_BYTES = 1 << 16
+REMOTE_SEARCH_BYTES = 2 << 20
 _MEDIUM_BYTES = 1 << 10
 _STRIDE_BYTES = 8 << 20
 _STRIDE_RECORDS = 2048
@@ -25,6 +26,10 @@ _MAX_KNOWN_LENGTHS = 1 << 16
 
 def payload_damage(record: int, offset: int) -> Damage:
     return Damage(Fault.BAD_CHECKSUM, record, offset, f"the data of the record at byte {offset:,} fails its checksum")
+
+
+class FarDamage(Exception):
+    pass
 
 
 class Scanner:
@@ -36,6 +41,8 @@ class Scanner:
         """A `thrifty` one reads little ahead unless it is hurried."""
         self._stream = stream
         self._thrifty = thrifty
+        self.patient = True
+        """Otherwise `step` raises FarDamage where no header is near after damage."""
         self._index = index
         self._check = check
         self._length_crcs: dict[int, int] = {}
@@ -141,9 +148,11 @@ class Scanner:
 
     def _next_header(self, offset: int, before: int | None = None) -> tuple[int, bool]:
         """The next valid header's offset, or else the end of the contents."""
-        size = 1 << 12
+        size, start = 1 << 12, offset
         while before is None or offset < before:
             self._check()
+            if before is None and not self.patient and offset - start > REMOTE_SEARCH_BYTES:
+                raise FarDamage
             block = self._stream.read(offset, size)
             found = find_header(block)
             if found is not None:

@@ -5,21 +5,24 @@ from __future__ import annotations
 import io
 import math
 import threading
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from fastcrc.crc32 import iscsi as crc32c
 
-from ..errors import DamagedRecordError, FileChangedError, StudioError
+from ..errors import DamagedRecordError, FileChangedError, NotRecordsError, StudioError
 from ..run.jobs import Job
 from ..storage.source import ByteSource
 from .compressed.inflate import Inflater
 from .compressed.streams import Streams
 from .framing import FOOTER, HEADER, MAX_RECORD_BYTES, OVERHEAD, checked_payload, header_for, mask, records_within
+from .identify import identify
 from .index import Damage, Fault, Index, forget_index, load_index, save_index
 from .index_files import distrust_index_file, index_file_of, read_index_file
 from .record_file import Compression, RecordFile
-from .scanner import BLOCK_BYTES, Scanner, payload_damage
+from .scanner import BLOCK_BYTES, FarDamage, Scanner, payload_damage
 
 _LARGE_BYTES = 16 << 20
 
@@ -36,6 +39,7 @@ class Shard:
         self.bytes_indexed = 0
         """Of the file as it is stored, until the index is complete."""
         self.wrong_index_file: Path | None = None
+        self._stuck_at: int | None = None
 
     def __len__(self) -> int:
         """Record numbers so far, damaged ones included."""
@@ -50,13 +54,32 @@ class Shard:
     def sound_count(self) -> int:
         return len(self.index) - len(self.index.damage)
 
-    def scan(self, job: Job, until: int | None = None) -> None:
-        """Index all the file, advancing `job` by its size, or just its first `until` records."""
+    def scan(self, job: Job, until: int | None = None, patient: bool = True) -> None:
+        """Index all the file, advancing `job` by its size, or just its first `until` records.
+
+        Unless it is `patient`, it stops in a remote file at damage whose end is not near.
+        """
+        if self.is_stuck and not patient:
+            return
+        try:
+            self._scan(job, until, patient or not self.file.is_remote)
+        except FarDamage:
+            self._stuck_at = len(self)
+
+    @property
+    def is_stuck(self) -> bool:
+        return self._stuck_at == len(self) and not self.index.complete
+
+    def _scan(self, job: Job, until: int | None, patient: bool) -> None:
         reported = 0
+        if self.file.presumed:
+            with suppress(NotRecordsError):  # Then it shows as damage.
+                self.file = replace(self.file, compression=identify(self.file.source, True).compression, presumed=False)
         if not self._load_cached():
             index, plain = self.index, self.file.compression is Compression.NONE
             stream = self.file.source if plain else self._streams.inflater(self.file)
             scanner = Scanner(stream, index, job.check, thrifty=self.file.is_remote)
+            scanner.patient = patient
             while not (index.complete or (until is not None and len(index) >= until)):
                 if len(index) and self.take_index_file(until):
                     break
@@ -70,10 +93,6 @@ class Shard:
                 job.advance(max(reached - reported, 0) if until is None else 0)
                 reported = max(reached, reported)
         job.advance(self.file.size - reported if until is None else 0)
-
-    @property
-    def has_index_file(self) -> bool:
-        return self.file.is_remote and self._tried_index_file and self.index.cached
 
     def _share_indexed(self, stream: ByteSource | Inflater) -> int:
         end = self.index.bounds[-1]

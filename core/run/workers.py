@@ -16,7 +16,7 @@ from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from typing import Any, Protocol, TypeVar
 
-from ..errors import StudioError
+from ..errors import ExplainedError, StudioError
 from .jobs import UPDATE_INTERVAL, Job, Update
 from .memory import tune_process
 
@@ -223,7 +223,7 @@ def _perform(task: Callable[[Job], object], pipe: Any) -> _Ended:
     job = Job(forward)
     try:
         result = task(job)
-    except (StudioError, OSError, MemoryError) as error:
+    except (ExplainedError, OSError, MemoryError) as error:
         return _Ended(error=error)
     except Exception:
         # Not every exception survives pickling, and no traceback does.

@@ -16,15 +16,16 @@ from ..media.images import image_format
 from ..media.text import as_text
 from ..records.dataset import Dataset
 from ..records.example import Feature, Kind, RecordKind, parse
-from ..records.sampling import first_files, payloads_at_start
+from ..records.sampling import are_far, first_files, payloads_at_start
 from ..records.shard import Shard
 from ..records.split_names import SPLIT_WORDS
 from ..run.jobs import Job
 
 _RECORDS = 3
 _BYTES = 4 << 20
-_REMOTE_BYTES = 1 << 19
+_REMOTE_BYTES = 1 << 17
 _MOST_PATTERNS = 12
+_FAR_PATTERNS = 4
 # With more than these, it is the keys that vary, as in a sparse table.
 _MOST_GROUPS = 64
 _LONG = 16
@@ -87,7 +88,9 @@ def group_files(dataset: Dataset, job: Job) -> FileGroups:
     if len(dataset.shards) == 1 or (built and len(patterns) == 1):
         return FileGroups({shard.file.path: 0 for shard in dataset.shards}, True, {})
     wanted = [shard for shard, _ in dataset.spans() if shard not in built]
-    chosen = list(patterns.values())[:: -(-len(patterns) // _MOST_PATTERNS)]
+    chosen = list(patterns.values())[
+        :: -(-len(patterns) // (_FAR_PATTERNS if are_far(dataset.shards) else _MOST_PATTERNS))
+    ]
     chosen += [each for each in patterns.values() if each[0] in built]
     wanted += [shard for each in chosen for shard in islice((shard for shard in each if shard.file.size), 1)]
     outlines: dict[Shard, _Outline | None] = {}

@@ -122,7 +122,7 @@ class Schema:
 
     def regrouped(self, dataset: Dataset, job: Job) -> Schema:
         """For the dataset once it is indexed. It is this one, unless a file is not of the kind that its name says."""
-        if not self._provisional or dataset.patch:
+        if not self._provisional or dataset.patch or dataset.is_sample:
             return self
         numbers = group_files(dataset, job).numbers
         unchanged = all(self.of_file(path).group == number for path, number in numbers.items())

@@ -32,6 +32,14 @@ def is_remote(path: str | os.PathLike[str]) -> bool:
     return _START.match(os.fspath(path)) is not None
 
 
+def require_local(path: Path, what: str) -> None:
+    """By now an address may have been taken for a relative path, and made absolute."""
+    for place, part in enumerate(path.parts[:-1]):
+        if is_remote(f"{part}/") and not os.path.exists(Path(*path.parts[: place + 1])):
+            address = path_of("/".join(path.parts[place:]))
+            raise StudioError(f"{what} must be on this machine", address, advice="A mounted bucket will do.")
+
+
 def whole_address(text: str) -> str:
     """As it was typed, with its secrets."""
     return _START.sub(lambda found: f"{found[1].lower()}://", text.strip(), count=1)
@@ -96,14 +104,17 @@ class RemotePath(_SystemPath):
     exists = is_file
 
     def open(self, mode: str = "r", *_: Any, **__: Any) -> Any:
-        from .source import SourceStream
-
         if mode != "rb":
             raise StudioError("a remote file can only be read", self)
-        return io.BufferedReader(SourceStream(self._file()))
+        return io.BytesIO(self.read_bytes())
 
     def read_bytes(self) -> bytes:
-        return (file := self._file()).read(0, file.size)
+        from .remote.requests import Denied
+
+        try:
+            return (file := self._file()).read(0, file.size)
+        except Denied:
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(self)) from None
 
     def glob(self, pattern: Any, **_: Any) -> Any:
         """The files directly in it."""

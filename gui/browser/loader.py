@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from ...core.errors import FileChangedError, RemoteError, StudioError
+from ...core.errors import Cancelled, FileChangedError, RemoteError, StudioError
 from ...core.run.jobs import Job, Update
 from ...core.schema.schema import Content
 from ..runtime.task import Task
@@ -64,7 +64,7 @@ class RowLoader(QObject, Generic[T]):
     def want(self, items: Iterable[Item]) -> None:
         wanted = list(items)
         if wanted:
-            self._session.note_seen(max(number for number, _ in wanted))
+            self._session.note_seen(max(number for number, _ in wanted), moved=wanted[0][0] > 0)
         for item in self._entries.keys() & wanted:
             self._entries.move_to_end(item)
         while len(self._entries) > max(self._capacity, len(wanted)):
@@ -79,9 +79,10 @@ class RowLoader(QObject, Generic[T]):
             for number, place in missing:
                 try:
                     entry = make(contents.of(number), place)
+                except (Cancelled, RemoteError):
+                    raise  # Nothing is wrong with the record, and it is asked for again when it is next painted.
                 except StudioError as error:
-                    # Nothing is wrong with the record, and it is asked for again when it is next painted.
-                    if dataset.remote_size and isinstance(error, RemoteError | FileChangedError):
+                    if dataset.remote_size and isinstance(error, FileChangedError):
                         raise
                     entry = make(error.cause, place)
                 except Exception as error:

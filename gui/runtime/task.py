@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
-from ...core.errors import OUT_OF_MEMORY, Cancelled, StudioError, os_error
+from ...core.errors import OUT_OF_MEMORY, Cancelled, ExplainedError, os_error
 from ...core.run.jobs import Job, Update, going_first, working_for
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ class Failure:
 
     @classmethod
     def of(cls, error: BaseException) -> Failure:
-        if isinstance(error, StudioError | OSError):
+        if isinstance(error, ExplainedError | OSError):
             return cls(error, str(os_error(error) if isinstance(error, OSError) else error))
         if isinstance(error, MemoryError):
             return cls(error, OUT_OF_MEMORY)

@@ -46,7 +46,7 @@ SCREENS = {
     EXPORT: "share",
 }
 _FILTERED = (None, STATISTICS, EXPORT)
-_SAMPLED = (None, STATISTICS)
+_SAMPLED = (None, STATISTICS, CODE)
 _ORDER = (None, *SCREENS)
 
 
@@ -128,7 +128,7 @@ class Browser(QWidget):
 
     def _show_bars(self) -> None:
         panel = self._panel
-        self.remote_bar.set_wanted(panel in _SAMPLED and not (panel is None and self.browse.shows_record))
+        self.remote_bar.set_wanted(panel is STATISTICS or (panel is None and not self.browse.shows_record))
         self.header.setHidden(panel is COMPARE or (panel is None and self.browse.shows_record))
         self.header.show_controls(panel in _FILTERED, panel is None)
         self.browse.controls.setVisible(panel is None)

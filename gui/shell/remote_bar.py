@@ -7,9 +7,10 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from ...core.records.counts import count_of
 from ...core.storage.files import format_bytes
+from ..indexing import bytes_to_reach
 from ..look.tokens import MARGIN
+from ..runtime.task import Task
 from ..session import Session
 from ..widgets.banner import Banner, Tone
 from ..widgets.basics import button, column, label, primary, row
@@ -17,8 +18,6 @@ from ..widgets.basics import button, column, label, primary, row
 _GROWTH = 8
 _STATISTICS_BYTES = 32 << 20
 _UNASKED_BYTES = 16 << 20
-# An index file has about so many bytes for each record.
-_INDEX_BYTES = 20
 _WIDTH = 520
 
 
@@ -26,8 +25,11 @@ class RemoteBar(Banner):
     def __init__(self, session: Session) -> None:
         super().__init__(closable=False)
         self._session, self._wanted = session, True
-        self._far: int | None = None
-        """A record that the user has asked for, and that is too far to go to unasked."""
+        self._far: tuple[int, int] | None = None
+        """A record that the user has asked for, and that is too far to go to unasked, with its cost in bytes."""
+        self._costing = Task(self)
+        self._costing.succeeded.connect(self._on_cost)
+        self._costing.failed.connect(session.note_failure)
         for signal in (session.indexed, session.rows_changed, session.sample_changed):
             signal.connect(self._tell)
         session.travelled.connect(self._forget_far)
@@ -57,8 +59,8 @@ class RemoteBar(Banner):
             self.hide()
         elif self._far is not None:
             text = self.tr("Record {0:,} has not been reached. Going there fetches about {1}.")
-            offer = self.tr("Go there"), partial(self._go_far, self._far)
-            self.say(text.format(self._far, format_bytes(self._cost(self._far))), Tone.WARNING, offer)
+            offer = self.tr("Go there"), partial(self._go_far, self._far[0])
+            self.say(text.format(self._far[0], format_bytes(self._far[1])), Tone.WARNING, offer)
         elif session.split is not None and not any(s.file.split == session.split for s, _ in dataset.spans()):
             paths = [str(shard.file.path) for shard in dataset.shards if shard.file.split == session.split]
             offer = self.tr("Open only this split"), partial(session.open_requested.emit, session.as_given(paths))
@@ -68,24 +70,24 @@ class RemoteBar(Banner):
             larger = session.sampled * _GROWTH
             more = self.tr("Sample {0}").format(format_bytes(larger)), partial(session.fetch, larger)
             offers = [more, self.everything()] if 2 * larger < dataset.size else [self.everything(), None]
-            self.say(text.format(len(dataset.first(session.sampled))), Tone.NOTE, offers[0], "", offers[1])
+            count = len(dataset.first(session.sampled))
+            text = self.tr("Statistics and filters cover only the first record.") if count == 1 else text
+            self.say(text.format(count), Tone.NOTE, offers[0], "", offers[1])
 
     def _tell_of_need(self) -> None:
         self.say(
             self.tr("That needs every record, and only the first have been fetched."), Tone.WARNING, self.everything()
         )
 
-    def _cost(self, number: int) -> int:
-        dataset = self._session.dataset
-        if any(shard.has_index_file for shard in dataset.shards):
-            return (number - len(dataset)) * _INDEX_BYTES
-        return (number - len(dataset)) * dataset.size // max(count_of(dataset.shards).records, number)
-
     def _on_far(self, number: int) -> None:
-        if self._cost(number) <= _UNASKED_BYTES:
-            self._go_far(number)
+        dataset = self._session.dataset
+        self._costing.start(lambda job: (number, bytes_to_reach(dataset, number)))
+
+    def _on_cost(self, far: tuple[int, int]) -> None:
+        if far[1] <= _UNASKED_BYTES:
+            self._go_far(far[0])
         else:
-            self._far = number
+            self._far = far
             self._tell()
 
     def _go_far(self, number: int) -> None:
@@ -110,7 +112,7 @@ class FetchFirst(QWidget):
         heading = label(self.tr("This needs every record"), scale=1.5)
         text = self.tr("Only the first have been fetched. You can browse meanwhile, and stop at any time.")
         if session.dataset.remote_size > MAX_BYTES:
-            more = self.tr("The cache holds {0}, so indexing, the scan, the check and an export each fetch them anew.")
+            more = self.tr("The cache holds {0}, so indexing, the scan, the check and an export each fetch them again.")
             text = f"{text} {more.format(format_bytes(MAX_BYTES))}"
         hint = label(text, wrap=True, muted=True)
         for each in (heading, hint):

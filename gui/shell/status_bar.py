@@ -90,8 +90,10 @@ class StatusBar(QWidget):
 
     def _fetched(self) -> str:
         from ...core.storage.remote.blocks import fetched_since_opening
+        from ...core.storage.remote.requests import is_waiting
 
-        return self.tr("{0} fetched").format(format_bytes(fetched_since_opening()))
+        text = self.tr("{0} fetched, and waiting for more…" if is_waiting() else "{0} fetched")
+        return text.format(format_bytes(fetched_since_opening()))
 
     def _show_progress(self) -> None:
         insights, indexing = self._insights, self._session.progress is not None

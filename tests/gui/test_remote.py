@@ -151,3 +151,36 @@ def test_comparing_with_a_remote_dataset_asks_first(qtbot, window, web, url, tmp
     click(qtbot, screen.banner.action_button)
     settle(qtbot, window)
     assert screen.results.isVisible() and web.sent > 12e6
+
+
+def test_large_records_do_not_fill_the_screen_unasked(qtbot, window, web):
+    pictures(web.folder / "a.tfrecord", 8, 2_500_000)
+    browser = type_address(qtbot, window, f"{web.url}/a.tfrecord")
+    assert web.sent < 8e6
+    for _ in range(3):
+        press(qtbot, window, "Right")
+        settle(qtbot, window)
+    assert label_on_show(browser) == 3
+
+
+def test_only_the_files_with_an_index_are_cheap_to_pass(qtbot, window, web, url, monkeypatch):
+    monkeypatch.setattr("tfrecord_studio.gui.shell.remote_bar._UNASKED_BYTES", 10**6)
+    write_text_index(web.folder / "train.tfrecord")
+    pictures(web.folder / "val.tfrecord", 300, 20_000)
+    browser = type_address(qtbot, window, f"{url} {web.url}/val.tfrecord")
+    jump(qtbot, window, 800)
+    assert "fetches about 4." in browser.remote_bar.message.text()
+
+
+def test_a_tile_whose_fetch_was_cancelled_is_fetched_again(qtbot, window, web, url):
+    write_text_index(web.folder / "train.tfrecord")
+    grid = type_address(qtbot, window, url).browse.overview.grid
+    web.always, bar = "stall", grid.verticalScrollBar()
+    bar.setValue(bar.maximum() // 2)
+    qtbot.waitUntil(web.stalling.is_set, timeout=60_000)
+    web.always = None
+    for value in (bar.maximum(), bar.maximum() // 2):
+        bar.setValue(value)
+        grid.viewport().repaint()
+        settle(qtbot, window)
+    assert not any(grid.tiles.get(number).problem for number in grid.visible_positions())

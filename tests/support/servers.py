@@ -21,8 +21,8 @@ class RangeServer(ThreadingHTTPServer):
         self.always = None
         """A status, "cut" or "stall", for every request."""
         self.ranges = self.validators = True
-        self.failing_from = None
-        """The offset from which it answers 503."""
+        self.failing_from, self.failing_name = None, ""
+        """The offset from which it answers 503, in the files whose names end so."""
         self.query, self.authorization = None, ""
         """What a request must have, or be denied."""
         self.headers = {}
@@ -69,7 +69,7 @@ class _Handler(BaseHTTPRequestHandler):
         if not wanted:
             return self._answer(200, headers, file.read_bytes())
         start, end = int(wanted[1]), min(int(wanted[2] or status.st_size) + 1, status.st_size)
-        if server.failing_from is not None and end > server.failing_from:
+        if server.failing_from is not None and end > server.failing_from and file.name.endswith(server.failing_name):
             return self._answer(503)
         if start >= status.st_size:
             return self._answer(416, {"Content-Range": f"bytes */{status.st_size}"})

@@ -17,8 +17,8 @@ from .. import cache
 from ..home import cache_folder
 
 MAX_BYTES = 2 * 10**9
-FIRST_BYTES = 1 << 14
-_FIRST_STARTS = (FIRST_BYTES, 3 << 16)
+FIRST_BYTES = 1 << 12
+_FIRST_STARTS = (FIRST_BYTES, 5 << 14, 1 << 18)
 _BLOCK_BYTES = 1 << 19
 _IN_MEMORY = 80
 _VERSION = 1

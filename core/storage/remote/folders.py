@@ -15,7 +15,7 @@ from ..address import BUCKETS, RemotePath
 from . import blocks, requests
 from .access import Store
 from .file import RemoteFile
-from .requests import Denied, Missing, NoRanges, at_once, request
+from .requests import Refused, at_once, request
 
 if TYPE_CHECKING:
     from obstore import ObjectMeta
@@ -55,6 +55,9 @@ def files_under(folder: RemotePath, job: Job, depth: int | None = None) -> list[
     for page, _ in _pages(folder, depth):
         files += page
         job.advance(len(page))
+    # Consoles mark a folder with an empty object, whose closing slash obstore drops.
+    holders = {parent for each in {file.path.parent for file in files} for parent in (each, *each.parents)}
+    files = [file for file in files if file.size or file.path not in holders]
     found = {folder: _Folder(whole=True)}
     for file in files:
         found.setdefault(file.path.parent, _Folder(whole=True)).files[file.path.name] = file
@@ -68,7 +71,7 @@ def file_at(path: RemotePath) -> RemoteFile | None:
     if path.name not in folder.files and not folder.whole:
         try:
             folder.files[path.name] = RemoteFile.at(path, optional=True)
-        except (Denied, Missing, NoRanges):
+        except Refused:
             folder.files[path.name] = None
     return folder.files.get(path.name)
 
@@ -94,7 +97,7 @@ def is_listed(path: RemotePath) -> bool:
 def _folder(path: RemotePath) -> _Folder:
     if (folder := _folders.get(path)) is None:
         folder = _Folder(whole=path.parts[:2] in _signed_servers)
-        with suppress(Denied, Missing):
+        with suppress(Refused):
             pages = _pages(path, 1, optional=True) if path.scheme in BUCKETS else iter(())
             for _, (files, folder.whole) in zip(range(_PAGES_BESIDE), pages, strict=False):
                 folder.files.update((file.path.name, file) for file in files)

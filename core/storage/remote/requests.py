@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import asyncio
 import re
+import threading
 import time
 from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -14,7 +15,7 @@ from typing import TypeVar
 
 from obstore import exceptions
 
-from ...errors import Cancelled, RemoteError, StudioError
+from ...errors import Cancelled, RemoteError
 from ...run.jobs import UPDATE_INTERVAL, Job, job_of_thread, working_for
 from ..address import BUCKETS, RemotePath
 from . import access
@@ -29,21 +30,22 @@ _SIGN_IN = {
     "gs": "Sign in with `gcloud auth application-default login`, and check the address.",
 }
 _needs_signing: set[tuple[str, ...]] = set()
+_waiting: dict[int, float] = {}
 
 
-class Denied(RemoteError):
+class Refused(RemoteError):
+    """The server has answered, and would answer the same again."""
+
+
+class Denied(Refused):
     pass
 
 
-class Missing(RemoteError):
+class Missing(Refused):
     pass
 
 
-class NoRanges(RemoteError):
-    pass
-
-
-class PastTheEnd(RemoteError):
+class PastTheEnd(Refused):
     pass
 
 
@@ -120,7 +122,7 @@ def _retried(
             return _once(path, store, key, call)
         except _Elsewhere as error:
             if path.scheme != "s3" or not access.learn_region(path.parts[1]):
-                raise RemoteError(*error.args) from None
+                raise Refused(*error.args) from None
         except _Passing as error:
             # A slow request that breaks off late gets its further tries too.
             deadline = deadline or max(started + RETRY_SECONDS, time.monotonic() + pause)
@@ -137,7 +139,7 @@ def _once(
     try:
         opened = store()
     except access.NoCredentials:
-        failure: StudioError = Denied(
+        failure: RemoteError = Denied(
             "access is denied: it is not public, and no credentials were found", path, advice=_SIGN_IN[path.scheme]
         )
     except Exception as error:
@@ -170,7 +172,16 @@ def _run(work: Awaitable[T]) -> T:
                 raise Cancelled
         return task.result()
 
-    return asyncio.run(watched())
+    _waiting[threading.get_ident()] = time.monotonic()
+    try:
+        return asyncio.run(watched())
+    finally:
+        del _waiting[threading.get_ident()]
+
+
+def is_waiting() -> bool:
+    """Whether an answer has taken long enough for the user to wonder."""
+    return any(time.monotonic() - start > 1 for start in _waiting.copy().values())
 
 
 def _failure(error: Exception, path: RemotePath) -> RemoteError:
@@ -179,7 +190,7 @@ def _failure(error: Exception, path: RemotePath) -> RemoteError:
     status, answer = (int(found[1]), f"the server answered {found[1]} {found[2].strip()}") if found else (0, "")
     if isinstance(error, exceptions.NotSupportedError):
         cause = "this server does not send parts of a file (it ignores HTTP ranges)"
-        return NoRanges(cause, path, advice="Download the file, and open the copy.")
+        return Refused(cause, path, advice="Download the file, and open the copy.")
     if status in (401, 403) or re.search("ExpiredToken|InvalidToken|TokenRequest|token request", text):
         if path.scheme in BUCKETS:
             cause = "access is denied, to the public and to your credentials"
@@ -192,12 +203,14 @@ def _failure(error: Exception, path: RemotePath) -> RemoteError:
     if "redirect without LOCATION" in text or re.search("AuthorizationHeaderMalformed|IllegalLocation", text):
         return _Elsewhere("the server points elsewhere, and does not say where", path)
     if status:
-        return (_Passing if status >= 500 or status in (408, 429) else RemoteError)(answer, path)
+        return (_Passing if status >= 500 or status in (408, 429) else Refused)(answer, path)
     if re.search(r"InvalidCertificate", text):
         return RemoteError("the server's certificate cannot be trusted", path)
     if kind := re.search(r"kind: (Connect|Timeout|Interrupted|Request|Unknown|Decode)", text):
         causes = {"Connect": "the server cannot be reached", "Timeout": "the server does not answer"}
         return _Passing(causes.get(kind[1], "the connection broke off"), path)
     if isinstance(error, ValueError | exceptions.InvalidPathError) or "InvalidPath" in text or "EmptySegment" in text:
-        return RemoteError("a name here has an empty part, a part of dots or a control character", path)
-    return RemoteError("the server's answer cannot be understood", path)
+        name = re.search(r'Path "(.*?)" contained', text) if path.scheme in BUCKETS else None
+        cause = f"{repr(name[1]) if name else 'a name'} has an empty part, a part of dots or a control character"
+        return Refused(cause, path, advice="Give the files' own addresses, or a folder without that name.")
+    return Refused("the server's answer cannot be understood", path)

@@ -94,6 +94,16 @@ def test_few_of_many_numbered_shards_are_opened(bucket, tmp_path):
         pictures(tmp_path / "set" / f"train-{number:05}-of-00040", 1)
     assert len(Dataset.open([bucket.upload(tmp_path / "set", "set")]).shards) == 40
     assert len({path for path, _ in bucket.requests if "train" in path}) == 4
+    bucket.put("set/train-00007-of-00040", gzip.compress(pictures(tmp_path / "other", 3).read_bytes()))
+    assert studio_json("check", "--quick", f"{bucket.url}/set") == {"records": 42, "findings": []}
+
+
+def test_marks_of_folders_are_no_files_and_an_odd_key_spoils_only_its_folder(bucket, tmp_path):
+    for key in ("set/", "set/a.tfrecord/", "other/logs//events"):
+        bucket.put(key, b"")
+    bucket.put("set/a.tfrecord/part-0", pictures(tmp_path / "a", 3).read_bytes())
+    assert names_of(f"{bucket.url}/set") == ["part-0"]
+    assert "'other/logs//events' has an empty part" in studio("info", f"{bucket.url}/other").err
 
 
 def test_a_look_beside_a_file_leaps_over_a_large_folder(bucket, local, monkeypatch):
@@ -112,7 +122,7 @@ def test_what_is_missing_is_told_apart(bucket, local):
     assert "no file matches" in studio("info", f"{url}/none-*").err
     assert "no such bucket" in studio("info", "s3://no-such-bucket/set").err
     assert "may not hold credentials" in (told := studio("info", f"s3://me:{SECRET}@{bucket.name}/set").err)
-    assert SECRET not in told
+    assert SECRET not in told + studio("info", f"{url}/a?X-Amz-Signature={SECRET}").err
 
 
 def sign_in(how, tmp_path, monkeypatch):

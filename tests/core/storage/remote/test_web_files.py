@@ -8,6 +8,7 @@ import threading
 import pytest
 
 from support.cli import studio, studio_json
+from support.data import image_file, photo, write_records
 from support.remote import pictures, write_shard_lengths, write_text_index
 from tfrecord_studio.core.errors import Cancelled, FileChangedError, RemoteError
 from tfrecord_studio.core.records.dataset import Dataset
@@ -239,8 +240,6 @@ def test_addresses_that_differ_only_in_their_secrets_are_not_taken_for_one(small
 
 @pytest.mark.parametrize("remote", [False, True])
 def test_no_address_in_data_is_opened(web, remote, no_worker_processes, tmp_path):
-    from support.data import image_file, photo, write_records
-
     for name in ("bait.jpg", "bait.txt"):
         (web.folder / name).write_bytes(image_file(photo()) if name.endswith("jpg") else b"cat\ndog\n")
     folder, bait = web.folder / "set", f"{web.url}/bait"
@@ -260,3 +259,34 @@ def test_no_address_in_data_is_opened(web, remote, no_worker_processes, tmp_path
     (tmp_path / "overrides.json").write_text(json.dumps({"features": {"label": files}}))
     assert "is an address" in studio("show", source, "--overrides", tmp_path / "overrides.json").err
     assert not [path for path, _ in web.requests if "bait" in path]
+
+
+@pytest.mark.parametrize("name", ["labels.txt", "features.json", "manifest.json", "dataset_info.json"])
+def test_a_link_that_fails_on_a_file_beside_the_records_is_not_passed_over(web, small, name):
+    (web.folder / name).write_text("\n".join(f"class {number} of many" for number in range(900)))
+    web.failing_from, web.failing_name = 5000, name
+    outcome = studio("show", small)
+    assert outcome.status == 2 and f"{name}: the server answered 503" in outcome.err
+
+
+def test_a_refusal_of_a_file_beside_the_records_does_not_matter(web, small):
+    web.faults = [None, 400, 400]
+    assert label_of(small) == 0 and not web.faults
+
+
+def test_long_damage_is_not_searched_to_its_end_unasked(web):
+    path, url = pictures(web.folder / "a.tfrecord", 5), f"{web.url}/a.tfrecord"
+    path.write_bytes(path.read_bytes() + bytes(20_000_000) + path.read_bytes())
+    assert label_of(url) == 0
+    assert "damaged from record 5 on" in studio("info", url).err and web.sent < 4e6
+    assert label_of(url, "--record", 7) == 1 and studio_json("info", url, "--exact")["records"] == 10
+
+
+def test_an_output_cannot_be_remote(web, small, tmp_path, monkeypatch, no_worker_processes):
+    monkeypatch.chdir(tmp_path)
+    (web.folder / "a.jpg").write_bytes(image_file(photo()))
+    assert "a source must be on this machine" in studio("build", "images", web.url, "-o", "out").err
+    for command in (["export", small], ["repair", small], ["build", "images", web.folder]):
+        outcome = studio(*command, "-o", "s3://bucket/out")
+        assert outcome.status == 2 and "on this machine" in outcome.err
+    assert not list(tmp_path.glob("s3*"))
