@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 BYTES = "bytes"
 FILES = "\0files"
 """Ends the name of a column with the file that was found for each picture of another, or "" for one that is inside."""
+ROW_ID = "\0id"
+"""A column with a number for each image, where a trainer needs one."""
 _TYPES = {INT64: pa.int64(), FLOAT: pa.float64(), TEXT: pa.string()}
 _DATA_URI = re.compile(rb"data:[^,]{0,80},")
 

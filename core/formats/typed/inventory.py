@@ -17,12 +17,14 @@ from ...errors import StudioError
 from ...options import Option
 from ...output.companions import LABEL_MAP_NAME, label_map
 from ...output.items import Coded, Rows, picked
+from ...output.trainers import trainer_of
 from ...records.example_batches import examples
 from ...records.split_names import split_in, split_named, split_of_file
 from ...run.jobs import Job
 from ...sample import Label
-from ...schema.conventions import classification
+from ...schema.conventions import classification, detection
 from ...schema.conventions.registry import CONVENTIONS
+from ...storage.arrow import arrow_of, numpy_of
 from ...storage.cells import FLOAT, INT64, TEXT
 from ...storage.files import first_few
 from ...storage.stamp import stamp_of
@@ -38,7 +40,7 @@ from ..common.row_values import values_inventory
 from ..common.rows import RowStore, coded, with_own_splits
 from ..csv.roles import CAPTION, SPLIT
 from ..source import Inventory, Offer
-from .cells import FILES, Converting, kind_of_type
+from .cells import FILES, ROW_ID, Converting, kind_of_type
 from .classes import CellClassing, Classes, FixedClassing, ObjectClassing, cell_text
 from .finding import PictureFiles
 from .flat import LENGTHS, PATH
@@ -50,6 +52,9 @@ _SHARD_NAME = re.compile(r"(\w+)-\d{5}-of-\d{5}")
 _CROWD = re.compile(r"(.*/)?(is_?)?crowd", re.IGNORECASE)
 _SAMPLED_ROWS = 500
 _NAMED = 8
+_ID = "image_id"
+# EfficientDet holds an id in a float32.
+_EXACT_IDS = 2**24
 
 
 def idle_options(roles: Roles) -> list[Option]:
@@ -63,7 +68,7 @@ def idle_options(roles: Roles) -> list[Option]:
 def inventory_of(source: Path, table: TypedTable, options: Mapping[str, Any], job: Job) -> Inventory:
     if not table.stretches:
         if not table.rejects:
-            raise StudioError("it has no rows", source)
+            raise StudioError("it has no row with a value", source)
         first = table.rejects[0]
         raise StudioError(f"no {table.noun} can be used; {first.item}: {first.reason}", first.source)
     roles = roles_of(table, options)
@@ -82,6 +87,9 @@ class _Scan:
             self._files.find(name, self._splits)
         self._stamp = stamp_of([*self._paths, *self._files.paths])
         self._label = roles.first(LABEL)
+        self._added = dict(self._files.columns)
+        if (trainer := trainer_of(options)) and trainer.whole_ids:
+            self._added[ROW_ID] = _whole_ids(table)
         table.warnings += self._files.warnings()
         if len(folders := dict.fromkeys(path.parent for path in self._paths)) > len(self._splits.values):
             names = [relative_name(each, source) for each in folders]
@@ -99,7 +107,7 @@ class _Scan:
         return Coded(both.values, both.codes[np.where(blank, codes.astype(np.uint32) + len(cells), in_column)])
 
     def _rows(self, names: Sequence[str]) -> tuple[Chosen, Rows]:
-        table, batches = self._table, Chosen(self._table, list(dict.fromkeys(names)), self._files.columns)
+        table, batches = self._table, Chosen(self._table, list(dict.fromkeys(names)), self._added)
         store, start = RowStore(batches, table.noun, _contents), 0
         for each in table.stretches:
             prefix = f"{relative_name(each.path, self._source)}, " if len(self._paths) > 1 else ""
@@ -231,14 +239,29 @@ def _file_splits(paths: Sequence[Path], source: Path, is_export: bool) -> dict[P
     return found | given if is_export or any(split_in([name]) for name in given.values()) else found
 
 
+def _whole_ids(table: TypedTable) -> list[pa.Array]:
+    """The table's own are kept if they will do, as an evaluation against its annotations goes by them."""
+    ids = np.arange(1, table.count + 1)
+    if (column := table.columns.get(_ID)) and column.type == pa.int64() and column.filled == table.count:
+        own = np.concatenate([numpy_of(each, np.int64) for each in table.column(_ID)])
+        if len(np.unique(own)) == len(own) and 0 <= own.min() <= own.max() < _EXACT_IDS:
+            return list(table.column(_ID))
+    if column:
+        table.warnings.append(
+            f"The images were numbered from 1 in {detection.SOURCE_ID}, as {_ID} does not hold different whole numbers"
+            f" below {_EXACT_IDS:,}."
+        )
+    return list(map(arrow_of, np.split(ids, np.cumsum([len(each.numbers) for each in table.stretches])[:-1])))
+
+
 def _label_cells(table: TypedTable, name: str) -> tuple[list[str], Any]:
     cells, codes = coded(table.column(name))
     return list(map(cell_text, cells)), codes
 
 
 def _contents(batch: pa.RecordBatch) -> list[bytes]:
-    """Without where its pictures were found, which changes when the source is moved."""
-    kinds = {name: kind_of_type(batch[name].type) for name in batch.schema.names if not name.endswith(FILES)}
+    """Without what the build added, which changes when the source is moved or grows."""
+    kinds = {name: kind_of_type(batch[name].type) for name in batch.schema.names if not name.endswith((FILES, ROW_ID))}
     return examples(Converting(kinds)(batch)[0], len(batch))
 
 

@@ -186,9 +186,13 @@ def _reason(error: Exception) -> str:
     return f"it is not valid JSON: {getattr(error, 'msg', error)}"
 
 
+def _is_list(path: Path) -> bool:
+    return bool(re.match(r"\[\s*\{", ends_of(path)))
+
+
 def _lines(path: Path, chosen: str | None, warnings: list[str]) -> Iterator[str]:
     """A file that is one list gives its entries. A byte that is no text spoils only its own line."""
-    if path.suffix.lower() == ".json" and re.match(r"\[\s*\{", ends_of(path)):
+    if _is_list(path):
         yield from map(json.dumps, read_json(path, dict))
         return
     note_read(path)
@@ -222,7 +226,7 @@ def read_json_lines(
     source: Path, paths: Sequence[Path], options: Mapping[str, Any], job: Job, most_rows: int | None = None
 ) -> TypedTable:
     """With `most_rows`, only the start of the first file."""
-    table = TypedTable("line")
+    table = TypedTable("entry" if len(paths) == 1 and _is_list(paths[0]) else "line")
     gatherer = _Gatherer(table)
     job.begin("Reading the table", unit="rows")
     for path in paths[:1] if most_rows else paths:

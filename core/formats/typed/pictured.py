@@ -27,7 +27,7 @@ from ..annotation.objects import Entry, ObjectReader, Thing
 from ..annotation.tidy import Rules
 from ..common.columns import encode_values
 from ..common.row_batch import RowAt
-from .cells import FILES, Converting, as_list, pictures_in
+from .cells import FILES, ROW_ID, Converting, as_list, pictures_in
 from .classes import cell_text
 from .flat import LENGTHS, PATH, values_in
 
@@ -85,6 +85,8 @@ class PictureRows:
             texts[CAPTION_KEY] = tuple(str(each) for each in as_list(row[self.caption]) if each is not None)
         name = self._name(item)
         texts = dict.fromkeys((classification.FILENAME, detection.SOURCE_ID), (name,)) | texts
+        if ROW_ID in row.batch.cells.schema.names:
+            texts[detection.SOURCE_ID] = (str(row[ROW_ID]),)
         for each in self._annotated(item, name, first):
             if isinstance(each, Sample):
                 arrays, texts = {**each.arrays, **arrays}, {**each.texts, **texts}

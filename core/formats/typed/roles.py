@@ -98,7 +98,7 @@ def roles_of(table: TypedTable, options: Mapping[str, Any]) -> Roles:
     for name in free(lambda column: True):
         of_picture = name.endswith(PATH) and roles.get(name.removesuffix(PATH)) in (IMAGE, MASK)
         of_boxes = boxes and layout == DETECTION and (name == boxes + LENGTHS or _parent(name) == _parent(boxes) != "")
-        is_unused = of_boxes or (of_picture and (table.is_export or layout != AS_COLUMNS))
+        is_unused = of_boxes or (of_picture and (table.is_export or layout != AS_COLUMNS or not columns[name].values))
         roles[name] = IGNORE if is_unused or _PANDAS_INDEX.fullmatch(name) else kind_of(columns[name])
     return Roles({name: roles[name] for name in dict.fromkeys([*images, *names])}, layout)
 

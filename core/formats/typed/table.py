@@ -63,7 +63,7 @@ class TypedColumn:
 @dataclass
 class TypedTable:
     noun: str
-    """What its files count: "row" or "line"."""
+    """What its files count, such as "line"."""
     columns: dict[str, TypedColumn] = field(default_factory=dict)
     stretches: list[Stretch] = field(default_factory=list)
     rejects: list[Reject] = field(default_factory=list)

@@ -14,7 +14,7 @@ import pytest
 
 from support.cli import studio, studio_json
 from support.data import example, image_file, photo, write_records
-from support.hub import hub
+from support.hub import hub, write_parquet
 from tfrecord_studio.core.formats.registry import recognise
 
 pytestmark = pytest.mark.usefixtures("no_worker_processes")
@@ -176,6 +176,13 @@ def test_objects_become_the_detection_layout(tmp_path, build, boxes, options):
     assert "cup" not in (tmp_path / "fewer" / "label_map.pbtxt").read_text()
 
 
+@pytest.mark.parametrize(("ids", "written"), [([7, 5], [b"7", b"5"]), ([7, 7], [b"1", b"2"])])
+def test_model_garden_gets_different_whole_ids(tmp_path, build, ids, written):
+    rows = {"image": JPEGS[:2], "image_id": ids, "bbox": [[[20, 10, 10, 5]]] * 2}
+    built = build("parquet", write_parquet(tmp_path / "train.parquet", **rows), "--for", "model-garden")
+    assert [each["image/source_id"][0] for each in built["train"]] == written
+
+
 def test_a_mask_follows_its_picture(tmp_path, build, tf):
     mask = {"bytes": image_file(np.repeat([[0, 7]], 20, 0).repeat(20, 1).astype(np.uint8), "PNG"), "path": None}
     kinds = {"annotation": hub().Image(), "image": hub().Image()}
@@ -227,6 +234,11 @@ def test_an_imagefolder_with_its_metadata(tmp_path, build):
     assert [built[split][0]["image/encoded"] for split in ("train", "test")] == [[JPEGS[0]], [JPEGS[1]]]
     assert built["test"][0]["image/object/class/text"] == ["猫".encode()]
     assert built["test"][0]["image/object/bbox/xmax"] == [0.75]
+
+
+def test_one_json_list_counts_its_entries(tmp_path, build):
+    [built] = build("jsonl", lines(tmp_path / "a.json", ['[\n{"a": 1},\n\n5, {"a": 2}]'])).values()
+    assert built == [{"a": [1]}, {"a": [2]}] and "entry 2 it is not a JSON object" in build.rejected[0]
 
 
 def test_a_log_beside_class_folders_is_no_source(tmp_path):
