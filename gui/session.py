@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,19 +13,18 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from ..core.errors import ExplainedError, FileChangedError, RemoteError
 from ..core.records.dataset import Dataset
 from ..core.review.tags import NO_RECORDS, revised
-from ..core.run.jobs import Job, Progress, Update
+from ..core.run.jobs import Job, Progress
 from ..core.sample import Array
 from ..core.schema.edits.editor import Change, Editor
 from ..core.schema.edits.kinds import DropClass
 from ..core.schema.schema import Content, Schema
 from ..core.storage.address import path_of
 from .contents import Contents
-from .indexing import FILLING_BYTES, FIRST_SAMPLE_BYTES, Indexed, Reach, index
+from .indexing import Indexed, Indexer
 from .runtime.task import Failure, Task
 
 T = TypeVar("T")
 _WATCH_INTERVAL_MS = 2000
-_NEAR_END = 100
 
 
 @dataclass(frozen=True)
@@ -109,13 +107,6 @@ class Session(QObject):
         """The position that the current record had when it lost its tile."""
         self.highlighted_key = ""
         self.shown: Shown | None = None
-        self.progress: Progress | None = Progress()
-        """Of indexing; None once that has ended."""
-        self.sampled = FIRST_SAMPLE_BYTES if dataset.remote_size else None
-        """Until the user asks for all of a remote dataset, only so many bytes of its first records are scanned."""
-        self._reach, self._reached = Reach(self.sampled), False
-        self._halted = False
-        """Indexing has failed or was stopped, and does not go on by itself until the user has looked elsewhere."""
         self.missing_shards: Sequence[str] = ()
         self.warnings: Sequence[str] = ()
         """The others about the files. Both are known once they are indexed."""
@@ -125,65 +116,32 @@ class Session(QObject):
         self._awaited_at: int | None = None
         self.awaited: tuple[int, int | None] | None = None
         self._shared: dict[object, Any] = {}
-        self._indexing, self._loading, self._watching = Task(self), Task(self), Task(self)
-        self._indexing.updated.connect(self._on_progress)
-        self._indexing.succeeded.connect(self._on_indexed)
-        self._indexing.cancelled.connect(self._halt)
+        self.indexer = Indexer(self, dataset, lambda: self.stored_schema)
+        self.indexer.progressed.connect(self._on_progress)
+        self.indexer.finished.connect(self._on_indexed)
+        self._loading, self._watching = Task(self), Task(self)
         self._loading.succeeded.connect(self._on_loaded)
-        for task in (self._indexing, self._loading, self._watching):
-            task.failed.connect(self._on_failure)
+        for task in (self.indexer, self._loading, self._watching):
+            task.failed.connect(self.note_failure)
         self._watch = QTimer(self)
         self._watch.timeout.connect(self._look_for_changes)
 
     def start(self) -> None:
         self._update_rows()
-        self._index(self._reach)
+        self.indexer.start()
         self._watch.start(_WATCH_INTERVAL_MS)
 
-    def _index(self, reach: Reach) -> None:
-        self._reach, self.progress = reach, self.progress or Progress()
-        self._reached = self._halted = False
-        # One thread at a time may index.
-        self._indexing.cancel()
-        self._indexing.start_next(partial(index, self.stored_dataset, self.stored_schema, reach))
-
-    def fetch(self, size: int | None) -> None:
-        """A larger sample, or with None all of it."""
-        if not self.fetches_all:
-            self._index(Reach(size))
-            self.grown.emit()
+    @property
+    def progress(self) -> Progress | None:
+        return self.indexer.progress
 
     @property
-    def fetches_all(self) -> bool:
-        return self.progress is not None and self._reach.sample is None
-
-    def reach(self, records: int) -> None:
-        if not self.fetches_all:
-            self._index(Reach(self._reach.sample if self.progress else self.sampled, records))
-            self.grown.emit()
-
-    def note_seen(self, number: int, moved: bool) -> None:
-        """More of a remote dataset is indexed as the user nears the end of what there is.
-
-        Until they have `moved`, large records are not fetched just to fill the screen.
-        """
-        count = len(self.dataset)
-        if number < count - 1 - min(count // 8, _NEAR_END):
-            self._halted = False
-        elif self.sampled and self.progress is None and not (self._halted or self.dataset.indexed):
-            self._fetch_further(moved)
-
-    def _fetch_further(self, moved: bool) -> None:
-        if moved or self.dataset.content_size < FILLING_BYTES:
-            self._index(Reach(self.sampled, further=True))
-
-    def stop_fetching(self) -> None:
-        self._indexing.cancel()
+    def sampled(self) -> int | None:
+        return self.indexer.sampled
 
     def try_again(self) -> None:
         self._load()
-        if self.progress is None and not self._reached:
-            self._index(self._reach)
+        self.indexer.start()
         self.grown.emit()
 
     def has_all(self) -> bool:
@@ -287,7 +245,7 @@ class Session(QObject):
     def go_to_row(self, position: int) -> None:
         self.stop_waiting()
         self._go_to_row(position)
-        self.note_seen(self.current or 0, moved=True)
+        self.indexer.note_seen(self.current or 0, moved=True)
 
     def step(self, amount: int) -> None:
         self.go_to_row(self._gap + amount - (amount > 0) if self.position is None else self.position + amount)
@@ -296,7 +254,7 @@ class Session(QObject):
         """Any record can be shown, also one that the filter leaves out."""
         self.stop_waiting()
         self._set_current(int(number), self._position_of(int(number)), key)
-        self.note_seen(int(number), moved=True)
+        self.indexer.note_seen(int(number), moved=True)
         self.moved.emit()
 
     def go_among(self, numbers: Array, direction: int) -> bool:
@@ -402,31 +360,20 @@ class Session(QObject):
         else:
             self._go_to_row((before or 0) if move is Move.NOWHERE else 0)
 
-    def _on_progress(self, update: Update) -> None:
-        self.progress = update.progress
+    def _on_progress(self) -> None:
         if self._count != len(self.dataset):
             self._update_rows()
         self.grown.emit()
 
-    def _on_indexed(self, found: Indexed) -> None:
+    def _on_indexed(self, found: Indexed, other_sample: bool) -> None:
         self.missing_shards, self.warnings = found.missing_shards, found.warnings
         if found.schema is self.stored_schema and found.regrouped is not found.schema:
             self.set_schema(found.regrouped)
-        if not self._indexing.running:
-            self.progress, self._reached, self._halted = None, True, found.stuck
         self._update_rows()
-        if found.sample != self.sampled:
-            self.sampled = found.sample
+        if other_sample:
             self.sample_changed.emit()
         self.grown.emit()
         self.indexed.emit()
-
-    def _halt(self) -> None:
-        """Unless other indexing has taken its place."""
-        if not self._indexing.running:
-            self.progress, self._halted = None, True
-            self._update_rows()
-            self.grown.emit()
 
     def _load(self) -> None:
         number, contents = self.current, self.contents
@@ -448,7 +395,7 @@ class Session(QObject):
         self.shown = shown
         self.content_shown.emit(shown.content)
         if isinstance(shown.error, FileChangedError | RemoteError):
-            self._on_failure(Failure.of(shown.error))
+            self.note_failure(Failure.of(shown.error))
 
     def note_failure(self, failure: Failure) -> None:
         """Of work on the dataset. A file that has changed is told of once, with the offer to reload."""
@@ -462,8 +409,3 @@ class Session(QObject):
     def _look_for_changes(self) -> None:
         dataset = self.dataset
         self._watching.start_next(lambda job: dataset.check_unchanged())
-
-    def _on_failure(self, failure: Failure) -> None:
-        if self.sender() is self._indexing:
-            self._halt()
-        self.note_failure(failure)

@@ -64,7 +64,7 @@ class RowLoader(QObject, Generic[T]):
     def want(self, items: Iterable[Item]) -> None:
         wanted = list(items)
         if wanted:
-            self._session.note_seen(max(number for number, _ in wanted), moved=wanted[0][0] > 0)
+            self._session.indexer.note_seen(max(number for number, _ in wanted), moved=wanted[0][0] > 0)
         for item in self._entries.keys() & wanted:
             self._entries.move_to_end(item)
         while len(self._entries) > max(self._capacity, len(wanted)):

@@ -47,11 +47,11 @@ class RemoteBar(Banner):
             session.sampled is not None
             and (size := min(_STATISTICS_BYTES, session.dataset.size // 4)) > session.sampled
         ):
-            session.fetch(size)
+            session.indexer.fetch(size)
 
     def everything(self) -> tuple[str, partial[None]]:
         text = self.tr("Fetch all {0}").format(format_bytes(self._session.dataset.remote_size))
-        return text, partial(self._session.fetch, None)
+        return text, partial(self._session.indexer.fetch, None)
 
     def _tell(self) -> None:
         session, dataset = self._session, self._session.dataset
@@ -68,7 +68,7 @@ class RemoteBar(Banner):
         else:
             text = self.tr("Statistics and filters cover a sample: the first {0:,} records.")
             larger = session.sampled * _GROWTH
-            more = self.tr("Sample {0}").format(format_bytes(larger)), partial(session.fetch, larger)
+            more = self.tr("Sample {0}").format(format_bytes(larger)), partial(session.indexer.fetch, larger)
             offers = [more, self.everything()] if 2 * larger < dataset.size else [self.everything(), None]
             count = len(dataset.first(session.sampled))
             text = self.tr("Statistics and filters cover only the first record.") if count == 1 else text
@@ -93,7 +93,7 @@ class RemoteBar(Banner):
     def _go_far(self, number: int) -> None:
         self._forget_far()
         self._session.resume_at(number)
-        self._session.reach(number + 1)
+        self._session.indexer.reach(number + 1)
 
     def _forget_far(self) -> None:
         if self._far is not None or self.tone is Tone.WARNING:
@@ -126,4 +126,4 @@ class FetchFirst(QWidget):
         session.grown.connect(self._follow)
 
     def _follow(self) -> None:
-        self.button.setEnabled(not self._session.fetches_all)
+        self.button.setEnabled(not self._session.indexer.fetches_all)

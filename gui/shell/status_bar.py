@@ -54,7 +54,7 @@ class StatusBar(QWidget):
         self._show_progress()
 
     def _stop(self) -> None:
-        (self._insights.stop if self._session.progress is None else self._session.stop_fetching)()
+        (self._insights.stop if self._session.progress is None else self._session.indexer.stop)()
 
     def say(self, text: str) -> None:
         """For a few seconds, in the summary's place if there is no room for both."""

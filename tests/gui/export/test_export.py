@@ -111,11 +111,11 @@ def test_a_wrong_value_is_named_and_cancelling_leaves_nothing(window, qtbot, pat
     qtbot.keyClicks(control(tab, "shards"), "2x")
     assert run(qtbot, tab) is None and "shards cannot be" in tab.banner.message.text()
     qtbot.keyClick(control(tab, "shards"), Qt.Key_Backspace)
-    session.progress = Progress()  # An export waits for indexing, so it cannot end before the click.
+    session.indexer.progress = Progress()  # An export waits for indexing, so it cannot end before the click.
     click(qtbot, tab.start_button)
     click(qtbot, tab.cancel_button)
     settle(qtbot, tab)
-    session.progress = None
+    session.indexer.progress = None
     assert "Cancelled" in tab.banner.message.text() and list(tmp_path.iterdir()) == [path.parent]
     assert len(run(qtbot, tab).files) == 2
 
