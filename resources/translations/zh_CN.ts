@@ -1,6 +1,19 @@
 <?xml version='1.0' encoding='utf-8'?>
 <TS version="2.1" language="zh_CN">
   <context>
+    <name>Addresses</name>
+    <message>
+      <source>A file, a folder or a glob, such as gs://bucket/data/train-* or s3://bucket/data,
+or the https:// address of a file. Only what you look at is fetched.</source>
+      <translation>文件、文件夹或通配符，例如 gs://bucket/data/train-* 或 s3://bucket/data，
+也可以是某个文件的 https:// 地址。只下载你查看的部分。</translation>
+    </message>
+    <message>
+      <source>Open an address</source>
+      <translation>打开地址</translation>
+    </message>
+  </context>
+  <context>
     <name>Badges</name>
     <message>
       <source>Also in another split: {0}</source>
@@ -421,6 +434,10 @@
       <translation>与另一个数据集比较</translation>
     </message>
     <message>
+      <source>Compare with files in a bucket or on the web</source>
+      <translation>与存储桶或网上的文件比较</translation>
+    </message>
+    <message>
       <source>Compare with one or more files</source>
       <translation>与一个或多个文件比较</translation>
     </message>
@@ -439,6 +456,10 @@
     <message>
       <source>See which records were added, removed or changed, before and after side by side. Their order, shards and compression do not matter.</source>
       <translation>查看哪些记录被新增、删除或更改，并排对照之前和之后。顺序、分片和压缩方式不影响结果。</translation>
+    </message>
+    <message>
+      <source>Type an address…</source>
+      <translation>输入地址…</translation>
     </message>
   </context>
   <context>
@@ -633,6 +654,10 @@
       <translation>比较目标</translation>
     </message>
     <message>
+      <source>Comparing needs every record of the remote dataset.</source>
+      <translation>比较需要远程数据集的全部记录。</translation>
+    </message>
+    <message>
       <source>Comparing…</source>
       <translation>正在比较…</translation>
     </message>
@@ -643,6 +668,10 @@
     <message>
       <source>Exchange before and after</source>
       <translation>对调之前和之后</translation>
+    </message>
+    <message>
+      <source>Fetch all {0}</source>
+      <translation>下载全部 {0}</translation>
     </message>
     <message>
       <source>Pending changes</source>
@@ -673,6 +702,10 @@
       <translation>已读取的内容会保留</translation>
     </message>
     <message>
+      <source>Your cloud may charge for the traffic</source>
+      <translation>云服务可能会对流量收费</translation>
+    </message>
+    <message>
       <source>{0}, as stored</source>
       <translation>{0}（已存储的内容）</translation>
     </message>
@@ -686,6 +719,10 @@
     <message>
       <source>.npz and .npy files, MNIST's IDX files, or CIFAR-10 and CIFAR-100</source>
       <translation>.npz 和 .npy 文件、MNIST 的 IDX 文件，或 CIFAR-10 和 CIFAR-100</translation>
+    </message>
+    <message>
+      <source>.parquet files, as on the Hugging Face Hub, with pictures inside, by path or none</source>
+      <translation>.parquet 文件（如 Hugging Face Hub 上的），图片可内嵌、以路径给出或没有</translation>
     </message>
     <message>
       <source>0</source>
@@ -710,6 +747,10 @@
     <message>
       <source>A FixedLenFeature fails on these records. Pad or cut the list to the usual length, or use a VarLenFeature.</source>
       <translation>FixedLenFeature 读这些记录会失败。请把列表补齐或截到通常的长度，或改用 VarLenFeature。</translation>
+    </message>
+    <message>
+      <source>A column for each feature. Hugging Face datasets loads the folder with its images, classes and splits.</source>
+      <translation>每个特征一列。Hugging Face datasets 可直接加载该文件夹，包括图像、类别和划分。</translation>
     </message>
     <message>
       <source>A column of 0 and 1 for each class</source>
@@ -822,6 +863,10 @@
     <message>
       <source>As they are</source>
       <translation>保持原样</translation>
+    </message>
+    <message>
+      <source>Augment for training</source>
+      <translation>训练时增强</translation>
     </message>
     <message>
       <source>Automatic</source>
@@ -1028,6 +1073,10 @@
       <translation>去掉类别</translation>
     </message>
     <message>
+      <source>Each column under its own name</source>
+      <translation>每列使用自己的名称</translation>
+    </message>
+    <message>
       <source>Each file again under its own name, with every record that can be saved.</source>
       <translation>按原文件名重写每个文件，保留所有可挽救的记录。</translation>
     </message>
@@ -1082,6 +1131,10 @@
     <message>
       <source>Fit</source>
       <translation>适配方式</translation>
+    </message>
+    <message>
+      <source>Flip and shuffle a training split, and leave the other splits as they are</source>
+      <translation>翻转并打乱训练划分，其他划分保持原样</translation>
     </message>
     <message>
       <source>Flip at random</source>
@@ -1668,6 +1721,10 @@
       <translation>补黑边</translation>
     </message>
     <message>
+      <source>Parquet</source>
+      <translation>Parquet</translation>
+    </message>
+    <message>
       <source>Parted by bars</source>
       <translation>以竖线分隔</translation>
     </message>
@@ -1996,6 +2053,10 @@
       <translation>按原样采用</translation>
     </message>
     <message>
+      <source>Tar files with each record's image, class and other features, for webdataset and Hugging Face datasets.</source>
+      <translation>包含每条记录的图像、类别和其他特征的 tar 文件，供 webdataset 和 Hugging Face datasets 读取。</translation>
+    </message>
+    <message>
       <source>TensorFlow</source>
       <translation>TensorFlow</translation>
     </message>
@@ -2156,6 +2217,10 @@
       <translation>正在等待工作进程</translation>
     </message>
     <message>
+      <source>WebDataset</source>
+      <translation>WebDataset</translation>
+    </message>
+    <message>
       <source>What a column or an array is, as NAME=ROLE or #3=ROLE</source>
       <translation>列或数组的用途，写作 NAME=ROLE 或 #3=ROLE</translation>
     </message>
@@ -2298,6 +2363,10 @@
     <message>
       <source>a JSON file of shapes for each image</source>
       <translation>每张图像一个含形状的 JSON 文件</translation>
+    </message>
+    <message>
+      <source>a JSON object a line, as in metadata.jsonl, with pictures in base64, by path or none</source>
+      <translation>每行一个 JSON 对象（如 metadata.jsonl），图片可为 base64、以路径给出或没有</translation>
     </message>
     <message>
       <source>a project with labeled-data and its CollectedData tables, of one animal or several</source>
@@ -2945,6 +3014,25 @@
     </message>
   </context>
   <context>
+    <name>FetchFirst</name>
+    <message>
+      <source>Only the first have been fetched. You can browse meanwhile, and stop at any time.</source>
+      <translation>目前只下载了开头的记录。下载期间可以继续浏览，也可以随时停止。</translation>
+    </message>
+    <message>
+      <source>The cache holds {0}, so indexing, the scan, the check and an export each fetch them again.</source>
+      <translation>缓存只能容纳 {0}，因此建立索引、扫描、检查和导出都会重新下载一遍。</translation>
+    </message>
+    <message>
+      <source>This needs every record</source>
+      <translation>此功能需要全部记录</translation>
+    </message>
+    <message>
+      <source>Your cloud may charge for the traffic</source>
+      <translation>云服务可能会对流量收费</translation>
+    </message>
+  </context>
+  <context>
     <name>Field</name>
     <message>
       <source>Choose a file</source>
@@ -2995,6 +3083,10 @@
     <message>
       <source>Show the damage</source>
       <translation>查看损坏处</translation>
+    </message>
+    <message>
+      <source>Try again</source>
+      <translation>重试</translation>
     </message>
     <message>
       <source>{0} (and {1:,} more)</source>
@@ -3420,6 +3512,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>查看</translation>
     </message>
     <message>
+      <source>Try again</source>
+      <translation>重试</translation>
+    </message>
+    <message>
       <source>Your build goes on.</source>
       <translation>构建仍在继续。</translation>
     </message>
@@ -3606,6 +3702,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>生成几段视频并转换</translation>
     </message>
     <message>
+      <source>Open &amp;address…</source>
+      <translation>打开地址(&amp;A)…</translation>
+    </message>
+    <message>
       <source>Open &amp;folder…</source>
       <translation>打开文件夹(&amp;F)…</translation>
     </message>
@@ -3620,6 +3720,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>Open a folder of shards</source>
       <translation>打开分片文件夹</translation>
+    </message>
+    <message>
+      <source>Open files in a bucket or on the web</source>
+      <translation>打开存储桶或网上的文件</translation>
     </message>
     <message>
       <source>Open one or more TFRecord files</source>
@@ -5054,6 +5158,45 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     </message>
   </context>
   <context>
+    <name>RemoteBar</name>
+    <message>
+      <source>Fetch all {0}</source>
+      <translation>下载全部 {0}</translation>
+    </message>
+    <message>
+      <source>Go there</source>
+      <translation>前往</translation>
+    </message>
+    <message>
+      <source>Open only this split</source>
+      <translation>只打开此划分</translation>
+    </message>
+    <message>
+      <source>Record {0:,} has not been reached. Going there fetches about {1}.</source>
+      <translation>尚未读到记录 {0:,}。前往那里需要下载约 {1}。</translation>
+    </message>
+    <message>
+      <source>Sample {0}</source>
+      <translation>抽样 {0}</translation>
+    </message>
+    <message>
+      <source>Statistics and filters cover a sample: the first {0:,} records.</source>
+      <translation>统计和筛选只涵盖一个样本：前 {0:,} 条记录。</translation>
+    </message>
+    <message>
+      <source>Statistics and filters cover only the first record.</source>
+      <translation>统计和筛选只涵盖第一条记录。</translation>
+    </message>
+    <message>
+      <source>That needs every record, and only the first have been fetched.</source>
+      <translation>这需要全部记录，而目前只下载了开头的记录。</translation>
+    </message>
+    <message>
+      <source>The files of this split lie further on.</source>
+      <translation>此划分的文件位于后面。</translation>
+    </message>
+  </context>
+  <context>
     <name>Results</name>
     <message>
       <source>After</source>
@@ -5634,6 +5777,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>1 条记录</translation>
     </message>
     <message>
+      <source>A sample of {0}</source>
+      <translation>样本：{0}</translation>
+    </message>
+    <message>
       <source>Bytes</source>
       <translation>字节数</translation>
     </message>
@@ -5741,6 +5888,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>正在检查…</translation>
     </message>
     <message>
+      <source>Fetching…</source>
+      <translation>正在下载…</translation>
+    </message>
+    <message>
       <source>Filtering…</source>
       <translation>正在筛选…</translation>
     </message>
@@ -5797,12 +5948,32 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>{0:,} 个目标</translation>
     </message>
     <message>
+      <source>{0:,} of about {1:,} records</source>
+      <translation>{0:,} 条记录，共约 {1:,} 条</translation>
+    </message>
+    <message>
+      <source>{0:,} of {1:,} records</source>
+      <translation>{0:,} 条记录，共 {1:,} 条</translation>
+    </message>
+    <message>
       <source>{0:,} records</source>
       <translation>{0:,} 条记录</translation>
     </message>
     <message>
       <source>{0:,} shown</source>
       <translation>显示 {0:,} 条</translation>
+    </message>
+    <message>
+      <source>{0} fetched</source>
+      <translation>已下载 {0}</translation>
+    </message>
+    <message>
+      <source>{0} fetched, and waiting for more…</source>
+      <translation>已下载 {0}，正在等待…</translation>
+    </message>
+    <message>
+      <source>{0} in all</source>
+      <translation>共 {0}</translation>
     </message>
     <message>
       <source>{0} on disk</source>
