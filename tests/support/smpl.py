@@ -69,6 +69,13 @@ def forward(model, pose, betas, trans):
 class Python2Pickler(pickle._Pickler):
     """Writes byte strings and module names as Python 2 did."""
 
+    # Importing dill, as `datasets` does, puts its own functions into the table that every such pickler shares.
+    dispatch = {kind: save for kind, save in pickle._Pickler.dispatch.items() if save.__module__ == "pickle"} | {
+        dict: pickle._Pickler.save_dict,
+        type: pickle._Pickler.save_type,
+        type(forward): pickle._Pickler.save_global,
+    }
+
     def save(self, value, save_persistent_id=True):
         if not isinstance(value, bytes):
             return super().save(value, save_persistent_id)
