@@ -10,6 +10,7 @@ from support.cli import studio
 from support.data import write_records
 from support.surreal import FACING, LEAVING, TURNING, clip
 
+pytestmark = pytest.mark.usefixtures("no_worker_processes")
 COUNT = 12
 either_way = pytest.mark.parametrize("camera", [CAMERA, None], ids=["camera", "no camera"])
 

@@ -34,6 +34,7 @@ def test_sound_sets(name):
 
 
 @pytest.mark.parametrize("name", ["sources/coco-animalpose", "cases/poses/coco-wholebody", "cases/poses/h36m"])
+@pytest.mark.usefixtures("no_worker_processes")
 def test_sound_builds(tmp_path, name):
     assert studio("build", "coco", CORPUS / name, "-o", tmp_path / "out").status == 0
     assert CODES.isdisjoint(code for code, _ in found_in(tmp_path / "out"))

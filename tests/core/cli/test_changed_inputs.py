@@ -13,6 +13,8 @@ from tfrecord_studio.core.convert.converter import Converter
 from tfrecord_studio.core.errors import StudioError
 from tfrecord_studio.core.formats.tfrecord import TFRecordSink
 
+pytestmark = pytest.mark.usefixtures("no_worker_processes")
+
 
 def replace_in_disguise(path, records):
     """The same file, size and time, with other contents."""
@@ -29,7 +31,7 @@ def photos(tmp_path):
     return tmp_path / "photos"
 
 
-def test_a_source_that_is_rewritten_in_mid_build_fails_it(tmp_path, photos, monkeypatch, no_worker_processes):
+def test_a_source_that_is_rewritten_in_mid_build_fails_it(tmp_path, photos, monkeypatch):
     payload, victim = Converter.payload, photos / "dog" / "7.jpg"
 
     def rewriting(self, sample):
@@ -43,7 +45,7 @@ def test_a_source_that_is_rewritten_in_mid_build_fails_it(tmp_path, photos, monk
     assert not list((tmp_path / "out").glob("*.tfrecord"))
 
 
-def test_resuming_writes_again_what_came_from_a_replaced_source(tmp_path, monkeypatch, no_worker_processes):
+def test_resuming_writes_again_what_came_from_a_replaced_source(tmp_path, monkeypatch):
     def fill(level):
         for number in range(8):
             made = put(tmp_path / "new.bmp", np.full((4, 4, 3), level, np.uint8))

@@ -14,6 +14,7 @@ from support.cli import studio, studio_json
 from support.conversions import parse_all, recordio_labels
 from support.data import write_records
 
+pytestmark = pytest.mark.usefixtures("no_worker_processes")
 RED = np.full((8, 8, 3), (200, 10, 30), np.uint8)
 MASK = "image/segmentation/class/encoded"
 

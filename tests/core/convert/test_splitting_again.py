@@ -5,6 +5,7 @@ from support.cli import studio, studio_json
 from support.conversions import parse_all, write_pair_tree
 from support.videos import write_video
 
+pytestmark = pytest.mark.usefixtures("no_worker_processes")
 NAME = "image/filename"
 
 

@@ -16,6 +16,8 @@ from tfrecord_studio.core.formats.registry import recognise
 
 LSP = [8, 5, 2, 1, 4, 7, 21, 19, 17, 16, 18, 20, 12, 15]
 RIGHT_WRIST, LEFT_WRIST = 6, 11
+# The other tests keep a real worker, to which clips and models must be sent.
+in_process = pytest.mark.usefixtures("no_worker_processes")
 
 
 @pytest.fixture
@@ -70,6 +72,7 @@ def projected(points, camera):
 
 
 @pytest.mark.parametrize("options", [[], ["--mirror", "flip"], ["--mirror", "none"]])
+@in_process
 def test_the_stored_right_wrist_lies_on_the_figures_right_wrist(build, source, options):
     clip(source, frames=8)
     records, _, _ = build(*options)
@@ -99,6 +102,7 @@ def world_root(fields, frame):
     return (upright * Rotation.from_rotvec(fields["pose"][:3, frame].astype(float))).as_rotvec()
 
 
+@in_process
 def test_the_crop_is_hmrs(build, source):
     video = clip(source, scene=replace(FACING, start=1.0, distance=9), frames=2)
     capture, fields = cv2.VideoCapture(str(video)), fields_of(video)
@@ -142,6 +146,7 @@ def test_pose_3d_joints_camera_and_face_all_agree_with_the_picture(build, source
 
 
 @pytest.mark.parametrize("gender", [0, 1])
+@in_process
 def test_face_points_follow_the_gender_and_the_shape(build, source, models, gender):
     video, betas = clip(source, scene=replace(FACING, gender=gender), frames=2), np.linspace(-3, 3, 10)
     edit_info(video, shape=np.tile(betas[:, None], 2))
@@ -169,6 +174,7 @@ def frames_of(rows):
     return {int(row["item"].split()[-1]): row["reason"] for row in rows}
 
 
+@in_process
 def test_each_frame_is_written_or_listed(build, source):
     video = clip(source, scene=LEAVING, frames=16)
     fields = fields_of(video)
@@ -185,6 +191,7 @@ def test_each_frame_is_written_or_listed(build, source):
     assert all("01_01_c0001" in row["source"] for row in rows)
 
 
+@in_process
 def test_visibility_is_counted_and_stored_after_the_crop(build, source):
     clip(source, frames=2)
     outcome = studio("build", "surreal", source, "-o", source.with_name("never"), "--margin", 30)
@@ -213,12 +220,14 @@ def test_unreadable_clips_take_one_row_each_and_the_build_goes_on(build, source)
 
 
 @pytest.mark.parametrize(("filmed", "annotated"), [(3, 5), (5, 3)])
+@in_process
 def test_frame_counts_that_disagree(build, source, tmp_path, filmed, annotated):
     shutil.copy(info_of(clip(tmp_path / "other", frames=annotated)), info_of(clip(source, frames=filmed)))
     records, rows, _ = build()
     assert (sorted(record["frame"] for record in records), sorted(frames_of(rows))) == ([0, 1, 2], [3, 4])
 
 
+@in_process
 def test_an_undecodable_frame_leaves_the_later_ones_on_their_joints(build, source):
     erase_frame(clip(source, frames=15), 10)
     records, rows, _ = build("--no-shuffle")
@@ -227,6 +236,7 @@ def test_an_undecodable_frame_leaves_the_later_ones_on_their_joints(build, sourc
 
 
 @pytest.mark.parametrize("frames", [1, 3])
+@in_process
 def test_dropped_axes_and_rows_read_the_same(build, source, frames):
     video = clip(source, frames=frames)
     records, _, files = build()
@@ -266,6 +276,7 @@ def test_per_clip_writes_a_file_a_clip_in_frame_order(build, tree):
 
 
 @pytest.mark.parametrize("line", ["{} {}", "{}"])
+@in_process
 def test_lists_give_the_clips_and_the_splits(build, source, tree, line):
     moved = Path("/another machine/data/cmu", *tree[1].parts[-4:])
     for split, videos in (("train", [tree[2]]), ("test", [tree[0].relative_to(source), moved])):
@@ -281,12 +292,14 @@ def test_lists_give_the_clips_and_the_splits(build, source, tree, line):
     ("options", "words"),
     [([], "_info.mat"), (["--mirror", "both"], "relabel"), (["--margin", "0"], "margin")],
 )
+@in_process
 def test_unusable_calls_are_explained(source, tmp_path, options, words):
     clip(source) if options else source.mkdir()
     outcome = studio("build", "surreal", source, "-o", tmp_path / "out", *options)
     assert (outcome.status, words in outcome.err) == (2, True)
 
 
+@in_process
 def test_an_info_file_stands_for_its_clip_and_a_lone_model_for_every_gender(build, source, tmp_path):
     video = clip(source)
     (tmp_path / "body").mkdir()

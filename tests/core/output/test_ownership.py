@@ -8,6 +8,8 @@ from support.annotations import coco, put
 from support.cli import studio, studio_json
 from support.data import write_records
 
+pytestmark = pytest.mark.usefixtures("no_worker_processes")
+
 
 @pytest.fixture
 def photos(tmp_path):
