@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
 from itertools import chain
 
 from ..catalog.catalog import Catalog, read_parts
@@ -16,10 +17,11 @@ from ..records.dataset import Dataset
 from ..records.record_set import RecordSet
 from ..run.jobs import Job
 from ..run.placement import Work, executor_for
+from ..run.workers import Executor, Workers
 from ..schema.merging import about_groups
 from ..schema.picture_files import stamp_of_pictures
 from ..schema.schema import Schema
-from ..schema.spec import Role, Storage
+from ..schema.spec import FeatureSpec, Role, Storage
 from .checks.registry import PICTURE_CHECKS, TABLE_CHECKS
 from .checks.sides import believed
 from .findings import Code, Finding, Findings, Health
@@ -38,26 +40,41 @@ _INSPECTED = (Role.IMAGE, Role.MASK, Role.BOXES, Role.JOINTS, Role.JOINTS_3D)
 
 
 def check_health(dataset: Dataset, schema: Schema, job: Job) -> Health:
-    """Emits what `scan` does, and now and then the Health so far."""
-    return without_right(check_catalog(scan(dataset, schema, job, confirm=True), job, verified=True))
+    """Emits what `scan` does."""
+    if not dataset.indexed:
+        dataset.index(job)
+    with closing(_executor(dataset)) as executor:
+        if isinstance(executor, Workers) and any(map(_is_inspected, schema.specs)):
+            executor.start_early(inspect_chunk.__module__)
+        return without_right(_check(scan(dataset, schema, job, confirm=True), executor, job, at_once=True))
 
 
-def check_catalog(
-    catalog: Catalog, job: Job, verified: bool = False, models: Mapping[str, UsualPoses] | None = None
+def check_catalog(catalog: Catalog, job: Job, models: Mapping[str, UsualPoses] | None = None) -> Health:
+    """Now and then it emits the Health so far. `models` are an earlier `Health.poses.models`."""
+    return _check(catalog, _executor(catalog.dataset), job, at_once=False, models=models)
+
+
+def _executor(dataset: Dataset) -> Executor:
+    return executor_for(Work.RECORDS, len(dataset), dataset.content_size)
+
+
+def _check(
+    catalog: Catalog, executor: Executor, job: Job, at_once: bool, models: Mapping[str, UsualPoses] | None = None
 ) -> Health:
-    """`verified` says that the scan has just read every record. `models` are an earlier `Health.poses.models`."""
+    """`at_once` says that the scan has just read every record, and that nobody looks before the end."""
     dataset, schema = catalog.dataset, catalog.schema
     job.begin("Comparing records")
     from_table = _compare(catalog, job)
     parts: list[TablePart] = []
 
     def offer() -> None:
-        job.emit(_health(catalog, from_table, parts, job, complete=False))
+        if not at_once:
+            job.emit(_health(catalog, from_table, parts, job, complete=False))
 
     pace = Pace()
     pace.offer(offer)
     if not _has_more_to_see(catalog):
-        if not verified:
+        if not at_once:
             verify(dataset, job)
         return _health(catalog, from_table, parts, job, complete=True)
     job.begin("Decoding images", len(dataset), "records")
@@ -65,7 +82,6 @@ def check_catalog(
     chunks = plan_parts("health", dataset, meanings, _CHUNK_BYTES, _CHUNK_RECORDS, _MOST_CHUNKS, schema.of_file)
     sets = ((RecordSet.of(dataset, chunk), path) for path, chunk in chunks.items())
     calls = ((each, schema.of_records(each), path) for each, path in sets)
-    executor = executor_for(Work.RECORDS, len(dataset), dataset.content_size)
     for part in run_chunks(executor, inspect_chunk, calls, job):
         parts.append(part)
         dataset.note_damage(part.facts["damaged"])
@@ -92,10 +108,11 @@ def _compare(catalog: Catalog, job: Job) -> Health:
 
 
 def _has_more_to_see(catalog: Catalog) -> bool:
-    return any(map(catalog.has, ("width", "boxes", "people"))) or any(
-        each.role in _INSPECTED or (each.role is Role.ARRAY and each.storage is not Storage.PLAIN)
-        for each in catalog.schema.specs
-    )
+    return any(map(catalog.has, ("width", "boxes", "people"))) or any(map(_is_inspected, catalog.schema.specs))
+
+
+def _is_inspected(spec: FeatureSpec) -> bool:
+    return spec.role in _INSPECTED or (spec.role is Role.ARRAY and spec.storage is not Storage.PLAIN)
 
 
 def _health(

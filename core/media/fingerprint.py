@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -37,24 +38,32 @@ def _planes() -> Array:
     return centred
 
 
-def fingerprint_of(pixels: Array) -> Fingerprint | None:
+def fingerprints_of(pictures: Iterable[Array]) -> list[Fingerprint | None]:
     """None for a picture that is tiny, or nearly of one colour."""
+    cells = list(map(_cells_of, pictures))
+    table = np.frombuffer(b"".join([each or bytes(_CELLS + 3) for each in cells]), np.uint8).reshape(-1, _CELLS + 3)
+    greys = table[:, :_CELLS].astype(np.float32)
+    # These sums are exact in any order, so a key does not depend on the other pictures.
+    keys = np.packbits(greys @ _planes().T > 0, axis=1).view(">u8").tolist()
+    telling = (greys.std(axis=1, dtype=np.float64) >= _LEAST_CONTRAST).tolist()
+    return [Fingerprint(own, key) if tells else None for own, key, tells in zip(cells, keys, telling, strict=True)]
+
+
+def _cells_of(pixels: Array) -> bytes:
+    """Empty where they would tell nothing."""
     height, width, channels = pixels.shape
     if min(height, width) < SIDE or channels > 4 or pixels.dtype.kind not in "uif":
-        return None
+        return b""
     if pixels.dtype != np.uint8:
         with np.errstate(all="ignore"):
             small = resize(pixels.astype(np.float32), (SIDE, SIDE))
         if not np.isfinite(small).all():
-            return None
+            return b""
         pixels = np.atleast_3d(cv2.normalize(small, small, 0, 255, cv2.NORM_MINMAX).round().astype(np.uint8))
     means = cv2.mean(pixels)
     colour = means[:3] if channels >= 3 else means[:1] * 3
     grey = _shrunk(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if channels >= 3 else np.ascontiguousarray(pixels[..., 0]))
-    if cv2.meanStdDev(grey)[1].item() < _LEAST_CONTRAST:
-        return None
-    keys = np.packbits(_planes() @ grey.ravel().astype(np.float32) > 0).view(">u8").tolist()
-    return Fingerprint(grey.tobytes() + bytes(map(round, colour)), keys)
+    return grey.tobytes() + bytes(map(round, colour))
 
 
 def _shrunk(grey: Array) -> Array:
@@ -62,7 +71,7 @@ def _shrunk(grey: Array) -> Array:
     if not _FEWEST_SUMMED <= grey.size <= _MOST_SUMMED:
         return cv2.resize(grey, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
     (rows, down), (columns, across) = map(_cell_edges, grey.shape)
-    means: Array = down @ cv2.integral(grey)[rows].take(columns, axis=1) @ across.T + 0.5
+    means: Array = down @ cv2.integral(grey).take(rows, axis=0).take(columns, axis=1) @ across.T + 0.5
     return means.astype(np.uint8)
 
 

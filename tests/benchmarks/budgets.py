@@ -18,7 +18,7 @@ from tfrecord_studio.core.records.example import float_feature, int_feature, ser
 from tfrecord_studio.core.run.jobs import Job
 from tfrecord_studio.core.storage.home import cache_folder
 
-from . import budgets_limits
+from . import budgets_limits, large_coco, outputs
 from .data import MAKERS, data_path, face_payloads, frame, write
 from .measure import cached_by_system, dropped_by_system, measure
 
@@ -42,6 +42,7 @@ def _table(columns, path):
 
 
 MAKERS |= {f"columns-{count}": partial(_table, count) for count in (100, 1000)}
+MAKERS |= {"coco": large_coco.make}
 MAKERS |= {"faces-gzip": _faces_gzip, "hostile": budgets_limits.make_hostile, "large": budgets_limits.make_large}
 
 
@@ -216,7 +217,18 @@ def wide_tables(folder):
         yield _row(f"{command}, 1,000 columns over 100", wide / narrow, 4, "x", digits=1)
 
 
+def coco_memory(folder):
+    """`build coco` at the size of train2017: the peak of all its processes together."""
+    masks = []
+    run = measure(
+        "ours.coco", data_path(folder, "coco"), folder, inspect=lambda out: masks.append(outputs.count_masks(out))
+    )
+    if (run.result, *masks) != (large_coco.IMAGES, large_coco.ANNOTATIONS):
+        raise RuntimeError(f"coco_memory: {run.result} records were written, with {masks[0]} masks")
+    yield _row("memory of build coco, 118,000 images", run.memory / _MB, 800, " MB", f" ({run.since_launch:.0f} s)")
+
+
 BUDGETS = {
     each.__name__: each
-    for each in (scrolling, jumps, ten_times, million_items, leaks, limits, large_records, wide_tables)
+    for each in (scrolling, jumps, ten_times, million_items, leaks, limits, large_records, wide_tables, coco_memory)
 }

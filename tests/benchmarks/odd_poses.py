@@ -106,15 +106,11 @@ def _in_workers(source, count=2000):
     from tfrecord_studio.core.run.jobs import Job
     from tfrecord_studio.core.run.workers import usable_cores
     from tfrecord_studio.core.schema.schema import Schema
-    from tfrecord_studio.core.schema.spec import Role
 
     dataset = Dataset.open([source])
     dataset.index(Job())
     schema, blocks = Schema.of(dataset, Job()), RecordSet.of(dataset, range(count)).blocks([], Job().check)
     subjects = [Subject(schema.content(payload)) for block in blocks for payload in block.payloads()]
-    # The checks of each record have decoded its joints by then.
-    for subject in subjects:
-        list(map(subject.annotations, subject.specs(Role.JOINTS)))
     start = time.perf_counter()
     pa.Table.from_pylist(list(map(odd_poses.columns_of, subjects)), pa.schema(odd_poses.COLUMNS))
     return (time.perf_counter() - start) * len(dataset) / count / usable_cores()

@@ -70,6 +70,25 @@ def verify(source, out):
     return _command("check", source, "--quick", key="records")
 
 
+def check(source, out):
+    """As it is typed. Its time counts from the launch."""
+    import contextlib
+    import io
+    import re
+    import sys
+
+    from tfrecord_studio.main import main
+
+    def work():
+        sys.argv[1:] = "check", str(source)
+        with contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO(), "utf-8")) as printed:
+            main()
+        printed.seek(0)
+        return int(re.search(r"Found no errors .* in ([\d,]+) readable", printed.read())[1].replace(",", ""))
+
+    return work
+
+
 def scan(source, out):
     modules = "duckdb", "pyarrow.dataset", "pyarrow.parquet", "tfrecord_studio.core.schema.schema"
     return _command("stats", source, modules=modules, key="records")
@@ -99,6 +118,10 @@ def _both_ways(*arguments, modules=()):
         return lambda source, out: _build(*arguments, modules=modules, ready=ready, source=source, out=out)
 
     return contender(True), contender(False)
+
+
+def coco(source, out):
+    return _build("coco", ready=False, source=source, out=out)
 
 
 _RAW = "images", "--layout", "simple", "--encoding", "raw"

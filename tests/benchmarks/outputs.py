@@ -30,6 +30,10 @@ def images_and_labels(out):
     return sum(zlib.crc32(each["image_raw"].blobs[0], int(each["label"].numbers[0])) for each in _records(out))
 
 
+def count_masks(out):
+    return sum(len(each["image/object/mask"]) for each in _records(out))
+
+
 def median_psnr(out):
     """Of our first resized records, each against its own file, fully decoded and resized by area."""
     recipe = read_recipe(out / "built/recipe.toml")[0]

@@ -47,6 +47,22 @@ def verify(source, out):
     return lambda: sum(len(batch) for batch in tf.data.TFRecordDataset(str(source)).batch(1024))
 
 
+def check(source, out):
+    """Decode every image, on all cores."""
+    tf = _started_tensorflow()
+    key = "image_raw" if source.name == "faces" else "image/encoded"
+
+    def shape_of(record):
+        image = tf.io.parse_single_example(record, {key: tf.io.FixedLenFeature([], tf.string)})[key]
+        return tf.shape(tf.io.decode_image(image, expand_animations=False))
+
+    def work():
+        shapes = tf.data.TFRecordDataset(str(source)).map(shape_of, num_parallel_calls=tf.data.AUTOTUNE)
+        return sum(len(batch) for batch in shapes.batch(1024))
+
+    return work
+
+
 def scan(source, out):
     """Parse batches with a spec taken from the first record, and keep each number's range."""
     tf = _started_tensorflow()

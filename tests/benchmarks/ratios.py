@@ -31,6 +31,8 @@ CONTESTS = (
     Contest("verify", "faces", 2),
     Contest("verify", "photos", 2),
     Contest("verify", "small", 2),
+    Contest("check", "faces", 1),
+    Contest("check", "photos", 1),
     Contest("scan", "faces", None),
     Contest("scan", "photos", None),
     Contest("recordio", "recordio", 2),
@@ -57,7 +59,8 @@ def run_contest(contest, folder, repeats):
         return measure(name, cached_by_system(source), folder, python, look if is_first else None, is_first)
 
     def seconds(each):
-        return each.since_launch if contest.job == "first_picture" else each.seconds
+        is_our_check = contest.job == "check" and any(each is runs[0] for runs in rounds)
+        return each.since_launch if contest.job == "first_picture" or is_our_check else each.seconds
 
     if contest.job == "verify":
         outputs.require_damage_is_found(source, folder)

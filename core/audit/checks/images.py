@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
 
 from ...catalog.catalog import Catalog
 from ...catalog.sql import Connection, aggregates, matches
@@ -62,7 +61,7 @@ def _is_never_pixels(subject: Subject, spec: FeatureSpec) -> bool:
 
 
 def blank(subject: Subject) -> Iterator[Finding]:
-    for spec in subject.specs(Role.IMAGE):
+    for spec in subject.specs(Role.IMAGE) if subject.blanks else ():
         pictures = subject.pictures(spec)
         blanks = [each for each in pictures if each in subject.blanks]
         # A volume's outer slices are often empty, and an array of frames is often padded.
@@ -95,20 +94,22 @@ def unstated_sizes(catalog: Catalog, database: Connection) -> Iterator[Finding]:
 
 
 def image_files(subject: Subject) -> Iterator[Finding]:
-    images = list(subject.specs(Role.IMAGE))
+    images = subject.specs(Role.IMAGE)
     for spec in subject.specs(Role.MASK):
         for picture in (each for each in subject.pictures(spec) if each.encoded is not None):
-            yield from _stated_format(subject, spec, picture)
+            yield from _stated_format(subject, spec.parts, picture)
     for spec in images:
-        files = [picture for picture in subject.pictures(spec) if picture.encoded is not None]
-        if files and not spec.parts:
+        pictures, parts = subject.pictures(spec), spec.parts
+        files = [picture for picture in pictures if picture.encoded is not None]
+        if files and not parts:
             of_boxes = {key for each in subject.specs(Role.BOXES) for key in each.all_keys}
             keys = tuple(sorted(subject.example.features.keys() - of_boxes))
-            spec = replace(spec, parts=names.stating_keys(spec.key, keys, len(images) == 1), guessed=True)
-        for picture in subject.pictures(spec):
-            yield from _stated_format(subject, spec, picture)
+            parts = names.stating_keys(spec.key, keys, len(images) == 1)
+        for picture in pictures if Part.FORMAT in parts else ():
+            yield from _stated_format(subject, parts, picture)
         for picture in files:
-            yield from _stated_size(subject, spec, picture)
+            if parts:
+                yield from _stated_size(subject, parts, picture, guessed=spec.guessed or not spec.parts)
             if picture.orientation in _TURNS:
                 message = (
                     f"EXIF orientation {picture.orientation} tells viewers to show it {_TURNS[picture.orientation]}"
@@ -123,9 +124,9 @@ def _in_frame(picture: Picture, message: str) -> str:
     return message if picture.frame is None else f"frame {picture.frame}: {message}"
 
 
-def _stated(subject: Subject, spec: FeatureSpec, part: Part, picture: Picture) -> bytes | float | None:
+def _stated(subject: Subject, parts: Mapping[Part, str], part: Part, picture: Picture) -> bytes | float | None:
     """A record states one value for all of its frames, or one for each."""
-    steps = subject.example.steps(spec.parts[part]) if part in spec.parts else ()
+    steps = subject.example.steps(parts[part]) if part in parts else ()
     values: list[bytes | float] = [value for step in steps for value in step.blobs or step.numbers.tolist()]
     if len(values) > 1 and picture.frame is None:  # The sizes of something else, such as boxes.
         return None
@@ -133,9 +134,9 @@ def _stated(subject: Subject, spec: FeatureSpec, part: Part, picture: Picture) -
     return values[index] if index < len(values) else None
 
 
-def _stated_size(subject: Subject, spec: FeatureSpec, picture: Picture) -> Iterator[Finding]:
+def _stated_size(subject: Subject, parts: Mapping[Part, str], picture: Picture, guessed: bool) -> Iterator[Finding]:
     actual = {Part.WIDTH: picture.width, Part.HEIGHT: picture.height}
-    given = {part: _stated(subject, spec, part, picture) for part in actual}
+    given = {part: _stated(subject, parts, part, picture) for part in actual}
     # Writers that do not know the size put 0 or -1.
     stated = {part: size for part, size in given.items() if isinstance(size, int | float) and size >= 1}
     if wrong := [part for part, size in stated.items() if size != actual[part]]:
@@ -143,14 +144,13 @@ def _stated_size(subject: Subject, spec: FeatureSpec, picture: Picture) -> Itera
         swapped = (given[Part.HEIGHT], given[Part.WIDTH]) == (picture.width, picture.height)
         message = f"the record says {says}, but the image is {picture.width} wide and {picture.height} high"
         message += ": they are swapped" * swapped
-        doubtful = spec.guessed and not swapped
-        yield found(Code.SIZE_MISMATCH, spec.parts[wrong[0]], _in_frame(picture, message), doubtful)
+        yield found(Code.SIZE_MISMATCH, parts[wrong[0]], _in_frame(picture, message), guessed and not swapped)
 
 
-def _stated_format(subject: Subject, spec: FeatureSpec, picture: Picture) -> Iterator[Finding]:
-    value = _stated(subject, spec, Part.FORMAT, picture)
+def _stated_format(subject: Subject, parts: Mapping[Part, str], picture: Picture) -> Iterator[Finding]:
+    value = _stated(subject, parts, Part.FORMAT, picture)
     text = lenient_text(value) if isinstance(value, bytes) else ""
     if _FORMATS.get(text.lower().removeprefix("image/").strip(". "), picture.format) != picture.format:
         actual = "raw pixels" if picture.encoded is None else f"a {picture.format.upper()}"
         message = f"the record says {text!r}, but the image is {actual}"
-        yield found(Code.FORMAT_MISMATCH, spec.parts[Part.FORMAT], _in_frame(picture, message))
+        yield found(Code.FORMAT_MISMATCH, parts[Part.FORMAT], _in_frame(picture, message))

@@ -6,7 +6,7 @@ The records are sorted by each key of their fingerprints, and each is compared w
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -15,7 +15,7 @@ from fastcrc.crc64 import xz as crc64
 
 from ...catalog.catalog import Catalog
 from ...catalog.sql import Connection, each_row, one_row
-from ...media.fingerprint import KEYS, are_copies, fingerprint_of
+from ...media.fingerprint import KEYS, Fingerprint, are_copies, fingerprints_of
 from ...records.example import Kind
 from ...sample import Array, Picture
 from ...schema.guess import names
@@ -50,14 +50,17 @@ _LONGEST_NAME = 500
 _BATCH = 4096
 
 
-def columns_of(subject: Subject) -> dict[str, object]:
-    if len(subject.sample.images) != 1:
-        return {}
+def columns_of(batch: Sequence[Subject]) -> list[dict[str, object]]:
+    """For each record. Only one with a single image has any."""
+    alone = ((each, each.pixels[each.sample.images[0]]) for each in batch if len(each.sample.images) == 1)
+    decoded = {subject: pixels for subject, pixels in alone if isinstance(pixels, np.ndarray)}
+    found = dict(zip(decoded, fingerprints_of(decoded.values()), strict=True))
+    return [_columns(each, fingerprint) if (fingerprint := found.get(each)) else {} for each in batch]
+
+
+def _columns(subject: Subject, fingerprint: Fingerprint) -> dict[str, object]:
     (picture,) = subject.sample.images
-    pixels = subject.pixels[picture]
-    if not isinstance(pixels, np.ndarray) or (fingerprint := fingerprint_of(pixels)) is None:
-        return {}
-    row: dict[str, object] = {"cells": fingerprint.cells, **dict(zip(_KEYS, fingerprint.keys, strict=True))}
+    row: dict[str, object] = dict(zip(_KEYS, fingerprint.keys, strict=True), cells=fingerprint.cells)
     row |= {"picture_width": picture.width, "picture_height": picture.height, "storage": _storage(picture)}
     for pose in subject.sample.poses[:1]:
         if len(points := pose.points[pose.visibility > 0]):

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Sequence
 
 from ...errors import MediaError
 from ...media.images import mask_values, pixels_of
@@ -20,43 +19,45 @@ class Subject:
     def __init__(self, content: Content) -> None:
         self.example = content.example
         self.sample = content.sample
-        self._specs = content.specs
+        self.payload = content.payload
+        self._specs = [each for each in content.specs if each.role is not Role.VALUE and is_present(self.example, each)]
+        self._roles = {each.role for each in self._specs}
+        self.pixels = _decoded(self.sample)
+        """Of every image and mask."""
+        self.blanks = {each: colour for each in self.sample.images if (colour := _only_colour(each, self.pixels[each]))}
+        """The images that have one colour throughout, each with that colour."""
 
-    def specs(self, *roles: Role) -> Iterator[FeatureSpec]:
-        return (each for each in self._specs if each.role in roles and is_present(self.example, each))
+    def specs(self, *roles: Role) -> Sequence[FeatureSpec]:
+        return () if self._roles.isdisjoint(roles) else [each for each in self._specs if each.role in roles]
 
     def pictures(self, spec: FeatureSpec) -> list[Picture]:
         pictures = self.sample.images if spec.role is Role.IMAGE else [mask.picture for mask in self.sample.masks]
         return [picture for picture in pictures if picture.key == spec.key]
 
-    @cached_property
-    def pixels(self) -> dict[Picture, Array | MediaError]:
-        """Every image and mask, decoded once."""
-        decoded: dict[Picture, Array | MediaError] = {}
-        masks = [mask.picture for mask in self.sample.masks]
-        for decode, pictures in ((pixels_of, self.sample.images), (mask_values, masks)):
-            for picture in pictures:
-                try:
-                    decoded[picture] = decode(picture)
-                except MediaError as error:
-                    decoded[picture] = error
-        return decoded
-
-    @cached_property
-    def blanks(self) -> dict[Picture, list[float]]:
-        """The images that have one colour throughout, each with that colour."""
-        decoded = ((each, self.pixels[each]) for each in self.sample.images if each.width * each.height > 1)
-        return {
-            picture: pixels[0, 0].real.tolist()
-            for picture, pixels in decoded
-            # One row settles it for nearly all.
-            if not isinstance(pixels, MediaError)
-            and (pixels[len(pixels) // 2] == pixels[0, 0]).all()
-            and (pixels == pixels[0]).all()
-        }
-
     def count(self, key: str) -> int:
         return sum(map(len, self.example.steps(key)))
+
+
+def _decoded(sample: Sample) -> dict[Picture, Array | MediaError]:
+    decoded: dict[Picture, Array | MediaError] = {}
+    for decode, pictures in ((pixels_of, sample.images), (mask_values, [mask.picture for mask in sample.masks])):
+        for picture in pictures:
+            try:
+                decoded[picture] = decode(picture)
+            except MediaError as error:
+                decoded[picture] = error
+    return decoded
+
+
+def _only_colour(picture: Picture, pixels: Array | MediaError) -> list[float]:
+    """Empty where there are several."""
+    if isinstance(pixels, MediaError) or picture.width * picture.height <= 1:
+        return []
+    middle = len(pixels) // 2
+    # One pixel settles it for most, and one row for nearly all.
+    if pixels.item(0) != pixels.item(middle, -1, 0) or not (pixels[middle] == pixels[0, 0]).all():
+        return []
+    return pixels[0, 0].real.tolist() if (pixels == pixels[0]).all() else []
 
 
 def found(code: Code, key: str, message: str, doubtful: bool = False) -> Finding:

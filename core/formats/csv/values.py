@@ -87,7 +87,7 @@ def _why_text(value: Value, cells: ColumnCells, table: Table, guessed: bool) -> 
 
 def _furthest(cells: set[str], mark: str) -> str:
     """One with the other decimal mark, or else the largest."""
-    return max(sorted(cells), key=lambda cell: np.nan_to_num(abs(number_in(cell, mark)), nan=np.inf))
+    return max(sorted(cells, reverse=True), key=lambda cell: np.nan_to_num(abs(number_in(cell, mark)), nan=np.inf))
 
 
 def _is_odd(cell: str) -> bool:

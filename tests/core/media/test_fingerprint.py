@@ -2,7 +2,11 @@ import numpy as np
 import pytest
 
 from support.data import photo
-from tfrecord_studio.core.media.fingerprint import fingerprint_of
+from tfrecord_studio.core.media.fingerprint import fingerprints_of
+
+
+def fingerprint_of(pixels):
+    return fingerprints_of([pixels])[0]
 
 
 @pytest.mark.parametrize("size", [(16, 16), (37, 21), (101, 77), (160, 128)])
@@ -27,3 +31,10 @@ def test_nothing_to_go_by():
     assert fingerprint_of(photo(200, 15)) is None
     assert fingerprint_of(photo() // 128) is None
     assert fingerprint_of(np.full((20, 20, 3), np.nan)) is None
+
+
+def test_a_fingerprint_does_not_depend_on_the_other_pictures():
+    pictures = [photo(200, 15), photo(90, 70), photo() // 128, photo(40, 30, channels=1), photo(64, 64)]
+    together = fingerprints_of(pictures)
+    assert together == list(map(fingerprint_of, pictures))
+    assert [each is None for each in together] == [True, False, True, False, False]
