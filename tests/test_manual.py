@@ -3,6 +3,7 @@
 import pickle
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -112,11 +113,24 @@ SOURCES = {
 }
 
 
+def served_here(address, folder, request):
+    """The manual's addresses are examples, so a server on loopback stands in for each."""
+    scheme, _, _, path = address.split("/", 3)
+    if scheme.startswith("http"):
+        web = request.getfixturevalue("web")
+        shutil.copy(folder / "train-0", web.folder / path)
+        return f"{web.url}/{path}"
+    bucket = request.getfixturevalue("bucket")
+    bucket.upload(folder, folder.name)
+    return f"{scheme}//{bucket.name}/{path}"
+
+
 @pytest.mark.parametrize("command", [each for each in COMMANDS if "--scheduler" not in each])
-def test_a_documented_command_works(command, tmp_path, monkeypatch):
+def test_a_documented_command_works(command, tmp_path, monkeypatch, request):
     """The one for a cluster names an example address. test_cluster.py runs its like against a local scheduler."""
     words = shlex.split(re.sub(r" > \S+$", "", command), comments=True)
     (SOURCES[words[1]] if words[0] == "build" else records)(tmp_path)
+    words = [served_here(word, tmp_path / "data", request) if "://" in word else word for word in words]
     monkeypatch.chdir(tmp_path)
     outcome = studio(*words, *(["--workers", "1"] if words[0] == "build" else []))
     assert outcome.status == 0, outcome.err

@@ -24,7 +24,7 @@ COMMANDS = {
     "repair": "write a clean copy of every record that can be saved",
     "edit": "write a copy with classes, features or joints changed",
     "diff": "list the records that were added, removed or changed between two datasets",
-    "export": "write all or some of the records as TFRecord, images, JSON Lines, CSV, COCO or RecordIO",
+    "export": "write all or some of the records as TFRecord, Parquet, WebDataset, images, COCO or another format",
     "loader": "print a Python module that reads the dataset with TensorFlow or PyTorch",
     "build": "make a dataset from images or another source",
     "install-launcher": "add the app to the desktop's menu, and open record files with it",

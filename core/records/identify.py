@@ -40,6 +40,12 @@ _OTHER_FILES = (
 )
 
 
+def other_file(head: bytes) -> tuple[str, str]:
+    """What a file that starts so is, and what to do with it. Both are empty if it is not known."""
+    known = ((name, advice) for pattern, name, advice in _OTHER_FILES if re.match(pattern, head, re.DOTALL))
+    return next(known, ("", ""))
+
+
 def identify(source: ByteSource, expected: bool) -> RecordFile:
     """Only a file that is `expected` to hold records may be empty, or damaged at its very start."""
     file, path = RecordFile(source), source.path
@@ -61,9 +67,9 @@ def identify(source: ByteSource, expected: bool) -> RecordFile:
         if contents and (compression is Compression.GZIP or inflater.ending in (None, Ending.SOUND)):
             file, stream, head = packed, inflater, contents
     wrapping = "" if stream is file.source else f" inside {file.compression} compression"
-    for pattern, name, advice in _OTHER_FILES:
-        if re.match(pattern, head, re.DOTALL):
-            raise NotRecordsError(f"this is {name}{wrapping}, not a TFRecord file", path, advice=advice)
+    name, advice = other_file(head)
+    if name:
+        raise NotRecordsError(f"this is {name}{wrapping}, not a TFRecord file", path, advice=advice)
     cut_in_first_header = 0 < len(head) < HEADER.size and not head[4:8].strip(b"\0")
     if expected and (
         cut_in_first_header

@@ -11,7 +11,7 @@ from typing import IO
 
 from ..errors import StudioError
 
-_IN_MEMORY = 8 << 20
+_IN_MEMORY = 1 << 20
 
 
 class BlobFile:
@@ -22,7 +22,7 @@ class BlobFile:
         weakref.finalize(self, _discard, self._file)
         self._lock, self._offsets, self._is_at_end = threading.Lock(), array("Q", [0]), True
 
-    def add(self, data: bytes) -> int:
+    def add(self, data: bytes | memoryview) -> int:
         """Gives its number."""
         with self._lock:
             try:

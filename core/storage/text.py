@@ -5,9 +5,10 @@ from __future__ import annotations
 import codecs
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -20,6 +21,7 @@ _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _LEGACY = {"gb18030": "Chinese", "cp1252": "Western", "cp949": "Korean", "cp932": "Japanese"}
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _SAMPLE = 200_000
+_PIECE = 1 << 20
 _LONGEST_WORD = 30
 _FOREIGN_WORD = re.compile(rb"[@-~]{0,%d}[\x80-\xff][0-9@-\xff]*" % _LONGEST_WORD)
 _chosen: ContextVar[str | None] = ContextVar("chosen", default=None)
@@ -108,6 +110,17 @@ def read_text(path: Path) -> str:
     note_read(path)
     with naming(path):
         return _decoded(path.read_bytes(), path)
+
+
+def text_pieces(path: Path) -> Generator[str, None, None]:
+    """For a file that is too large to hold. Together they are what `read_text` gives."""
+    note_read(path)
+    with naming(path), path.open("rb") as file:
+        encoding, doubt = encoding_of(file, _chosen.get())
+        file.seek(0)
+        yield from decode_blocks(iter(partial(file.read, _PIECE), b""), encoding)
+    if doubt:
+        _doubts.get({})[path] = doubt
 
 
 def decode_names(names: Sequence[bytes], path: Path) -> list[str]:

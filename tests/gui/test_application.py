@@ -37,7 +37,7 @@ def test_an_unexpected_exception_is_logged_and_shown_and_the_app_goes_on(own_hom
 MainWindow.try_sample = lambda window: open("no such file")
 
 def fail(window):
-    window.start_screen.buttons[3].click()
+    window.start_screen.buttons[4].click()
     QTimer.singleShot(0, lambda: (print(window.banner.isVisible(), window.banner.message.text()), window.close()))
 
 steps = [fail]

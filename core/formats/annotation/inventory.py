@@ -36,7 +36,7 @@ from .tidy import TIDY_OPTIONS, Rules
 
 UNLISTED = "unlisted"
 # EfficientDet holds an id in a float32.
-_EXACT_IDS = 2**24
+EXACT_IDS = 2**24
 OWN_SPLITS = Option(
     "own_splits", "Use the source's splits", "The source's own splits are kept, unless this is switched off",
     Form.FLAG, True, section=Section.FILES,
@@ -167,12 +167,12 @@ class _OfObjects(Classing):
 def _with_whole_ids(entries: list[Entry], warnings: list[str]) -> list[Entry]:
     """The source's own are kept if they will do, as an evaluation against its annotations goes by them."""
     own = {entry.source_id for entry in entries}
-    if len(own) == len(entries) and all(re.fullmatch("0|[1-9][0-9]{0,7}", e) and int(e) < _EXACT_IDS for e in own):
+    if len(own) == len(entries) and all(re.fullmatch("0|[1-9][0-9]{0,7}", e) and int(e) < EXACT_IDS for e in own):
         return entries
     if any(own):
         warnings.append(
             f"The images were numbered from 1 in {detection.SOURCE_ID}, as the source's ids are not all different whole"
-            f" numbers below {_EXACT_IDS:,}. Evaluate against the records, and not against the source's files."
+            f" numbers below {EXACT_IDS:,}. Evaluate against the records, and not against the source's files."
         )
     return [entry._replace(source_id=str(number)) for number, entry in enumerate(entries, 1)]
 

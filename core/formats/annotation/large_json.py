@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from ...storage.text_pieces import text_pieces
+from ...storage.text import text_pieces
 from .json_files import read_json
 from .packed import PackedList
 

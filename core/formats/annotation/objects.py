@@ -86,8 +86,10 @@ class ObjectReader:
     masks: bool = False
 
     def __call__(self, item: Item) -> Iterator[Sample | Reject]:
+        yield from self.on_picture(item, read_picture(item.data.image.path))
+
+    def on_picture(self, item: Item, picture: Picture) -> Iterator[Sample | Reject]:
         entry: Entry = item.data._replace(things=list(item.data.things))
-        picture = read_picture(entry.image.path)
         try:
             canvas = _canvas(entry, picture, self.rules)
         except MediaError as error:

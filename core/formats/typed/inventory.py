@@ -31,7 +31,7 @@ from ...storage.stamp import stamp_of
 from ...storage.walk import relative_name
 from ..annotation.described import CAPTION_KEY
 from ..annotation.finder import IMAGES_FOLDER
-from ..annotation.inventory import lookalikes
+from ..annotation.inventory import EXACT_IDS, lookalikes
 from ..annotation.tidy import TIDY_OPTIONS, Rules
 from ..common.columns import IGNORE, IMAGE, LABEL, check_free
 from ..common.pictures import ENCODING, PICTURE_OPTIONS
@@ -54,7 +54,6 @@ _SAMPLED_ROWS = 500
 _NAMED = 8
 _ID = "image_id"
 # EfficientDet holds an id in a float32.
-_EXACT_IDS = 2**24
 
 
 def idle_options(roles: Roles) -> list[Option]:
@@ -244,12 +243,12 @@ def _whole_ids(table: TypedTable) -> list[pa.Array]:
     ids = np.arange(1, table.count + 1)
     if (column := table.columns.get(_ID)) and column.type == pa.int64() and column.filled == table.count:
         own = np.concatenate([numpy_of(each, np.int64) for each in table.column(_ID)])
-        if len(np.unique(own)) == len(own) and 0 <= own.min() <= own.max() < _EXACT_IDS:
+        if len(np.unique(own)) == len(own) and 0 <= own.min() <= own.max() < EXACT_IDS:
             return list(table.column(_ID))
     if column:
         table.warnings.append(
             f"The images were numbered from 1 in {detection.SOURCE_ID}, as {_ID} does not hold different whole numbers"
-            f" below {_EXACT_IDS:,}."
+            f" below {EXACT_IDS:,}."
         )
     return list(map(arrow_of, np.split(ids, np.cumsum([len(each.numbers) for each in table.stretches])[:-1])))
 

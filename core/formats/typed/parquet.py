@@ -16,6 +16,7 @@ import pyarrow.parquet as pq
 from ...errors import StudioError, naming
 from ...output.causes import Cause
 from ...output.plan import Reject
+from ...records.identify import other_file
 from ...run.jobs import Job
 from ...schema.spec import FeatureSpec, Role
 from ...schema.spec_json import to_fields, with_fields
@@ -39,7 +40,7 @@ class _File:
         note_read(path)
         self.path = path
         with naming(path), open(path, "rb") as file:
-            head = file.read(32)
+            head = file.read(512)
             try:
                 self.metadata = pq.read_metadata(file)
                 self.schema = pq.ParquetFile(file, metadata=self.metadata).schema_arrow
@@ -75,11 +76,10 @@ class _File:
 
 
 def _unreadable(head: bytes, error: Exception) -> StudioError:
-    if head.startswith(b"version https://git-lfs"):
-        return StudioError("this is a Git LFS pointer", advice="Run `git lfs pull` to fetch the real file.")
     if head.startswith(b"PAR1"):
         return StudioError(f"its footer cannot be read: {_said(error)}", advice="Was its download finished?")
-    return StudioError("it is not a Parquet file")
+    name, advice = other_file(head)
+    return StudioError(f"it is {name}, and not a Parquet file" if name else "it is not a Parquet file", advice=advice)
 
 
 def _said(error: Exception) -> str:

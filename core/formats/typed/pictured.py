@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import re
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -114,11 +112,8 @@ class PictureRows:
             yield row.reject(error.cause)
             return
         numbers, where = {label.name: label.id or 0 for label in self.labels.values()}, row.reject("")
-        with tempfile.TemporaryDirectory() as folder:
-            (file := Path(folder, "image")).write_bytes(stored_bytes(picture))
-            entry = Entry(Found(str(file), name, name), "", things, fractions=self.boxes.fractions, notes=notes)
-            found = list(ObjectReader(numbers, self.boxes.rules)(item._replace(data=entry)))
-        for each in found:
+        entry = Entry(Found(name, name, name), "", things, fractions=self.boxes.fractions, notes=notes)
+        for each in ObjectReader(numbers, self.boxes.rules).on_picture(item._replace(data=entry), picture):
             yield replace(each, source=where.source, item=where.item) if isinstance(each, Reject) else each
 
     def _things(self, row: RowAt, boxes: Boxes, cells: Sequence[str]) -> tuple[list[Thing], list[str]]:

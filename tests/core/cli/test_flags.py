@@ -19,7 +19,7 @@ def test_a_loader_takes_a_size_as_a_build_does(data, text, size):
 
 
 def test_the_empty_split_is_that_of_the_files_without_one(data):
-    assert 'split="", ' in studio("loader", data, "--for", "tensorflow", "--split", "").out
+    assert 'split="",' in studio("loader", data, "--for", "tensorflow", "--split", "").out
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from tfrecord_studio.core.formats.annotation.packed import PackedList, PackedThi
 from tfrecord_studio.core.formats.coco.file import read_coco
 from tfrecord_studio.core.media.outlines import Runs
 from tfrecord_studio.core.run.jobs import Job
-from tfrecord_studio.core.storage import blob_file, text_pieces
+from tfrecord_studio.core.storage import blob_file
 from tfrecord_studio.core.storage.blob_file import BlobFile
 from tfrecord_studio.core.storage.text import reading_text_as
 
@@ -39,7 +39,7 @@ def path(tmp_path, monkeypatch):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "gb18030"])
 @pytest.mark.parametrize("form", [{"separators": (",", ":")}, {"indent": 9, "separators": (" , ", " : ")}])
 def test_a_file_in_pieces_gives_what_json_does(path, monkeypatch, piece, encoding, form):
-    monkeypatch.setattr(text_pieces, "_PIECE", piece)
+    monkeypatch.setattr("tfrecord_studio.core.storage.text._PIECE", piece)
     path.write_text(f" {json.dumps(DOCUMENT, ensure_ascii=False, **form)}\n", encoding, newline="\r\n")
     with reading_text_as(None) as notes:
         read = read_large_json(path, dict, ("long", "empty", "last"))
@@ -76,7 +76,7 @@ def test_packed_numbers_keep_every_bit(path, odd):
 
 
 def test_outlines_are_not_held_in_memory(path, monkeypatch):
-    monkeypatch.setattr(text_pieces, "_PIECE", 1 << 14)
+    monkeypatch.setattr("tfrecord_studio.core.storage.text._PIECE", 1 << 14)
     polygon = np.random.default_rng(0).uniform(0, 50, 200).tolist()
     thing = {"category_id": 1, "bbox": [1, 2, 3, 4], "segmentation": [polygon]}
     put(path, coco({f"{number}.jpg": [thing] * 10 for number in range(100)}, [{"id": 1, "name": "cat"}]))

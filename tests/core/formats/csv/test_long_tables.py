@@ -31,7 +31,7 @@ def tiny_batches(monkeypatch):
         "formats.common.rows._LEAST_FRAGMENT": 1,
         "output.items._RUN": 50,
         "output.splits._RUN": 50,
-        "storage.spool._IN_MEMORY": 1000,
+        "storage.blob_file._IN_MEMORY": 1000,
     }
     for name, size in sizes.items():
         monkeypatch.setattr(f"tfrecord_studio.core.{name}", size)
@@ -164,7 +164,7 @@ def test_a_byte_that_is_no_text_is_found_by_its_line_in_a_late_batch(recipe):
 def test_a_temporary_folder_that_cannot_be_written_is_named(recipe, tmp_path, monkeypatch):
     made = recipe()
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "absent"))
-    with pytest.raises(StudioError, match=r"absent.*cannot hold a table's rows.*TMPDIR"):
+    with pytest.raises(StudioError, match=r"absent.*cannot hold the source's data.*TMPDIR"):
         plan_build(made, Job())
 
 
