@@ -83,8 +83,7 @@ class Coded(Generic[T]):
 class Store(Protocol):
     """Where rows are, by their numbers from 0."""
 
-    @property
-    def sizes(self) -> Array: ...
+    def sizes(self, numbers: Array) -> Array: ...
 
     def names(self, numbers: Array) -> list[str]: ...
 
@@ -120,7 +119,7 @@ class Rows(Sequence[Item]):
     def __iter__(self) -> Iterator[Item]:
         for run in self.runs():
             numbers, splits, labels = run.array, run.splits.listed(), run.labels.listed()
-            names, sizes = self.store.names(numbers), self.store.sizes[numbers].tolist()
+            names, sizes = self.store.names(numbers), self.store.sizes(numbers).tolist()
             yield from map(Item, names, sizes, splits, repeat(""), labels, repeat(1), numbers.tolist())
 
     @property
@@ -176,7 +175,7 @@ def records_in(items: Sequence[Item]) -> int:
 
 def size_of(items: Sequence[Item]) -> int:
     if isinstance(items, Rows):
-        return sum(int(items.store.sizes[run.array].sum()) for run in items.runs())
+        return sum(int(items.store.sizes(run.array).sum()) for run in items.runs())
     return sum(item.size for item in items)
 
 

@@ -7,8 +7,6 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
-
 from ..run.jobs import Job
 from .items import Item, Rows
 from .plan import ShardPlan
@@ -49,7 +47,7 @@ def to_send(pieces: Sequence[Sequence[Item]], job: Job) -> Iterator[Sequence[Any
 def _row_ends(rows: Rows, most: int) -> Iterator[int]:
     end = 0
     while end < len(rows):
-        sizes = rows.store.sizes[rows[end : end + most].array].cumsum(dtype=np.int64)
+        sizes = rows.store.sizes(rows[end : end + most].array).cumsum()
         yield (end := end + max(int(sizes.searchsorted(_ROW_BYTES, "right")), 1))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from typing import Protocol
 
 import pyarrow as pa
@@ -21,14 +22,16 @@ class Spool:
     """Threads may share it."""
 
     def __init__(self) -> None:
-        self._blobs = BlobFile()
-        self._schemas: dict[int, pa.Schema] = {}
+        self._blobs, self._lock = BlobFile(), threading.Lock()
+        self._schemas: list[pa.Schema] = []
         self._known: dict[pa.Schema, pa.Schema] = {}
 
     def add(self, batch: pa.RecordBatch) -> int:
         """Gives its number."""
-        number = self._blobs.add(memoryview(batch.serialize()))
-        self._schemas[number] = self._known.setdefault(batch.schema, batch.schema)
+        data = memoryview(batch.serialize())
+        with self._lock:
+            number = self._blobs.add(data)
+            self._schemas.append(self._known.setdefault(batch.schema, batch.schema))
         return number
 
     def __len__(self) -> int:

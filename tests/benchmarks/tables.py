@@ -18,9 +18,10 @@ _WORDS = "the", "order", "came", "late", "early", "fine", "good", "bad", "item",
 
 def table_path(folder, count):
     """About 80 bytes a row, saved as a spreadsheet would."""
-    path, draw = folder / f"table-{count}.csv", random.Random(0)
+    path, draw = folder / "tables" / f"table-{count}.csv", random.Random(0)
     if not path.exists():
         print(f"Making {path.name}...", flush=True)
+        path.parent.mkdir(exist_ok=True)
         with open(part := path.with_suffix(".part"), "w", encoding="utf-8", newline="") as file:
             rows = csv.writer(file)
             rows.writerow(_KINDS)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -31,6 +32,7 @@ class RowStore:
         self._batches, self._noun, self._contents = batches, noun, contents
         self._starts, self._files, self._sizes = [0], dict[tuple[str, str], int](), list[Array]()
         self._stretches: list[Array] = []
+        self._least_size = 0
 
     def note(self, file: str, prefix: str, numbers: Array, sizes: Array) -> None:
         """Of the next batch: its file, what its items' names start with, and its rows' numbers there and sizes."""
@@ -47,14 +49,17 @@ class RowStore:
     def rows(self) -> Rows:
         """Once every batch has been noted."""
         count = self._starts[-1]
-        self._sizes = [np.concatenate(self._sizes or [np.zeros(0, np.uint8)])]
+        # Most tables' rows differ so little that one byte holds what each has over the smallest.
+        self._least_size = min((int(each.min()) for each in self._sizes), default=0)
+        sizes = [_narrow(each - self._least_size) for each in self._sizes]
+        self._sizes = [np.concatenate(sizes or [np.zeros(0, np.uint8)])]
+        sizes.clear()
         self._stretches = [np.concatenate(self._stretches or [np.zeros((4, 0), np.uint32)], axis=1)]
         release_freed_memory()
         return Rows(self, range(count), Coded.all("", count), Coded.all(None, count))
 
-    @property
-    def sizes(self) -> Array:
-        return self._sizes[0]
+    def sizes(self, numbers: Array | slice) -> Array:
+        return self._sizes[0][numbers].astype(np.int64) + self._least_size
 
     def names(self, numbers: Array) -> list[str]:
         return self._origins(numbers).names()
@@ -81,16 +86,16 @@ class RowStore:
         held = max(_HELD_BYTES, math.isqrt(int(sizes.sum()) * _LEAST_FRAGMENT))
         cuts = (np.flatnonzero(np.diff(sizes.cumsum() // held)) + 1).tolist()
         groups = [pieces[start:end] for start, end in pairwise([0, *cuts, len(pieces)])]
-        parted = self._parted(groups, held, job)
-        release_freed_memory()
-        for group, fragments in zip(groups, parted, strict=True):
+        for group, fragments in zip(groups, self._parted(groups, held, job), strict=True):
+            release_freed_memory()
             batch, numbers = _joined(fragments), _numbers_in(group)
             places = np.empty(len(numbers), np.int32)
             places[numbers.argsort()] = np.arange(len(numbers))
             for piece, own in zip(group, np.split(places, np.cumsum(list(map(len, group)))[:-1]), strict=True):
                 job.check()
                 cells, origins = batch.take(arrow_of(own)), self._origins(piece.array)
-                yield RowBatch(cells, origins, piece.splits, piece.labels, self.sizes[piece.array])
+                yield RowBatch(cells, origins, piece.splits, piece.labels, self.sizes(piece.array))
+            del batch  # Before the next is joined.
 
     def _parted(self, groups: Sequence[Sequence[Rows]], held: int, job: Job) -> list[Iterator[pa.RecordBatch]]:
         """Each group's rows in the order of their numbers, from one pass over the batches."""
@@ -99,10 +104,11 @@ class RowStore:
         owners = np.full(self._starts[-1], len(groups), np.min_scalar_type(len(groups)))
         for number, group in enumerate(groups):
             owners[_numbers_in(group)] = number
-        spool, fragments = Spool(), [list[int]() for _ in groups]
-        ends = np.cumsum([self.sizes[start:end].sum() for start, end in pairwise(self._starts)], dtype=np.int64)
+        spool, fragments = Spool(), [array("I") for _ in groups]
+        ends = np.cumsum([self.sizes(slice(start, end)).sum() for start, end in pairwise(self._starts)], dtype=np.int64)
         for first, last in pairwise([0, *(np.flatnonzero(np.diff(ends // held)) + 1).tolist(), len(ends)]):
             job.check()
+            release_freed_memory()
             batch = _joined(self._batches[number] for number in range(first, last))
             own = owners[self._starts[first] : self._starts[last]]
             order = own.argsort(kind="stable")
@@ -129,8 +135,8 @@ def _narrow(counts: Array) -> Array:
 def coded(arrays: Iterable[pa.Array]) -> tuple[list[Any], Array]:
     """The different values of a column that comes in pieces, and each row's place among them."""
     places, codes = dict[Any, int](), [np.zeros(0, np.uint8)]
-    for array in arrays:
-        own = array.dictionary_encode(null_encoding="encode")
+    for piece in arrays:
+        own = piece.dictionary_encode(null_encoding="encode")
         known = np.array([places.setdefault(value, len(places)) for value in own.dictionary.to_pylist()], np.int64)
         codes.append(_narrow(known)[numpy_of(own.indices, np.int32)])
     return list(places), np.concatenate(codes)

@@ -144,6 +144,8 @@ class _Scan:
         if SPLIT in self._places:
             return _coded(self._table, self._places[SPLIT], str.lower)
         splits = Coded.of(self._file_splits[part.file] for part in self._table.parts)
+        if len(splits.values) == 1:
+            return list(splits.values), Coded.all("", self._table.count).codes
         codes = splits.codes.astype(np.min_scalar_type(len(splits.values)))
         return list(splits.values), codes.repeat([len(part.span) for part in self._table.parts])
 

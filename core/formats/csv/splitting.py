@@ -65,7 +65,7 @@ def split(text: Text, separator: str, strict: bool = True) -> Iterator[pa.Record
     spaced = re.compile(rf'(?m)"(?<=[^"\n{re.escape(separator)}]") +(?={re.escape(separator)}|$)')
 
     def blocks() -> Iterator[str]:
-        return (spaced.sub('"', block) for block in text() if block)
+        return (spaced.sub('"', block) if '" ' in block else block for block in text() if block)
 
     quoted = separator != "\t" or _uses_quotes(blocks())
     line, rest, waiting = 1, b"", list[bytes]()
