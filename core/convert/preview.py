@@ -169,7 +169,8 @@ def preview(build: Build, job: Job, seconds: float = QUICK_SECONDS) -> Preview:
     listed = [each for each in build.plan.rejects if not each.kept]
     rejects = _in_turn([*(each.rejects.evenly() for each in trials), listed[:_SHOWN]])
     left_out = round(lost * scale) + sum(each.frames for each in listed)
-    mixtures = [each for each in _mixtures(found.looks) if each.cure.keys() <= build.recipe.options.keys()]
+    usable = build.recipe.options.keys() - set(build.inventory.idle)
+    mixtures = [each for each in _mixtures(found.looks) if each.cure.keys() <= usable]
     contents = [schema.content(payload) for payload in payloads]
     is_cropped = build.recipe.options.get("crop") and any(each.sample.poses for each in contents)
     if build.manifest.layout in _ANY_SIZE or is_cropped or build.recipe.options.get("size"):

@@ -75,9 +75,8 @@ class RemoteBar(Banner):
             self.say(text.format(count), Tone.NOTE, offers[0], "", offers[1])
 
     def _tell_of_need(self) -> None:
-        self.say(
-            self.tr("That needs every record, and only the first have been fetched."), Tone.WARNING, self.everything()
-        )
+        text = self.tr("That needs every record, and only the first ones have been fetched.")
+        self.say(text, Tone.WARNING, self.everything())
 
     def _on_far(self, number: int) -> None:
         dataset = self._session.dataset
@@ -110,7 +109,7 @@ class FetchFirst(QWidget):
 
         self._session = session
         heading = label(self.tr("This needs every record"), scale=1.5)
-        text = self.tr("Only the first have been fetched. You can browse meanwhile, and stop at any time.")
+        text = self.tr("Only the first ones have been fetched. You can browse meanwhile, and stop at any time.")
         if session.dataset.remote_size > MAX_BYTES:
             more = self.tr("The cache holds {0}, so indexing, the scan, the check and an export each fetch them again.")
             text = f"{text} {more.format(format_bytes(MAX_BYTES))}"

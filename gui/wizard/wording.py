@@ -112,7 +112,8 @@ def full_name(reject: Reject) -> str:
 
 def estimate(seen: Preview, free: int | None) -> str:
     records = translate("Wizard", "{0:,} records") if seen.is_exact else translate("Wizard", "About {0:,} records")
-    parts = [records.format(seen.records), format_bytes(seen.size)]
+    count = translate("Wizard", "1 record") if seen.records == 1 else records.format(seen.records)
+    parts = [count, format_bytes(seen.size)]
     return DOT.join(parts + ([] if free is None else [translate("Wizard", "{0} free").format(format_bytes(free))]))
 
 

@@ -3016,7 +3016,7 @@ or the https:// address of a file. Only what you look at is fetched.</source>
   <context>
     <name>FetchFirst</name>
     <message>
-      <source>Only the first have been fetched. You can browse meanwhile, and stop at any time.</source>
+      <source>Only the first ones have been fetched. You can browse meanwhile, and stop at any time.</source>
       <translation>目前只下载了开头的记录。下载期间可以继续浏览，也可以随时停止。</translation>
     </message>
     <message>
@@ -5188,7 +5188,7 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
       <translation>统计和筛选只涵盖第一条记录。</translation>
     </message>
     <message>
-      <source>That needs every record, and only the first have been fetched.</source>
+      <source>That needs every record, and only the first ones have been fetched.</source>
       <translation>这需要全部记录，而目前只下载了开头的记录。</translation>
     </message>
     <message>
@@ -6293,6 +6293,10 @@ Where the records have them: images, sizes, boxes, joints, masks, labels, repeat
     <message>
       <source>1 frame</source>
       <translation>1 帧</translation>
+    </message>
+    <message>
+      <source>1 record</source>
+      <translation>1 条记录</translation>
     </message>
     <message>
       <source>A box or a joint does not fit the picture</source>

@@ -184,3 +184,15 @@ def test_a_tile_whose_fetch_was_cancelled_is_fetched_again(qtbot, window, web, u
         grid.viewport().repaint()
         settle(qtbot, window)
     assert not any(grid.tiles.get(number).problem for number in grid.visible_positions())
+
+
+def test_a_loader_from_all_records_states_its_bytes_first(qtbot, window, web, url):
+    browser = type_address(qtbot, window, url)
+    tab = go_to(qtbot, window, "Code")
+    click(qtbot, tab.banner.action_button)
+    settle(qtbot, window)
+    assert browser.remote_bar.isVisible() and browser.remote_bar.action_button.text() == "Fetch all 12.7 MB"
+    assert web.sent < 7e6 and "features are those" in tab.module.toPlainText()
+    click(qtbot, browser.remote_bar.action_button)
+    settle(qtbot, window)
+    assert "make_dataset" in tab.module.toPlainText() and "features are those" not in tab.module.toPlainText()

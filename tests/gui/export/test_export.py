@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from support.cli import studio_json
 from support.conversions import write_insightface, write_pair_tree
-from support.data import write_records
+from support.data import image_file, photo, write_records
 from support.window import PATIENCE, click, open_dataset, open_tab, press, settle, tick, type_filter
-from support.wizard import build, set_up
+from support.wizard import build, previewed, set_up
 from tfrecord_studio.core.run.jobs import Progress
 
 
@@ -138,3 +139,10 @@ def test_records_go_out_as_parquet_and_come_back_when_the_folder_is_dropped(wind
     assert [each.name for each in result.files] == ["train-00000-of-00001.parquet"]
     assert set_up(qtbot, window, result.folder).choices.source.kind == "parquet"
     assert build(qtbot, window.wizard).written == 10
+
+
+def test_pictures_that_come_back_as_they_are_get_no_offer_to_resize(window, qtbot, tmp_path):
+    records = [{"image/encoded": image_file(photo(side, side))} for side in (20, 30)]
+    studio_json("export", write_records(tmp_path / "in/a.tfrecord", records), "-o", tmp_path / "hub", "--to", "parquet")
+    seen = previewed(qtbot, set_up(qtbot, window, tmp_path / "hub"))
+    assert len(seen.contents) == 2 and not seen.mixtures
