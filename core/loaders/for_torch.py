@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from ..records.counts import counts_of
 from ..records.example import Kind
 from ..records.record_file import Compression
@@ -71,14 +73,21 @@ def torch_module(plan: Blueprint) -> str:
 def _counts(plan: Blueprint) -> list[str]:
     """A file that is empty, or whose count is an estimate, is left for the module to count."""
     shards = [shard for split in plan.dataset.splits for shard in plan.names if shard.file.split == split]
-    lengths = [0 if each.estimated else each.records for each in counts_of(shards)]
+    counts = list(counts_of(shards))
+    lengths = [0 if each.estimated else each.records for each in counts]
     known = [(plan.names[shard], length) for shard, length in zip(shards, lengths, strict=True) if length]
     about = "# The records in each file, by which ranks and workers divide them. Any other is counted at the start."
+    totals = []
+    if not any(each.estimated for each in counts):
+        by_split = Counter(dict.fromkeys(plan.splits, 0))
+        for shard, length in zip(shards, lengths, strict=True):
+            by_split[shard.file.split] += length
+        totals = [table("LENGTHS", by_split.items()) if plan.splits else f"LENGTH = {sum(lengths)}"]
     if len(known) <= _LISTED_COUNTS:
-        return [about, table("COUNTS", known)]
+        return [*totals, about, table("COUNTS", known)]
     names = "itertools.chain(*FILES.values())" if plan.splits else "FILES"
-    pairs = f"zip({names}, LENGTHS, strict=False)"
-    return [about, f"LENGTHS = {lengths}", f"COUNTS = {{name: length for name, length in {pairs} if length}}"]
+    pairs = f"{{name: length for name, length in zip({names}, FILE_LENGTHS, strict=False) if length}}"
+    return [*totals, about, f"FILE_LENGTHS = {lengths}", f"COUNTS = {pairs}"]
 
 
 def _make_dataset(plan: Blueprint, plain: bool) -> str:

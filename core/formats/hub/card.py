@@ -5,7 +5,10 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
+
+from fastcrc.crc64 import xz as crc64
 
 from ...output.names import Names
 from ...schema.spec import FeatureSpec
@@ -59,12 +62,25 @@ def meaning_of(spec: FeatureSpec) -> dict[str, Any]:
     return {name: value for name, value in to_fields(spec).items() if name in said or value != usual.get(name)}
 
 
-def card(splits: Iterable[str], paragraphs: Sequence[str], specs: Iterable[FeatureSpec], **more: object) -> bytes:
+def _checksum(paths: Iterable[Path]) -> str:
+    crc = 0
+    for path in paths:
+        with open(path, "rb") as file:
+            while block := file.read(1 << 20):
+                crc = crc64(block, crc)
+    return f"{crc:016x}"
+
+
+def card(
+    folder: Path, splits: Iterable[str], paragraphs: Sequence[str], specs: Iterable[FeatureSpec], **more: object
+) -> bytes:
     """`more` goes in the header. Splits are named there, or `datasets` would take val and dev for one."""
     import yaml
 
     files = [{"split": name, "path": f"{DATA}/{name}-*"} for name in splits]
-    header = {"configs": [{"config_name": "default", "data_files": files}], **more}
+    # `datasets` keys its cache by the folder's name and this header, and would give an earlier export's rows.
+    described = f"CRC-64 of the data: {_checksum(sorted(folder.glob(f'{DATA}/*')))}"
+    header = {"configs": [{"config_name": "default", "description": described, "data_files": files}], **more}
     lines = [
         f"  {json.dumps(each.key, ensure_ascii=False)}: "
         + json.dumps(meaning_of(each) | ({"guessed": True} if each.guessed else {}), ensure_ascii=False)

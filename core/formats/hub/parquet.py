@@ -66,7 +66,7 @@ class ParquetSink(FileSink[_Row]):
             part.replace(self.new_file(DATA, f"{self._splits[split]}-{number:05d}-of-{len(parts):05d}", ".parquet"))
 
     def close(self) -> tuple[Sequence[str], Mapping[str, int]]:
-        (self.folder / CARD_NAME).write_bytes(card(self._written, self._notes, self._fields.meanings()))
+        (self.folder / CARD_NAME).write_bytes(card(self.folder, self._written, self._notes, self._fields.meanings()))
         return super().close()
 
     def notes(self) -> Sequence[str]:

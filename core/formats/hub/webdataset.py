@@ -180,7 +180,8 @@ class WebDatasetSink(FileSink[bytes]):
 
     def close(self) -> tuple[Sequence[str], Mapping[str, int]]:
         layout, types = self._layout, {"features": self._layout.features()}
-        text = card(self._written, [*layout.contents(), *layout.notes], layout.meanings, dataset_info=types)
+        paragraphs = [*layout.contents(), *layout.notes]
+        text = card(self.folder, self._written, paragraphs, layout.meanings, dataset_info=types)
         (self.folder / CARD_NAME).write_bytes(text)
         return super().close()
 

@@ -62,10 +62,14 @@ class Classes:
             labels = {str(number): Label(number + shift, text) for number, text in sorted(given.items())}
         else:
             numbers = number_classes(used)
-            if of_objects and not all(str(number) == text and number > 0 for text, number in numbers.items()):
+            if of_objects and all(str(number) == text and number >= 0 for text, number in numbers.items()):
+                numbers = {text: number + ("0" in used) for text, number in numbers.items()}
+            elif of_objects:
                 numbers = {text: number for number, text in enumerate(sorted(used, key=natural_key), 1)}
             labels = {text: Label(number, text) for text, number in sorted(numbers.items(), key=lambda pair: pair[1])}
         names = {label.id: label.name for label in labels.values() if label.id is not None}
+        if of_objects and any(text.isdecimal() and text != str(label.id) for text, label in labels.items()):
+            table.warnings.append("The classes are numbered from 1, as detectors keep 0 for the background.")
         return cls(labels, names, rows, list(names) if given else ())
 
     def numbers(self) -> list[list[int]]:

@@ -24,6 +24,7 @@ from ...run.jobs import Job
 from ...sample import Label
 from ...schema.conventions import classification, detection
 from ...schema.conventions.registry import CONVENTIONS
+from ...schema.spec import Role
 from ...storage.arrow import arrow_of, numpy_of
 from ...storage.cells import FLOAT, INT64, TEXT
 from ...storage.files import first_few
@@ -53,7 +54,7 @@ _CROWD = re.compile(r"(.*/)?(is_?)?crowd", re.IGNORECASE)
 _SAMPLED_ROWS = 500
 _NAMED = 8
 _ID = "image_id"
-# EfficientDet holds an id in a float32.
+_PLACES = re.compile(r"box|keypoint|kpts|joint|landmark|polygon|(^|[/_])[xy](_?m(in|ax))?$", re.IGNORECASE)
 
 
 def idle_options(roles: Roles) -> list[Option]:
@@ -176,6 +177,8 @@ class _Scan:
         renewed = (*classification.CLASSIFICATION.keys, classification.CHANNELS)
         kinds = {name: kind for name, kind in self._kinds().items() if name not in renewed}
         check_free([*kinds, *images[1:], *masks], keys)
+        if self._options["size"]:
+            self._mind_places(kinds)
         names, box_column = name_columns(images[0], table.columns), roles.first(BOXES, *BOX_ROLES)
         beside = [n for n in roles.all(IGNORE) if box_column and (n == box_column + LENGTHS or _CROWD.fullmatch(n))]
         batches, rows = self._rows(
@@ -187,6 +190,9 @@ class _Scan:
         if label is not None:
             classes = Classes.of(table, label, bool(box_column), self._names_of(label))
             table.warnings += lookalikes(sorted(classes.names.values()))
+            if not box_column and any(len(set(row)) < len(row) for row in classes.rows.values):
+                advice = f"To keep its lists as they are, give --columns {label}={kind_of(table.columns[label])}."
+                table.warnings.append(f"A class that a row repeats in {label} was written once. {advice}")
         if box_column is not None:
             read = replace(read, boxes=self._boxes(batches, box_column, beside))
             if label is None:
@@ -209,6 +215,17 @@ class _Scan:
             layout=layout, classing=classing,
         )  # fmt: skip
 
+    def _mind_places(self, kinds: Mapping[str, str]) -> None:
+        """Boxes and joints that are written as plain values do not follow a resized picture."""
+        table = self._table
+        placed = [name for name in kinds if table.specs.get(name, {}).get("role") in (Role.BOXES, Role.JOINTS)]
+        if placed:
+            cause = f"the boxes or joints in {first_few(placed, _NAMED)} would no longer fit their resized pictures"
+            raise StudioError(cause, self._source, advice="Leave out --size, and resize in the loader.")
+        if named := [name for name, kind in kinds.items() if kind in (INT64, FLOAT) and _PLACES.search(name)]:
+            text = f"The numbers in {first_few(named, _NAMED)} were written as they are, though the pictures were"
+            table.warnings.append(f"{text} resized. If they are places in the pictures, leave out --size.")
+
     def _boxes(self, batches: Chosen, name: str, beside: Sequence[str]) -> Boxes:
         table, roles = self._table, self._roles
         some = islice(
@@ -221,8 +238,6 @@ class _Scan:
             text = f"The boxes in {name} were taken as {order}. If that is wrong, give --columns {name}={others}."
             table.warnings.append(text)
         table.warnings += ["The boxes were taken as fractions of their images."] if fractions else []
-        if self._label is not None and table.columns[self._label].class_names:
-            table.warnings.append("The classes are numbered from 1, as detectors keep 0 for the background.")
         spoken_of = (PATH, LENGTHS)
         if unused := [n for n in roles.all(IGNORE) if n not in beside and not n.endswith(spoken_of)]:
             text = f"Columns that the detection layout has no place for: {first_few(unused, _NAMED)}."
@@ -235,6 +250,9 @@ def _file_splits(paths: Sequence[Path], source: Path, is_export: bool) -> dict[P
     """`datasets` names its files after their splits, which may be called anything."""
     found = {path: split_of_file(path, source) or split_named(path.parent.name) for path in paths}
     given = {path: match[1] for path in paths if (match := _SHARD_NAME.match(path.name))}
+    # The Hub's own conversions are SPLIT/0000.parquet.
+    numbered = (path for path in paths if path.stem.isdecimal() and source in path.parent.parents)
+    given |= {path: path.parent.name for path in numbered if split_in([path.parent.name]) or not found[path]}
     return found | given if is_export or any(split_in([name]) for name in given.values()) else found
 
 

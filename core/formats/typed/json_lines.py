@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import gzip
 import json
 import marshal
 import re
+import zlib
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
@@ -29,6 +31,7 @@ from ..source import TEXT_ENCODING
 from .flat import LENGTHS, nested_name
 from .table import Cells, TypedTable
 
+_PACKED = b"\x1f\x8b", b"PK", b"BZh", b"\xfd7zX", b"\x28\xb5\x2f\xfd"
 _BATCH_LETTERS = 1 << 20
 _MOST_COLUMNS = 2000
 _NESTED = frozenset((dict, list))
@@ -196,14 +199,15 @@ def _lines(path: Path, chosen: str | None, warnings: list[str]) -> Iterator[str]
         yield from map(json.dumps, read_json(path, dict))
         return
     note_read(path)
-    with open(path, "rb") as file:
-        if file.read(2) in (b"\x1f\x8b", b"PK"):
+    opened: Callable[..., Any] = gzip.open if path.suffix.lower() == ".gz" else open
+    with opened(path, "rb") as file:
+        if file.read(4).startswith(_PACKED):
             raise StudioError("is an archive, and not text", path, advice="Unpack it first.")
         file.seek(0)
         encoding, doubt = encoding_of(file, chosen)
     warnings += [f"{path.name}: {doubt} If that is wrong, give --text-encoding."] if doubt else []
     try:
-        with open(path, encoding=encoding, errors="surrogateescape") as text:
+        with opened(path, "rt", encoding=encoding, errors="surrogateescape") as text:
             yield from text
     except (LookupError, UnicodeError):
         raise StudioError(
@@ -236,6 +240,8 @@ def read_json_lines(
                 job.advance(len(batch))
                 if most_rows:
                     break
+        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+            raise StudioError(f"is cut short or damaged ({error})", path, advice="Fetch it again.") from None
         except OSError as error:
             table.rejects.append(Reject.of_error(path, relative_name(path, source), error))
     gatherer.finish(job)

@@ -5,11 +5,13 @@ from __future__ import annotations
 import json
 import threading
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -20,7 +22,7 @@ from ...records.identify import other_file
 from ...run.jobs import Job
 from ...schema.spec import FeatureSpec, Role
 from ...schema.spec_json import to_fields, with_fields
-from ...storage.arrow import texts
+from ...storage.arrow import arrow_of, texts
 from ...storage.stamp import note_read
 from ...storage.walk import relative_name
 from ..annotation.json_files import MALFORMED
@@ -50,7 +52,8 @@ class _File:
         pairs = (unquote(each).partition("=") for each in folders if "=" in each[1:])
         self._constants = {key: value for key, _, value in pairs if key not in self.schema.names}
         """Spark and Arrow take a column out of the files, and name their folders after it."""
-        self.names = [*self.schema.names, *self._constants]
+        self._ranges = dict(_named_ranges(self.schema, self.metadata.num_rows))
+        self.names = [*self.schema.names, *self._constants, *self._ranges]
 
     def batches(self, group: int, names: Collection[str] | None = None) -> Iterator[tuple[int, Cells]]:
         """Each with its number of rows, which does not depend on the columns that are named."""
@@ -58,12 +61,15 @@ class _File:
         most = _MOST_ROWS_WITH_BYTES if any("binary" in str(each) for each in self.schema.types) else _MOST_ROWS
         size = min(max(_BATCH_BYTES * facts.num_rows // max(facts.total_byte_size, 1), 1), most)
         tops = [top for top in self.schema.names if names is None or any(f"{n}/".startswith(f"{top}/") for n in names)]
+        first = sum(self.metadata.row_group(each).num_rows for each in range(group)) if self._ranges else 0
         with open(self.path, "rb") as stream:
             file = pq.ParquetFile(
                 stream, metadata=self.metadata, buffer_size=1 << 20, pre_buffer=False, page_checksum_verification=True
             )
             for batch in file.iter_batches(size, [group], tops or self.schema.names[:1], use_threads=False):
-                yield len(batch), self._flat(batch)
+                rows = slice(first, first := first + len(batch))
+                counted = {name: arrow_of(np.array(own[rows], np.int64)) for name, own in self._ranges.items()}
+                yield len(batch), {**counted, **self._flat(batch)}
 
     def _flat(self, batch: pa.RecordBatch) -> Cells:
         cells = {key: _constant(value, len(batch)) for key, value in self._constants.items()}
@@ -73,6 +79,15 @@ class _File:
                     raise StudioError(f"two of its columns would both be called {key!r}", self.path)
                 cells[key] = values
         return cells
+
+
+def _named_ranges(schema: pa.Schema, rows: int) -> Iterator[tuple[str, range]]:
+    """pandas stores an index of evenly spaced numbers in the metadata alone."""
+    with suppress(*MALFORMED):
+        for index in (schema.pandas_metadata or {}).get("index_columns", ()):
+            if isinstance(index, dict) and index["name"] is not None:
+                numbers = range(index["start"], index["stop"], index["step"])
+                yield from [(str(index["name"]), numbers)] * (len(numbers) == rows)
 
 
 def _unreadable(head: bytes, error: Exception) -> StudioError:

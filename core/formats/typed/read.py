@@ -125,7 +125,10 @@ class _Format:
 
 
 def _in_order(paths: Sequence[Path], source: Path) -> list[Path]:
-    return sorted(paths, key=lambda path: natural_key(relative_name(path, source)))
+    """Without an archive that lies unpacked beside itself."""
+    known = set(paths)
+    own = (path for path in paths if path.with_suffix("") not in known)
+    return sorted(own, key=lambda path: natural_key(relative_name(path, source)))
 
 
 def _shown(cell: Any) -> str:
@@ -143,6 +146,7 @@ def _named(suffixes: str) -> re.Pattern[str]:
 PARQUET = _Format("Parquet", _named("parquet"), _named("parq|pq"), _is_parquet, _read_parquet).source(
     "parquet", ".parquet files, as on the Hugging Face Hub, with pictures inside, by path or none"
 )
-JSON_LINES = _Format("JSON Lines", _named("jsonl|ndjson"), _named("json"), _has_lines, _read_json_lines).source(
+_LINES = _named(r"(jsonl|ndjson)(\.(gz|bz2|xz|zst))?")
+JSON_LINES = _Format("JSON Lines", _LINES, _named("json"), _has_lines, _read_json_lines).source(
     "jsonl", "a JSON object a line, as in metadata.jsonl, with pictures in base64, by path or none"
 )

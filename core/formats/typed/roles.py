@@ -93,7 +93,8 @@ def roles_of(table: TypedTable, options: Mapping[str, Any]) -> Roles:
         is_list = columns[boxes].is_list and boxes in table.nested
         classes = [n for n in classes if _parent(n) == _parent(boxes) and (columns[n].is_list or not is_list)]
     else:
-        classes = [name for name in classes if not columns[name].is_list or (layout != AS_COLUMNS and "/" not in name)]
+        sets = [name for name in classes if layout != AS_COLUMNS and "/" not in name and _holds_sets(columns[name])]
+        classes = [name for name in classes if not columns[name].is_list or name in sets]
     take(LABEL, classes)
     for name in free(lambda column: True):
         of_picture = name.endswith(PATH) and roles.get(name.removesuffix(PATH)) in (IMAGE, MASK)
@@ -156,3 +157,10 @@ def _could_be_classes(column: TypedColumn) -> bool:
     if kind_of(column) == FLOAT:
         return bool(column.values) and all(each != each or float(each).is_integer() for each in column.values)
     return kind_of(column) != BYTES and bool(column.values)
+
+
+def _holds_sets(column: TypedColumn) -> bool:
+    """A tag for each token, or a flag for each class, would be spoilt as a set of classes."""
+    lists = column.examples if column.is_list else []
+    are_flags = {len(each) for each in lists} == {2} and set(column.values) == {0, 1}
+    return not are_flags and all(len(set(each)) == len(each) for each in lists)

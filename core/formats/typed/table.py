@@ -44,7 +44,7 @@ class TypedColumn:
     extremes: set[int] = field(default_factory=set)
     """For LENGTHS."""
     rounded: float | None = None
-    """A value that float32 does not hold."""
+    """A value that float32 does not hold, or a whole number past those that it all holds."""
 
     @property
     def is_list(self) -> bool:
@@ -90,7 +90,7 @@ class TypedTable:
                 column.examples = some.drop_null()[:_EXAMPLES].to_pylist()
             if name.endswith(LENGTHS) and values.type == pa.int64():
                 column.extremes |= set(pc.min_max(values).as_py().values()) - {None}
-            if values.type == pa.float64() and column.rounded is None:
+            if values.type in (pa.float64(), pa.int64()) and column.rounded is None:
                 column.rounded = _rounded(values.drop_null())
             sizes += sizes_of(array) + len(name) + _ENTRY_BYTES
         self.stretches.append(Stretch(path, numbers, sizes.astype(np.min_scalar_type(int(sizes.max()))), load))
@@ -132,6 +132,9 @@ class Chosen:
 
 def _rounded(values: pa.Array) -> float | None:
     """0.1 counts as held, since it is printed the same."""
+    if values.type == pa.int64():
+        whole = numpy_of(values, np.int64)
+        return next(iter(whole[np.abs(whole) > 2**24][:1].tolist()), None)
     own = numpy_of(values, np.float64)
     printed = numpy_of(values.cast(pa.float32(), safe=False).cast(pa.string()), np.float64)
     with np.errstate(over="ignore"):

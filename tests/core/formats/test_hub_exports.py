@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import math
+import shutil
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -168,3 +169,11 @@ def test_large_splits_are_cut_into_row_groups_and_files(tmp_path, monkeypatch):
     tars = studio_json("export", tmp_path / "in", "-o", tmp_path / "tars", "--to", "webdataset")["files"]
     assert len(tars) == 3
     assert [json.loads(each["json"])["n"] for each in samples(tmp_path / "tars")] == list(range(23))
+
+
+@BOTH
+def test_an_export_under_an_earlier_ones_name_is_not_taken_from_the_cache(tmp_path, to):
+    for numbers in ([1, 2], [3, 4]):
+        out, _ = exported(tmp_path, to, train=[{"n": number} for number in numbers])
+        assert [row["n"] for row in values_of(load(out)["train"], to)] == numbers
+        shutil.rmtree(out)

@@ -4,6 +4,7 @@ import base64
 import csv
 import datetime
 import decimal
+import gzip
 import json
 import math
 
@@ -12,6 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from support.catalog import detected
 from support.cli import studio, studio_json
 from support.data import example, image_file, photo, write_records
 from support.hub import hub, write_parquet
@@ -290,7 +292,9 @@ def test_our_own_export_comes_back_as_it_was(tmp_path, build, kind):
     assert build(kind, tmp_path / "table") == {name: list(map(build.values, each)) for name, each in splits.items()}
     refused = studio("build", kind, tmp_path / "table", "-o", tmp_path / "no", "--rename-class", "1=z", "--size", 8)
     assert refused.status == 2 and "--layout classification" in refused.err
-    small = build(kind, tmp_path / "table", "--layout", "classification", "--size", 8, out="small")["val"][0]
+    no_boxes = ",".join(f"image/object/bbox/{side}=ignore" for side in ("xmin", "ymin", "xmax", "ymax"))
+    options = "--layout", "classification", "--size", 8, "--columns", no_boxes
+    small = build(kind, tmp_path / "table", *options, out="small")["val"][0]
     assert (small["image/width"], small["image/class/label"], small["image/class/text"]) == ([8], [3], [b"c"])
 
 
@@ -306,3 +310,67 @@ def test_files_that_do_not_belong_together_are_refused(tmp_path):
     pq.write_table(pa.table({"b": [1]}), tmp_path / "b.parquet")
     refused = studio("build", "parquet", tmp_path, "-o", tmp_path.parent / "never")
     assert refused.status == 2 and "its columns differ from those of a.parquet" in refused.err
+
+
+def test_gzipped_lines_are_read_once_and_other_archives_are_named(tmp_path, build):
+    (folder := tmp_path / "set").mkdir()
+    (folder / "test.jsonl").write_text('{"n": 1}\n')
+    for name, number in (("test", 1), ("train", 2)):
+        (folder / f"{name}.jsonl.gz").write_bytes(gzip.compress(b'{"n": %d}\n' % number))
+    assert build("jsonl", folder) == {"test": [{"n": [1]}], "train": [{"n": [2]}]}
+    cut = gzip.compress(b'{"n": 3}\n')[:-9]
+    for name, data, cause in (("val.jsonl.gz", cut, "cut short"), ("dev.jsonl.zst", b"\x28\xb5\x2f\xfd", "Unpack")):
+        (folder / name).write_bytes(data)
+        outcome = studio("build", "jsonl", folder, "-o", tmp_path / "refused")
+        assert outcome.status == 2 and name in outcome.err and cause in outcome.err
+
+
+@pytest.mark.parametrize("lists", [[[0, 1, 1, 0], [1, 0, 0, 0]], [[8, 12, 12], [3]], [[0, 1], [1, 0]]])
+def test_lists_that_are_no_sets_of_classes_stay_as_they_are(tmp_path, build, lists):
+    path = write_parquet(tmp_path / "train.parquet", image=JPEGS[:2], labels=lists)
+    assert [each["labels"] for each in build("parquet", path)["train"]] == lists
+
+
+def test_a_repeated_class_is_told_of(tmp_path, build):
+    path = write_parquet(tmp_path / "train.parquet", image=JPEGS[:1], labels=[[4, 4, 2]])
+    assert build("parquet", path, "--columns", "labels=label")["train"][0]["image/class/label"] == [4, 2]
+    assert "repeats in labels was written once" in build.said
+
+
+@pytest.mark.parametrize(("given", "written"), [([0, 2, 10], [1, 3, 11]), ([3, 7, 7], [3, 7, 7])])
+def test_numbered_objects_keep_their_gaps(tmp_path, build, given, written):
+    objects = [{"bbox": [[20, 10, 10, 5]] * 3, "category": given}]
+    (record,) = build("parquet", write_parquet(tmp_path / "train.parquet", image=JPEGS[:1], objects=objects))["train"]
+    assert (record["image/object/class/label"], "numbered from 1" in build.said) == (written, given != written)
+
+
+def test_coordinates_are_not_left_behind_by_a_resize_in_silence(tmp_path, build):
+    studio_json("export", write_records(tmp_path / "a.tfrecord", [detected(0)]), "-o", tmp_path / "hub", "--to=parquet")
+    outcome = studio("build", "parquet", tmp_path / "hub", "-o", tmp_path / "o", "--layout=classification", "--size=9")
+    assert outcome.status == 2 and "would no longer fit" in outcome.err
+    path = write_parquet(tmp_path / "train.parquet", image=JPEGS[:1], keypoints=[[3.0, 4.0]])
+    assert build("parquet", path, "--size", "9")["train"][0]["keypoints"] == [3, 4]
+    assert "keypoints were written as they are" in build.said
+
+
+def test_the_hubs_folders_of_splits_stay_apart(tmp_path, build):
+    names = {"train", "validation_matched", "validation_mismatched", "unsupervised"}
+    for name in names:
+        write_parquet(tmp_path / "set" / "default" / name / "0000.parquet", n=[1])
+    assert build("parquet", tmp_path / "set").keys() == names
+
+
+def test_a_named_index_of_pandas_is_a_column(tmp_path, build):
+    import pandas as pd
+
+    frame = pd.DataFrame({"x": [5, 6, 7]}, pd.RangeIndex(10, 16, 2, name="pid"))
+    frame.to_parquet(tmp_path / "train.parquet", row_group_size=2)
+    built = build("parquet", tmp_path / "train.parquet")["train"]
+    assert [each["pid"] + each["x"] for each in built] == [[10, 5], [12, 6], [14, 7]]
+
+
+def test_whole_numbers_that_join_floats_are_told_of_when_rounded(tmp_path, build):
+    write_parquet(tmp_path / "set" / "a.parquet", n=[16777217])
+    write_parquet(tmp_path / "set" / "b.parquet", n=[0.5])
+    build("parquet", tmp_path / "set")
+    assert "rounds those of n, such as 16777217" in build.said

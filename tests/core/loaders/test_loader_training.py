@@ -137,3 +137,10 @@ def test_only_tensorflow_keeps_an_address_and_only_of_google(child, web, scheme)
     kept = (scheme, child.framework) == ("gs", "tensorflow")
     assert ('FOLDER = "gs://bucket/set"' if kept else "FOLDER = None") in source and "features are those" not in source
     assert numbers(child.run(source, folder=web.folder / "bucket/set")) == [0, 1, 2]
+
+
+def test_a_compressed_module_states_its_lengths(tmp_path):
+    for name, count in (("train-0", 3), ("train-1", 2), ("val-0", 4)):
+        numbered(tmp_path / "set" / f"{name}.tfrecord", range(count), gzip.compress)
+    assert 'LENGTHS={"train":5,"val":4,}' in "".join(studio("loader", tmp_path / "set", "--for", "torch").out.split())
+    assert "\nLENGTH = 4\n" in studio("loader", tmp_path / "set" / "val-0.tfrecord", "--for", "torch").out
