@@ -1,4 +1,4 @@
-"""Look at a build's records before it runs, and while it does."""
+"""Look at a build's records before it runs."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from itertools import zip_longest
 from typing import Any, TypeVar
 
 from ..output.items import are_named, at_hand, picked, records_in, size_of
-from ..output.plan import Glimpse, Item, Output, Payloads, Producer, Reject
+from ..output.plan import Item, Output, Payloads, Reject
 from ..records.example import parse
 from ..records.framing import OVERHEAD
 from ..records.record_file import Compression
@@ -29,8 +29,6 @@ _ITEMS = range(8, 1000)
 _LEAST_RECORDS = 48
 _MOST_RECORDS = 20_000
 _CLIPS = 12
-_GLIMPSE_SECONDS = 0.4
-_GLIMPSE_BYTES = 4 << 20
 # Their trainers resize and crop for themselves.
 _ANY_SIZE = ("detection", "deeplab", "hmr")
 
@@ -215,19 +213,3 @@ def _mixtures(looks: Counter[tuple[str, int, tuple[int, int]]]) -> list[Mixture]
         usual, count = sizes.most_common(1)[0]
         found.append(Mixture("sizes", sizes.most_common(), {"size": usual if 2 * count > sizes.total() else "224x224"}))
     return found
-
-
-@dataclass
-class Glimpsed:
-    """A Producer that lets a record be seen now and then."""
-
-    produce: Producer
-
-    def __call__(self, items: Sequence[Item]) -> Iterator[tuple[Item, Output]]:
-        due = 0.0
-        for item, output in self.produce(items):
-            yield item, output
-            payload = output[0] if isinstance(output, Payloads) and output else output
-            if isinstance(payload, bytes) and time.monotonic() >= due and len(payload) <= _GLIMPSE_BYTES:
-                due = time.monotonic() + _GLIMPSE_SECONDS
-                yield item, Glimpse(payload)

@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QMessageBox, QStackedWidget, Q
 
 from ...core.convert.executors import executor_for
 from ...core.convert.planner import run_build
-from ...core.convert.preview import Glimpsed
 from ...core.convert.recipe import read_recipe, recipe_text
 from ...core.convert.scan.rescanning import LastScan
 from ...core.errors import FileChangedError, StudioError, naming
 from ...core.output.companions import RECIPE_NAME
+from ...core.output.glimpses import Glimpsed
 from ...core.output.runner import Existing, Result
 from ...core.output.staging import Holds, holds
 from ...core.run.jobs import Job

@@ -103,12 +103,15 @@ def _build(kind, *options, modules=(), ready, source, out):
     """With `ready`, the workers have done their imports too before the time starts, as the peer has."""
     work = _command("build", kind, source, "-o", out / "built", *options, modules=modules, key="written")
     if ready:
+        from types import SimpleNamespace
+
         from tfrecord_studio.core.cli import build
+        from tfrecord_studio.core.convert.executors import worker_modules
         from tfrecord_studio.core.run.jobs import Job
         from tfrecord_studio.core.run.workers import Workers, run_all
 
-        workers = Workers()
-        list(run_all(workers, [partial(_import_all, (build.__name__, *modules))] * workers.width, Job()))
+        workers, recipe = Workers(), SimpleNamespace(kind=kind)
+        list(run_all(workers, [partial(_import_all, (*worker_modules(recipe), *modules))] * workers.width, Job()))
         workers.start_early, build.Workers = lambda *_: None, lambda _: workers
     return work
 

@@ -22,11 +22,16 @@ class FileGroup:
 def files_used(inventory: Inventory, source: Path = Path()) -> list[FileGroup]:
     """Pictures come first. An example is named within `source`, or else by its folder and its own name."""
     folder = source.parent if source.is_file() else source
-    names = list(dict.fromkeys(inventory.stamp.names_within(folder)))
-    ends = ["" if "/" in (end := name[name.rfind(".") :]) else end for name in names]
-    firsts = dict(zip(reversed(ends), reversed(names), strict=True))
+    seen, firsts, counts = set[str](), dict[str, str](), Counter[str]()
+    # One call that took a million names would hold the interpreter's lock, and the window, for half a second.
+    for name in inventory.stamp.names_within(folder):
+        if name not in seen:
+            seen.add(name)
+            end = "" if "/" in (end := name[name.rfind(".") :]) else end
+            firsts.setdefault(end, name)
+            counts[end] += 1
     groups: dict[str, FileGroup] = {}
-    for end, count in Counter(ends).items():
+    for end, count in counts.items():
         first = PurePosixPath(firsts[end])
         what = (
             "images" if is_image_name(first.name) else "videos" if is_video_name(first.name) else first.suffix.lower()
