@@ -87,7 +87,8 @@ def _named_ranges(schema: pa.Schema, rows: int) -> Iterator[tuple[str, range]]:
         for index in (schema.pandas_metadata or {}).get("index_columns", ()):
             if isinstance(index, dict) and index["name"] is not None:
                 numbers = range(index["start"], index["stop"], index["step"])
-                yield from [(str(index["name"]), numbers)] * (len(numbers) == rows)
+                if len(numbers) == rows:
+                    yield str(index["name"]), numbers
 
 
 def _unreadable(head: bytes, error: Exception) -> StudioError:

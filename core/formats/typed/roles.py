@@ -93,7 +93,8 @@ def roles_of(table: TypedTable, options: Mapping[str, Any]) -> Roles:
         is_list = columns[boxes].is_list and boxes in table.nested
         classes = [n for n in classes if _parent(n) == _parent(boxes) and (columns[n].is_list or not is_list)]
     else:
-        sets = [name for name in classes if layout != AS_COLUMNS and "/" not in name and _holds_sets(columns[name])]
+        lists = [name for name in classes if columns[name].is_list and layout != AS_COLUMNS and "/" not in name]
+        sets = [name for name in lists if _holds_sets(columns[name])]
         classes = [name for name in classes if not columns[name].is_list or name in sets]
     take(LABEL, classes)
     for name in free(lambda column: True):
@@ -161,6 +162,6 @@ def _could_be_classes(column: TypedColumn) -> bool:
 
 def _holds_sets(column: TypedColumn) -> bool:
     """A tag for each token, or a flag for each class, would be spoilt as a set of classes."""
-    lists = column.examples if column.is_list else []
+    lists = column.examples
     are_flags = {len(each) for each in lists} == {2} and set(column.values) == {0, 1}
     return not are_flags and all(len(set(each)) == len(each) for each in lists)
